@@ -1,0 +1,119 @@
+package org.bitsieve.input;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** A file, a named pipe or an open stream to read keys from. */
+public final class Source {
+  private final String name;
+  private final @Nullable Path path;
+  private final @Nullable InputStream stream;
+
+  private Source(String name, @Nullable Path path, @Nullable InputStream stream) {
+    this.name = name;
+    this.path = path;
+    this.stream = stream;
+  }
+
+  /** Returns the source at this path, which is opened only when its turn to be read comes. */
+  public static Source of(Path path) {
+    return new Source(path.toString(), path, null);
+  }
+
+  /** Returns a source that reads an open stream, such as standard input, and leaves it open. */
+  public static Source of(String name, InputStream stream) {
+    return new Source(name, null, stream);
+  }
+
+  /** Returns what messages call this source. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the size in bytes of a regular file, as stored; empty for anything else. */
+  public OptionalLong size() {
+    try {
+      return path != null && Files.isRegularFile(path)
+          ? OptionalLong.of(Files.size(path))
+          : OptionalLong.empty();
+    } catch (IOException e) {
+      return OptionalLong.empty();
+    }
+  }
+
+  /** Does not open the file: a named pipe would lose its writer on being closed again. */
+  void checkExists() throws InputException {
+    if (path == null) {
+      return;
+    }
+    boolean directory;
+    try {
+      directory = Files.readAttributes(path, BasicFileAttributes.class).isDirectory();
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+    if (directory) {
+      throw new InputException(name, "is a directory; name the files in it");
+    }
+  }
+
+  /** Opens the source as a stream that adds the bytes it reads to {@code bytesRead}. */
+  InputStream open(AtomicLong bytesRead) throws InputException {
+    try {
+      return new Counted(
+          path != null ? Files.newInputStream(path) : Objects.requireNonNull(stream), bytesRead);
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  private InputException unreadable(IOException cause) {
+    String problem;
+    if (cause instanceof NoSuchFileException) {
+      problem = "no such file; check the path";
+    } else if (cause instanceof AccessDeniedException) {
+      problem = "permission denied; check who may read the file";
+    } else {
+      problem = "cannot be read: " + cause.getMessage();
+    }
+    return new InputException(name, problem).causedBy(cause);
+  }
+
+  /** Never passes on {@code available()}, which on Java 17 throws for a pipe opened by path. */
+  private final class Counted extends BulkInputStream {
+    private final InputStream in;
+    private final AtomicLong bytesRead;
+
+    Counted(InputStream in, AtomicLong bytesRead) {
+      this.in = in;
+      this.bytesRead = bytesRead;
+    }
+
+    @Override
+    public int read(byte[] buffer, int offset, int length) throws InputException {
+      try {
+        int count = in.read(buffer, offset, length);
+        bytesRead.addAndGet(Math.max(count, 0));
+        return count;
+      } catch (IOException e) {
+        throw unreadable(e);
+      }
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (path != null) {
+        in.close();
+      }
+    }
+  }
+}

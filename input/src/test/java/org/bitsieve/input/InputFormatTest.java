@@ -1,0 +1,40 @@
+package org.bitsieve.input;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.bitsieve.input.Reading.columns;
+import static org.bitsieve.input.Reading.lines;
+
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class InputFormatTest {
+  @Test
+  void namesTheFlagsThatAreWrong() {
+    assertNames(columns("a").jsonField("/a"), "--column", "--json-field");
+    assertNames(lines().header(true), "--header", "--column");
+    assertNames(lines().delimiter(","), "--delimiter", "--column");
+    assertNames(columns("1").delimiter("::"), "--delimiter");
+    assertNames(columns("1").delimiter("\""), "--delimiter");
+    assertNames(columns("1").delimiter("#").comment("#"), "--delimiter", "--comment");
+    assertNames(columns("0"), "--column");
+    assertNames(columns("99999999999"), "--column");
+    assertNames(columns(""), "--column");
+    assertNames(lines().comment(""), "--comment");
+    assertNames(lines().jsonField("user.id"), "--json-field", "/user/id");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\t", "\\t", "tab"})
+  void readsEachSpellingOfTab(String tab) throws IOException {
+    assertThat(Reading.of(columns("2").delimiter(tab), "a b\tc,d").keys).containsExactly("c,d");
+  }
+
+  private static void assertNames(InputFormat.Builder format, String... flags) {
+    assertThatThrownBy(format::build)
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContainingAll(flags);
+  }
+}
