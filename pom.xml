@@ -19,6 +19,8 @@
   <modules>
     <module>core</module>
     <module>input</module>
+    <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -28,6 +30,7 @@
     <!-- Public test files lie beside the checkout; suites that need them skip when they are missing. -->
     <bitsieve.data>${maven.multiModuleProjectDirectory}/../shared/data</bitsieve.data>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
+    <vector.lint>-implicit:none</vector.lint>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -90,6 +93,7 @@
           <version>3.5.6</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <argLine>-Xmx2g</argLine>
             <systemPropertyVariables>
               <bitsieve.data>${bitsieve.data}</bitsieve.data>
               <bitsieve.root>${maven.multiModuleProjectDirectory}</bitsieve.root>
@@ -133,6 +137,10 @@
       <!-- The formatter and Error Prone on all code, NullAway on the source. Off by default so that
            the launcher's first build fetches only what the program needs. -->
       <id>lint</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+        <vector.lint>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.bitsieve</vector.lint>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -150,7 +158,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-Xlint:all,-processing,-serial,-exports,-module,-path,-classfile,-try,-options</arg>
                 <arg>-XDcompilePolicy=simple</arg>

@@ -1,7 +1,12 @@
-/** Bitsieve's filters and their files. Start at {@code org.bitsieve.Bitsieve}. */
+/** Bitsieve's filters and their files. Start at {@link org.bitsieve.Bitsieve}. */
 module org.bitsieve {
   requires com.dynatrace.hash4j;
   requires static transitive org.jspecify;
 
+  exports org.bitsieve;
+  exports org.bitsieve.bloom;
+  exports org.bitsieve.composite;
+  exports org.bitsieve.filter;
   exports org.bitsieve.key;
+  exports org.bitsieve.store;
 }

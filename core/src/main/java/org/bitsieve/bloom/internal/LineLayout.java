@@ -1,0 +1,96 @@
+package org.bitsieve.bloom.internal;
+
+import org.bitsieve.filter.internal.Batch;
+import org.bitsieve.kernel.Mix;
+import org.bitsieve.store.internal.Words;
+
+/**
+ * One bit in each word of one or more cache lines. A key's lines all lie in one window of at most 4
+ * KiB, one in each of its slices, so that they cost one page and one lock.
+ */
+public record LineLayout(long windows, int slices, int sliceLines) implements Layout {
+  static final int MAX_SLICES = 8;
+  static final int MAX_WINDOW_LINES = 64;
+
+  /** Returns the smallest layout with at least this many lines. */
+  static LineLayout of(long lines, int slices) {
+    if (slices == 1) {
+      return new LineLayout(lines, 1, 1);
+    }
+    long perSlice = ceilDiv(lines, slices);
+    long windows = ceilDiv(perSlice, MAX_WINDOW_LINES / slices);
+    return new LineLayout(windows, slices, (int) ceilDiv(perSlice, windows));
+  }
+
+  private static long ceilDiv(long a, long b) {
+    return (a + b - 1) / b;
+  }
+
+  @Override
+  public long words() {
+    return windows * slices * sliceLines * LINE_WORDS;
+  }
+
+  @Override
+  public int hashes() {
+    return slices * LINE_WORDS;
+  }
+
+  @Override
+  public long region(long hash) {
+    return Mix.reduce(hash, windows);
+  }
+
+  /** The top 16 bits of a draw choose the line, and the other 48 the bit in each word. */
+  private long line(long window, int slice, long draw) {
+    return ((window * slices + slice) * sliceLines + (((draw >>> 48) * sliceLines) >>> 16))
+        * LINE_WORDS;
+  }
+
+  @Override
+  public boolean contains(Words words, long hash) {
+    long window = region(hash);
+    long found = 1;
+    for (int slice = 0; slice < slices; slice++) {
+      long draw = Mix.draw(hash, slice);
+      long line = line(window, slice, draw);
+      for (int i = 0; i < LINE_WORDS; i++) {
+        found &= words.get(line + i) >>> (draw >>> (6 * i));
+      }
+    }
+    return found != 0;
+  }
+
+  @Override
+  public void contains(Words words, Batch batch) {
+    prefetch(words, batch);
+    for (int i = 0; i < batch.count; i++) {
+      batch.answers[i] = contains(words, batch.hashes[i]);
+    }
+  }
+
+  @Override
+  public void prefetch(Words words, Batch batch) {
+    for (int slice = 0; slice < slices; slice++) {
+      for (int i = 0; i < batch.count; i++) {
+        long hash = batch.hashes[i];
+        batch.first[i] = line(region(hash), slice, sliceLines == 1 ? 0 : Mix.draw(hash, slice));
+      }
+      words.gather(batch.first, batch.count, batch.first);
+    }
+  }
+
+  @Override
+  public int set(Words words, long hash) {
+    long window = region(hash);
+    int added = 0;
+    for (int slice = 0; slice < slices; slice++) {
+      long draw = Mix.draw(hash, slice);
+      long line = line(window, slice, draw);
+      for (int i = 0; i < LINE_WORDS; i++) {
+        added += words.setBit(line + i, draw >>> (6 * i));
+      }
+    }
+    return added;
+  }
+}

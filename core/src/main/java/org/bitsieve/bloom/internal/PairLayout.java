@@ -1,0 +1,72 @@
+package org.bitsieve.bloom.internal;
+
+import org.bitsieve.filter.internal.Batch;
+import org.bitsieve.kernel.Kernels;
+import org.bitsieve.kernel.Mix;
+import org.bitsieve.kernel.PairBits;
+import org.bitsieve.store.internal.Words;
+
+/**
+ * Three bits in each of two words of one cache line: one of its even words and one of its odd.
+ * Single lookups that miss the cache go as fast as their instructions are few, which makes this the
+ * fastest layout, but below a rate of about 0.5% it takes too much memory.
+ */
+public record PairLayout(long lines) implements Layout {
+  @Override
+  public long words() {
+    return lines * LINE_WORDS;
+  }
+
+  @Override
+  public int hashes() {
+    return 6;
+  }
+
+  @Override
+  public long region(long hash) {
+    return first(hash) / LINE_WORDS;
+  }
+
+  public long first(long hash) {
+    return Mix.reduce(hash, words()) & ~1L;
+  }
+
+  private static long second(long first, long bits) {
+    return first ^ (bits >>> 61 | 1);
+  }
+
+  @Override
+  public boolean contains(Words words, long hash) {
+    long first = first(hash);
+    long bits = PairBits.of(hash);
+    return PairBits.allSet(bits, words.get(first), words.get(second(first, bits)));
+  }
+
+  @Override
+  public void contains(Words words, Batch batch) {
+    for (int i = 0; i < batch.count; i++) {
+      long first = first(batch.hashes[i]);
+      batch.first[i] = first;
+      batch.second[i] = second(first, PairBits.of(batch.hashes[i]));
+    }
+    words.gather(batch.first, batch.count, batch.first);
+    words.gather(batch.second, batch.count, batch.second);
+    Kernels.ACTIVE.probePairs(batch.hashes, batch.first, batch.second, batch.count, batch.answers);
+  }
+
+  @Override
+  public void prefetch(Words words, Batch batch) {
+    for (int i = 0; i < batch.count; i++) {
+      batch.first[i] = first(batch.hashes[i]);
+    }
+    words.gather(batch.first, batch.count, batch.first);
+  }
+
+  @Override
+  public int set(Words words, long hash) {
+    long first = first(hash);
+    long bits = PairBits.of(hash);
+    return words.or(first, PairBits.firstMask(bits))
+        + words.or(second(first, bits), PairBits.secondMask(bits));
+  }
+}

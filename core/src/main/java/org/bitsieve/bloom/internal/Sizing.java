@@ -1,0 +1,114 @@
+package org.bitsieve.bloom.internal;
+
+import static java.lang.StrictMath.log;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongFunction;
+import org.bitsieve.filter.internal.Rates;
+
+/** Finds the smallest layout that holds a rate even when its set bits are at their limit. */
+public final class Sizing {
+  private static final double LN_2 = log(2);
+
+  /** The most that speed may cost, as a multiple of the classic size. */
+  private static final double SPEED_ALLOWANCE = 1.115;
+
+  /** Below this, margins outweigh what the layouts differ by, so they are compared at this size. */
+  private static final long COMPARED_KEYS = 100_000;
+
+  private Sizing() {}
+
+  /** The fastest blocked layout within the allowance, or else the smallest. */
+  public static Shape fastest(long capacity, double fpp) {
+    return blocked(capacity, fpp, Rates.budget(capacity, fpp), SPEED_ALLOWANCE);
+  }
+
+  /** The smallest blocked layout, for part of a filter that pays the hash's floor as a whole. */
+  public static Shape part(long capacity, double rate) {
+    return blocked(capacity, rate, rate, 0);
+  }
+
+  public static Shape classic(long capacity, double fpp) {
+    double rate = Rates.budget(capacity, fpp);
+    int below = (int) Math.max(1, Math.min(ClassicLayout.MAX_HASHES - 1, optimalHashes(rate)));
+    Layout fewer = smallest(capacity, rate, words -> new ClassicLayout(words, below));
+    Layout more = smallest(capacity, rate, words -> new ClassicLayout(words, below + 1));
+    return shape(more.words() < fewer.words() ? more : fewer, capacity, fpp);
+  }
+
+  private static Shape blocked(long capacity, double fpp, double rate, double allowance) {
+    long keys = Math.max(capacity, COMPARED_KEYS);
+    List<LongFunction<Layout>> fastestFirst = candidates(rate);
+    LongFunction<Layout> best = fastestFirst.get(0);
+    long bestBits = Long.MAX_VALUE;
+    for (LongFunction<Layout> candidate : fastestFirst) {
+      if (bestBits > allowance * classicBits(keys, rate)) {
+        long bits = smallest(keys, rate, candidate).bits();
+        best = bits < bestBits ? candidate : best;
+        bestBits = Math.min(bits, bestBits);
+      }
+    }
+    return shape(smallest(capacity, rate, best), capacity, fpp);
+  }
+
+  private static List<LongFunction<Layout>> candidates(double rate) {
+    List<LongFunction<Layout>> candidates = new ArrayList<>();
+    double hashes = optimalHashes(rate);
+    if (hashes < 9) {
+      candidates.add(words -> new PairLayout(lines(words)));
+    }
+    int below = (int) Math.min(LineLayout.MAX_SLICES - 1, hashes / Layout.LINE_WORDS);
+    if (below > 0) {
+      candidates.add(words -> LineLayout.of(lines(words), below));
+    }
+    candidates.add(words -> LineLayout.of(lines(words), below + 1));
+    return candidates;
+  }
+
+  private static long lines(long words) {
+    return (words + Layout.LINE_WORDS - 1) / Layout.LINE_WORDS;
+  }
+
+  private static Layout smallest(long keys, double rate, LongFunction<Layout> ofWords) {
+    long low = (long) Math.min(Layout.MAX_WORDS, classicBits(keys, rate) / Long.SIZE);
+    long high = low + low / 8 + 1;
+    while (high <= Layout.MAX_WORDS && !holds(ofWords.apply(high), keys, rate)) {
+      low = high;
+      high *= 2;
+    }
+    if (high > Layout.MAX_WORDS) {
+      throw Rates.tooLarge(keys);
+    }
+    while (high - low > 1 + high / 10_000) {
+      long middle = (low + high) / 2;
+      if (holds(ofWords.apply(middle), keys, rate)) {
+        high = middle;
+      } else {
+        low = middle;
+      }
+    }
+    return ofWords.apply(high);
+  }
+
+  private static boolean holds(Layout layout, long capacity, double rate) {
+    long limit = RateModel.setBitsBound(layout, capacity);
+    if (limit >= layout.bits()) {
+      return false;
+    }
+    double keys = RateModel.keys(layout, limit);
+    return RateModel.rate(layout, keys) * RateModel.spread(layout, keys) <= rate;
+  }
+
+  private static Shape shape(Layout layout, long capacity, double fpp) {
+    return new Shape(layout, capacity, fpp, RateModel.setBitsBound(layout, capacity));
+  }
+
+  private static double classicBits(long keys, double rate) {
+    return keys * optimalHashes(rate) / LN_2;
+  }
+
+  private static double optimalHashes(double rate) {
+    return -log(rate) / LN_2;
+  }
+}

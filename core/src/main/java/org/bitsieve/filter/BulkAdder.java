@@ -1,0 +1,63 @@
+package org.bitsieve.filter;
+
+import java.io.IOException;
+import org.bitsieve.spill.HashSpool;
+import org.jspecify.annotations.Nullable;
+
+/** Adds straight to a table on the heap, and a region at a time to one in a mapped file. */
+final class BulkAdder extends HashingBuilder {
+  /** Fewer keys than this are not worth a pass over the table. */
+  private static final long MIN_SPOOLED = 1 << 16;
+
+  private final MutableHashFilter filter;
+  private @Nullable HashSpool spool;
+  private long room;
+
+  BulkAdder(MutableHashFilter filter) {
+    super(filter.hasher());
+    this.filter = filter;
+  }
+
+  @Override
+  protected void addHashes(long[] hashes, int count) throws IOException {
+    if (!spooled(hashes, count)) {
+      addNow(hashes, count);
+    }
+  }
+
+  private synchronized boolean spooled(long[] hashes, int count) throws IOException {
+    if (spool != null && spool.size() + count > room) {
+      finish();
+    }
+    if (spool == null) {
+      room = filter.roomInOrder();
+      if (room < MIN_SPOOLED) {
+        return false;
+      }
+      spool = new HashSpool(filter.workspace());
+    }
+    spool.add(hashes, count);
+    return true;
+  }
+
+  private void addNow(long[] hashes, int count) {
+    filter.addHashes(hashes, count, new boolean[count]);
+  }
+
+  @Override
+  public synchronized Filter finish() throws IOException {
+    if (spool != null) {
+      spool.drain(this::addNow);
+      close();
+    }
+    return filter;
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    if (spool != null) {
+      spool.close();
+      spool = null;
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package org.bitsieve.filter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import java.util.UUID;
+import org.bitsieve.key.ByteSlices;
+
+/**
+ * A filter that takes new keys.
+ *
+ * <p>An add returns true if the key was new: it did not test present before. When there is no room,
+ * the filter grows, or throws {@link FilterFullException} with nothing changed.
+ *
+ * <p>A batch has the effect of its adds made in order, so the keys before a refused one stay added.
+ * It sets {@code isNew[i]} for key {@code i}.
+ *
+ * <p>Adding to a filter that was opened from a file changes a private copy, never the file.
+ */
+public interface MutableFilter extends Filter {
+  /** Adds a key, and tells whether it was new. */
+  boolean add(long key);
+
+  /** Adds a key, and tells whether it was new. */
+  boolean add(byte[] key, int offset, int length);
+
+  /** Adds a key, and tells whether it was new. */
+  default boolean add(byte[] key) {
+    return add(key, 0, key.length);
+  }
+
+  /** Adds a key, and tells whether it was new. */
+  default boolean add(CharSequence key) {
+    return add(key.toString().getBytes(UTF_8));
+  }
+
+  /** Adds a key, which is its lower-case text, and tells whether it was new. */
+  default boolean add(UUID key) {
+    return add(key.toString());
+  }
+
+  /** Adds a batch. */
+  void add(long[] keys, boolean[] isNew);
+
+  /** Adds a batch. */
+  void add(ByteSlices keys, boolean[] isNew);
+
+  /** Adds a batch. */
+  void add(List<? extends CharSequence> keys, boolean[] isNew);
+
+  /**
+   * Returns a builder that adds to this filter by the fastest way for a great many keys. They are
+   * sure to be present only once it has finished.
+   */
+  FilterBuilder bulk();
+}

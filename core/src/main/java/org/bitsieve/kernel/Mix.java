@@ -1,0 +1,23 @@
+package org.bitsieve.kernel;
+
+/** Draws positions from a key's hash. Stored files depend on every constant here. */
+public final class Mix {
+  /** 2^64 divided by the golden ratio; odd, so multiplying by it loses nothing. */
+  public static final long GOLDEN = 0x9E3779B97F4A7C15L;
+
+  private Mix() {}
+
+  /** Returns output {@code n}, from 0, of a SplitMix64 generator seeded with the hash. */
+  public static long draw(long hash, long n) {
+    long z = hash + (n + 1) * GOLDEN;
+    z = (z ^ (z >>> 30)) * 0xBF58476D1CE4E5B9L;
+    z = (z ^ (z >>> 27)) * 0x94D049BB133111EBL;
+    return z ^ (z >>> 31);
+  }
+
+  /** Scales a hash to {@code [0, range)}, keeping its unsigned order; range is below 2^62. */
+  public static long reduce(long hash, long range) {
+    // Java 17 has only the signed high product, so the hash gives up its lowest bit.
+    return Math.multiplyHigh(hash >>> 1, range << 1);
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Internal: the arithmetic of batches, in scalar and Vector API twins, and the mixing that every
+ * structure shares.
+ */
+@NullMarked
+package org.bitsieve.kernel;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,176 @@
+package org.bitsieve.key;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import java.util.Arrays;
+import java.util.Objects;
+import org.bitsieve.kernel.Kernels;
+import org.bitsieve.kernel.Mix;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns keys into 64-bit hashes. A filter stores its hasher's seed and options, so every reader
+ * treats keys alike.
+ *
+ * <p>A key is bytes, and text is its UTF-8. An integer and its canonical decimal text ({@code 42}
+ * and {@code -7}, but not {@code 042}, {@code +7} or {@code -0}) are one key. Immutable.
+ */
+public final class KeyHasher {
+  /** Seed 0, with keys taken as they are. */
+  public static final KeyHasher DEFAULT = new KeyHasher(0, false, false);
+
+  private static final int LONGEST_INTEGER = "-9223372036854775808".length();
+  private static final int KEPT_SCRATCH_BYTES = 1 << 16;
+  private static final ThreadLocal<byte[]> SCRATCH = new ThreadLocal<>();
+
+  private final long seed;
+  private final boolean trims;
+  private final boolean ignoresCase;
+  private final Hasher64 bytes;
+  private final Hasher64 integers;
+
+  private KeyHasher(long seed, boolean trims, boolean ignoresCase) {
+    this.seed = seed;
+    this.trims = trims;
+    this.ignoresCase = ignoresCase;
+    bytes = Hashing.xxh3_64(seed);
+    integers = Hashing.xxh3_64(integerSeed());
+  }
+
+  /** A seed of their own keeps integers apart from the keys made of the same 8 bytes. */
+  private long integerSeed() {
+    return Mix.draw(seed, 0);
+  }
+
+  /** Returns a hasher with another seed, whose false positives fall on other keys. */
+  public KeyHasher withSeed(long seed) {
+    return new KeyHasher(seed, trims, ignoresCase);
+  }
+
+  /** Returns a hasher that does, or does not, drop white space around a key and its fields. */
+  public KeyHasher withTrim(boolean trims) {
+    return new KeyHasher(seed, trims, ignoresCase);
+  }
+
+  /** Returns a hasher that does, or does not, apply Unicode 15's simple case folding. */
+  public KeyHasher withIgnoreCase(boolean ignoresCase) {
+    return new KeyHasher(seed, trims, ignoresCase);
+  }
+
+  public long seed() {
+    return seed;
+  }
+
+  public boolean trims() {
+    return trims;
+  }
+
+  public boolean ignoresCase() {
+    return ignoresCase;
+  }
+
+  public long hash(long key) {
+    return integers.hashLongToLong(key);
+  }
+
+  public long hash(CharSequence key) {
+    byte[] utf8 = key.toString().getBytes(UTF_8);
+    return hash(utf8, 0, utf8.length);
+  }
+
+  public long hash(byte[] key, int offset, int length) {
+    Objects.checkFromIndexSize(offset, length, key.length);
+    if (trims || ignoresCase) {
+      byte[] normal = scratch(length);
+      return hashAsIs(normal, 0, normalize(key, offset, length, normal));
+    }
+    return hashAsIs(key, offset, length);
+  }
+
+  /**
+   * Hashes {@code count} keys, starting at {@code keys[from]}, into the start of {@code hashes}.
+   */
+  public void hash(long[] keys, int from, int count, long[] hashes) {
+    Kernels.ACTIVE.hash(integers, integerSeed(), keys, from, count, hashes);
+  }
+
+  /**
+   * Hashes {@code count} keys, starting at slice {@code from}, into the start of {@code hashes}.
+   */
+  public void hash(ByteSlices keys, int from, int count, long[] hashes) {
+    for (int i = 0; i < count; i++) {
+      hashes[i] = hash(keys.data(), keys.offset(from + i), keys.length(from + i));
+    }
+  }
+
+  /** Returns the key as this hasher sees it: trimmed and folded, as far as it does either. */
+  public byte[] normalize(byte[] key, int offset, int length) {
+    Objects.checkFromIndexSize(offset, length, key.length);
+    byte[] normal = scratch(length);
+    return Arrays.copyOf(normal, normalize(key, offset, length, normal));
+  }
+
+  private int normalize(byte[] key, int offset, int length, byte[] out) {
+    return Normalizer.normalize(key, offset, offset + length, trims, ignoresCase, out);
+  }
+
+  private static byte[] scratch(int keyLength) {
+    int needed = Normalizer.maxLength(keyLength);
+    byte[] scratch = SCRATCH.get();
+    if (scratch == null || scratch.length < needed) {
+      scratch = new byte[needed > KEPT_SCRATCH_BYTES ? needed : 2 * needed];
+      if (needed <= KEPT_SCRATCH_BYTES) {
+        SCRATCH.set(scratch);
+      }
+    }
+    return scratch;
+  }
+
+  private long hashAsIs(byte[] key, int offset, int length) {
+    if (length > 0 && length <= LONGEST_INTEGER && key[offset] <= '9') {
+      boolean negative = key[offset] == '-';
+      long negated = negatedDigits(key, negative ? offset + 1 : offset, offset + length);
+      if (negative ? negated < 0 : negated <= 0 && negated != Long.MIN_VALUE) {
+        return hash(negative ? negated : -negated);
+      }
+    }
+    return bytes.hashBytesToLong(key, offset, length);
+  }
+
+  /** Returns minus the number in these digits, or 1 if they are not canonical or pass 2^63. */
+  private static long negatedDigits(byte[] key, int from, int to) {
+    if (from == to || to - from >= LONGEST_INTEGER || (key[from] == '0' && to - from > 1)) {
+      return 1;
+    }
+    long negated = 0;
+    for (int i = from; i < to; i++) {
+      int digit = key[i] - '0';
+      if (digit < 0 || digit > 9) {
+        return 1;
+      }
+      negated = negated * 10 - digit;
+    }
+    // Nineteen digits stay below 2^64, so an overflow always shows as a positive value.
+    return Math.min(negated, 1);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof KeyHasher that
+        && seed == that.seed
+        && trims == that.trims
+        && ignoresCase == that.ignoresCase;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(seed, trims, ignoresCase);
+  }
+
+  @Override
+  public String toString() {
+    return "seed " + seed + (trims ? ", trimmed" : "") + (ignoresCase ? ", case ignored" : "");
+  }
+}

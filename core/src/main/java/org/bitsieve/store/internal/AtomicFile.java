@@ -1,0 +1,195 @@
+package org.bitsieve.store.internal;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replaces a file all at once or not at all, taking turns with other writers from {@link #begin} to
+ * {@link #close}. A link is followed and permissions are kept. A device or a pipe cannot be
+ * replaced, so it is written to.
+ */
+public final class AtomicFile implements Closeable {
+  /*
+   * Only the holder of the turn writes the temporary file, so its name can be fixed: what a killed
+   * process leaves is cleared by the next writer.
+   */
+  private static final Set<AtomicFile> OPEN = new HashSet<>();
+  private static boolean exiting;
+
+  private final Path name;
+  private final Path target;
+  private final @Nullable FileTurn turn;
+  private @Nullable FileChannel channel;
+  private boolean closed;
+
+  private AtomicFile(Path name, Path target, @Nullable FileTurn turn) {
+    this.name = name;
+    this.target = target;
+    this.turn = turn;
+  }
+
+  /** Waits for this file's turn. */
+  public static AtomicFile begin(Path path) throws IOException {
+    AtomicFile file;
+    try {
+      if (Files.isDirectory(path)) {
+        throw new FileSystemException(path.toString(), null, "it is a folder");
+      }
+      if (Files.exists(path) && !Files.isRegularFile(path)) {
+        return new AtomicFile(path, path, null);
+      }
+      Path target = resolve(path);
+      file = new AtomicFile(path, target, FileTurn.await(beside(target, "lock")));
+    } catch (IOException e) {
+      throw failure(path, e);
+    }
+    synchronized (OPEN) {
+      if (!exiting) {
+        OPEN.add(file);
+        return file;
+      }
+    }
+    file.close();
+    throw failure(path, new IOException("the program is stopping"));
+  }
+
+  /** Gives up every replacement under way, and refuses new ones. For a program's shutdown hook. */
+  public static void abandonAll() throws IOException {
+    ArrayList<AtomicFile> open;
+    synchronized (OPEN) {
+      exiting = true;
+      open = new ArrayList<>(OPEN);
+    }
+    for (AtomicFile file : open) {
+      file.close();
+    }
+  }
+
+  private static Path resolve(Path path) throws IOException {
+    if (Files.exists(path)) {
+      return path.toRealPath();
+    }
+    Path absolute = path.toAbsolutePath();
+    return absolute.resolveSibling(".").toRealPath().resolve(absolute.getFileName());
+  }
+
+  private static Path beside(Path target, String suffix) {
+    return target.resolveSibling("." + target.getFileName() + ".bitsieve-" + suffix);
+  }
+
+  /** Returns an unbuffered stream for the new content. Closing it does nothing. Call it once. */
+  public synchronized OutputStream output() throws IOException {
+    FileChannel file;
+    try {
+      file = open();
+    } catch (IOException e) {
+      throw failure(name, e);
+    }
+    return new OutputStream() {
+      @Override
+      public void write(int b) throws IOException {
+        write(new byte[] {(byte) b}, 0, 1);
+      }
+
+      @Override
+      public void write(byte[] bytes, int offset, int length) throws IOException {
+        try {
+          // The JDK stages a heap buffer in a native one of the same size, so writes are kept
+          // small.
+          for (int end = offset + length; offset < end; ) {
+            offset += file.write(ByteBuffer.wrap(bytes, offset, Math.min(end - offset, 1 << 20)));
+          }
+        } catch (IOException e) {
+          throw failure(name, e);
+        }
+      }
+    };
+  }
+
+  private FileChannel open() throws IOException {
+    checkOpen();
+    if (turn == null) {
+      channel = FileChannel.open(target, WRITE);
+      return channel;
+    }
+    Path temporary = beside(target, "new");
+    Files.deleteIfExists(temporary);
+    FileChannel file = FileChannel.open(temporary, CREATE_NEW, WRITE);
+    channel = file;
+    if (isPosix() && Files.exists(target)) {
+      Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(target));
+    }
+    return file;
+  }
+
+  /** Syncs the new content, renames it into place and syncs the folder. */
+  public void commit() throws IOException {
+    if (turn == null || channel == null) {
+      return;
+    }
+    try {
+      channel.force(true);
+      synchronized (this) {
+        checkOpen();
+        channel.close();
+        Files.move(beside(target, "new"), target, ATOMIC_MOVE);
+      }
+      if (isPosix()) {
+        try (FileChannel folder = FileChannel.open(target.resolveSibling("."))) {
+          folder.force(true);
+        }
+      }
+    } catch (IOException e) {
+      throw failure(name, e);
+    }
+  }
+
+  private void checkOpen() throws IOException {
+    if (closed) {
+      throw new IOException("the program is stopping");
+    }
+  }
+
+  private boolean isPosix() {
+    return target.getFileSystem().supportedFileAttributeViews().contains("posix");
+  }
+
+  private static IOException failure(Path path, IOException cause) {
+    return new IOException("cannot write " + path + ": " + IoErrors.reason(cause), cause);
+  }
+
+  /** Drops what was not committed, and ends the turn. */
+  @Override
+  public synchronized void close() throws IOException {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    try (turn) {
+      if (channel != null) {
+        channel.close();
+      }
+      if (turn != null) {
+        Files.deleteIfExists(beside(target, "new"));
+      }
+    } finally {
+      synchronized (OPEN) {
+        OPEN.remove(this);
+      }
+    }
+  }
+}

@@ -1,0 +1,156 @@
+package org.bitsieve.store.internal;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.function.Function;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.FilterUnavailableException;
+import org.bitsieve.store.InvalidFileException;
+import org.bitsieve.store.Workspace;
+
+/** A file that was read: its key options and its tree of sections. */
+public final class Container {
+  private final String source;
+  private final KeyHasher hasher;
+  private final Section root;
+  private final Mapping mapping;
+
+  private Container(String source, KeyHasher hasher, Section root, Mapping mapping) {
+    this.source = source;
+    this.hasher = hasher;
+    this.root = root;
+    this.mapping = mapping;
+  }
+
+  /** Maps a file, reading only its header and directory. A pipe cannot be mapped, so it is read. */
+  public static Container map(Path path, Workspace workspace) throws IOException {
+    if (!Files.isRegularFile(path)) {
+      return load(path, workspace);
+    }
+    try (FileChannel file = FileChannel.open(path)) {
+      Start start = new Start(path.toString(), Channels.newInputStream(file));
+      start.checkLength(file.size());
+      Mapping mapping = Mapping.saved(start.source, file, start.header.bodyBytes());
+      Section root = start.directory.toTree(e -> Words.mapped(mapping, e.offset() / 8, e.words()));
+      return new Container(start.source, start.header.hasher(), root, mapping);
+    }
+  }
+
+  /** Copies a whole file into the workspace, verified. */
+  public static Container load(Path path, Workspace workspace) throws IOException {
+    if (Files.isDirectory(path)) {
+      throw new InvalidFileException(path.toString(), "this is a folder, not a Bitsieve file");
+    }
+    try (FileChannel file = FileChannel.open(path)) {
+      InputStream in = Channels.newInputStream(file);
+      Start start = new Start(path.toString(), in);
+      boolean regular = Files.isRegularFile(path);
+      if (regular) {
+        start.checkLength(file.size());
+      }
+      return start.readRest(in, regular, workspace);
+    }
+  }
+
+  /** Copies exactly one file's bytes from a stream into the workspace, verified. */
+  public static Container read(String source, InputStream in, Workspace workspace)
+      throws IOException {
+    return new Start(source, in).readRest(in, false, workspace);
+  }
+
+  /** Tells whether a regular file begins as a Bitsieve file does. */
+  public static boolean isContainer(Path path) throws IOException {
+    if (!Files.isRegularFile(path)) {
+      return false;
+    }
+    try (InputStream in = Files.newInputStream(path)) {
+      byte[] start = in.readNBytes(Long.BYTES);
+      return start.length == Long.BYTES && Header.hasMagic(start);
+    }
+  }
+
+  public KeyHasher hasher() {
+    return hasher;
+  }
+
+  public String type() {
+    return root.type();
+  }
+
+  /** Checks every byte that has not been checked yet. */
+  public Container verify() throws InvalidFileException {
+    mapping.verifyAll();
+    return this;
+  }
+
+  /** Hands the sections to a kind's reader, and puts the file's name on what that refuses. */
+  public <T> T decode(Function<Section, T> reader) throws InvalidFileException {
+    try {
+      return reader.apply(root);
+    } catch (IllegalArgumentException e) {
+      throw Chunks.damaged(source, String.valueOf(e.getMessage()));
+    } catch (FilterUnavailableException e) {
+      if (e.getCause() instanceof InvalidFileException cause) {
+        throw cause;
+      }
+      throw e;
+    }
+  }
+
+  public InvalidFileException unknownKind() {
+    return Header.unknown(source, "kind \"" + type() + "\"");
+  }
+
+  /** The header and the directory, checked. */
+  private static final class Start {
+    final String source;
+    final Header header;
+    final Directory directory;
+    final byte[] bytes;
+
+    Start(String source, InputStream in) throws IOException {
+      this.source = source;
+      byte[] first = in.readNBytes(Header.BYTES);
+      header = Header.parse(source, first);
+      byte[] entries = in.readNBytes(header.directoryBytes());
+      directory = Directory.parse(source, header, entries);
+      bytes = ByteBuffer.allocate(first.length + entries.length).put(first).put(entries).array();
+    }
+
+    void checkLength(long actual) throws InvalidFileException {
+      long expected = Chunks.fileBytes(header.bodyBytes());
+      if (actual != expected) {
+        throw Chunks.damaged(
+            source,
+            String.format(
+                Locale.ROOT,
+                "it is %s: %,d bytes instead of %,d",
+                actual < expected ? "cut short" : "too long",
+                actual,
+                expected));
+      }
+    }
+
+    Container readRest(InputStream in, boolean lengthChecked, Workspace workspace)
+        throws IOException {
+      InputStream whole = new SequenceInputStream(new ByteArrayInputStream(bytes), in);
+      BodyReader body = new BodyReader(source, whole, header.bodyBytes(), lengthChecked, workspace);
+      try {
+        Section root = directory.toTree(body);
+        body.verify();
+        return new Container(source, header.hasher(), root, Mapping.EMPTY);
+      } catch (UncheckedIOException e) {
+        throw e.getCause();
+      }
+    }
+  }
+}

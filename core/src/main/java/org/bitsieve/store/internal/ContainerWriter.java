@@ -1,0 +1,85 @@
+package org.bitsieve.store.internal;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.bitsieve.key.KeyHasher;
+
+/** Writes a tree of sections as one file, in a single pass. */
+public final class ContainerWriter {
+  private final OutputStream out;
+  private final ByteBuffer chunk;
+  private final ByteBuffer checksums;
+  private final long[] stride = new long[Words.STRIDE];
+  private long position;
+
+  private ContainerWriter(OutputStream out, long bodyBytes) {
+    this.out = out;
+    chunk = ByteBuffer.allocate((int) Math.min(bodyBytes, Chunks.CHUNK_BYTES)).order(LITTLE_ENDIAN);
+    checksums = ByteBuffer.allocate(Chunks.count(bodyBytes) * Integer.BYTES).order(LITTLE_ENDIAN);
+  }
+
+  /** Returns the size of the file that {@link #write} would make. */
+  public static long size(Section root) {
+    return Chunks.fileBytes(Directory.layOut(Directory.flatten(root)).bodyBytes());
+  }
+
+  /** Each word is read once, so the checksums hold even while other threads set bits. */
+  public static void write(KeyHasher hasher, Section root, OutputStream out) throws IOException {
+    List<Section> sections = Directory.flatten(root);
+    Directory directory = Directory.layOut(sections);
+    byte[] entries = directory.toBytes();
+    ByteBuffer start = ByteBuffer.allocate(Header.BYTES + entries.length).order(LITTLE_ENDIAN);
+    int checksum = Chunks.checksum(ByteBuffer.wrap(entries));
+    new Header(hasher, directory.bodyBytes(), entries.length, checksum).write(start);
+    start.put(entries).flip();
+
+    ContainerWriter writer = new ContainerWriter(out, directory.bodyBytes());
+    while (start.hasRemaining()) {
+      writer.put(start.getLong());
+    }
+    for (int i = 0; i < sections.size(); i++) {
+      while (writer.position < directory.entries().get(i).offset()) {
+        writer.put(0);
+      }
+      writer.put(sections.get(i).words());
+    }
+    writer.flushChunk();
+    out.write(writer.checksums.array());
+    out.flush();
+  }
+
+  private void put(long word) throws IOException {
+    chunk.putLong(word);
+    advance(Long.BYTES);
+  }
+
+  private void put(Words words) throws IOException {
+    for (long from = 0; from < words.length(); ) {
+      int count = Math.min(words.strideAt(from), chunk.remaining() / Long.BYTES);
+      words.read(from, stride, 0, count);
+      chunk.asLongBuffer().put(stride, 0, count);
+      chunk.position(chunk.position() + count * Long.BYTES);
+      advance(count * Long.BYTES);
+      from += count;
+    }
+  }
+
+  private void advance(int bytes) throws IOException {
+    position += bytes;
+    if (!chunk.hasRemaining()) {
+      flushChunk();
+    }
+  }
+
+  private void flushChunk() throws IOException {
+    if (chunk.position() > 0) {
+      out.write(chunk.array(), 0, chunk.position());
+      checksums.putInt(Chunks.checksum(chunk.flip()));
+      chunk.clear();
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package org.bitsieve.store.internal;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
+
+/** The exclusive right, among all threads and processes, to change one file. Not reentrant. */
+final class FileTurn implements Closeable {
+  /*
+   * A lock on the file itself would not survive its replacement, so a file beside it is locked.
+   * The holder deletes that file before it lets go. A waiter may therefore wake holding a file that
+   * has no name any more, and must start again. To find out, it opens the name a second time: the
+   * JVM refuses a second lock exactly when both channels lead to one file. The second channel stays
+   * open, because closing any descriptor of a file drops a process's POSIX locks on it.
+   */
+  private static final Set<Path> TAKEN = new HashSet<>();
+
+  private final Path lock;
+  private final FileChannel holder;
+  private final FileChannel witness;
+
+  private FileTurn(Path lock, FileChannel holder, FileChannel witness) {
+    this.lock = lock;
+    this.holder = holder;
+    this.witness = witness;
+  }
+
+  /** Waits for the turn. The path is a real one, so that one file has one name here. */
+  static FileTurn await(Path lock) throws IOException {
+    enter(lock);
+    try {
+      while (true) {
+        FileChannel holder = FileChannel.open(lock, CREATE, WRITE, NOFOLLOW_LINKS);
+        FileChannel witness = null;
+        boolean current = false;
+        try {
+          holder.lock();
+          witness = FileChannel.open(lock, WRITE, NOFOLLOW_LINKS);
+          current = isLockedHere(witness);
+          if (current) {
+            return new FileTurn(lock, holder, witness);
+          }
+        } catch (NoSuchFileException e) {
+          // The last holder deleted it, unless the folder itself is gone; then the next open fails.
+        } finally {
+          if (!current) {
+            holder.close();
+            if (witness != null) {
+              witness.close();
+            }
+          }
+        }
+      }
+    } catch (IOException | RuntimeException e) {
+      leave(lock);
+      throw e;
+    }
+  }
+
+  private static boolean isLockedHere(FileChannel channel) throws IOException {
+    try {
+      channel.tryLock();
+      return false;
+    } catch (OverlappingFileLockException e) {
+      return true;
+    }
+  }
+
+  private static void enter(Path lock) throws InterruptedIOException {
+    synchronized (TAKEN) {
+      try {
+        while (!TAKEN.add(lock)) {
+          TAKEN.wait();
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new InterruptedIOException("interrupted while waiting for " + lock);
+      }
+    }
+  }
+
+  private static void leave(Path lock) {
+    synchronized (TAKEN) {
+      TAKEN.remove(lock);
+      TAKEN.notifyAll();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (holder;
+        witness) {
+      Files.deleteIfExists(lock);
+    } finally {
+      leave(lock);
+    }
+  }
+}

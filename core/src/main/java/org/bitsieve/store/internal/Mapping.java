@@ -1,0 +1,156 @@
+package org.bitsieve.store.internal;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static org.bitsieve.store.internal.Chunks.CHUNK_BYTES;
+import static org.bitsieve.store.internal.Chunks.CHUNK_WORDS;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileChannel.MapMode;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.bitsieve.store.FilterUnavailableException;
+import org.bitsieve.store.InvalidFileException;
+
+/** A whole file mapped as words. Each chunk of a saved file is verified when it is first read. */
+final class Mapping {
+  /*
+   * A buffer stops at 2 GiB, so the file is mapped in segments of 1 GiB. Threads that race on
+   * "verified" at worst check a chunk twice.
+   */
+  private static final int SEGMENT_SHIFT = 27;
+  private static final long SEGMENT_BYTES = (long) Long.BYTES << SEGMENT_SHIFT;
+  private static final int CHUNK_SHIFT = Integer.numberOfTrailingZeros(CHUNK_WORDS);
+
+  static final Mapping EMPTY = new Mapping("", new ByteBuffer[0], 0);
+
+  private final String name;
+  private final ByteBuffer[] segments;
+  private final long bodyBytes;
+  private final boolean[] verified;
+
+  private Mapping(String name, ByteBuffer[] segments, long bodyBytes) {
+    this.name = name;
+    this.segments = segments;
+    this.bodyBytes = bodyBytes;
+    verified = new boolean[Chunks.count(bodyBytes)];
+  }
+
+  /** Maps a saved file, whose checksums follow its first {@code bodyBytes}. */
+  static Mapping saved(String name, FileChannel file, long bodyBytes) throws IOException {
+    return new Mapping(name, map(file, MapMode.READ_ONLY), bodyBytes);
+  }
+
+  /** Maps a new file of zeros. */
+  static Mapping scratch(long words, Path dir) throws IOException {
+    try (ScratchFile file = ScratchFile.create(dir)) {
+      file.preallocate(words * Long.BYTES);
+      Mapping mapping = new Mapping("", map(file.channel(), MapMode.READ_WRITE), words * 8);
+      Arrays.fill(mapping.verified, true);
+      return mapping;
+    }
+  }
+
+  private static ByteBuffer[] map(FileChannel file, MapMode mode) throws IOException {
+    long size = file.size();
+    ByteBuffer[] segments = new ByteBuffer[(int) ((size + SEGMENT_BYTES - 1) / SEGMENT_BYTES)];
+    for (int i = 0; i < segments.length; i++) {
+      long from = i * SEGMENT_BYTES;
+      segments[i] = file.map(mode, from, Math.min(SEGMENT_BYTES, size - from)).order(LITTLE_ENDIAN);
+    }
+    return segments;
+  }
+
+  boolean isWritable() {
+    return segments.length > 0 && !segments[0].isReadOnly();
+  }
+
+  long get(long word) {
+    touch(word);
+    return segment(word).getLong(offset(word));
+  }
+
+  void set(long word, long value) {
+    segment(word).putLong(offset(word), value);
+  }
+
+  void gather(long start, long[] indexes, int count, long[] values) {
+    for (int i = 0; i < count; i++) {
+      touch(start + indexes[i]);
+    }
+    if (segments.length == 1) {
+      ByteBuffer only = segments[0];
+      for (int i = 0; i < count; i++) {
+        values[i] = only.getLong((int) (start + indexes[i]) << 3);
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        long word = start + indexes[i];
+        values[i] = segment(word).getLong(offset(word));
+      }
+    }
+  }
+
+  void read(long word, long[] values, int offset, int count) {
+    for (int done = 0, n; done < count; done += n) {
+      n = inChunk(word + done, count - done);
+      touch(word + done);
+      slice(word + done, n).asLongBuffer().get(values, offset + done, n);
+    }
+  }
+
+  void write(long word, long[] values, int offset, int count) {
+    for (int done = 0, n; done < count; done += n) {
+      n = inChunk(word + done, count - done);
+      slice(word + done, n).asLongBuffer().put(values, offset + done, n);
+    }
+  }
+
+  void verifyAll() throws InvalidFileException {
+    for (int chunk = 0; chunk < verified.length; chunk++) {
+      verify(chunk);
+    }
+  }
+
+  private void touch(long word) {
+    if (!verified[(int) (word >>> CHUNK_SHIFT)]) {
+      verifyOnTouch((int) (word >>> CHUNK_SHIFT));
+    }
+  }
+
+  private void verifyOnTouch(int chunk) {
+    try {
+      verify(chunk);
+    } catch (InvalidFileException e) {
+      throw new FilterUnavailableException(e.getMessage(), e);
+    }
+  }
+
+  private void verify(int chunk) throws InvalidFileException {
+    long from = (long) chunk * CHUNK_BYTES;
+    int words = (int) Math.min(CHUNK_BYTES, bodyBytes - from) / Long.BYTES;
+    long entry = bodyBytes + (long) Integer.BYTES * chunk;
+    int stored = segment(entry / Long.BYTES).getInt((int) (entry % SEGMENT_BYTES));
+    if (Chunks.checksum(slice(from / Long.BYTES, words)) != stored) {
+      throw Chunks.mismatch(name, chunk);
+    }
+    verified[chunk] = true;
+  }
+
+  private static int inChunk(long word, int count) {
+    return (int) Math.min(count, CHUNK_WORDS - word % CHUNK_WORDS);
+  }
+
+  private ByteBuffer slice(long word, int count) {
+    return segment(word).slice(offset(word), count * Long.BYTES).order(LITTLE_ENDIAN);
+  }
+
+  private ByteBuffer segment(long word) {
+    return segments[(int) (word >>> SEGMENT_SHIFT)];
+  }
+
+  private static int offset(long word) {
+    return ((int) word & ((1 << SEGMENT_SHIFT) - 1)) << 3;
+  }
+}

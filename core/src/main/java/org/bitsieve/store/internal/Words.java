@@ -1,0 +1,180 @@
+package org.bitsieve.store.internal;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import org.bitsieve.store.Workspace;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run of 64-bit words, on the heap or in a mapped file. Access is plain: the structure above
+ * orders its own writers. Reading a damaged part of a file throws {@link
+ * org.bitsieve.store.FilterUnavailableException}.
+ */
+public final class Words {
+  /*
+   * One final class with a branch, not an interface with two implementations: a JVM that uses both
+   * forms still inlines every access. A single long[] beats pages and buffers, and holds 16 GiB.
+   */
+
+  /** A large array starts on a region boundary, with a 16-byte header: this aligns cache lines. */
+  private static final int PAD = 6;
+
+  private static final long MAX_HEAP_WORDS = Integer.MAX_VALUE - 16;
+
+  /** The words that bulk operations move at a time. */
+  public static final int STRIDE = 1024;
+
+  public static final Words NONE = onHeap(0);
+
+  private final long @Nullable [] array;
+  private final Mapping mapping;
+  private final long start;
+  private final long length;
+
+  private Words(long @Nullable [] array, Mapping mapping, long start, long length) {
+    this.array = array;
+    this.mapping = mapping;
+    this.start = start;
+    this.length = length;
+  }
+
+  /** Returns zeroed words: on the heap if the workspace has room, else in a scratch file. */
+  public static Words allocate(long length, Workspace workspace) {
+    if (fitsHeap(length, workspace)) {
+      return onHeap((int) length);
+    }
+    try {
+      return mapped(Mapping.scratch(length, workspace.tempDir()), 0, length);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  public static boolean fitsHeap(long length, Workspace workspace) {
+    return length <= Math.min(MAX_HEAP_WORDS, workspace.memory() / Long.BYTES);
+  }
+
+  public static Words onHeap(int length) {
+    return new Words(new long[length + PAD], Mapping.EMPTY, 0, length);
+  }
+
+  /** Returns words that have only a length, for working out the size of a planned file. */
+  public static Words planned(long length) {
+    return mapped(Mapping.EMPTY, 0, length);
+  }
+
+  static Words mapped(Mapping mapping, long start, long length) {
+    return new Words(null, mapping, start, length);
+  }
+
+  public long length() {
+    return length;
+  }
+
+  public long heapBytes() {
+    return array == null ? 0 : length * Long.BYTES;
+  }
+
+  /** Saved files are snapshots, so their words cannot be written. */
+  public boolean isWritable() {
+    return array != null || mapping.isWritable();
+  }
+
+  public long get(long index) {
+    long[] heap = array;
+    return heap != null ? heap[(int) index + PAD] : mapping.get(start + index);
+  }
+
+  public void set(long index, long value) {
+    long[] heap = array;
+    if (heap != null) {
+      heap[(int) index + PAD] = value;
+    } else {
+      mapping.set(start + index, value);
+    }
+  }
+
+  /** Sets the mask's bits in a word, and returns how many of them were clear. */
+  public int or(long index, long mask) {
+    long old = get(index);
+    set(index, old | mask);
+    return Long.bitCount(mask & ~old);
+  }
+
+  /** Sets the bit that the low six bits of {@code bit} name, and returns 1 if it was clear. */
+  public int setBit(long index, long bit) {
+    long old = get(index);
+    set(index, old | 1L << bit);
+    return (int) (~old >>> bit) & 1;
+  }
+
+  /**
+   * Fetches the words at {@code indexes} into {@code values}, which may be the same array. The loop
+   * does nothing else, so the processor keeps as many cache misses in flight as it can.
+   */
+  public void gather(long[] indexes, int count, long[] values) {
+    long[] heap = array;
+    if (heap == null) {
+      mapping.gather(start, indexes, count, values);
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      values[i] = heap[(int) indexes[i] + PAD];
+    }
+  }
+
+  /** Copies words out. */
+  public void read(long from, long[] values, int offset, int count) {
+    Objects.checkFromIndexSize(from, count, length);
+    if (array != null) {
+      System.arraycopy(array, (int) from + PAD, values, offset, count);
+    } else {
+      mapping.read(start + from, values, offset, count);
+    }
+  }
+
+  /** Copies words in. */
+  public void write(long from, long[] values, int offset, int count) {
+    Objects.checkFromIndexSize(from, count, length);
+    if (array != null) {
+      System.arraycopy(values, offset, array, (int) from + PAD, count);
+    } else {
+      mapping.write(start + from, values, offset, count);
+    }
+  }
+
+  /** Returns how many words a stride that starts at {@code from} has. */
+  public int strideAt(long from) {
+    return (int) Math.min(STRIDE, length - from);
+  }
+
+  /** Returns a writable copy. */
+  public Words copy(Workspace workspace) {
+    return copyInto(allocate(length, workspace), 0);
+  }
+
+  /** Writes all of these words into {@code target}, starting at {@code at}, and returns it. */
+  public Words copyInto(Words target, long at) {
+    long[] stride = new long[strideAt(0)];
+    for (long from = 0; from < length; from += STRIDE) {
+      read(from, stride, 0, strideAt(from));
+      target.write(at + from, stride, 0, strideAt(from));
+    }
+    return target;
+  }
+
+  /** Counts the set bits. */
+  public long bitCount() {
+    long[] stride = new long[strideAt(0)];
+    long bits = 0;
+    for (long from = 0; from < length; from += STRIDE) {
+      int count = strideAt(from);
+      read(from, stride, 0, count);
+      for (int i = 0; i < count; i++) {
+        bits += Long.bitCount(stride[i]);
+      }
+    }
+    return bits;
+  }
+}

@@ -1,0 +1,112 @@
+package org.bitsieve;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.LongStream;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.key.ByteSlices;
+
+/** What many suites need. */
+public final class Fixtures {
+  public interface Racer {
+    void run(int thread) throws Exception;
+  }
+
+  private Fixtures() {}
+
+  public static long[] range(long from, long to) {
+    return LongStream.range(from, to).toArray();
+  }
+
+  public static ByteSlices slices(List<String> keys) {
+    ByteSlices slices = new ByteSlices(String.join("", keys).getBytes(UTF_8));
+    int offset = 0;
+    for (String key : keys) {
+      int length = key.getBytes(UTF_8).length;
+      slices.add(offset, length);
+      offset += length;
+    }
+    return slices;
+  }
+
+  public static int count(boolean[] answers) {
+    int count = 0;
+    for (boolean answer : answers) {
+      count += answer ? 1 : 0;
+    }
+    return count;
+  }
+
+  public static int present(Filter filter, long[] keys) {
+    boolean[] answers = new boolean[keys.length];
+    filter.mightContain(keys, answers);
+    return count(answers);
+  }
+
+  /** Probes negative integers, which the suites never add. */
+  public static int falsePositives(Filter filter, int probes) {
+    return present(filter, range(-probes, 0));
+  }
+
+  /** Returns a count that a binomial passes with a chance below 10^-9, by Bernstein's bound. */
+  public static int binomialCeiling(long trials, double p) {
+    double log = Math.log(1e9);
+    return (int) (trials * p + log / 3 + Math.sqrt(log * log / 9 + 2 * log * trials * p));
+  }
+
+  public static byte[] bytes(Filter filter) {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    try {
+      filter.writeTo(out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return out.toByteArray();
+  }
+
+  /** Starts the threads together, waits for them, and passes on what one threw. */
+  public static void race(int threads, Racer racer) throws Exception {
+    ExecutorService pool = Executors.newFixedThreadPool(threads);
+    try {
+      CyclicBarrier start = new CyclicBarrier(threads);
+      List<Future<?>> running = new ArrayList<>();
+      for (int i = 0; i < threads; i++) {
+        int thread = i;
+        running.add(
+            pool.submit(
+                () -> {
+                  start.await();
+                  racer.run(thread);
+                  return null;
+                }));
+      }
+      for (Future<?> future : running) {
+        future.get();
+      }
+    } finally {
+      pool.shutdownNow();
+    }
+  }
+
+  /** Returns a command that runs a class of the tests in a new JVM. */
+  public static ProcessBuilder java(List<String> flags, Class<?> main, Object... args) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(flags);
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    for (Object arg : args) {
+      command.add(arg.toString());
+    }
+    return new ProcessBuilder(command).redirectErrorStream(true);
+  }
+}

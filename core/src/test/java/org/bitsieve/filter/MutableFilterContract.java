@@ -1,0 +1,220 @@
+package org.bitsieve.filter;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.bitsieve.Fixtures.binomialCeiling;
+import static org.bitsieve.Fixtures.bytes;
+import static org.bitsieve.Fixtures.falsePositives;
+import static org.bitsieve.Fixtures.present;
+import static org.bitsieve.Fixtures.race;
+import static org.bitsieve.Fixtures.range;
+import static org.bitsieve.Fixtures.slices;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.bitsieve.Bitsieve;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.Workspace;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What every filter that takes adds promises. */
+public abstract class MutableFilterContract extends FilterContract {
+  protected MutableFilter create(long capacity, double fpp) throws IOException {
+    return (MutableFilter) build(spec().withKeys(capacity).withFpp(fpp), new long[0]);
+  }
+
+  /** A filter that grows starts smaller, so that the race passes through its growth. */
+  protected long capacityForRacing(long keys) {
+    return keys;
+  }
+
+  @Tag("kernels")
+  @ParameterizedTest
+  @ValueSource(doubles = {0.05, 0.001, 1e-6})
+  void addsAlikeSinglyAndInBatches(double fpp) throws IOException {
+    long[] keys = LongStream.range(0, 9001).map(i -> i * i % 5003).toArray();
+    List<String> texts = Arrays.stream(keys).mapToObj(Long::toString).toList();
+    MutableFilter single = create(capacityForRacing(5003), fpp);
+    boolean[] expected = new boolean[keys.length];
+    for (int i = 0; i < keys.length; i++) {
+      boolean wasPresent = single.mightContain(keys[i]);
+      expected[i] = single.add(keys[i]);
+      assertThat(expected[i]).isEqualTo(!wasPresent);
+    }
+
+    for (int way = 0; way < 3; way++) {
+      MutableFilter batched = create(capacityForRacing(5003), fpp);
+      boolean[] isNew = new boolean[keys.length];
+      switch (way) {
+        case 0 -> batched.add(keys, isNew);
+        case 1 -> batched.add(texts, isNew);
+        default -> batched.add(slices(texts), isNew);
+      }
+      assertThat(isNew).isEqualTo(expected);
+      assertThat(bytes(batched)).isEqualTo(bytes(single));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0.9, 0.3, 0.01, 1e-3, 1e-7})
+  void neverRefusesWithinItsCapacity(double fpp) throws IOException {
+    long next = 0;
+    for (int capacity = 1; capacity < 3000; capacity += 1 + capacity / 8) {
+      byte[] empty = bytes(create(capacity, fpp));
+      for (int set = 0; set < 20; set++) {
+        MutableFilter filter = (MutableFilter) Bitsieve.readFrom(new ByteArrayInputStream(empty));
+        long[] keys = range(next, next + capacity);
+        next += capacity;
+        filter.add(keys, new boolean[capacity]);
+        assertThat(present(filter, keys)).isEqualTo(capacity);
+      }
+    }
+  }
+
+  @Test
+  void growsOrRefusesPastItsCapacityAndKeepsItsRate() throws IOException {
+    assumeApproximate();
+    MutableFilter filter = create(5000, 0.01);
+    LongStream.Builder accepted = LongStream.builder();
+    int refusals = 0;
+    byte[] before = null;
+    for (long key = 0; key < 100_000 && refusals < 100; key++) {
+      try {
+        filter.add(key);
+        accepted.add(key);
+        before = refusals > 0 ? bytes(filter) : null;
+      } catch (FilterFullException e) {
+        refusals++;
+        before = before == null ? bytes(filter) : before;
+        assertThat(key).isGreaterThanOrEqualTo(5000);
+        assertThat(bytes(filter)).isEqualTo(before);
+      }
+    }
+
+    long[] keys = accepted.build().toArray();
+    assertThat(present(filter, keys)).isEqualTo(keys.length);
+    assertThat(falsePositives(filter, 1_000_000))
+        .isLessThanOrEqualTo(binomialCeiling(1_000_000, 0.01));
+  }
+
+  @Test
+  void isNotFilledByOneKeyRepeated() throws IOException {
+    MutableFilter filter = create(5000, 0.01);
+    filter.add(7);
+    filter.add(7);
+    long size = filter.health().bytes();
+    for (int i = 0; i < 100_000; i++) {
+      assertThat(filter.add(7)).isFalse();
+    }
+
+    assertThat(filter.health().keys()).isEqualTo(1);
+    assertThat(filter.health().bytes()).isLessThanOrEqualTo(size + 256);
+    filter.add(range(8, 4000), new boolean[4000]);
+    assertThat(present(filter, range(7, 4000))).isEqualTo(3993);
+  }
+
+  @Test
+  void changesAPrivateCopyOfAnOpenedFile() throws IOException {
+    Path file = dir.resolve("keys.sieve");
+    build(spec().withKeys(2000), range(0, 1000)).save(file);
+    byte[] saved = Files.readAllBytes(file);
+    MutableFilter opened = (MutableFilter) Bitsieve.open(file);
+    LongStream.range(1000, 2000).forEach(opened::add);
+
+    assertThat(present(opened, range(0, 2000))).isEqualTo(2000);
+    assertThat(file).hasBinaryContent(saved);
+  }
+
+  @Test
+  void addsInBulkToATableOnDisk() throws IOException {
+    long[] keys = range(0, 400_000);
+    Workspace none = new Workspace(0, dir);
+    Filter filter = build(spec().withKeys(capacityForRacing(400_000)).withWorkspace(none), keys);
+
+    assertThat(present(filter, keys)).isEqualTo(keys.length);
+    assertThat(falsePositives(filter, 1_000_000))
+        .isLessThanOrEqualTo(binomialCeiling(1_000_000, 0.01));
+  }
+
+  @Test
+  void tellsExactlyOneOfManyThreadsThatAKeyIsNew() throws Exception {
+    int keys = 1_000_000;
+    MutableFilter filter = create(capacityForRacing(keys), 1e-9);
+    AtomicIntegerArray toldNew = new AtomicIntegerArray(keys);
+    race(
+        8,
+        thread -> {
+          boolean[] isNew = new boolean[100];
+          for (int from = 0; from < keys; from += isNew.length) {
+            if (thread % 2 == 0) {
+              filter.add(range(from, from + isNew.length), isNew);
+            }
+            for (int i = 0; i < isNew.length; i++) {
+              if (thread % 2 == 0 ? isNew[i] : filter.add(from + i)) {
+                toldNew.incrementAndGet(from + i);
+              }
+            }
+          }
+        });
+
+    assertThat(IntStream.range(0, keys).filter(key -> toldNew.get(key) != 1).count()).isZero();
+  }
+
+  @Test
+  void neverDeniesAnAddedKeyWhileOthersAddAndSave() throws Exception {
+    int keys = 300_000;
+    MutableFilter filter = create(capacityForRacing(2L * keys), 0.01);
+    AtomicLong added = new AtomicLong();
+    race(
+        4,
+        thread -> {
+          if (thread == 0) {
+            for (long key = 0; key < keys; key++) {
+              filter.add(key);
+              added.set(key + 1);
+            }
+          } else if (thread == 1) {
+            LongStream.range(keys, 2L * keys).forEach(filter::add);
+          }
+          for (int round = 0; round < 200 && added.get() < keys; round++) {
+            long known = added.get();
+            Filter reader =
+                thread == 2 ? filter : Bitsieve.readFrom(new ByteArrayInputStream(bytes(filter)));
+            assertThat((long) present(reader, range(0, known))).isEqualTo(known);
+          }
+        });
+
+    assertThat(present(filter, range(0, 2L * keys))).isEqualTo(2 * keys);
+  }
+
+  @Test
+  void allocatesNothingInALookup() throws IOException {
+    assumeText();
+    KeyHasher folding = KeyHasher.DEFAULT.withIgnoreCase(true).withTrim(true);
+    Filter heap = build(spec().withHasher(folding), range(0, 1000));
+    var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+    byte[] key = {' ', 'K', (byte) 0xC3, (byte) 0x89};
+    for (Filter filter : List.of(heap, reopened(heap))) {
+      int lookups = 100_000;
+      filter.mightContain(key);
+      long before = threads.getCurrentThreadAllocatedBytes();
+      for (int i = 0; i < lookups; i++) {
+        filter.mightContain(i);
+        filter.mightContain(key);
+      }
+
+      assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(lookups);
+    }
+  }
+}
