@@ -1,0 +1,52 @@
+package org.bitsieve.bench;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Runs the suites that are named, or all of them, and prints their tables as Markdown. */
+public final class Bench {
+  /** Where generated input and scratch files go. */
+  static final Path DIR = Path.of(System.getProperty("bench.dir", "target/bench")).toAbsolutePath();
+
+  private interface Suite {
+    void run() throws Exception;
+  }
+
+  private Bench() {}
+
+  public static void main(String[] args) throws Exception {
+    Map<String, Suite> suites = new LinkedHashMap<>();
+    suites.put("bloom", BloomSuite::targets);
+    suites.put("bloom-grid", BloomSuite::grid);
+    suites.put("sizes", SizeSuite::run);
+    suites.put("command", CommandSuite::run);
+
+    List<String> names =
+        List.of(args).contains("all") ? List.copyOf(suites.keySet()) : List.of(args);
+    if (names.isEmpty() || !suites.keySet().containsAll(names)) {
+      System.err.println("usage: scripts/bench all | SUITE...\nsuites: " + suites.keySet());
+      System.exit(2);
+    }
+    Files.createDirectories(DIR);
+    System.out.printf(
+        "Java %s, %s, %d cores%n",
+        Runtime.version(),
+        System.getProperty("os.arch"),
+        Runtime.getRuntime().availableProcessors());
+    for (String name : names) {
+      System.out.printf("%n## %s%n", name);
+      Objects.requireNonNull(suites.get(name)).run();
+    }
+  }
+
+  /** Stops the run: a time is worth nothing if the answer was wrong. */
+  static void check(boolean right, String what) {
+    if (!right) {
+      throw new AssertionError("wrong answer: " + what);
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package org.bitsieve.bench;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+
+/** What every JMH run shares. JMH's own log of the last run is {@code jmh.log}. */
+final class Jmh {
+  private Jmh() {}
+
+  static ChainedOptionsBuilder options(Class<?> benchmark, String method, boolean vector) {
+    List<String> flags = new ArrayList<>(List.of("-Xms4g", "-Xmx4g", "-Dbench.dir=" + Bench.DIR));
+    if (vector) {
+      flags.add("--add-modules=jdk.incubator.vector");
+    }
+    return new OptionsBuilder()
+        .include(benchmark.getName() + "." + method + "$")
+        .forks(1)
+        .jvmArgs(flags.toArray(String[]::new))
+        .shouldFailOnError(true)
+        .output(Bench.DIR.resolve("jmh.log").toString());
+  }
+}

@@ -1,0 +1,54 @@
+package org.bitsieve.bench;
+
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.SplittableRandom;
+import java.util.function.LongUnaryOperator;
+import org.bitsieve.kernel.Mix;
+
+/** Generated keys. Each has a number, from which it can be made again. */
+final class Keys {
+  private static final String[] SECTIONS = {"news", "p", "wiki", "shop/item", "blog", "u"};
+
+  private Keys() {}
+
+  static long id(long number) {
+    return Mix.draw(20260101, number);
+  }
+
+  /** Returns a URL of about 52 bytes. */
+  static String url(long number) {
+    long random = id(number) >>> 1;
+    return "https://www.site"
+        + random % 50_000
+        + ".example/"
+        + SECTIONS[(int) (random % 6)]
+        + "/"
+        + Long.toString(random >>> 33, 36)
+        + "?id="
+        + number;
+  }
+
+  /** Returns a file of URLs drawn at random, about 60% of them distinct. */
+  static Path urlFile(long lines) throws IOException {
+    SplittableRandom random = new SplittableRandom(1);
+    return file("urls-" + lines + ".txt", lines, line -> random.nextLong((long) (0.885 * lines)));
+  }
+
+  /** Returns a file of the URLs with the given numbers, writing it if this is its first use. */
+  static Path file(String name, long lines, LongUnaryOperator numberOfLine) throws IOException {
+    Path file = Bench.DIR.resolve(name);
+    if (!Files.exists(file)) {
+      Path partial = Bench.DIR.resolve(name + ".partial");
+      try (BufferedWriter out = Files.newBufferedWriter(partial)) {
+        for (long line = 0; line < lines; line++) {
+          out.append(url(numberOfLine.applyAsLong(line))).append('\n');
+        }
+      }
+      Files.move(partial, file);
+    }
+    return file;
+  }
+}

@@ -1,0 +1,107 @@
+package org.bitsieve.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.bitsieve.FilterSpec;
+import org.bitsieve.Kind;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.FilterBuilder;
+import org.bitsieve.filter.FilterFullException;
+import org.bitsieve.store.internal.AtomicFile;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Build a filter from files of keys.",
+    footer = {
+      "  bitsieve build urls.txt -o urls.sieve",
+      "  bitsieve build users.csv.gz --column email --ignore-case --fpp 0.1%% -o users.sieve",
+      "  bitsieve build hosts --delimiter whitespace --column 2 --comment '#' -o ads.sieve"
+    })
+@SuppressWarnings("NullAway.Init") // picocli sets the required fields.
+final class BuildCommand extends Subcommand {
+  @Parameters(paramLabel = "INPUT", description = Inputs.DESCRIPTION)
+  List<String> inputs = new ArrayList<>();
+
+  @Option(
+      names = {"-o", "--output"},
+      required = true,
+      paramLabel = "FILE",
+      description = "The filter file to write.")
+  Path output;
+
+  @Option(
+      names = "--kind",
+      paramLabel = "KIND",
+      converter = Converters.KindName.class,
+      description = "${COMPLETION-CANDIDATES} (default: bloom with --keys, else scalable).")
+  @Nullable Kind kind;
+
+  @Option(
+      names = "--fpp",
+      paramLabel = "P",
+      converter = Converters.Rate.class,
+      description = "The highest false-positive rate, such as 0.001 or 0.1%% (default: 1%%).")
+  double fpp = 0.01;
+
+  @Option(
+      names = "--keys",
+      paramLabel = "N",
+      converter = Converters.Count.class,
+      description = "The distinct keys to make room for, such as 100M (default: the input's).")
+  @Nullable Long keys;
+
+  @Option(names = "--seed", paramLabel = "N", description = "The hash's seed (default: 0).")
+  long seed;
+
+  @Mixin KeyOptions keyOptions = new KeyOptions();
+  @Mixin MemoryOptions memory = new MemoryOptions();
+  @Mixin InputOptions input = new InputOptions();
+
+  @Override
+  int run(Console console) throws IOException {
+    Inputs source = new Inputs(console, inputs, input.format().build());
+    refuseToReplaceAnInput();
+    Filter filter;
+    // The file is claimed first, so that a bad path fails before a long read and not after it.
+    try (AtomicFile file = AtomicFile.begin(output);
+        FilterBuilder builder = spec().builder()) {
+      source.addTo(builder);
+      filter = builder.finish();
+      filter.writeTo(file.output());
+      file.commit();
+    } catch (FilterFullException e) {
+      throw new IllegalStateException(
+          e.getMessage() + "; raise --keys, or leave it out to fit the filter to the input", e);
+    }
+    String first = console.errIsTerminal() ? source.firstKey() : null;
+    console.note(
+        Text.summary(output, filter) + (first == null ? "" : "; first key \"" + first + "\""));
+    return 0;
+  }
+
+  private FilterSpec spec() {
+    FilterSpec spec =
+        FilterSpec.of(kind != null ? kind : keys != null ? Kind.BLOOM : Kind.SCALABLE)
+            .withFpp(fpp)
+            .withHasher(keyOptions.hasher().withSeed(seed))
+            .withWorkspace(memory.workspace());
+    return keys == null ? spec : spec.withKeys(keys);
+  }
+
+  private void refuseToReplaceAnInput() throws IOException {
+    for (String name : inputs) {
+      Path path = Path.of(name);
+      if (Files.exists(path) && Files.isRegularFile(output) && Files.isSameFile(path, output)) {
+        throw new IllegalArgumentException(
+            "-o " + output + " is also an input, whose keys would be lost; choose another name");
+      }
+    }
+  }
+}

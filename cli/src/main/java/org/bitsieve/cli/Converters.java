@@ -1,0 +1,110 @@
+package org.bitsieve.cli;
+
+import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.bitsieve.Kind;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads the values of flags as people type them. */
+final class Converters {
+  private Converters() {}
+
+  /** {@code 100000}, {@code 1e5}, {@code 100K} or {@code 100_000}. */
+  static final class Count implements ITypeConverter<Long> {
+    @Override
+    public Long convert(String text) {
+      String expected = "a whole number from 1 up, such as 5000, 1e8 or 100M";
+      Matcher parts = match("([\\d_.]+(?:e\\+?\\d{1,2})?)([kmgbt]?)", text, expected);
+      int thousands = power(parts.group(2).replace('b', 'g'));
+      try {
+        long count =
+            new BigDecimal(parts.group(1).replace("_", ""))
+                .movePointRight(3 * thousands)
+                .longValueExact();
+        // "100.000" is a hundred thousand in much of the world.
+        if (count > 0 && !text.matches("\\d+\\.\\d{3}")) {
+          return count;
+        }
+      } catch (ArithmeticException | NumberFormatException e) {
+        throw refusal(text, expected);
+      }
+      throw refusal(text, expected);
+    }
+  }
+
+  /** {@code 0.001}, {@code 1e-3} or {@code 0.1%}. */
+  static final class Rate implements ITypeConverter<Double> {
+    @Override
+    public Double convert(String text) {
+      String expected = "a rate above 0 and below 1, such as 0.01 or 0.1%";
+      Matcher parts = match("(\\d*\\.?\\d+(?:e-?\\d{1,3})?) ?(%?)", text, expected);
+      double rate =
+          new BigDecimal(parts.group(1)).movePointLeft(2 * parts.group(2).length()).doubleValue();
+      if (rate <= 0 || rate >= 1) {
+        throw refusal(text, expected);
+      }
+      return rate;
+    }
+  }
+
+  /** {@code 512m}, {@code 1.5G} or {@code 64MiB}; all units are powers of 1024. */
+  static final class Size implements ITypeConverter<Long> {
+    @Override
+    public Long convert(String text) {
+      String expected = "a size with a unit, such as 256m or 2g";
+      Matcher parts = match("(\\d{1,9}(?:\\.\\d+)?) ?([kmgt])(?:i?b)?", text, expected);
+      return (long) (Double.parseDouble(parts.group(1)) * Math.pow(1024, power(parts.group(2))));
+    }
+  }
+
+  static final class KindName implements ITypeConverter<Kind> {
+    @Override
+    public Kind convert(String text) {
+      return Kind.named(text.toLowerCase(Locale.ROOT))
+          .orElseThrow(() -> refusal(text, "one of " + Arrays.toString(Kind.values())));
+    }
+  }
+
+  static final class Encoding implements ITypeConverter<Charset> {
+    @Override
+    public Charset convert(String text) {
+      try {
+        return Charset.forName(text);
+      } catch (IllegalArgumentException e) {
+        throw refusal(text, "a known encoding, such as GBK or windows-1252");
+      }
+    }
+  }
+
+  /** Text that Java decoded from the command line without loss. */
+  static final class KeyText implements ITypeConverter<String> {
+    @Override
+    public String convert(String text) {
+      if (text.indexOf('\uFFFD') >= 0) {
+        throw refusal(text, "valid text in this locale; give the key on standard input");
+      }
+      return text;
+    }
+  }
+
+  private static int power(String unit) {
+    return unit.isEmpty() ? 0 : "kmgt".indexOf(unit) + 1;
+  }
+
+  private static Matcher match(String pattern, String text, String expected) {
+    Matcher matcher = Pattern.compile(pattern).matcher(text.toLowerCase(Locale.ROOT));
+    if (!matcher.matches()) {
+      throw refusal(text, expected);
+    }
+    return matcher;
+  }
+
+  private static TypeConversionException refusal(String text, String expected) {
+    return new TypeConversionException("\"" + text + "\" is not " + expected);
+  }
+}

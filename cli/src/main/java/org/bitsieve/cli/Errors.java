@@ -1,0 +1,41 @@
+package org.bitsieve.cli;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import org.bitsieve.store.FilterUnavailableException;
+import org.bitsieve.store.internal.IoErrors;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Turns what was thrown into the line that the user reads. */
+final class Errors {
+  private Errors() {}
+
+  static String describe(Throwable thrown) {
+    if (thrown instanceof ParameterException e) {
+      String guess =
+          e instanceof UnmatchedArgumentException unmatched && !unmatched.getSuggestions().isEmpty()
+              ? " (did you mean " + unmatched.getSuggestions().get(0) + "?)"
+              : "";
+      String command = e.getCommandLine().getCommandSpec().qualifiedName();
+      return e.getMessage() + guess + "; see " + command + " --help";
+    }
+    if (thrown instanceof UncheckedIOException e && e.getCause() != null) {
+      return describe(e.getCause());
+    }
+    if (thrown instanceof FileSystemException e) {
+      return e.getFile() + ": " + IoErrors.reason(e);
+    }
+    if (thrown instanceof OutOfMemoryError) {
+      return "out of memory; change --memory, or give Java a larger heap with JAVA_OPTS=-Xmx...";
+    }
+    boolean expected =
+        thrown instanceof IOException
+            || thrown instanceof IllegalArgumentException
+            || thrown instanceof IllegalStateException
+            || thrown instanceof FilterUnavailableException;
+    String message = thrown.getMessage();
+    return expected && message != null ? message : "unexpected failure: " + thrown;
+  }
+}

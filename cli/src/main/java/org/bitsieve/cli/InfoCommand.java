@@ -1,0 +1,76 @@
+package org.bitsieve.cli;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.bitsieve.Bitsieve;
+import org.bitsieve.composite.ScalableBloomFilter;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.Health;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Show a filter's kind, size, fill and error rate.",
+    footer = {"  bitsieve info urls.sieve", "  bitsieve info urls.sieve --json"})
+@SuppressWarnings("NullAway.Init") // picocli sets the required fields.
+final class InfoCommand extends Subcommand {
+  @Parameters(paramLabel = "FILE", description = "The filter.")
+  Path file;
+
+  @Option(names = "--json", description = "Print a JSON object.")
+  boolean json;
+
+  @Override
+  int run(Console console) throws IOException {
+    Filter filter = Bitsieve.open(file);
+    if (json) {
+      Json.print(console, out -> write(out, filter));
+    } else {
+      print(console, filter);
+    }
+    return 0;
+  }
+
+  private static void print(Console console, Filter filter) throws IOException {
+    Health health = filter.health();
+    String growth =
+        filter instanceof ScalableBloomFilter scalable
+            ? " in " + Text.count(scalable.layerCount(), "layer") + "; grows when full"
+            : "";
+    String perKey =
+        health.keys() == 0
+            ? ""
+            : Text.format(" (%.1f bits a key)", 8.0 * health.bytes() / health.keys());
+    console.println("kind             " + filter.kind());
+    console.println("keys             " + Text.format("about %,d", health.keys()));
+    console.println("capacity         " + Text.format("%,d", health.capacity()) + growth);
+    console.println("full             " + Text.bar(health.fill()));
+    console.println("size             " + Text.bytes(health.bytes()) + perKey);
+    console.println(
+        Text.format(
+            "false positives  %s now, at most %s",
+            Text.rate(health.currentFpp()), Text.rate(health.fpp())));
+    console.println("key options      " + filter.hasher());
+  }
+
+  private static void write(JsonGenerator out, Filter filter) throws IOException {
+    Health health = filter.health();
+    out.writeStartObject();
+    out.writeStringField("kind", filter.kind());
+    out.writeNumberField("keys", health.keys());
+    out.writeNumberField("capacity", health.capacity());
+    out.writeNumberField("fill", health.fill());
+    out.writeNumberField("bytes", health.bytes());
+    out.writeNumberField("fpp", health.fpp());
+    out.writeNumberField("currentFpp", health.currentFpp());
+    if (filter instanceof ScalableBloomFilter scalable) {
+      out.writeNumberField("layers", scalable.layerCount());
+    }
+    out.writeNumberField("seed", filter.hasher().seed());
+    out.writeBooleanField("trim", filter.hasher().trims());
+    out.writeBooleanField("ignoreCase", filter.hasher().ignoresCase());
+    out.writeEndObject();
+  }
+}

@@ -1,0 +1,56 @@
+package org.bitsieve.cli;
+
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import org.bitsieve.input.InputFormat;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say where in a file the keys are. */
+final class InputOptions {
+  @Option(
+      names = "--column",
+      paramLabel = "NAME|N",
+      description = "Take the key from this CSV or TSV column; repeat for a compound key.")
+  List<String> columns = new ArrayList<>();
+
+  @Option(names = "--header", description = "With --column N: the first row is a header.")
+  boolean header;
+
+  @Option(
+      names = "--delimiter",
+      paramLabel = "CHAR",
+      description = "What separates columns: a character, tab or whitespace.")
+  @Nullable String delimiter;
+
+  @Option(names = "--comment", paramLabel = "TEXT", description = "Skip lines that start so.")
+  @Nullable String comment;
+
+  @Option(
+      names = "--json-field",
+      paramLabel = "POINTER",
+      description = "Take the key from JSON Lines, such as /user/id.")
+  @Nullable String jsonField;
+
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      converter = Converters.Encoding.class,
+      description = "The input's charset, when it is not UTF-8.")
+  @Nullable Charset encoding;
+
+  @Option(names = "--raw", description = "Take the bytes as they are, UTF-8 or not.")
+  boolean raw;
+
+  InputFormat.Builder format() {
+    return InputFormat.builder()
+        .columns(columns)
+        .header(header)
+        .delimiter(delimiter)
+        .comment(comment)
+        .jsonField(jsonField)
+        .encoding(encoding)
+        .raw(raw);
+  }
+}

@@ -1,0 +1,17 @@
+package org.bitsieve.cli;
+
+import org.bitsieve.key.KeyHasher;
+import picocli.CommandLine.Option;
+
+/** The flags that say when two keys are the same. */
+final class KeyOptions {
+  @Option(names = "--ignore-case", description = "Keys that differ only in case are one key.")
+  boolean ignoreCase;
+
+  @Option(names = "--trim", description = "White space around a key does not count.")
+  boolean trim;
+
+  KeyHasher hasher() {
+    return KeyHasher.DEFAULT.withIgnoreCase(ignoreCase).withTrim(trim);
+  }
+}

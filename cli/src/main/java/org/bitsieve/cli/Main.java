@@ -1,0 +1,119 @@
+package org.bitsieve.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.Objects;
+import org.bitsieve.store.internal.AtomicFile;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
+
+/** The {@code bitsieve} command. */
+@Command(
+    name = "bitsieve",
+    synopsisSubcommandLabel = "COMMAND",
+    description = "Answers \"is this key in that huge set?\" from a few bits a key.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  bitsieve build urls.txt -o urls.sieve",
+      "  bitsieve query urls.sieve candidates.txt",
+      "  bitsieve query --help",
+      "",
+      "Exit status: 0 on success, 1 when query selects no line, 2 on an error."
+    })
+public final class Main {
+  private static final List<String> COMMANDS =
+      List.of("build", "query", "add", "merge", "info", "verify", "measure", "plan");
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    Console console = Console.system();
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread() {
+              @Override
+              public void run() {
+                try {
+                  console.silence();
+                  AtomicFile.abandonAll();
+                } catch (IOException e) {
+                  System.err.println("bitsieve: " + Errors.describe(e));
+                }
+              }
+            });
+    System.exit(run(console, args));
+  }
+
+  static int run(Console console, String... args) {
+    try {
+      CommandLine line = commandLine(args.length == 0 ? "" : args[0]);
+      ParseResult parsed = line.parseArgs(args);
+      ParseResult invoked = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+      int status = 0;
+      if (parsed.isVersionHelpRequested()) {
+        String version = Main.class.getPackage().getImplementationVersion();
+        console.println("bitsieve " + Objects.requireNonNullElse(version, "(not packaged)"));
+      } else if (parsed.isUsageHelpRequested() || invoked.isUsageHelpRequested()) {
+        StringWriter usage = new StringWriter();
+        invoked.commandSpec().commandLine().usage(new PrintWriter(usage));
+        console.println(usage.toString().stripTrailing());
+      } else if (invoked.commandSpec().userObject() instanceof Subcommand command) {
+        status = command.run(console);
+      } else {
+        throw new IllegalArgumentException("no command given; see bitsieve --help");
+      }
+      console.out().flush();
+      return status;
+    } catch (Console.ClosedPipeException e) {
+      return 0;
+    } catch (IOException | RuntimeException | Error e) {
+      // Errors too: the JVM's own exit status, 1, would read as "no line selected".
+      console.note("bitsieve: " + Errors.describe(e));
+      return 2;
+    }
+  }
+
+  /** Reading a command's annotations is most of the start-up, so only the invoked one is read. */
+  static CommandLine commandLine(String invoked) {
+    CommandLine line = new CommandLine(new Main());
+    for (String name : COMMANDS.contains(invoked) ? List.of(invoked) : COMMANDS) {
+      line.addSubcommand(name, command(name));
+    }
+    // A key may begin with "@" or look like a flag.
+    return line.setExpandAtFiles(false)
+        .setAllowOptionsAsOptionParameters(true)
+        .setAllowSubcommandsAsOptionParameters(true)
+        .setUsageHelpWidth(100)
+        .setUsageHelpLongOptionsMaxWidth(24);
+  }
+
+  private static Subcommand command(String name) {
+    return switch (name) {
+      case "build" -> new BuildCommand();
+      case "query" -> new QueryCommand();
+      case "add" -> new AddCommand();
+      case "merge" -> new MergeCommand();
+      case "info" -> new InfoCommand();
+      case "verify" -> new VerifyCommand();
+      case "measure" -> new MeasureCommand();
+      case "plan" -> new PlanCommand();
+      default -> throw new AssertionError(name);
+    };
+  }
+}

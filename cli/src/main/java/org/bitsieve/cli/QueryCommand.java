@@ -1,0 +1,90 @@
+package org.bitsieve.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.bitsieve.Bitsieve;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.key.ByteSlices;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Print the input lines that may be in a filter.",
+    footer = {
+      "  bitsieve query urls.sieve candidates.txt",
+      "  bitsieve query urls.sieve -v candidates.txt > surely-new.txt",
+      "  bitsieve query urls.sieve -k https://example.org/ && echo maybe"
+    })
+@SuppressWarnings("NullAway.Init") // picocli sets the required fields.
+final class QueryCommand extends Subcommand {
+  @Parameters(index = "0", paramLabel = "FILE", description = "The filter.")
+  Path file;
+
+  @Parameters(index = "1..*", paramLabel = "INPUT", description = Inputs.DESCRIPTION)
+  List<String> inputs = new ArrayList<>();
+
+  @Option(
+      names = {"-k", "--key"},
+      paramLabel = "KEY",
+      converter = Converters.KeyText.class,
+      description = "Look up this key; may be repeated.")
+  List<String> keys = new ArrayList<>();
+
+  @Option(
+      names = {"-v", "--invert"},
+      description = "Select the lines that are surely not in the filter.")
+  boolean invert;
+
+  @Option(
+      names = {"-c", "--count"},
+      description = "Print only how many lines were selected.")
+  boolean count;
+
+  @Mixin InputOptions input = new InputOptions();
+
+  private long selected;
+
+  @Override
+  int run(Console console) throws IOException {
+    Filter filter = Bitsieve.open(file);
+    if (!keys.isEmpty()) {
+      ByteSlices given = Inputs.slices(keys);
+      print(console, select(filter, given, given));
+    }
+    if (keys.isEmpty() || !inputs.isEmpty()) {
+      Inputs source = new Inputs(console, inputs, input.format().build());
+      (count ? source : source.printingRows())
+          .read(
+              chunk -> select(filter, chunk.keys(), chunk.rows()),
+              (chunk, rows) -> print(console, rows));
+    }
+    if (count) {
+      console.println(Long.toString(selected));
+    }
+    return selected > 0 ? 0 : 1;
+  }
+
+  private ByteSlices select(Filter filter, ByteSlices keys, ByteSlices rows) {
+    boolean[] answers = new boolean[keys.size()];
+    filter.mightContain(keys, answers);
+    ByteSlices chosen = new ByteSlices(rows.data());
+    for (int i = 0; i < answers.length; i++) {
+      if (answers[i] != invert) {
+        chosen.add(rows.offset(i), rows.length(i));
+      }
+    }
+    return chosen;
+  }
+
+  private void print(Console console, ByteSlices rows) throws IOException {
+    selected += rows.size();
+    if (!count) {
+      console.out().lines(rows);
+      console.out().flush();
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package org.bitsieve.cli;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Locale;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.Health;
+
+/** Figures as people read them, the same in every locale. */
+final class Text {
+  private static final String[] UNITS = {"KiB", "MiB", "GiB", "TiB"};
+
+  private Text() {}
+
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency.
+  static String format(String format, Object... values) {
+    return String.format(Locale.ROOT, format, values);
+  }
+
+  static String count(long count, String noun) {
+    return format("%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+
+  static String bytes(long bytes) {
+    if (bytes < 1024) {
+      return bytes + " bytes";
+    }
+    int unit = Math.min(UNITS.length, (63 - Long.numberOfLeadingZeros(bytes)) / 10);
+    return format("%.1f %s", bytes / Math.pow(1024, unit), UNITS[unit - 1]);
+  }
+
+  static String rate(double rate) {
+    if (rate > 0 && rate < 1e-5) {
+      return format("%.1e", rate);
+    }
+    BigDecimal percent = BigDecimal.valueOf(100 * rate).round(new MathContext(3));
+    return percent.stripTrailingZeros().toPlainString() + "%";
+  }
+
+  static String bar(double share) {
+    int filled = (int) Math.round(20 * Math.min(1, share));
+    return "[" + "#".repeat(filled) + "-".repeat(20 - filled) + format("] %.0f%%", 100 * share);
+  }
+
+  static String summary(Object name, Filter filter) {
+    Health health = filter.health();
+    return format(
+        "%s: %s, about %s, %s, false positives %s (at most %s)",
+        name,
+        filter.kind(),
+        count(health.keys(), "key"),
+        bytes(health.bytes()),
+        rate(health.currentFpp()),
+        rate(health.fpp()));
+  }
+
+  static String printable(String text) {
+    StringBuilder printable = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (Character.isISOControl(c)) {
+        printable.append(format("\\x%02x", (int) c));
+      } else {
+        printable.append(c);
+      }
+    }
+    return printable.toString();
+  }
+}
