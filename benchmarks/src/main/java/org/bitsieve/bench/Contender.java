@@ -1,6 +1,7 @@
 package org.bitsieve.bench;
 
 import java.io.IOException;
+import org.bitsieve.Kind;
 
 /**
  * A filter under test. Each has loops of its own around its library's calls, so that they are
@@ -23,6 +24,11 @@ interface Contender {
 
   /** Called after the last add and before the first query. */
   default void seal() throws IOException {}
+
+  /** Tells whether several threads may add at once. */
+  static boolean isThreadSafe(String name) {
+    return name.equals("guava") || Kind.named(name.split("-", -1)[0]).isPresent();
+  }
 
   /** Makes an empty filter. A name is a library, or one of our kinds, and options after dashes. */
   static Contender create(String name, int keys, double fpp) throws IOException {

@@ -10,7 +10,9 @@ final class Jmh {
   private Jmh() {}
 
   static ChainedOptionsBuilder options(Class<?> benchmark, String method, boolean vector) {
-    List<String> flags = new ArrayList<>(List.of("-Xms4g", "-Xmx4g", "-Dbench.dir=" + Bench.DIR));
+    List<String> flags =
+        new ArrayList<>(
+            List.of("-Xms4g", "-Xmx4g", "-XX:+AlwaysPreTouch", "-Dbench.dir=" + Bench.DIR));
     if (vector) {
       flags.add("--add-modules=jdk.incubator.vector");
     }

@@ -1,43 +1,56 @@
 package org.bitsieve.bench;
 
-import static org.bitsieve.bench.FilterBenchmark.STEP;
-
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.openjdk.jmh.results.IterationResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
-import org.openjdk.jmh.util.Statistics;
+import org.openjdk.jmh.runner.options.Options;
 
 /**
- * One setting of {@link FilterBenchmark}, run in a JVM of its own with default flags but for the
- * heap. A name that ends in {@code -vector} gets the Vector API's module.
+ * What one run of {@link FilterBenchmark} found. Times are the median wall-clock nanoseconds a key,
+ * on one thread and on two.
  */
-record Trial(String name, int keys, double fpp, boolean urls, int threads) {
-  /** The median nanoseconds a key, of wall-clock time, with what the filter's answers showed. */
-  record Query(double nanos, double rate, double bitsPerKey) {}
+record Trial(
+    double add, double addOnTwo, double query, double queryOnTwo, double rate, double bitsPerKey) {
 
-  Query query() throws RunnerException, IOException {
-    double nanos = run("query", 30).getPercentile(50) / STEP;
-    String[] found = Files.readString(Bench.DIR.resolve(FilterBenchmark.FINDINGS)).split(" ", -1);
-    return new Query(nanos, Double.parseDouble(found[0]), Double.parseDouble(found[1]));
-  }
-
-  /** Returns the mean nanoseconds a key, of wall-clock time, over the filling of the filter. */
-  double add() throws RunnerException {
-    return run("add", Math.max(20, keys / STEP)).getMean() / STEP;
-  }
-
-  private Statistics run(String method, int iterations) throws RunnerException {
-    ChainedOptionsBuilder options =
-        Jmh.options(FilterBenchmark.class, method, name.endsWith("-vector"))
+  /** Runs in a JVM of its own. A name that ends in {@code -vector} gets the Vector API's module. */
+  static Trial run(String name, int keys, double fpp, boolean urls)
+      throws RunnerException, IOException {
+    List<Schedule.Step> schedule = Schedule.of(name, keys);
+    Options options =
+        Jmh.options(FilterBenchmark.class, "step", name.endsWith("-vector"))
             .param("name", name)
             .param("keys", Integer.toString(keys))
             .param("fpp", Double.toString(fpp))
             .param("urls", Boolean.toString(urls))
-            .threads(threads)
-            .warmupIterations(name.endsWith("-vector") ? 30 : 10)
-            .measurementIterations(iterations);
-    return new Runner(options.build()).runSingle().getPrimaryResult().getStatistics();
+            .warmupIterations(Schedule.WARM_UP)
+            .measurementIterations(schedule.size() - Schedule.WARM_UP)
+            .build();
+    Map<Schedule.Step, List<Double>> times = new HashMap<>();
+    int step = Schedule.WARM_UP;
+    for (IterationResult result :
+        new Runner(options).runSingle().getAggregatedResult().getIterationResults()) {
+      times
+          .computeIfAbsent(schedule.get(step++), any -> new ArrayList<>())
+          .add(result.getPrimaryResult().getScore() / FilterBenchmark.STEP);
+    }
+    String[] found = Files.readString(Bench.DIR.resolve(FilterBenchmark.FINDINGS)).split(" ", -1);
+    return new Trial(
+        median(times, true, 1),
+        median(times, true, 2),
+        median(times, false, 1),
+        median(times, false, 2),
+        Double.parseDouble(found[0]),
+        Double.parseDouble(found[1]));
+  }
+
+  private static double median(Map<Schedule.Step, List<Double>> times, boolean adds, int threads) {
+    List<Double> some = times.getOrDefault(new Schedule.Step(adds, threads), List.of(Double.NaN));
+    return some.stream().sorted().toList().get(some.size() / 2);
   }
 }

@@ -1,7 +1,5 @@
 package org.bitsieve.kernel;
 
-import com.dynatrace.hash4j.hashing.Hasher64;
-
 /**
  * The loops that do a batch's arithmetic. This class is the scalar form; a subclass overrides it
  * with the Vector API, gives the same bits, and is used when the JVM has that module.
@@ -29,17 +27,35 @@ public class Kernels {
     }
   }
 
-  /** Hashes {@code keys[from + i]} into {@code hashes[i]}; {@code xxh3} has the given seed. */
-  public void hash(Hasher64 xxh3, long seed, long[] keys, int from, int count, long[] hashes) {
+  /** Hashes {@code keys[from + i]} into {@code hashes[i]}. */
+  public void hash(long salt, long[] keys, int from, int count, long[] hashes) {
     for (int i = 0; i < count; i++) {
-      hashes[i] = xxh3.hashLongToLong(keys[from + i]);
+      hashes[i] = Mix.scramble(keys[from + i] + salt);
     }
   }
 
-  /** Tests each hash's bits against the two words that were fetched for it. */
-  public void probePairs(long[] hashes, long[] first, long[] second, int count, boolean[] answers) {
+  /**
+   * Tests each key's {@link PairBits} against the two words that were fetched for it, which it may
+   * overwrite.
+   */
+  public void probePairs(long[] bits, long[] first, long[] second, int count, boolean[] answers) {
     for (int i = 0; i < count; i++) {
-      answers[i] = PairBits.allSet(PairBits.of(hashes[i]), first[i], second[i]);
+      answers[i] = PairBits.allSet(bits[i], first[i], second[i]);
+    }
+  }
+
+  /**
+   * Clears {@code answers[from + i]} unless line {@code i}, of eight words, has in each word the
+   * bit that the next six bits of {@code draws[from + i]} name.
+   */
+  public void probeLines(long[] draws, int from, int count, long[] lines, boolean[] answers) {
+    for (int i = 0; i < count; i++) {
+      long draw = draws[from + i];
+      long found = 1;
+      for (int word = 0; word < 8; word++) {
+        found &= lines[8 * i + word] >>> (draw >>> (6 * word));
+      }
+      answers[from + i] &= Mix.isOdd(found);
     }
   }
 }

@@ -1,57 +1,85 @@
 package org.bitsieve.kernel;
 
+import static jdk.incubator.vector.VectorOperators.AND;
+import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
-import static jdk.incubator.vector.VectorOperators.NE;
-import static jdk.incubator.vector.VectorOperators.ROL;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
-import com.dynatrace.hash4j.hashing.Hasher64;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The Vector API twins of {@link Kernels}, one key a lane. Loaded only by reflection. */
+/** The Vector API twins of {@link Kernels}. Loaded only by reflection. */
 final class VectorKernels extends Kernels {
   private static final VectorSpecies<Long> SPECIES = LongVector.SPECIES_PREFERRED;
-
-  // From XXH3's definition for inputs of 4 to 8 bytes: secret words 1 and 2, and the multiplier.
-  private static final long SECRET = 0x1CAD21F72C81017CL ^ 0xDB979083E96DD4DEL;
-  private static final long MULTIPLIER = 0x9FB21C651E98DF25L;
+  private static final VectorSpecies<Long> LINE_SPECIES =
+      SPECIES.length() > 8 ? LongVector.SPECIES_512 : SPECIES;
+  private static final long[] SHIFTS = {0, 6, 12, 18, 24, 30, 36, 42};
 
   @Override
-  public void hash(Hasher64 xxh3, long seed, long[] keys, int from, int count, long[] hashes) {
-    long flip = SECRET - (seed ^ Long.reverseBytes(seed & 0xFFFFFFFFL));
+  public void hash(long salt, long[] keys, int from, int count, long[] hashes) {
+    // 128-bit units cannot multiply 64-bit lanes, and the JDK's stand-in is ten times slower.
+    if (SPECIES.length() > 2) {
+      hashInLanes(salt, keys, from, count, hashes);
+    } else {
+      super.hash(salt, keys, from, count, hashes);
+    }
+  }
+
+  void hashInLanes(long salt, long[] keys, int from, int count, long[] hashes) {
     int i = 0;
     for (; i < SPECIES.loopBound(count); i += SPECIES.length()) {
-      LongVector h = LongVector.fromArray(SPECIES, keys, from + i);
-      h = h.lanewise(ROL, 32).lanewise(XOR, flip);
-      h = h.lanewise(XOR, h.lanewise(ROL, 49)).lanewise(XOR, h.lanewise(ROL, 24)).mul(MULTIPLIER);
-      h = h.lanewise(XOR, h.lanewise(LSHR, 35).add(Long.BYTES)).mul(MULTIPLIER);
-      h.lanewise(XOR, h.lanewise(LSHR, 28)).intoArray(hashes, i);
+      LongVector z = LongVector.fromArray(SPECIES, keys, from + i).add(salt);
+      z = z.lanewise(XOR, z.lanewise(LSHR, 30)).mul(Mix.FIRST_FACTOR);
+      z = z.lanewise(XOR, z.lanewise(LSHR, 27)).mul(Mix.SECOND_FACTOR);
+      z.lanewise(XOR, z.lanewise(LSHR, 31)).intoArray(hashes, i);
     }
     for (; i < count; i++) {
-      hashes[i] = xxh3.hashLongToLong(keys[from + i]);
+      hashes[i] = Mix.scramble(keys[from + i] + salt);
     }
   }
 
   @Override
-  public void probePairs(long[] hashes, long[] first, long[] second, int count, boolean[] answers) {
+  public void probePairs(long[] bits, long[] first, long[] second, int count, boolean[] answers) {
+    LongVector one = LongVector.broadcast(SPECIES, 1);
     int i = 0;
     for (; i < SPECIES.loopBound(count); i += SPECIES.length()) {
-      LongVector bits = LongVector.fromArray(SPECIES, hashes, i).mul(Mix.GOLDEN);
-      LongVector a = LongVector.fromArray(SPECIES, first, i);
-      LongVector b = LongVector.fromArray(SPECIES, second, i);
-      a.lanewise(LSHR, bits.lanewise(LSHR, PairBits.FIRST))
-          .and(a.lanewise(LSHR, bits.lanewise(LSHR, PairBits.FIRST + 6)))
-          .and(a.lanewise(LSHR, bits.lanewise(LSHR, PairBits.FIRST + 12)))
-          .and(b.lanewise(LSHR, bits.lanewise(LSHR, PairBits.SECOND)))
-          .and(b.lanewise(LSHR, bits.lanewise(LSHR, PairBits.SECOND + 6)))
-          .and(b.lanewise(LSHR, bits.lanewise(LSHR, PairBits.SECOND + 12)))
-          .and(1)
-          .compare(NE, 0)
-          .intoArray(answers, i);
+      LongVector b = LongVector.fromArray(SPECIES, bits, i);
+      LongVector pattern =
+          one.or(one.lanewise(LSHL, b.lanewise(LSHR, PairBits.LOW_BIT).and(31).add(1)))
+              .or(one.lanewise(LSHL, b.lanewise(LSHR, PairBits.HIGH_BIT).and(31).add(32)));
+      // Turning the words left is the same test as turning the pattern right.
+      rotate(LongVector.fromArray(SPECIES, first, i), b.lanewise(LSHR, PairBits.FIRST_TURN))
+          .and(
+              rotate(
+                  LongVector.fromArray(SPECIES, second, i), b.lanewise(LSHR, PairBits.SECOND_TURN)))
+          .and(pattern)
+          .lanewise(XOR, pattern)
+          .intoArray(first, i);
+    }
+    for (int j = 0; j < i; j++) {
+      answers[j] = Mix.isZero(first[j]);
     }
     for (; i < count; i++) {
-      answers[i] = PairBits.allSet(PairBits.of(hashes[i]), first[i], second[i]);
+      answers[i] = PairBits.allSet(bits[i], first[i], second[i]);
     }
+  }
+
+  @Override
+  public void probeLines(long[] draws, int from, int count, long[] lines, boolean[] answers) {
+    for (int i = 0; i < count; i++) {
+      LongVector draw = LongVector.broadcast(LINE_SPECIES, draws[from + i]);
+      LongVector found = LongVector.broadcast(LINE_SPECIES, 1);
+      for (int word = 0; word < 8; word += LINE_SPECIES.length()) {
+        LongVector bit = draw.lanewise(LSHR, LongVector.fromArray(LINE_SPECIES, SHIFTS, word));
+        found =
+            found.and(LongVector.fromArray(LINE_SPECIES, lines, 8 * i + word).lanewise(LSHR, bit));
+      }
+      answers[from + i] &= Mix.isOdd(found.reduceLanes(AND));
+    }
+  }
+
+  /** Java 17 has no vector instruction for {@code ROL}, and would run it a lane at a time. */
+  private static LongVector rotate(LongVector lanes, LongVector distances) {
+    return lanes.lanewise(LSHL, distances).or(lanes.lanewise(LSHR, distances.neg()));
   }
 }

@@ -29,19 +29,14 @@ public final class KeyHasher {
   private final boolean trims;
   private final boolean ignoresCase;
   private final Hasher64 bytes;
-  private final Hasher64 integers;
+  private final long integerSalt;
 
   private KeyHasher(long seed, boolean trims, boolean ignoresCase) {
     this.seed = seed;
     this.trims = trims;
     this.ignoresCase = ignoresCase;
     bytes = Hashing.xxh3_64(seed);
-    integers = Hashing.xxh3_64(integerSeed());
-  }
-
-  /** A seed of their own keeps integers apart from the keys made of the same 8 bytes. */
-  private long integerSeed() {
-    return Mix.draw(seed, 0);
+    integerSalt = Mix.draw(seed, 0);
   }
 
   /** Returns a hasher with another seed, whose false positives fall on other keys. */
@@ -72,7 +67,8 @@ public final class KeyHasher {
   }
 
   public long hash(long key) {
-    return integers.hashLongToLong(key);
+    // Half the instructions of XXH3, all of which stand before a lookup's cache miss can begin.
+    return Mix.scramble(key + integerSalt);
   }
 
   public long hash(CharSequence key) {
@@ -93,7 +89,7 @@ public final class KeyHasher {
    * Hashes {@code count} keys, starting at {@code keys[from]}, into the start of {@code hashes}.
    */
   public void hash(long[] keys, int from, int count, long[] hashes) {
-    Kernels.ACTIVE.hash(integers, integerSeed(), keys, from, count, hashes);
+    Kernels.ACTIVE.hash(integerSalt, keys, from, count, hashes);
   }
 
   /**

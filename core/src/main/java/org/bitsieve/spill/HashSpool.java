@@ -11,7 +11,7 @@ import org.bitsieve.store.Workspace;
  * keys by those bits, so they are then filled a region at a time instead of at random.
  */
 public final class HashSpool implements Closeable {
-  private static final int PART_BITS = 8;
+  private static final int PART_BITS = 7;
 
   /** 2^16 registers give a standard error of 0.3%. */
   private static final int PRECISION = 16;
@@ -23,7 +23,7 @@ public final class HashSpool implements Closeable {
 
   public HashSpool(Workspace workspace) {
     long share = Long.highestOneBit(workspace.memory() / 4 / parts.length);
-    file = new BlockFile(workspace.tempDir(), (int) Math.max(1 << 10, Math.min(share, 1 << 16)));
+    file = new BlockFile(workspace.tempDir(), (int) Math.max(1 << 10, Math.min(share, 1 << 14)));
     for (int i = 0; i < parts.length; i++) {
       parts[i] = new Run(file);
     }

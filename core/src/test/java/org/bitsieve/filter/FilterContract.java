@@ -91,7 +91,7 @@ public abstract class FilterContract {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {8, 20, 32, 44})
+  @ValueSource(ints = {8, 20, 30, 32, 44})
   void holdsItsRateOnStridedKeys(int shift) throws IOException {
     long[] members = LongStream.range(0, 100_000).map(i -> i << shift).toArray();
     long[] others = LongStream.range(100_000, 500_000).map(i -> i << shift).toArray();

@@ -3,7 +3,7 @@ package org.bitsieve.kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.dynatrace.hash4j.hashing.Hashing;
+import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -33,13 +33,21 @@ class KernelsTest {
       long[] second = random.longs(count).map(word -> word | random.nextLong()).toArray();
       long[][] hashes = new long[2][count];
       boolean[][] answers = new boolean[2][count];
+      boolean[][] inLines = new boolean[2][count + 1];
       for (int twin = 0; twin < 2; twin++) {
         Kernels kernels = twin == 0 ? Kernels.SCALAR : Kernels.ACTIVE;
-        kernels.hash(Hashing.xxh3_64(seed), seed, keys, 3, count, hashes[twin]);
-        kernels.probePairs(hashes[twin], first, second, count, answers[twin]);
+        if (kernels instanceof VectorKernels vector) {
+          vector.hashInLanes(seed, keys, 3, count, hashes[twin]);
+        } else {
+          kernels.hash(seed, keys, 3, count, hashes[twin]);
+        }
+        Arrays.fill(inLines[twin], true);
+        kernels.probeLines(keys, 1, count / 8, first, inLines[twin]);
+        kernels.probePairs(hashes[twin], first.clone(), second, count, answers[twin]);
       }
 
       assertThat(hashes[1]).isEqualTo(hashes[0]);
+      assertThat(inLines[1]).isEqualTo(inLines[0]);
       assertThat(answers[1]).isEqualTo(answers[0]);
     }
   }

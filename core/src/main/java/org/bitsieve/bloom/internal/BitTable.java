@@ -116,7 +116,7 @@ public final class BitTable {
         int added =
             layout instanceof PairLayout pair ? pair.set(target, hash) : layout.set(target, hash);
         credit -= added;
-        batch.answers[i] = added > 0;
+        batch.answers[i] = added != 0;
       }
       return batch.count;
     } finally {

@@ -39,7 +39,7 @@ public record ClassicLayout(long words, int hashes) implements Layout {
       Batch alive = batch.select(true);
       fetch(words, alive, probe);
       for (int i = 0; i < alive.count; i++) {
-        alive.answers[i] = (alive.first[i] >>> alive.second[i] & 1) != 0;
+        alive.answers[i] = Mix.isOdd(alive.first[i] >>> alive.second[i]);
       }
       batch.takeSelectedAnswers();
     }

@@ -1,6 +1,8 @@
 package org.bitsieve.bloom.internal;
 
+import java.util.Arrays;
 import org.bitsieve.filter.internal.Batch;
+import org.bitsieve.kernel.Kernels;
 import org.bitsieve.kernel.Mix;
 import org.bitsieve.store.internal.Words;
 
@@ -18,8 +20,14 @@ public record LineLayout(long windows, int slices, int sliceLines) implements La
       return new LineLayout(lines, 1, 1);
     }
     long perSlice = ceilDiv(lines, slices);
-    long windows = ceilDiv(perSlice, MAX_WINDOW_LINES / slices);
-    return new LineLayout(windows, slices, (int) ceilDiv(perSlice, windows));
+    int widest = (int) Math.min(perSlice, MAX_WINDOW_LINES / slices);
+    LineLayout best = new LineLayout(ceilDiv(perSlice, widest), slices, widest);
+    // In a small table, rounding up to whole windows costs more than narrower windows do.
+    for (int width = widest - 1; best.windows < 1000 && 4 * width >= 3 * widest; width--) {
+      LineLayout narrower = new LineLayout(ceilDiv(perSlice, width), slices, width);
+      best = narrower.words() < best.words() ? narrower : best;
+    }
+    return best;
   }
 
   private static long ceilDiv(long a, long b) {
@@ -58,26 +66,36 @@ public record LineLayout(long windows, int slices, int sliceLines) implements La
         found &= words.get(line + i) >>> (draw >>> (6 * i));
       }
     }
-    return found != 0;
+    return Mix.isOdd(found);
   }
 
   @Override
   public void contains(Words words, Batch batch) {
-    prefetch(words, batch);
-    for (int i = 0; i < batch.count; i++) {
-      batch.answers[i] = contains(words, batch.hashes[i]);
+    Arrays.fill(batch.answers, true);
+    long[] lines = batch.lines();
+    for (int slice = 0; slice < slices; slice++) {
+      prefetch(words, batch, slice);
+      for (int from = 0, count; from < batch.count; from += count) {
+        count = Math.min(batch.count - from, lines.length / LINE_WORDS);
+        words.gatherLines(batch.first, from, count, lines);
+        Kernels.ACTIVE.probeLines(batch.bits, from, count, lines, batch.answers);
+      }
     }
   }
 
   @Override
   public void prefetch(Words words, Batch batch) {
     for (int slice = 0; slice < slices; slice++) {
-      for (int i = 0; i < batch.count; i++) {
-        long hash = batch.hashes[i];
-        batch.first[i] = line(region(hash), slice, sliceLines == 1 ? 0 : Mix.draw(hash, slice));
-      }
-      words.gather(batch.first, batch.count, batch.first);
+      prefetch(words, batch, slice);
     }
+  }
+
+  private void prefetch(Words words, Batch batch, int slice) {
+    for (int i = 0; i < batch.count; i++) {
+      batch.bits[i] = Mix.draw(batch.hashes[i], slice);
+      batch.first[i] = line(region(batch.hashes[i]), slice, batch.bits[i]);
+    }
+    words.gather(batch.first, batch.count, batch.second);
   }
 
   @Override

@@ -28,7 +28,7 @@ public record PairLayout(long lines) implements Layout {
   }
 
   public long first(long hash) {
-    return Mix.reduce(hash, words()) & ~1L;
+    return Mix.reduce(hash, words());
   }
 
   private static long second(long first, long bits) {
@@ -39,7 +39,8 @@ public record PairLayout(long lines) implements Layout {
   public boolean contains(Words words, long hash) {
     long first = first(hash);
     long bits = PairBits.of(hash);
-    return PairBits.allSet(bits, words.get(first), words.get(second(first, bits)));
+    return (PairBits.firstMask(bits) & ~words.get(first)) == 0
+        && (PairBits.secondMask(bits) & ~words.get(second(first, bits))) == 0;
   }
 
   @Override
@@ -47,11 +48,12 @@ public record PairLayout(long lines) implements Layout {
     for (int i = 0; i < batch.count; i++) {
       long first = first(batch.hashes[i]);
       batch.first[i] = first;
-      batch.second[i] = second(first, PairBits.of(batch.hashes[i]));
+      batch.bits[i] = PairBits.of(batch.hashes[i]);
+      batch.second[i] = second(first, batch.bits[i]);
     }
     words.gather(batch.first, batch.count, batch.first);
     words.gather(batch.second, batch.count, batch.second);
-    Kernels.ACTIVE.probePairs(batch.hashes, batch.first, batch.second, batch.count, batch.answers);
+    Kernels.ACTIVE.probePairs(batch.bits, batch.first, batch.second, batch.count, batch.answers);
   }
 
   @Override

@@ -17,6 +17,9 @@ public final class Sizing {
   /** Below this, margins outweigh what the layouts differ by, so they are compared at this size. */
   private static final long COMPARED_KEYS = 100_000;
 
+  /** Keeps a large filter's rate below its ceiling by more than the models can be wrong. */
+  private static final double HEADROOM = 0.99;
+
   private Sizing() {}
 
   /** The fastest blocked layout within the allowance, or else the smallest. */
@@ -37,13 +40,14 @@ public final class Sizing {
     return shape(more.words() < fewer.words() ? more : fewer, capacity, fpp);
   }
 
-  private static Shape blocked(long capacity, double fpp, double rate, double allowance) {
+  private static Shape blocked(long capacity, double fpp, double ceiling, double allowance) {
+    double rate = HEADROOM * ceiling;
     long keys = Math.max(capacity, COMPARED_KEYS);
     List<LongFunction<Layout>> fastestFirst = candidates(rate);
     LongFunction<Layout> best = fastestFirst.get(0);
     long bestBits = Long.MAX_VALUE;
     for (LongFunction<Layout> candidate : fastestFirst) {
-      if (bestBits > allowance * classicBits(keys, rate)) {
+      if (bestBits > allowance * classicBits(keys, ceiling)) {
         long bits = smallest(keys, rate, candidate).bits();
         best = bits < bestBits ? candidate : best;
         bestBits = Math.min(bits, bestBits);

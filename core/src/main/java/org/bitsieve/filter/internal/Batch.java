@@ -14,8 +14,10 @@ public final class Batch {
   public final long[] first;
 
   public final long[] second;
+  public final long[] bits;
   public int count;
 
+  private long[] lines = {};
   private int[] origins = {};
   private @Nullable Batch selection;
 
@@ -26,6 +28,15 @@ public final class Batch {
     answers = new boolean[size];
     first = new long[size];
     second = new long[size];
+    bits = new long[size];
+  }
+
+  /** Returns scratch space for {@link #MAX_SIZE} more words. */
+  public long[] lines() {
+    if (lines.length == 0) {
+      lines = new long[MAX_SIZE];
+    }
+    return lines;
   }
 
   /** Sets the count for the keys from {@code from} on, and tells whether there are any. */

@@ -37,12 +37,13 @@ public final class Credits {
 
   /** Locks a stripe, and returns its credit. */
   public long lock(int stripe) {
-    long credit = (long) CELLS.getAndSetAcquire(cells, stripe, LOCKED);
+    long credit = (long) CELLS.getAndSet(cells, stripe, LOCKED);
     return credit != LOCKED ? credit : await(stripe);
   }
 
   public void unlock(int stripe, long credit) {
-    CELLS.setRelease(cells, stripe, credit);
+    // On ARM, Java 17 makes a release store of a full barrier, which stalls the next key's loads.
+    CELLS.setVolatile(cells, stripe, credit);
   }
 
   /** Locks every stripe, and returns all the credit. */

@@ -19,6 +19,8 @@ final class Directory {
   private static final int LINE_BYTES = 64;
   private static final int PAGE_BYTES = 4096;
 
+  private static final int PAGED_WORDS = 1 << 19;
+
   record Entry(String type, List<Long> params, int children, long offset, long words) {
     long end() {
       return offset + words * Long.BYTES;
@@ -53,7 +55,7 @@ final class Directory {
     List<Entry> entries = new ArrayList<>();
     for (Section s : sections) {
       long words = s.words().length();
-      long alignment = words == 0 ? 1 : words >= Chunks.CHUNK_WORDS ? PAGE_BYTES : LINE_BYTES;
+      long alignment = words == 0 ? 1 : words >= PAGED_WORDS ? PAGE_BYTES : LINE_BYTES;
       long offset = (end + alignment - 1) & -alignment;
       entries.add(new Entry(s.type(), s.params(), s.children().size(), offset, words));
       end = offset + words * Long.BYTES;
@@ -128,7 +130,7 @@ final class Directory {
         || paramCount > in.remaining() / Long.BYTES
         || offset < earliest
         || offset - earliest >= PAGE_BYTES
-        || offset % Long.BYTES != 0
+        || offset % (words == 0 ? Long.BYTES : LINE_BYTES) != 0
         || words > (bodyBytes - offset) / Long.BYTES) {
       return false;
     }

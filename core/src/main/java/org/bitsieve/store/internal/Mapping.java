@@ -92,6 +92,19 @@ final class Mapping {
     }
   }
 
+  /** A line never straddles two chunks, since runs of words start on line boundaries. */
+  void gatherLines(long start, long[] indexes, int from, int count, long[] lines) {
+    for (int i = 0; i < count; i++) {
+      long word = start + indexes[from + i];
+      touch(word);
+      ByteBuffer segment = segment(word);
+      int offset = offset(word);
+      for (int j = 0; j < Words.LINE; j++) {
+        lines[Words.LINE * i + j] = segment.getLong(offset + j * Long.BYTES);
+      }
+    }
+  }
+
   void read(long word, long[] values, int offset, int count) {
     for (int done = 0, n; done < count; done += n) {
       n = inChunk(word + done, count - done);

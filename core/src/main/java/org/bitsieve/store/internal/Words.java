@@ -25,6 +25,8 @@ public final class Words {
   /** The words that bulk operations move at a time. */
   public static final int STRIDE = 1024;
 
+  static final int LINE = 8;
+
   public static final Words NONE = onHeap(0);
 
   private final long @Nullable [] array;
@@ -121,6 +123,18 @@ public final class Words {
     }
     for (int i = 0; i < count; i++) {
       values[i] = heap[(int) indexes[i] + PAD];
+    }
+  }
+
+  /** Copies the cache lines that start at {@code indexes[from]} and on into {@code lines}. */
+  public void gatherLines(long[] indexes, int from, int count, long[] lines) {
+    long[] heap = array;
+    if (heap == null) {
+      mapping.gatherLines(start, indexes, from, count, lines);
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      System.arraycopy(heap, (int) indexes[from + i] + PAD, lines, LINE * i, LINE);
     }
   }
 

@@ -129,7 +129,7 @@ class LayoutTest {
           double all = 1;
           for (int i = 0; i < 8; i++) {
             double fill = Long.bitCount(words.get(word++)) / 64.0;
-            pair[i % 2] += fill * fill * fill / 4;
+            pair[i % 2] += fill * (64 * fill - 1) / 63 * (64 * fill - 2) / 62 / 4;
             all *= fill;
           }
           lines += layout instanceof PairLayout ? pair[0] * pair[1] : all;

@@ -1,0 +1,26 @@
+package org.bitsieve.bench;
+
+import java.io.IOException;
+import org.openjdk.jmh.runner.RunnerException;
+
+/** A table of trials on the same keys, printed as they finish. */
+final class Trials {
+  private final Table table;
+  private final int keys;
+  private final boolean urls;
+
+  Trials(String title, int keys, boolean urls) {
+    this.keys = keys;
+    this.urls = urls;
+    table =
+        new Table(
+            title, "add", "add, 2 threads", "query", "query, 2 threads", "rate, %", "bits a key");
+  }
+
+  Trial run(String name, double fpp) throws RunnerException, IOException {
+    Trial t = Trial.run(name, keys, fpp, urls);
+    table.row(
+        name, t.add(), t.addOnTwo(), t.query(), t.queryOnTwo(), 100 * t.rate(), t.bitsPerKey());
+    return t;
+  }
+}
