@@ -6,7 +6,6 @@ import java.nio.file.FileSystemException;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.internal.IoErrors;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns what was thrown into the line that the user reads. */
 final class Errors {
@@ -14,12 +13,8 @@ final class Errors {
 
   static String describe(Throwable thrown) {
     if (thrown instanceof ParameterException e) {
-      String guess =
-          e instanceof UnmatchedArgumentException unmatched && !unmatched.getSuggestions().isEmpty()
-              ? " (did you mean " + unmatched.getSuggestions().get(0) + "?)"
-              : "";
       String command = e.getCommandLine().getCommandSpec().qualifiedName();
-      return e.getMessage() + guess + "; see " + command + " --help";
+      return e.getMessage() + "; see " + command + " --help";
     }
     if (thrown instanceof UncheckedIOException e && e.getCause() != null) {
       return describe(e.getCause());

@@ -184,7 +184,7 @@ class FilterCommandsTest extends CommandTest {
     "plan --keys 5 --fpp 1, --fpp", "plan --keys 5 --fpp NaN, --fpp",
         "plan --keys 1e10 --fpp 1e-12, collide",
     "build -o x --kind ribbon, scalable", "build -o x --memory 12, unit", "build, --output",
-    "qurey, query", "info nowhere, no such file"
+    "qurey, --help", "info nowhere, no such file"
   })
   void aMistakeGetsOneLine(String command, String word) {
     run((Object[]) command.split(" ", -1)).failsWith(word);

@@ -21,7 +21,7 @@ class ProcessTest extends CommandTest {
   @ParameterizedTest
   @CsvSource({
     "disposable-email-domains.txt, 8335, 8335, ''",
-    "urls.txt, 48009, 47940, ''",
+    "urls.txt, 48010, 47941, ''",
     "words.txt, 104334, 104334, ''",
     "adaway-hosts.txt, 6542, 6541, --delimiter whitespace --column 2 --comment '#'"
   })
