@@ -45,6 +45,12 @@
       <artifactId>fastfilter</artifactId>
       <version>1.0.2</version>
     </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>1.5.6.0</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

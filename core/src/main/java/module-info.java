@@ -1,11 +1,14 @@
 /** Bitsieve's filters and their files. Start at {@link org.bitsieve.Bitsieve}. */
 module org.bitsieve {
   requires com.dynatrace.hash4j;
+  requires roaringbitmap;
   requires static transitive org.jspecify;
 
   exports org.bitsieve;
+  exports org.bitsieve.bitmap;
   exports org.bitsieve.bloom;
   exports org.bitsieve.composite;
+  exports org.bitsieve.exact;
   exports org.bitsieve.filter;
   exports org.bitsieve.key;
   exports org.bitsieve.store;

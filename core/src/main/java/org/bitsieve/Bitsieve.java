@@ -3,9 +3,11 @@ package org.bitsieve;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.bloom.ClassicBloomFilter;
 import org.bitsieve.composite.ScalableBloomFilter;
+import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
@@ -22,7 +24,8 @@ import org.bitsieve.store.internal.Container;
 public final class Bitsieve {
   /** What {@link #update} does to a filter. */
   public interface Change {
-    void apply(Filter filter) throws IOException;
+    /** Returns the filter to save: the one given, or one that takes its place. */
+    Filter apply(Filter filter) throws IOException;
   }
 
   private Bitsieve() {}
@@ -77,8 +80,7 @@ public final class Bitsieve {
    */
   public static Filter update(Path path, Workspace workspace, Change change) throws IOException {
     try (AtomicFile file = AtomicFile.begin(path)) {
-      Filter filter = load(path, workspace);
-      change.apply(filter);
+      Filter filter = change.apply(load(path, workspace));
       filter.writeTo(file.output());
       file.commit();
       return filter;
@@ -94,6 +96,8 @@ public final class Bitsieve {
               case BLOOM -> BloomFilter.restore(root, hasher, workspace);
               case SCALABLE -> ScalableBloomFilter.restore(root, hasher, workspace);
               case CLASSIC -> ClassicBloomFilter.restore(root, hasher, workspace);
+              case BITMAP -> Bitmap.restore(root, workspace);
+              case EXACT -> ExactIndex.restore(root, hasher, workspace);
             });
   }
 }

@@ -1,74 +1,116 @@
 package org.bitsieve;
 
-import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import org.bitsieve.bitmap.Bitmap;
+import org.bitsieve.bitmap.DenseBitmap;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.bloom.ClassicBloomFilter;
 import org.bitsieve.composite.ScalableBloomFilter;
+import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.filter.internal.Rates;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
+import org.jspecify.annotations.Nullable;
 
-/** Describes a filter of any kind, to plan it or to build it from keys in bulk. Immutable. */
+/**
+ * Describes a filter of any kind, to plan it or to build it from keys in bulk. A kind ignores the
+ * settings that do not concern it. Immutable.
+ */
 public final class FilterSpec {
-  private final Kind kind;
-  private final OptionalLong keys;
-  private final double fpp;
-  private final KeyHasher hasher;
-  private final Workspace workspace;
+  private final Settings settings;
 
-  private FilterSpec(
-      Kind kind, OptionalLong keys, double fpp, KeyHasher hasher, Workspace workspace) {
-    this.kind = kind;
-    this.keys = keys;
-    this.fpp = fpp;
-    this.hasher = hasher;
-    this.workspace = workspace;
+  private record Range(long min, long max) {}
+
+  /** Changed only before a spec holds it. */
+  private static final class Settings {
+    Kind kind = Kind.BLOOM;
+    @Nullable Long keys;
+    double fpp = 0.01;
+    KeyHasher hasher = KeyHasher.DEFAULT;
+    Workspace workspace = Workspace.defaults();
+    @Nullable Range range;
+  }
+
+  private FilterSpec(Settings settings) {
+    this.settings = settings;
+  }
+
+  private FilterSpec with(Consumer<Settings> change) {
+    Settings copy = new Settings();
+    copy.kind = settings.kind;
+    copy.keys = settings.keys;
+    copy.fpp = settings.fpp;
+    copy.hasher = settings.hasher;
+    copy.workspace = settings.workspace;
+    copy.range = settings.range;
+    change.accept(copy);
+    return new FilterSpec(copy);
   }
 
   /** Describes a filter with a rate of 1%, sized for the keys that it is built from. */
   public static FilterSpec of(Kind kind) {
-    return new FilterSpec(
-        kind, OptionalLong.empty(), 0.01, KeyHasher.DEFAULT, Workspace.defaults());
+    return new FilterSpec(new Settings()).with(s -> s.kind = kind);
   }
 
   /** Sets the number of distinct keys to size it for. */
   public FilterSpec withKeys(long keys) {
-    return new FilterSpec(kind, OptionalLong.of(keys), fpp, hasher, workspace);
+    return with(s -> s.keys = keys);
   }
 
   /** Sets the false-positive rate that it must not pass. */
   public FilterSpec withFpp(double fpp) {
-    return new FilterSpec(kind, keys, fpp, hasher, workspace);
+    return with(s -> s.fpp = fpp);
   }
 
   /** Sets the seed and the key options. */
   public FilterSpec withHasher(KeyHasher hasher) {
-    return new FilterSpec(kind, keys, fpp, hasher, workspace);
+    return with(s -> s.hasher = hasher);
   }
 
   /** Sets the memory budget and the temporary folder. */
   public FilterSpec withWorkspace(Workspace workspace) {
-    return new FilterSpec(kind, keys, fpp, hasher, workspace);
+    return with(s -> s.workspace = workspace);
+  }
+
+  /**
+   * Makes a bitmap dense, over these values and those between. Without it, the smaller form is
+   * built.
+   */
+  public FilterSpec withRange(long min, long max) {
+    return with(s -> s.range = new Range(min, max));
   }
 
   /**
    * Returns the size and rate of the filter, allocating nothing.
    *
-   * @throws IllegalStateException if the number of keys was not given
+   * @throws IllegalStateException if the number of keys, or a bitmap's range, was not given
    */
   public Plan plan() {
-    return plan(keys.orElseThrow(() -> new IllegalStateException("a plan needs withKeys")));
+    return switch (settings.kind) {
+      case BLOOM -> BloomFilter.plan(keys(), settings.fpp);
+      case SCALABLE -> ScalableBloomFilter.plan(keys(), settings.fpp);
+      case CLASSIC -> ClassicBloomFilter.plan(keys(), settings.fpp);
+      case BITMAP -> {
+        Range range = required(settings.range, "a range");
+        yield DenseBitmap.plan(range.min, range.max);
+      }
+      case EXACT -> ExactIndex.plan(keys());
+    };
   }
 
-  private Plan plan(long capacity) {
-    return switch (kind) {
-      case BLOOM -> BloomFilter.plan(capacity, fpp);
-      case SCALABLE -> ScalableBloomFilter.plan(capacity, fpp);
-      case CLASSIC -> ClassicBloomFilter.plan(capacity, fpp);
-    };
+  private long keys() {
+    return required(settings.keys, "the number of keys");
+  }
+
+  private <T> T required(@Nullable T value, String what) {
+    if (value == null) {
+      throw new IllegalStateException("kind " + settings.kind + " needs " + what);
+    }
+    return value;
   }
 
   /**
@@ -76,19 +118,28 @@ public final class FilterSpec {
    * folder, 8 bytes each, and the filter is then fitted to them with about 2% to spare.
    */
   public FilterBuilder builder() {
-    if (keys.isPresent()) {
-      return create(keys.getAsLong()).bulk();
-    }
-    // Refuses an impossible rate now, not after all the keys have been read.
-    Rates.budget(1, fpp);
-    return new FittingBuilder(hasher, workspace, this::create);
+    double fpp = settings.fpp;
+    KeyHasher hasher = settings.hasher;
+    Workspace workspace = settings.workspace;
+    Range range = settings.range;
+    return switch (settings.kind) {
+      case BLOOM -> sized(keys -> BloomFilter.create(keys, fpp, hasher, workspace));
+      case SCALABLE -> sized(keys -> ScalableBloomFilter.create(keys, fpp, 2, hasher, workspace));
+      case CLASSIC -> sized(keys -> ClassicBloomFilter.create(keys, fpp, hasher, workspace));
+      case BITMAP ->
+          range == null
+              ? Bitmap.builder(workspace)
+              : Bitmap.builder(range.min, range.max, workspace);
+      case EXACT -> ExactIndex.builder(hasher, workspace);
+    };
   }
 
-  private MutableHashFilter create(long capacity) {
-    return switch (kind) {
-      case BLOOM -> BloomFilter.create(capacity, fpp, hasher, workspace);
-      case SCALABLE -> ScalableBloomFilter.create(capacity, fpp, 2, hasher, workspace);
-      case CLASSIC -> ClassicBloomFilter.create(capacity, fpp, hasher, workspace);
-    };
+  private FilterBuilder sized(LongFunction<MutableHashFilter> withCapacity) {
+    if (settings.keys != null) {
+      return withCapacity.apply(settings.keys).bulk();
+    }
+    // Refuses an impossible rate now, not after all the keys have been read.
+    Rates.budget(1, settings.fpp);
+    return new FittingBuilder(settings.hasher, settings.workspace, withCapacity);
   }
 }

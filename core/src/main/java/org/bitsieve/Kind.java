@@ -10,7 +10,16 @@ public enum Kind {
   /** {@link org.bitsieve.composite.ScalableBloomFilter}: grows. */
   SCALABLE,
   /** {@link org.bitsieve.bloom.ClassicBloomFilter}: the smallest that takes adds; merges. */
-  CLASSIC;
+  CLASSIC,
+  /** {@link org.bitsieve.bitmap.Bitmap}: an exact set of integers. */
+  BITMAP,
+  /** {@link org.bitsieve.exact.ExactIndex}: an exact, immutable set of any keys, on disk. */
+  EXACT;
+
+  /** Tells whether it has no false positives. */
+  public boolean isExact() {
+    return this == BITMAP || this == EXACT;
+  }
 
   /** Returns the kind that files and the command line call by this name. */
   public static Optional<Kind> named(String name) {

@@ -1,7 +1,5 @@
 package org.bitsieve;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,7 +12,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.LongStream;
 import org.bitsieve.filter.Filter;
-import org.bitsieve.key.ByteSlices;
 
 /** What many suites need. */
 public final class Fixtures {
@@ -26,17 +23,6 @@ public final class Fixtures {
 
   public static long[] range(long from, long to) {
     return LongStream.range(from, to).toArray();
-  }
-
-  public static ByteSlices slices(List<String> keys) {
-    ByteSlices slices = new ByteSlices(String.join("", keys).getBytes(UTF_8));
-    int offset = 0;
-    for (String key : keys) {
-      int length = key.getBytes(UTF_8).length;
-      slices.add(offset, length);
-      offset += length;
-    }
-    return slices;
   }
 
   public static int count(boolean[] answers) {

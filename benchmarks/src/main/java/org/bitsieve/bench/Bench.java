@@ -24,6 +24,10 @@ public final class Bench {
     suites.put("bloom-grid", BloomSuite::grid);
     suites.put("sizes", SizeSuite::run);
     suites.put("command", CommandSuite::run);
+    suites.put("dedupe", DedupeSuite::targets);
+    suites.put("dedupe-tenfold", DedupeSuite::tenfold);
+    suites.put("bitmap", BitmapSuite::targets);
+    suites.put("bitmap-huge", BitmapSuite::huge);
 
     List<String> names =
         List.of(args).contains("all") ? List.copyOf(suites.keySet()) : List.of(args);

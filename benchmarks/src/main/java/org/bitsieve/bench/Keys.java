@@ -1,9 +1,11 @@
 package org.bitsieve.bench;
 
+import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.SplittableRandom;
 import java.util.function.LongUnaryOperator;
 import org.bitsieve.kernel.Mix;
@@ -33,8 +35,28 @@ final class Keys {
 
   /** Returns a file of URLs drawn at random, about 60% of them distinct. */
   static Path urlFile(long lines) throws IOException {
+    return file("urls-" + lines + ".txt", lines, draws(lines));
+  }
+
+  private static LongUnaryOperator draws(long lines) {
     SplittableRandom random = new SplittableRandom(1);
-    return file("urls-" + lines + ".txt", lines, line -> random.nextLong((long) (0.885 * lines)));
+    return line -> random.nextLong((long) (0.885 * lines));
+  }
+
+  /** Tells whether a file is exactly the first occurrences in the URL file of this many lines. */
+  static boolean areFirstOccurrences(Path file, long lines) throws IOException {
+    LongUnaryOperator draws = draws(lines);
+    BitSet seen = new BitSet();
+    try (BufferedReader in = Files.newBufferedReader(file)) {
+      for (long line = 0; line < lines; line++) {
+        int number = Math.toIntExact(draws.applyAsLong(line));
+        if (!seen.get(number) && !url(number).equals(in.readLine())) {
+          return false;
+        }
+        seen.set(number);
+      }
+      return in.readLine() == null;
+    }
   }
 
   /** Returns a file of the URLs with the given numbers, writing it if this is its first use. */

@@ -11,6 +11,7 @@ import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.MutableFilter;
+import org.bitsieve.key.ByteSlices;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -54,7 +55,9 @@ final class AddCommand extends Subcommand {
     }
     console.note(Text.summary(file, filter));
     Health health = filter.health();
-    if (!(filter instanceof ScalableBloomFilter) && health.fill() > NEARLY_FULL) {
+    if (!(filter instanceof ScalableBloomFilter)
+        && health.fpp() > 0
+        && health.fill() > NEARLY_FULL) {
       console.note(
           Text.format(
               "%s is %.0f%% full (capacity %,d) and cannot grow; build it with a larger --keys soon",
@@ -63,17 +66,17 @@ final class AddCommand extends Subcommand {
     return 0;
   }
 
-  private void add(Console console, Filter filter) throws IOException {
+  private Filter add(Console console, Filter filter) throws IOException {
     if (!(filter instanceof MutableFilter mutable)) {
       throw new IllegalArgumentException(
           file + ": a filter of kind " + filter.kind() + " takes no new keys; build it again");
     }
     try (FilterBuilder builder = mutable.bulk()) {
-      builder.add(Inputs.slices(keys));
+      builder.add(ByteSlices.of(keys));
       if (keys.isEmpty() || !inputs.isEmpty()) {
         new Inputs(console, inputs, input.format().build()).addTo(builder);
       }
-      builder.finish();
+      return builder.finish();
     }
   }
 }

@@ -1,12 +1,16 @@
 package org.bitsieve.cli;
 
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
+import org.bitsieve.bitmap.Bitmap;
+import org.bitsieve.bitmap.RoaringFormat;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.FilterFullException;
@@ -60,6 +64,20 @@ final class BuildCommand extends Subcommand {
   @Option(names = "--seed", paramLabel = "N", description = "The hash's seed (default: 0).")
   long seed;
 
+  @Option(
+      names = "--range",
+      paramLabel = "MIN..MAX",
+      converter = Converters.Range.class,
+      description = "Build a dense bitmap of these integers, with no sorting.")
+  Converters.@Nullable Bounds range;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      converter = Converters.Roaring.class,
+      description = "Build a bitmap from portable roaring32 or roaring64 files.")
+  @Nullable RoaringFormat format;
+
   @Mixin KeyOptions keyOptions = new KeyOptions();
   @Mixin MemoryOptions memory = new MemoryOptions();
   @Mixin InputOptions input = new InputOptions();
@@ -72,7 +90,11 @@ final class BuildCommand extends Subcommand {
     // The file is claimed first, so that a bad path fails before a long read and not after it.
     try (AtomicFile file = AtomicFile.begin(output);
         FilterBuilder builder = spec().builder()) {
-      source.addTo(builder);
+      if (format != null && builder instanceof Bitmap.Builder bitmap) {
+        addRoaring(console, format, bitmap);
+      } else {
+        source.addTo(builder);
+      }
       filter = builder.finish();
       filter.writeTo(file.output());
       file.commit();
@@ -86,12 +108,34 @@ final class BuildCommand extends Subcommand {
     return 0;
   }
 
+  private void addRoaring(Console console, RoaringFormat roaring, Bitmap.Builder builder)
+      throws IOException {
+    for (String name : inputs.isEmpty() ? List.of("-") : inputs) {
+      try (InputStream in = name.equals("-") ? console.in() : new FileInputStream(name)) {
+        builder.addAll(roaring.read(Inputs.source(console, name).name(), in, memory.workspace()));
+      } catch (IndexOutOfBoundsException e) {
+        throw new IllegalArgumentException(name + ": " + e.getMessage() + "; widen --range", e);
+      }
+    }
+  }
+
+  private Kind kind() {
+    if (format == null && range == null) {
+      return kind != null ? kind : keys != null ? Kind.BLOOM : Kind.SCALABLE;
+    }
+    if (kind != null && kind != Kind.BITMAP) {
+      throw new IllegalArgumentException("--format and --range go with --kind bitmap");
+    }
+    return Kind.BITMAP;
+  }
+
   private FilterSpec spec() {
     FilterSpec spec =
-        FilterSpec.of(kind != null ? kind : keys != null ? Kind.BLOOM : Kind.SCALABLE)
+        FilterSpec.of(kind())
             .withFpp(fpp)
             .withHasher(keyOptions.hasher().withSeed(seed))
             .withWorkspace(memory.workspace());
+    spec = range == null ? spec : spec.withRange(range.min(), range.max());
     return keys == null ? spec : spec.withKeys(keys);
   }
 

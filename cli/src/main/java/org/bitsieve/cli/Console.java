@@ -11,6 +11,8 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.bitsieve.store.internal.AtomicFile;
+import org.jspecify.annotations.Nullable;
 
 /** The standard streams: data goes to stdout, and all else to stderr. */
 final class Console {
@@ -23,6 +25,7 @@ final class Console {
   private final String terminals;
   private boolean statusShown;
   private boolean silent;
+  private volatile @Nullable StopAction stopAction;
 
   /** {@code terminals} holds the numbers of the streams that are terminals, such as "12". */
   Console(InputStream in, OutputStream out, OutputStream err, String terminals) {
@@ -77,8 +80,29 @@ final class Console {
     }
   }
 
+  /** What a command does when a signal stops it. */
+  interface StopAction {
+    void run() throws IOException;
+  }
+
+  void onStop(StopAction action) {
+    stopAction = action;
+  }
+
+  /** Called as the JVM ends, for whatever reason. */
+  void stop() throws IOException {
+    silence();
+    try {
+      if (stopAction != null) {
+        stopAction.run();
+      }
+    } finally {
+      AtomicFile.abandonAll();
+    }
+  }
+
   /** After Ctrl-C, the errors that come of stopping are noise. */
-  synchronized void silence() {
+  private synchronized void silence() {
     status("");
     silent = true;
   }

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.bitsieve.Kind;
+import org.bitsieve.bitmap.RoaringFormat;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
@@ -67,6 +68,34 @@ final class Converters {
     public Kind convert(String text) {
       return Kind.named(text.toLowerCase(Locale.ROOT))
           .orElseThrow(() -> refusal(text, "one of " + Arrays.toString(Kind.values())));
+    }
+  }
+
+  static final class Roaring implements ITypeConverter<RoaringFormat> {
+    @Override
+    public RoaringFormat convert(String text) {
+      return RoaringFormat.valueOf(
+          match("roaring(32|64)", text, "roaring32 or roaring64").group().toUpperCase(Locale.ROOT));
+    }
+  }
+
+  record Bounds(long min, long max) {}
+
+  /** {@code 1..1000000} or {@code -5..1e9}. */
+  static final class Range implements ITypeConverter<Bounds> {
+    @Override
+    public Bounds convert(String text) {
+      String expected = "a range of 64-bit integers, such as 0..1e9";
+      Matcher ends =
+          match(
+              "(-?\\d+(?:e\\d\\d?)?)\\.\\.(-?\\d+(?:e\\d\\d?)?)", text.replace("_", ""), expected);
+      try {
+        return new Bounds(
+            new BigDecimal(ends.group(1)).longValueExact(),
+            new BigDecimal(ends.group(2)).longValueExact());
+      } catch (ArithmeticException e) {
+        throw refusal(text, expected);
+      }
     }
   }
 

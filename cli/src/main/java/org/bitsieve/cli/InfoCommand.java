@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.bitsieve.Bitsieve;
+import org.bitsieve.bitmap.Bitmap;
+import org.bitsieve.bitmap.DenseBitmap;
 import org.bitsieve.composite.ScalableBloomFilter;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.Health;
@@ -44,6 +46,16 @@ final class InfoCommand extends Subcommand {
             ? ""
             : Text.format(" (%.1f bits a key)", 8.0 * health.bytes() / health.keys());
     console.println("kind             " + filter.kind());
+    if (health.fpp() == 0) {
+      console.println("keys             " + Text.format("%,d", health.keys()));
+      if (filter instanceof Bitmap) {
+        console.println("form             " + form(filter));
+      }
+      console.println("size             " + Text.bytes(health.bytes()) + perKey);
+      console.println("false positives  none");
+      console.println("key options      " + filter.hasher());
+      return;
+    }
     console.println("keys             " + Text.format("about %,d", health.keys()));
     console.println("capacity         " + Text.format("%,d", health.capacity()) + growth);
     console.println("full             " + Text.bar(health.fill()));
@@ -53,6 +65,12 @@ final class InfoCommand extends Subcommand {
             "false positives  %s now, at most %s",
             Text.rate(health.currentFpp()), Text.rate(health.fpp())));
     console.println("key options      " + filter.hasher());
+  }
+
+  private static String form(Filter bitmap) {
+    return bitmap instanceof DenseBitmap dense
+        ? "dense, " + dense.min() + ".." + dense.max()
+        : "compressed";
   }
 
   private static void write(JsonGenerator out, Filter filter) throws IOException {

@@ -53,4 +53,29 @@ final class InputOptions {
         .encoding(encoding)
         .raw(raw);
   }
+
+  /** Returns the format of the inputs after the first. Column 0 is the whole line, as in awk. */
+  InputFormat formatOfOthers(List<String> otherColumns) {
+    if (otherColumns.isEmpty()) {
+      // A plain line is never a compound key.
+      return format().orList(columns.size() <= 1).build();
+    }
+    InputFormat.Builder format = format().jsonField(null);
+    if (otherColumns.equals(List.of("0"))) {
+      return format.columns(List.of()).header(false).delimiter(null).build();
+    }
+    if (otherColumns.size() != Math.max(1, columns.size())) {
+      throw new IllegalArgumentException(
+          "give --other-column as often as --column, or no key can match");
+    }
+    return format.columns(otherColumns).build();
+  }
+
+  /**
+   * When only the other inputs have columns, {@code --header} and {@code --delimiter} are theirs.
+   */
+  InputFormat formatOfFirst(List<String> otherColumns) {
+    boolean theirs = columns.isEmpty() && !otherColumns.isEmpty();
+    return (theirs ? format().header(false).delimiter(null) : format()).build();
+  }
 }

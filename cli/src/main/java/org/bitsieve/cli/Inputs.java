@@ -2,16 +2,17 @@ package org.bitsieve.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.bitsieve.exact.SetOperation;
 import org.bitsieve.filter.FilterBuilder;
+import org.bitsieve.input.Chunk;
 import org.bitsieve.input.InputFormat;
 import org.bitsieve.input.KeyReader;
 import org.bitsieve.input.Source;
-import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.InvalidKeyException;
 import org.jspecify.annotations.Nullable;
 
 /** A command's input files, read with a progress bar on a terminal. */
@@ -21,48 +22,60 @@ final class Inputs {
   private final Console console;
   private final List<Source> sources = new ArrayList<>();
   private final KeyReader reader;
-  private boolean printsRows;
+  private @Nullable Destination rows;
   private @Nullable String firstKey;
 
-  Inputs(Console console, List<String> names, InputFormat format) throws IOException {
+  Inputs(Console console, List<String> names, InputFormat format) {
     this.console = console;
     for (String name : names.isEmpty() ? List.of("-") : names) {
-      sources.add(
-          name.equals("-") ? Source.of("standard input", console.in()) : Source.of(Path.of(name)));
+      sources.add(source(console, name));
     }
     reader = new KeyReader(sources, format);
   }
 
-  /** Returns keys that were given as arguments. */
-  static ByteSlices slices(List<String> keys) {
-    ByteArrayOutputStream joined = new ByteArrayOutputStream();
-    int[] ends = new int[keys.size() + 1];
-    for (int i = 0; i < keys.size(); i++) {
-      joined.writeBytes(keys.get(i).getBytes(UTF_8));
-      ends[i + 1] = joined.size();
-    }
-    ByteSlices slices = new ByteSlices(joined.toByteArray());
-    for (int i = 0; i < keys.size(); i++) {
-      slices.add(ends[i], ends[i + 1] - ends[i]);
-    }
-    return slices;
+  static Source source(Console console, String name) {
+    return name.equals("-") ? Source.of("standard input", console.in()) : Source.of(Path.of(name));
   }
 
-  /** Says that rows will go to stdout, under their header. */
-  Inputs printingRows() {
-    printsRows = true;
-    reader.onHeader(row -> console.out().line(row, 0, row.length));
+  /** Says where rows will be printed, so that their header goes there first, after a prefix. */
+  Inputs printingRows(Destination to, String prefix) {
+    rows = to;
+    reader.onHeader(
+        row -> {
+          to.out().write(prefix.getBytes(UTF_8));
+          to.out().line(row, 0, row.length);
+        });
     return this;
   }
 
   <R> void read(KeyReader.Worker<R> worker, KeyReader.Sink<R> sink) throws IOException {
-    if (!console.errIsTerminal() || (printsRows && console.outIsTerminal())) {
-      reader.read(worker, sink);
-      return;
+    boolean showsProgress =
+        console.errIsTerminal() && !(rows != null && rows.isStdout() && console.outIsTerminal());
+    try (Progress progress =
+        showsProgress ? new Progress(console, sources, reader::bytesRead) : null) {
+      reader.read(
+          chunk -> {
+            try {
+              return worker.work(chunk);
+            } catch (InvalidKeyException e) {
+              throw atItsLine(e, chunk);
+            }
+          },
+          (chunk, result) -> {
+            try {
+              sink.accept(chunk, result);
+            } catch (InvalidKeyException e) {
+              throw atItsLine(e, chunk);
+            }
+            if (rows != null) {
+              rows.deliver();
+            }
+          });
     }
-    try (Progress progress = new Progress(console, sources, reader::bytesRead)) {
-      reader.read(worker, sink);
-    }
+  }
+
+  private static IOException atItsLine(InvalidKeyException e, Chunk chunk) {
+    return chunk.error(e.index(), String.valueOf(e.getMessage()));
   }
 
   /** Gives every key to the builder, from all cores. */
@@ -73,13 +86,19 @@ final class Inputs {
           return chunk.keys();
         },
         (chunk, keys) -> {
-          if (firstKey == null && keys.size() > 0) {
+          if (firstKey == null) {
             firstKey = new String(keys.data(), keys.offset(0), Math.min(keys.length(0), 80), UTF_8);
           }
         });
   }
 
-  /** Returns the start of the first key that {@link #addTo} saw. */
+  void addTo(SetOperation operation) throws IOException {
+    read(
+        chunk -> operation.prepare(chunk.keys(), chunk.rows()),
+        (chunk, batch) -> operation.add(batch));
+  }
+
+  /** Returns the start of the first key that a builder was given. */
   @Nullable String firstKey() {
     return firstKey;
   }

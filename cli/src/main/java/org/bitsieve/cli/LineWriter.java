@@ -1,7 +1,10 @@
 package org.bitsieve.cli;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.PrimitiveIterator;
 import org.bitsieve.key.ByteSlices;
 
 /** A buffered stream for lines, without the lock that the JDK's takes on every call. */
@@ -17,6 +20,13 @@ final class LineWriter extends OutputStream {
   void lines(ByteSlices rows) throws IOException {
     for (int i = 0; i < rows.size(); i++) {
       line(rows.data(), rows.offset(i), rows.length(i));
+    }
+  }
+
+  void lines(PrimitiveIterator.OfLong values) throws IOException {
+    while (values.hasNext()) {
+      byte[] digits = Long.toString(values.nextLong()).getBytes(US_ASCII);
+      line(digits, 0, digits.length);
     }
   }
 

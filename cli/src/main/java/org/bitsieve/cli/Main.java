@@ -5,7 +5,6 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.Objects;
-import org.bitsieve.store.internal.AtomicFile;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -20,13 +19,29 @@ import picocli.CommandLine.ParseResult;
     footer = {
       "  bitsieve build urls.txt -o urls.sieve",
       "  bitsieve query urls.sieve candidates.txt",
+      "  bitsieve dedupe huge.txt -o unique.txt",
       "  bitsieve query --help",
       "",
-      "Exit status: 0 on success, 1 when query selects no line, 2 on an error."
+      "Exit status: 0 on success, 1 when query or locate selects nothing, 2 on an error."
     })
 public final class Main {
   private static final List<String> COMMANDS =
-      List.of("build", "query", "add", "merge", "info", "verify", "measure", "plan");
+      List.of(
+          "build",
+          "query",
+          "add",
+          "merge",
+          "info",
+          "verify",
+          "measure",
+          "plan",
+          "locate",
+          "export",
+          "dedupe",
+          "count",
+          "intersect",
+          "subtract",
+          "union");
 
   @Option(
       names = {"-h", "--help"},
@@ -50,8 +65,7 @@ public final class Main {
               @Override
               public void run() {
                 try {
-                  console.silence();
-                  AtomicFile.abandonAll();
+                  console.stop();
                 } catch (IOException e) {
                   System.err.println("bitsieve: " + Errors.describe(e));
                 }
@@ -113,6 +127,13 @@ public final class Main {
       case "verify" -> new VerifyCommand();
       case "measure" -> new MeasureCommand();
       case "plan" -> new PlanCommand();
+      case "locate" -> new LocateCommand();
+      case "export" -> new ExportCommand();
+      case "dedupe" -> new DedupeCommand();
+      case "count" -> new CountCommand();
+      case "intersect" -> new SetCommand.Intersect();
+      case "subtract" -> new SetCommand.Subtract();
+      case "union" -> new SetCommand.Union();
       default -> throw new AssertionError(name);
     };
   }

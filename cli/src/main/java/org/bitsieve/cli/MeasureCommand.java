@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.bitsieve.Bitsieve;
+import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Measurement;
@@ -43,8 +44,13 @@ final class MeasureCommand extends Subcommand {
   int run(Console console) throws IOException {
     Filter filter = Bitsieve.open(file);
     Health health = filter.health();
-    if (inputs.isEmpty()) {
-      long enough = (long) Math.max(1e6, Math.min(1e8, 1000 / health.fpp()));
+    if (inputs.isEmpty() && filter instanceof Bitmap) {
+      throw new IllegalArgumentException(
+          file
+              + " is a bitmap, which has no false positives; to check that, name a file of absent integers");
+    } else if (inputs.isEmpty()) {
+      long enough =
+          health.fpp() == 0 ? 1_000_000 : (long) Math.max(1e6, Math.min(1e8, 1000 / health.fpp()));
       total = Measurement.ofGeneratedKeys(filter, probes == null ? enough : probes, 0);
     } else {
       new Inputs(console, inputs, input.format().build())

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.bitsieve.Bitsieve;
+import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.MergeableFilter;
@@ -42,8 +43,10 @@ final class MergeCommand extends Subcommand {
       if (!(first instanceof MergeableFilter merged)) {
         throw new IllegalArgumentException(
             Text.format(
-                "cannot merge %s: kind %s does not merge; build each part with the same --keys",
-                files.get(0), first.kind()));
+                "cannot merge %s: kind %s does not merge; %s",
+                files.get(0),
+                first.kind(),
+                first instanceof Bitmap ? "use union" : "build each part with the same --keys"));
       }
       for (Path other : files.subList(1, files.size())) {
         merge(merged, other);

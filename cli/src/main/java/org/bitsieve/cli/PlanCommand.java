@@ -36,7 +36,9 @@ final class PlanCommand extends Subcommand {
   int run(Console console) throws IOException {
     List<Plan> plans = new ArrayList<>();
     for (Kind kind : Kind.values()) {
-      plans.add(FilterSpec.of(kind).withKeys(keys).withFpp(fpp).plan());
+      if (!kind.isExact()) {
+        plans.add(FilterSpec.of(kind).withKeys(keys).withFpp(fpp).plan());
+      }
     }
     if (json) {
       Json.print(console, out -> write(out, plans));

@@ -52,12 +52,12 @@ final class QueryCommand extends Subcommand {
   int run(Console console) throws IOException {
     Filter filter = Bitsieve.open(file);
     if (!keys.isEmpty()) {
-      ByteSlices given = Inputs.slices(keys);
+      ByteSlices given = ByteSlices.of(keys);
       print(console, select(filter, given, given));
     }
     if (keys.isEmpty() || !inputs.isEmpty()) {
       Inputs source = new Inputs(console, inputs, input.format().build());
-      (count ? source : source.printingRows())
+      (count ? source : source.printingRows(Destination.open(console, null), ""))
           .read(
               chunk -> select(filter, chunk.keys(), chunk.rows()),
               (chunk, rows) -> print(console, rows));
@@ -84,7 +84,6 @@ final class QueryCommand extends Subcommand {
     selected += rows.size();
     if (!count) {
       console.out().lines(rows);
-      console.out().flush();
     }
   }
 }

@@ -44,6 +44,11 @@ final class Text {
 
   static String summary(Object name, Filter filter) {
     Health health = filter.health();
+    if (health.fpp() == 0) {
+      return format(
+          "%s: %s, %s, %s, no false positives",
+          name, filter.kind(), count(health.keys(), "key"), bytes(health.bytes()));
+    }
     return format(
         "%s: %s, about %s, %s, false positives %s (at most %s)",
         name,

@@ -49,8 +49,8 @@ public interface MutableFilter extends Filter {
   void add(List<? extends CharSequence> keys, boolean[] isNew);
 
   /**
-   * Returns a builder that adds to this filter by the fastest way for a great many keys. They are
-   * sure to be present only once it has finished.
+   * Returns a builder that adds to this filter by the fastest way for a great many keys. Use the
+   * filter that it finishes with: for a bitmap that is a new one, in whichever form is smaller.
    */
   FilterBuilder bulk();
 }

@@ -1,5 +1,6 @@
 package org.bitsieve.kernel;
 
+import static jdk.incubator.vector.VectorOperators.ADD;
 import static jdk.incubator.vector.VectorOperators.AND;
 import static jdk.incubator.vector.VectorOperators.LSHL;
 import static jdk.incubator.vector.VectorOperators.LSHR;
@@ -76,6 +77,26 @@ final class VectorKernels extends Kernels {
       }
       answers[from + i] &= Mix.isOdd(found.reduceLanes(AND));
     }
+  }
+
+  /** Java 17 has no count of a lane's bits, so it is summed from pairs, nibbles and bytes. */
+  @Override
+  public long bitCount(long[] words, int from, int to) {
+    long bits = 0;
+    // A byte can hold the counts of 31 words.
+    int step = 31 * SPECIES.length();
+    for (; from <= to - step; from += step) {
+      LongVector sums = LongVector.zero(SPECIES);
+      for (int i = 0; i < step; i += SPECIES.length()) {
+        LongVector x = LongVector.fromArray(SPECIES, words, from + i);
+        x = x.sub(x.lanewise(LSHR, 1).and(0x5555555555555555L));
+        x = x.and(0x3333333333333333L).add(x.lanewise(LSHR, 2).and(0x3333333333333333L));
+        sums = sums.add(x.add(x.lanewise(LSHR, 4)).and(0x0F0F0F0F0F0F0F0FL));
+      }
+      sums = sums.and(0x00FF00FF00FF00FFL).add(sums.lanewise(LSHR, 8).and(0x00FF00FF00FF00FFL));
+      bits += (sums.reduceLanes(ADD) * 0x0001000100010001L) >>> 48;
+    }
+    return bits + super.bitCount(words, from, to);
   }
 
   /** Java 17 has no vector instruction for {@code ROL}, and would run it a lane at a time. */

@@ -1,6 +1,9 @@
 package org.bitsieve.key;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -17,6 +20,27 @@ public final class ByteSlices {
   /** Starts an empty list of slices of {@code data}. */
   public ByteSlices(byte[] data) {
     this.data = data;
+  }
+
+  /** Returns the UTF-8 of some texts. */
+  public static ByteSlices of(List<? extends CharSequence> texts) {
+    ByteSlices slices = new ByteSlices(new byte[0]);
+    int end = 0;
+    for (CharSequence text : texts) {
+      byte[] bytes = text.toString().getBytes(UTF_8);
+      end = slices.append(end, bytes, bytes.length);
+    }
+    return slices;
+  }
+
+  /** Copies bytes to {@code end} in an array that this list owns, and returns the new end. */
+  int append(int end, byte[] bytes, int length) {
+    if (length > data.length - end) {
+      data = Arrays.copyOf(data, Math.addExact(end + end / 2, length));
+    }
+    System.arraycopy(bytes, 0, data, end, length);
+    add(end, length);
+    return end + length;
   }
 
   /** Empties the list; later slices lie in {@code data}. */

@@ -108,6 +108,16 @@ public final class KeyHasher {
     return Arrays.copyOf(normal, normalize(key, offset, length, normal));
   }
 
+  /** Returns copies of the keys as this hasher sees them. */
+  public ByteSlices normalize(ByteSlices keys) {
+    ByteSlices normal = new ByteSlices(new byte[0]);
+    for (int i = 0, end = 0; i < keys.size(); i++) {
+      byte[] key = scratch(keys.length(i));
+      end = normal.append(end, key, normalize(keys.data(), keys.offset(i), keys.length(i), key));
+    }
+    return normal;
+  }
+
   private int normalize(byte[] key, int offset, int length, byte[] out) {
     return Normalizer.normalize(key, offset, offset + length, trims, ignoresCase, out);
   }

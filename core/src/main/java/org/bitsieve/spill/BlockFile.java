@@ -26,7 +26,7 @@ public final class BlockFile implements Closeable {
     this.blockBytes = blockBytes;
   }
 
-  int blockBytes() {
+  public int blockBytes() {
     return blockBytes;
   }
 

@@ -1,6 +1,5 @@
 package org.bitsieve.spill;
 
-import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.function.ObjIntConsumer;
@@ -13,12 +12,9 @@ import org.bitsieve.store.Workspace;
 public final class HashSpool implements Closeable {
   private static final int PART_BITS = 7;
 
-  /** 2^16 registers give a standard error of 0.3%. */
-  private static final int PRECISION = 16;
-
   private final BlockFile file;
   private final Run[] parts = new Run[1 << PART_BITS];
-  private final UltraLogLog distinct = UltraLogLog.create(PRECISION);
+  private final DistinctHashes distinct = new DistinctHashes();
   private long size;
 
   public HashSpool(Workspace workspace) {
@@ -30,8 +26,8 @@ public final class HashSpool implements Closeable {
   }
 
   public synchronized void add(long[] hashes, int count) throws IOException {
+    distinct.add(hashes, count);
     for (int i = 0; i < count; i++) {
-      distinct.add(hashes[i]);
       parts[(int) (hashes[i] >>> (Long.SIZE - PART_BITS))].writeLong(hashes[i]);
     }
     size += count;
@@ -42,9 +38,9 @@ public final class HashSpool implements Closeable {
     return size;
   }
 
-  /** Returns a number that the distinct hashes all but surely do not pass, by at most about 3%. */
+  /** Returns a number that the distinct hashes all but surely do not pass, by about 2%. */
   public synchronized long distinctBound() {
-    return (long) Math.ceil(1.02 * distinct.getDistinctCountEstimate()) + 8;
+    return distinct.bound();
   }
 
   /** Hands every hash to the consumer, once, from all cores. */

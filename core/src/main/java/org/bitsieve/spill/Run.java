@@ -2,6 +2,7 @@ package org.bitsieve.spill;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -31,12 +32,40 @@ public final class Run {
     this.file = file;
   }
 
+  /** Writes a word. A run holds either words or bytes and numbers, never both. */
   public void writeLong(long value) throws IOException {
     if (tailSize == tail.length) {
       makeRoom();
     }
     LONGS.set(tail, tailSize, value);
     tailSize += Long.BYTES;
+  }
+
+  /** Writes a number that is not negative, seven bits a byte. */
+  public void writeNumber(long value) throws IOException {
+    for (boolean more = true; more; value >>>= 7) {
+      if (tailSize == tail.length) {
+        makeRoom();
+      }
+      more = value > 0x7F;
+      tail[tailSize++] = (byte) (more ? value | 0x80 : value);
+    }
+  }
+
+  public void write(byte[] bytes, int offset, int length) throws IOException {
+    for (int part; length > 0; offset += part, length -= part) {
+      if (tailSize == tail.length) {
+        makeRoom();
+      }
+      part = Math.min(length, tail.length - tailSize);
+      System.arraycopy(bytes, offset, tail, tailSize, part);
+      tailSize += part;
+    }
+  }
+
+  /** Returns the number of bytes written; valid until reading begins. */
+  public long size() {
+    return (long) placeCount * file.blockBytes() + tailSize;
   }
 
   private void makeRoom() throws IOException {
@@ -58,6 +87,33 @@ public final class Run {
       values[i] = (long) LONGS.get(block, position);
     }
     return count;
+  }
+
+  public long readNumber() throws IOException {
+    long value = 0;
+    for (int shift = 0; ; shift += 7) {
+      expectMore();
+      byte b = block[position++];
+      value |= (b & 0x7FL) << shift;
+      if (b >= 0) {
+        return value;
+      }
+    }
+  }
+
+  public void read(byte[] bytes, int offset, int length) throws IOException {
+    for (int part; length > 0; offset += part, length -= part) {
+      expectMore();
+      part = Math.min(length, limit - position);
+      System.arraycopy(block, position, bytes, offset, part);
+      position += part;
+    }
+  }
+
+  private void expectMore() throws IOException {
+    if (position == limit && !hasNext()) {
+      throw new EOFException("a temporary file ends within a record");
+    }
   }
 
   public boolean hasNext() throws IOException {

@@ -9,7 +9,6 @@ import static org.bitsieve.Fixtures.bytes;
 import static org.bitsieve.Fixtures.falsePositives;
 import static org.bitsieve.Fixtures.present;
 import static org.bitsieve.Fixtures.range;
-import static org.bitsieve.Fixtures.slices;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -26,6 +25,7 @@ import java.util.stream.LongStream;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.FilterSpec;
 import org.bitsieve.Fixtures;
+import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.InvalidFileException;
@@ -58,7 +58,7 @@ public abstract class FilterContract {
 
   protected static Filter build(FilterSpec spec, List<String> keys) throws IOException {
     try (FilterBuilder builder = spec.builder()) {
-      builder.add(slices(keys));
+      builder.add(ByteSlices.of(keys));
       return builder.finish();
     }
   }
@@ -215,7 +215,7 @@ public abstract class FilterContract {
       boolean[][] answers = new boolean[4][probes.length];
       filter.mightContain(probes, answers[0]);
       filter.mightContain(texts, answers[1]);
-      filter.mightContain(slices(texts), answers[2]);
+      filter.mightContain(ByteSlices.of(texts), answers[2]);
       for (int i = 0; i < probes.length; i++) {
         answers[3][i] = filter.mightContain(probes[i]);
       }

@@ -7,7 +7,6 @@ import static org.bitsieve.Fixtures.falsePositives;
 import static org.bitsieve.Fixtures.present;
 import static org.bitsieve.Fixtures.race;
 import static org.bitsieve.Fixtures.range;
-import static org.bitsieve.Fixtures.slices;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -21,6 +20,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.bitsieve.Bitsieve;
+import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.junit.jupiter.api.Tag;
@@ -59,7 +59,7 @@ public abstract class MutableFilterContract extends FilterContract {
       switch (way) {
         case 0 -> batched.add(keys, isNew);
         case 1 -> batched.add(texts, isNew);
-        default -> batched.add(slices(texts), isNew);
+        default -> batched.add(ByteSlices.of(texts), isNew);
       }
       assertThat(isNew).isEqualTo(expected);
       assertThat(bytes(batched)).isEqualTo(bytes(single));

@@ -21,6 +21,19 @@ class KernelsTest {
   }
 
   @Test
+  void countsBits() {
+    long[] words = new SplittableRandom(1).longs(700).toArray();
+    Arrays.fill(words, 0, 300, -1);
+    for (int round = 0; round < 20_000; round++) {
+      int from = round % 7;
+      int to = 7 + round % 694;
+
+      assertThat(Kernels.ACTIVE.bitCount(words, from, to))
+          .isEqualTo(Arrays.stream(words, from, to).map(Long::bitCount).sum());
+    }
+  }
+
+  @Test
   void twinsGiveTheSameBits() {
     assumeTrue(VECTOR, "runs in the pass that has the Vector API's module");
     SplittableRandom random = new SplittableRandom(1);

@@ -19,6 +19,7 @@ final class ChunkSupply implements Closeable {
   private @Nullable BlockReader reader;
   private RecordParser parser;
   private boolean unparsed;
+  private boolean atStart;
 
   ChunkSupply(List<Source> sources, InputFormat format, AtomicLong bytesRead) {
     this.sources = sources.iterator();
@@ -36,6 +37,10 @@ final class ChunkSupply implements Closeable {
       }
       begin(sources.next());
     }
+    if (atStart && format.orList && PlainListCheck.isList(chunk.block, reader, format)) {
+      parser = new LineParser(format);
+    }
+    atStart = false;
     unparsed = parser.frame(chunk, reader);
     reader.carryOver(chunk.block);
     return true;
@@ -51,6 +56,7 @@ final class ChunkSupply implements Closeable {
     open = stored;
     InputStream text = TextStream.open(stored, source.name(), format.encoding);
     open = text;
+    atStart = true;
     reader = new BlockReader(source.name(), text, format);
     if (format.jsonField != null) {
       parser = new JsonLinesParser(format);

@@ -46,6 +46,10 @@ final class HeaderSearch {
     return below != null && below.row.usedWidth > 1 ? below : alone;
   }
 
+  boolean isHeader(int line) throws IOException {
+    return match(line) != null;
+  }
+
   /** Returns the widest reading of the line that holds every name. */
   private @Nullable Match match(int line) throws IOException {
     Match best = null;
@@ -136,6 +140,9 @@ final class HeaderSearch {
             + bestMissing.get(0).text()
             + "\" in "
             + top.quote(bestLine)
-            + " or the rows near it; check --column and --delimiter, or give the column's number");
+            + " or the rows near it; "
+            + (top.mayBeList()
+                ? "give --other-column for this file, 0 for whole lines"
+                : "check --column and --delimiter, or give the column's number"));
   }
 }

@@ -19,6 +19,7 @@ public final class InputFormat {
   final Charset encoding;
   final boolean raw;
   final boolean keepBlankLines;
+  final boolean orList;
   private final byte @Nullable [] comment;
 
   private InputFormat(Builder builder) {
@@ -34,6 +35,7 @@ public final class InputFormat {
     encoding = builder.encoding;
     raw = builder.raw;
     keepBlankLines = builder.keepBlankLines;
+    orList = builder.orList && (jsonField != null || !columns.isEmpty());
   }
 
   /** Returns a builder that starts from {@link #LINES}. */
@@ -56,6 +58,7 @@ public final class InputFormat {
     private Charset encoding = UTF_8;
     private boolean raw;
     private boolean keepBlankLines;
+    private boolean orList;
 
     private Builder() {}
 
@@ -113,6 +116,16 @@ public final class InputFormat {
     /** Hands over a blank line as the empty key. Has no effect on tables or JSON Lines. */
     public Builder keepBlankLines(boolean keepBlankLines) {
       this.keepBlankLines = keepBlankLines;
+      return this;
+    }
+
+    /**
+     * Reads a source as whole lines when it is plainly not what the columns or the JSON field
+     * describe: it does not begin as JSON, or it lacks the header and most of its first 100 lines
+     * have no separator.
+     */
+    public Builder orList(boolean orList) {
+      this.orList = orList;
       return this;
     }
 

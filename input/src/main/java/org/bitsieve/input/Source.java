@@ -50,8 +50,8 @@ public final class Source {
     }
   }
 
-  /** Does not open the file: a named pipe would lose its writer on being closed again. */
-  void checkExists() throws InputException {
+  /** Refuses a missing file or a folder, without opening it: a named pipe would lose its writer. */
+  public void checkExists() throws InputException {
     if (path == null) {
       return;
     }

@@ -33,6 +33,10 @@ final class TableTop {
     return -1;
   }
 
+  boolean mayBeList() {
+    return format.orList;
+  }
+
   int afterLine(int line) {
     return block.lineFeed(line) + 1;
   }

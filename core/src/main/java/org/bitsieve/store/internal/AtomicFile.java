@@ -79,6 +79,15 @@ public final class AtomicFile implements Closeable {
     }
   }
 
+  /** Tells whether two paths lead to one file, which need not exist yet. */
+  public static boolean isSame(Path one, Path other) throws IOException {
+    return resolve(one).equals(resolve(other));
+  }
+
+  public synchronized boolean isOpen() {
+    return !closed;
+  }
+
   private static Path resolve(Path path) throws IOException {
     if (Files.exists(path)) {
       return path.toRealPath();

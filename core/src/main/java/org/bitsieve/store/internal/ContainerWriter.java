@@ -13,7 +13,6 @@ public final class ContainerWriter {
   private final OutputStream out;
   private final ByteBuffer chunk;
   private final ByteBuffer checksums;
-  private final long[] stride = new long[Words.STRIDE];
   private long position;
 
   private ContainerWriter(OutputStream out, long bodyBytes) {
@@ -59,10 +58,9 @@ public final class ContainerWriter {
 
   private void put(Words words) throws IOException {
     for (long from = 0; from < words.length(); ) {
-      int count = Math.min(words.strideAt(from), chunk.remaining() / Long.BYTES);
-      words.read(from, stride, 0, count);
-      chunk.asLongBuffer().put(stride, 0, count);
-      chunk.position(chunk.position() + count * Long.BYTES);
+      int count = (int) Math.min(words.length() - from, chunk.remaining() / Long.BYTES);
+      words.stream(from, chunk.limit(chunk.position() + count * Long.BYTES));
+      chunk.limit(chunk.capacity());
       advance(count * Long.BYTES);
       from += count;
     }

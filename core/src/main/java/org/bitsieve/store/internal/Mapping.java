@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.InvalidFileException;
+import org.jspecify.annotations.Nullable;
 
 /** A whole file mapped as words. Each chunk of a saved file is verified when it is first read. */
 final class Mapping {
@@ -23,14 +24,19 @@ final class Mapping {
   private static final long SEGMENT_BYTES = (long) Long.BYTES << SEGMENT_SHIFT;
   private static final int CHUNK_SHIFT = Integer.numberOfTrailingZeros(CHUNK_WORDS);
 
-  static final Mapping EMPTY = new Mapping("", new ByteBuffer[0], 0);
+  static final Mapping EMPTY = unchecked(new ByteBuffer[0], 0, null);
 
   private final String name;
   private final ByteBuffer[] segments;
   private final long bodyBytes;
   private final boolean[] verified;
 
-  private Mapping(String name, ByteBuffer[] segments, long bodyBytes) {
+  /** Open for as long as this mapping is reachable; the JDK closes it after that. */
+  private final @Nullable ScratchFile scratch;
+
+  private Mapping(
+      String name, ByteBuffer[] segments, long bodyBytes, @Nullable ScratchFile scratch) {
+    this.scratch = scratch;
     this.name = name;
     this.segments = segments;
     this.bodyBytes = bodyBytes;
@@ -39,17 +45,31 @@ final class Mapping {
 
   /** Maps a saved file, whose checksums follow its first {@code bodyBytes}. */
   static Mapping saved(String name, FileChannel file, long bodyBytes) throws IOException {
-    return new Mapping(name, map(file, MapMode.READ_ONLY), bodyBytes);
+    return new Mapping(name, map(file, MapMode.READ_ONLY), bodyBytes, null);
   }
 
   /** Maps a new file of zeros. */
   static Mapping scratch(long words, Path dir) throws IOException {
     try (ScratchFile file = ScratchFile.create(dir)) {
       file.preallocate(words * Long.BYTES);
-      Mapping mapping = new Mapping("", map(file.channel(), MapMode.READ_WRITE), words * 8);
-      Arrays.fill(mapping.verified, true);
-      return mapping;
+      return unchecked(map(file.channel(), MapMode.READ_WRITE), words * Long.BYTES, null);
     }
+  }
+
+  /** Maps a finished scratch file, and takes it over. */
+  static Mapping of(ScratchFile file) throws IOException {
+    return unchecked(map(file.channel(), MapMode.READ_ONLY), file.channel().size(), file);
+  }
+
+  static Mapping of(ByteBuffer bytes) {
+    ByteBuffer[] only = {bytes.asReadOnlyBuffer().order(LITTLE_ENDIAN)};
+    return unchecked(only, bytes.limit(), null);
+  }
+
+  private static Mapping unchecked(ByteBuffer[] segments, long bytes, @Nullable ScratchFile file) {
+    Mapping mapping = new Mapping("", segments, bytes, file);
+    Arrays.fill(mapping.verified, true);
+    return mapping;
   }
 
   private static ByteBuffer[] map(FileChannel file, MapMode mode) throws IOException {
@@ -110,6 +130,32 @@ final class Mapping {
       n = inChunk(word + done, count - done);
       touch(word + done);
       slice(word + done, n).asLongBuffer().get(values, offset + done, n);
+    }
+  }
+
+  /** Returns a view of these bytes, or a copy of them if they span two segments. */
+  ByteBuffer bytes(long position, int length) {
+    for (long at = position; at < position + length; at += CHUNK_BYTES - at % CHUNK_BYTES) {
+      touch(at / Long.BYTES);
+    }
+    ByteBuffer segment = segment(position / Long.BYTES);
+    int offset = (int) (position % SEGMENT_BYTES);
+    int head = (int) Math.min(length, SEGMENT_BYTES - offset);
+    ByteBuffer bytes = segment.slice(offset, head);
+    if (head < length) {
+      bytes =
+          ByteBuffer.allocate(length).put(bytes).put(bytes(position + head, length - head)).flip();
+    }
+    return bytes.order(LITTLE_ENDIAN);
+  }
+
+  /** Fills the buffer with whole words, without making a scratch file's pages resident. */
+  void stream(long word, ByteBuffer out) throws IOException {
+    // An interrupt closes a channel for good, but leaves its mapping.
+    if (scratch != null && scratch.channel().isOpen()) {
+      scratch.read(out, word * Long.BYTES);
+    } else {
+      out.put(bytes(word * Long.BYTES, out.remaining()));
     }
   }
 

@@ -2,7 +2,10 @@ package org.bitsieve.store.internal;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.Objects;
+import org.bitsieve.kernel.Kernels;
+import org.bitsieve.kernel.WordOp;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
@@ -148,6 +151,74 @@ public final class Words {
     }
   }
 
+  /** Fills a little-endian buffer with the words from an index on, for a single pass over them. */
+  void stream(long from, ByteBuffer out) throws IOException {
+    if (array == null) {
+      mapping.stream(start + from, out);
+    } else {
+      out.asLongBuffer().put(array, (int) from + PAD, out.remaining() / Long.BYTES);
+      out.position(out.limit());
+    }
+  }
+
+  /** Returns read-only words with the same content, that {@link #bytes} can view. */
+  public Words viewable(Workspace workspace) {
+    if (array == null) {
+      return this;
+    }
+    try (WordsOutput out = new WordsOutput(workspace)) {
+      for (long i = 0; i < length; i++) {
+        out.writeLong(get(i));
+      }
+      return out.finish();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  /** Returns a little-endian view of some bytes of words that are {@link #viewable}. */
+  public ByteBuffer bytes(long position, int count) {
+    Objects.checkFromIndexSize(position, count, length * Long.BYTES);
+    return count == 0
+        ? ByteBuffer.allocate(0)
+        : mapping.bytes(start * Long.BYTES + position, count);
+  }
+
+  /**
+   * Combines {@code count} of the other's words, from {@code from}, into these, from {@code at}.
+   */
+  public void combine(WordOp op, long at, Words other, long from, long count) {
+    if (array != null && other.array != null && at == from) {
+      op.apply(array, other.array, (int) at + PAD, (int) (at + count) + PAD);
+      return;
+    }
+    long[] mine = new long[(int) Math.min(STRIDE, count)];
+    long[] theirs = new long[mine.length];
+    for (long done = 0; done < count; done += STRIDE) {
+      int n = (int) Math.min(STRIDE, count - done);
+      read(at + done, mine, 0, n);
+      other.read(from + done, theirs, 0, n);
+      op.apply(mine, theirs, 0, n);
+      write(at + done, mine, 0, n);
+    }
+  }
+
+  /** Zeroes the words from {@code from} up to {@code to}. */
+  public void clear(long from, long to) {
+    long[] zeros = new long[(int) Math.max(0, Math.min(STRIDE, to - from))];
+    for (; from < to; from += STRIDE) {
+      write(from, zeros, 0, (int) Math.min(STRIDE, to - from));
+    }
+  }
+
+  /** Reads all of a saved file's words once, so that damage shows before a change begins. */
+  public void verify() {
+    for (long i = 0; array == null && i < length; i += STRIDE) {
+      get(i);
+      get(i + strideAt(i) - 1);
+    }
+  }
+
   /** Copies words in. */
   public void write(long from, long[] values, int offset, int count) {
     Objects.checkFromIndexSize(from, count, length);
@@ -180,14 +251,15 @@ public final class Words {
 
   /** Counts the set bits. */
   public long bitCount() {
+    if (array != null) {
+      return Kernels.ACTIVE.bitCount(array, PAD, PAD + (int) length);
+    }
     long[] stride = new long[strideAt(0)];
     long bits = 0;
     for (long from = 0; from < length; from += STRIDE) {
       int count = strideAt(from);
       read(from, stride, 0, count);
-      for (int i = 0; i < count; i++) {
-        bits += Long.bitCount(stride[i]);
-      }
+      bits += Kernels.ACTIVE.bitCount(stride, 0, count);
     }
     return bits;
   }

@@ -32,7 +32,12 @@ class AtomicFileTest {
             for (long key : range(Long.parseLong(args[1]), Long.parseLong(args[2]))) {
               if (key % 2 == thread) {
                 Bitsieve.update(
-                    Path.of(args[0]), Workspace.defaults(), f -> ((MutableFilter) f).add(key));
+                    Path.of(args[0]),
+                    Workspace.defaults(),
+                    f -> {
+                      ((MutableFilter) f).add(key);
+                      return f;
+                    });
               }
             }
           });

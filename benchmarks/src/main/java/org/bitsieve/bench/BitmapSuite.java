@@ -1,0 +1,113 @@
+package org.bitsieve.bench;
+
+import static org.bitsieve.bench.CommandSuite.row;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import org.bitsieve.Bitsieve;
+import org.bitsieve.bitmap.DenseBitmap;
+import org.bitsieve.spill.Parallel;
+import org.bitsieve.store.Workspace;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+
+/** Dense bitmaps: bulk operations, and one of ten billion integers. */
+final class BitmapSuite {
+  private BitmapSuite() {}
+
+  static void targets() throws RunnerException {
+    Table table = new Table("", "ours, ms", "`BitSet`, ms", "times its speed; target 1");
+    for (String operation : List.of("And", "Or", "Count")) {
+      double ours = millis("our" + operation);
+      double theirs = millis("their" + operation);
+      table.row(operation.toLowerCase(Locale.ROOT), ours, theirs, theirs / ours);
+    }
+  }
+
+  private static double millis(String method) throws RunnerException {
+    return new Runner(Jmh.options(BitmapBenchmark.class, method, false).build())
+        .runSingle()
+        .getPrimaryResult()
+        .getStatistics()
+        .getPercentile(50);
+  }
+
+  static void huge() throws Exception {
+    Path file = Bench.DIR.resolve("huge.sieve");
+    Table table = new Table("", "seconds", "peak MB");
+    Job.Cost build = row(table, "Build and save", Huge.job("build", file), 1);
+    Job.Cost check = row(table, "Reopen and check every value", Huge.job("check", file), 1);
+    Files.delete(file);
+    Table.ofTargets()
+        .atMost(
+            "Peak MB over 2 GiB",
+            300,
+            Math.max(build.megabytes(), check.megabytes()) - 0x1p31 / 1e6);
+  }
+
+  /**
+   * Member {@code i} is {@code floor(i * 2^34 / 10^10)}, which reduces to {@code i * 2^24 / 5^10}.
+   */
+  static final class Huge {
+    private static final long MEMBERS = 10_000_000_000L;
+    private static final long RANGE = 1L << 34;
+    private static final int PERIODS = 1 << 10;
+    private static final int PERIOD_MEMBERS = (int) (MEMBERS / PERIODS);
+    private static final int PERIOD_RANGE = (int) (RANGE / PERIODS);
+    private static final int BATCH = 3125;
+
+    static Job job(String step, Path file) {
+      return Job.java(Huge.class, step, file).env("JDK_JAVA_OPTIONS", "-Xmx2300m -Xmn32m");
+    }
+
+    private static long member(int period, long i) {
+      return (long) period * PERIOD_RANGE + i * PERIOD_RANGE / PERIOD_MEMBERS;
+    }
+
+    public static void main(String[] args) throws IOException {
+      Path file = Path.of(args[1]);
+      boolean building = args[0].equals("build");
+      DenseBitmap set =
+          building
+              ? DenseBitmap.create(0, RANGE - 1, Workspace.defaults().withMemory(RANGE / 8))
+              : (DenseBitmap) Bitsieve.open(file);
+      Parallel.forEach(
+          PERIODS,
+          building ? 1 : Parallel.cores(),
+          period -> {
+            if (building) {
+              fill(set, period);
+            } else {
+              check(set, period);
+            }
+          });
+      Bench.check(set.count() == MEMBERS, "the count is " + set.count());
+      if (building) {
+        set.save(file);
+      }
+    }
+
+    private static void fill(DenseBitmap set, int period) {
+      long[] values = new long[BATCH];
+      boolean[] isNew = new boolean[BATCH];
+      for (int from = 0; from < PERIOD_MEMBERS; from += BATCH) {
+        for (int i = 0; i < BATCH; i++) {
+          values[i] = member(period, from + i);
+        }
+        set.add(values, isNew);
+      }
+    }
+
+    private static void check(DenseBitmap set, int period) {
+      long next = 0;
+      for (long value = member(period, 0); value < member(period + 1, 0); value++) {
+        boolean expected = value == member(period, next);
+        next += expected ? 1 : 0;
+        Bench.check(set.get(value) == expected, "a value of the huge bitmap");
+      }
+    }
+  }
+}

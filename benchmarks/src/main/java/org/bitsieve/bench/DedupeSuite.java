@@ -1,0 +1,138 @@
+package org.bitsieve.bench;
+
+import static org.bitsieve.bench.CommandSuite.LINES;
+import static org.bitsieve.bench.CommandSuite.row;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.stream.Stream;
+import org.bitsieve.key.KeyHasher;
+
+/** {@code dedupe} and {@code intersect} as whole processes, each writing its lines to a file. */
+final class DedupeSuite {
+  private static final Path EXPECTED = Bench.DIR.resolve("expected");
+
+  private DedupeSuite() {}
+
+  /** Runs one query and writes its rows to a file. */
+  static final class DuckDb {
+    public static void main(String[] args) throws SQLException {
+      try (Connection db = DriverManager.getConnection("jdbc:duckdb:");
+          Statement statement = db.createStatement()) {
+        statement.execute(
+            "COPY ("
+                + args[0]
+                + ") TO "
+                + quote(args[1])
+                + " (HEADER false, QUOTE '', USE_TMP_FILE false)");
+      }
+    }
+
+    static Job job(String query) {
+      return Job.java(DuckDb.class, query, Job.OUTPUT);
+    }
+
+    static String table(Path file) {
+      return "read_csv("
+          + quote(file)
+          + ", header = false, auto_detect = false, quote = '', columns = {line: 'VARCHAR'})";
+    }
+
+    private static String quote(Object text) {
+      return "'" + text.toString().replace("'", "''") + "'";
+    }
+  }
+
+  /** The number of lines and the sum of their hashes: equal for the same lines in any order. */
+  private record Digest(long lines, long sum) {
+    static Digest ofOutput() throws IOException {
+      try (Stream<String> lines = Files.lines(Job.OUTPUT)) {
+        var hashes = lines.mapToLong(KeyHasher.DEFAULT::hash).summaryStatistics();
+        return new Digest(hashes.getCount(), hashes.getSum());
+      }
+    }
+
+    void check(String who) throws IOException {
+      Bench.check(equals(ofOutput()), who + " gave other lines");
+    }
+  }
+
+  static void targets() throws Exception {
+    Path urls = Keys.urlFile(LINES);
+    Table table = new Table("", "seconds", "peak MB");
+    row(table, "`awk '!seen[$0]++'`", new Job("awk", "!seen[$0]++", urls).env("LC_ALL", "C"), 1);
+    Digest distinct = Digest.ofOutput();
+    Files.move(Job.OUTPUT, EXPECTED, StandardCopyOption.REPLACE_EXISTING);
+    Job.Cost ours = row(table, "`dedupe`", Job.bitsieve("dedupe", urls), 3);
+    Bench.check(Files.mismatch(Job.OUTPUT, EXPECTED) < 0, "dedupe differs from awk");
+    Job.Cost tight = row(table, "`dedupe --memory 256m`", tight(urls), 3);
+    Bench.check(Files.mismatch(Job.OUTPUT, EXPECTED) < 0, "dedupe --memory differs from awk");
+    Files.delete(EXPECTED);
+    Job.Cost sort = row(table, "`sort -u`", new Job("sort", "-u", urls).env("LC_ALL", "C"), 1);
+    distinct.check("sort");
+    Job.Cost tightSort =
+        row(
+            table,
+            "`sort -S 256M -u`",
+            new Job("sort", "-S", "256M", "-u", urls).env("LC_ALL", "C"),
+            1);
+    distinct.check("sort -S");
+    Job.Cost duck =
+        row(
+            table,
+            "DuckDB `DISTINCT`",
+            DuckDb.job("SELECT DISTINCT line FROM " + DuckDb.table(urls)),
+            3);
+    distinct.check("DuckDB");
+
+    Path other = Keys.file("other.txt", LINES / 4, line -> 7 * line);
+    Job.Cost intersect = row(table, "`intersect`", Job.bitsieve("intersect", urls, other), 3);
+    Digest common = Digest.ofOutput();
+    String join =
+        "SELECT DISTINCT line FROM "
+            + DuckDb.table(urls)
+            + " a SEMI JOIN "
+            + DuckDb.table(other)
+            + " b USING (line)";
+    Job.Cost semiJoin = row(table, "DuckDB semi-join", DuckDb.job(join), 3);
+    common.check("DuckDB's join");
+
+    Table targets = Table.ofTargets();
+    targets.atLeast("`dedupe`, times `sort -u`'s speed", 3, sort.seconds() / ours.seconds());
+    targets.atLeast("`dedupe`, times DuckDB's", 1.5, duck.seconds() / ours.seconds());
+    targets.atLeast(
+        "`--memory 256m`, times `sort -S 256M -u`'s", 2, tightSort.seconds() / tight.seconds());
+    targets.atMost("`--memory 256m`, peak MB over the budget", 150, overBudget(tight));
+    targets.atLeast(
+        "`intersect`, times DuckDB's speed", 1, semiJoin.seconds() / intersect.seconds());
+  }
+
+  /** Needs about 30 GB of disk. */
+  static void tenfold() throws Exception {
+    Table table = new Table("", "seconds", "peak MB");
+    Job.Cost once = row(table, "20 million lines", tight(Keys.urlFile(LINES)), 3);
+    Path large = Keys.urlFile(10 * LINES);
+    Job.Cost tenfold = row(table, "200 million lines", tight(large), 1);
+    Bench.check(Keys.areFirstOccurrences(Job.OUTPUT, 10 * LINES), "dedupe of the large file");
+    Files.delete(Job.OUTPUT);
+    Files.delete(large);
+
+    Table targets = Table.ofTargets();
+    targets.atMost("Ten times the input, times the time", 13, tenfold.seconds() / once.seconds());
+    targets.atMost("Peak MB over the budget", 150, overBudget(tenfold));
+  }
+
+  private static Job tight(Path file) {
+    return Job.bitsieve("dedupe", file, "--memory", "256m");
+  }
+
+  private static double overBudget(Job.Cost cost) {
+    return cost.megabytes() - (256 << 20) / 1e6;
+  }
+}

@@ -1,0 +1,55 @@
+package org.bitsieve.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.bitsieve.exact.DistinctEstimator;
+import org.bitsieve.exact.SetOperation;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Print the number of distinct keys.",
+    footer = {
+      "  bitsieve count urls.txt",
+      "  bitsieve count events.jsonl.gz --json-field /user/id --approximate"
+    })
+final class CountCommand extends Subcommand {
+  @Parameters(paramLabel = "INPUT", description = Inputs.DESCRIPTION)
+  List<String> inputs = new ArrayList<>();
+
+  @Option(names = "--approximate", description = "Estimate it, to about 0.3%%, in 64 KiB.")
+  boolean approximate;
+
+  @Mixin KeyOptions keyOptions = new KeyOptions();
+  @Mixin MemoryOptions memory = new MemoryOptions();
+  @Mixin InputOptions input = new InputOptions();
+
+  @Override
+  int run(Console console) throws IOException {
+    Inputs source = new Inputs(console, inputs, input.format().raw(true).build());
+    if (approximate) {
+      DistinctEstimator estimator = new DistinctEstimator(keyOptions.hasher());
+      source.read(
+          chunk -> {
+            estimator.add(chunk.keys());
+            return chunk;
+          },
+          (chunk, same) -> {});
+      console.println(Long.toString(estimator.estimate()));
+      console.note(
+          Text.format(
+              "an estimate, with a standard error of %.1f%% (%,d keys)",
+              100 * estimator.standardError(),
+              Math.round(estimator.estimate() * estimator.standardError())));
+      return 0;
+    }
+    try (SetOperation operation = SetOperation.count(keyOptions.hasher(), memory.workspace())) {
+      source.addTo(operation);
+      console.println(Long.toString(operation.finish()));
+    }
+    return 0;
+  }
+}

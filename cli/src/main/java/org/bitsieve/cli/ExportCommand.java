@@ -1,0 +1,69 @@
+package org.bitsieve.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Iterator;
+import org.bitsieve.Bitsieve;
+import org.bitsieve.bitmap.Bitmap;
+import org.bitsieve.bitmap.RoaringFormat;
+import org.bitsieve.exact.ExactIndex;
+import org.bitsieve.filter.Filter;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Print the keys of a bitmap, ascending, or of an exact index.",
+    footer = {
+      "  bitsieve export ids.sieve",
+      "  bitsieve export ids.sieve --format roaring64 -o ids.roaring"
+    })
+@SuppressWarnings("NullAway.Init") // picocli sets the required fields.
+final class ExportCommand extends Subcommand {
+  @Parameters(paramLabel = "FILE", description = "The bitmap or exact index.")
+  Path file;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "OUT",
+      description = Destination.DESCRIPTION)
+  @Nullable Path output;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      converter = Converters.Roaring.class,
+      description = "Write a portable roaring32 or roaring64 file, not text.")
+  @Nullable RoaringFormat format;
+
+  @Override
+  int run(Console console) throws IOException {
+    Filter filter = Bitsieve.verify(file);
+    try (Destination to = Destination.open(console, output)) {
+      if (format != null && to.isStdout() && console.outIsTerminal()) {
+        throw new IllegalArgumentException("a Roaring file is binary; name a file with -o");
+      } else if (filter instanceof Bitmap set && format != null) {
+        format.write(set, to.out());
+      } else if (filter instanceof Bitmap set) {
+        to.out().lines(set.iterator());
+      } else if (filter instanceof ExactIndex index && format == null) {
+        for (Iterator<byte[]> keys = index.keys(); keys.hasNext(); ) {
+          byte[] key = keys.next();
+          to.out().line(key, 0, key.length);
+        }
+      } else {
+        throw new IllegalArgumentException(
+            file
+                + " is of kind "
+                + filter.kind()
+                + "; only "
+                + (format == null
+                    ? "bitmap and exact keep their keys"
+                    : "a bitmap can be written as Roaring"));
+      }
+      to.commit();
+    }
+    return 0;
+  }
+}

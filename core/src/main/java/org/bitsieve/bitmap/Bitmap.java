@@ -1,0 +1,226 @@
+package org.bitsieve.bitmap;
+
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.PrimitiveIterator;
+import org.bitsieve.filter.FilterBuilder;
+import org.bitsieve.filter.RemovableFilter;
+import org.bitsieve.kernel.WordOp;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.Section;
+import org.roaringbitmap.IntIterator;
+
+/**
+ * An exact set of signed 64-bit integers: {@code mightContain} is never wrong, and any key may be
+ * removed.
+ *
+ * <p>A key given as text is read as an integer, with spaces around it, a plus sign and leading
+ * zeros allowed. Other text is an {@link org.bitsieve.key.InvalidKeyException}.
+ *
+ * <p>Thread-safe; lookups take no lock. Of several threads that add one value, exactly one is told
+ * it was new. Counting, iterating and combining see each value as it was at some time during the
+ * call. The two forms combine with each other freely.
+ */
+public abstract sealed class Bitmap implements RemovableFilter, Iterable<Long>
+    permits DenseBitmap, CompressedBitmap {
+  static final String KIND = "bitmap";
+
+  final Workspace workspace;
+
+  Bitmap(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  /** Returns a builder that takes integers in any order, and finishes with the smaller form. */
+  public static Builder builder(Workspace workspace) {
+    return new BitmapBuilder(workspace);
+  }
+
+  /** Returns a builder of a dense bitmap, which refuses integers outside its range. */
+  public static Builder builder(long min, long max, Workspace workspace) {
+    return new RangeBuilder(DenseBitmap.create(min, max, workspace));
+  }
+
+  /** A {@link FilterBuilder} of a bitmap. */
+  public interface Builder extends FilterBuilder {
+    /** Takes all the members of a set, which must not change before the build has finished. */
+    void addAll(Bitmap members);
+
+    @Override
+    Bitmap finish() throws IOException;
+  }
+
+  /** For {@link org.bitsieve.Bitsieve} alone: reads the set from its section of a file. */
+  public static Bitmap restore(Section section, Workspace workspace) {
+    Section form = section.expect(KIND, 1).child(0);
+    return form.type().equals(DenseBitmap.FORM)
+        ? DenseBitmap.restore(form, section.param(0, 0, Long.MAX_VALUE), workspace)
+        : new CompressedBitmap(Packed.restore(form, section.params().get(0), workspace), workspace);
+  }
+
+  /** Returns the number of members. */
+  public abstract long count();
+
+  /** Returns the members in runs of 2^20 values, ascending, from the run with this key on. */
+  abstract Iterator<Bucket> buckets(long fromKey);
+
+  abstract void combine(WordOp op, Bitmap other);
+
+  /** Keeps only the members that the other set has too. */
+  public final void and(Bitmap other) {
+    combine(WordOp.AND, other);
+  }
+
+  /** Adds the other set's members. */
+  public final void or(Bitmap other) {
+    combine(WordOp.OR, other);
+  }
+
+  /** Keeps the values that are in exactly one of the two sets. */
+  public final void xor(Bitmap other) {
+    combine(WordOp.XOR, other);
+  }
+
+  /** Removes the other set's members. */
+  public final void andNot(Bitmap other) {
+    combine(WordOp.AND_NOT, other);
+  }
+
+  /** Returns an independent set with the same members, in the same form. */
+  public abstract Bitmap copy();
+
+  /** Returns the members in ascending order. */
+  @Override
+  public final PrimitiveIterator.OfLong iterator() {
+    Iterator<Bucket> buckets = buckets(Bucket.FIRST_KEY);
+    return new PrimitiveIterator.OfLong() {
+      private long base;
+      private IntIterator lows = Bucket.NONE.getIntIterator();
+
+      @Override
+      public boolean hasNext() {
+        if (!lows.hasNext() && buckets.hasNext()) {
+          Bucket next = buckets.next();
+          base = next.base();
+          lows = next.lows().getIntIterator();
+        }
+        return lows.hasNext();
+      }
+
+      @Override
+      public long nextLong() {
+        if (!hasNext()) {
+          throw new NoSuchElementException();
+        }
+        return base + lows.next();
+      }
+    };
+  }
+
+  @Override
+  public final boolean mightContain(byte[] key, int offset, int length) {
+    return mightContain(Integers.parse(key, offset, length, 0));
+  }
+
+  @Override
+  public final void mightContain(long[] keys, boolean[] answers) {
+    Objects.checkFromIndexSize(0, keys.length, answers.length);
+    for (int i = 0; i < keys.length; i++) {
+      answers[i] = mightContain(keys[i]);
+    }
+  }
+
+  @Override
+  public final void mightContain(ByteSlices keys, boolean[] answers) {
+    mightContain(Integers.parse(keys), answers);
+  }
+
+  @Override
+  public final void mightContain(List<? extends CharSequence> keys, boolean[] answers) {
+    mightContain(Integers.parse(keys), answers);
+  }
+
+  /** Makes each value a member or not, in order, and tells for each whether that changed it. */
+  abstract void put(long[] values, boolean member, boolean[] changed);
+
+  abstract boolean put(long value, boolean member);
+
+  @Override
+  public final boolean add(long key) {
+    return put(key, true);
+  }
+
+  @Override
+  public final boolean add(byte[] key, int offset, int length) {
+    return add(Integers.parse(key, offset, length, 0));
+  }
+
+  @Override
+  public final void add(long[] keys, boolean[] isNew) {
+    Objects.checkFromIndexSize(0, keys.length, isNew.length);
+    put(keys, true, isNew);
+  }
+
+  @Override
+  public final void add(ByteSlices keys, boolean[] isNew) {
+    add(Integers.parse(keys), isNew);
+  }
+
+  @Override
+  public final void add(List<? extends CharSequence> keys, boolean[] isNew) {
+    add(Integers.parse(keys), isNew);
+  }
+
+  @Override
+  public final boolean remove(long key) {
+    return put(key, false);
+  }
+
+  @Override
+  public final boolean remove(byte[] key, int offset, int length) {
+    return remove(Integers.parse(key, offset, length, 0));
+  }
+
+  @Override
+  public final void remove(long[] keys, boolean[] removed) {
+    Objects.checkFromIndexSize(0, keys.length, removed.length);
+    put(keys, false, removed);
+  }
+
+  @Override
+  public final void remove(ByteSlices keys, boolean[] removed) {
+    remove(Integers.parse(keys), removed);
+  }
+
+  @Override
+  public final Builder bulk() {
+    Builder builder = builder(workspace);
+    builder.addAll(this);
+    return builder;
+  }
+
+  @Override
+  public final String kind() {
+    return KIND;
+  }
+
+  /** A bitmap hashes nothing, so this is always the default. */
+  @Override
+  public final KeyHasher hasher() {
+    return KeyHasher.DEFAULT;
+  }
+
+  @Override
+  public final double expectedFpp() {
+    return 0;
+  }
+
+  static Section section(Section form, long count) {
+    return Section.of(KIND, List.of(form), count);
+  }
+}

@@ -1,0 +1,138 @@
+package org.bitsieve.bitmap;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import org.bitsieve.kernel.WordOp;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.ContainerWriter;
+import org.roaringbitmap.buffer.MutableRoaringBitmap;
+
+/** A merge sort whose runs are compressed sets. */
+final class BitmapBuilder implements Bitmap.Builder {
+  /*
+   * Values gather in a buffer, which the thread that fills it sorts and packs while others fill the
+   * next. Sixteen runs of one level are joined into one of the next, so few are ever open.
+   */
+  private static final int FAN_IN = 16;
+
+  private final Workspace workspace;
+  private final int bufferLimit;
+  private final List<List<Bitmap>> levels = new ArrayList<>();
+  private final List<Bitmap> given = new ArrayList<>();
+  private long[] buffer = {};
+  private int size;
+
+  BitmapBuilder(Workspace workspace) {
+    this.workspace = workspace;
+    long share =
+        workspace.memory() / Long.BYTES / 2 / (Runtime.getRuntime().availableProcessors() + 2);
+    bufferLimit = (int) Math.max(1 << 10, Math.min(share, 1 << 22));
+  }
+
+  @Override
+  public void add(ByteSlices keys) throws IOException {
+    add(Integers.parse(keys));
+  }
+
+  @Override
+  public void add(long[] keys) throws IOException {
+    for (int from = 0; from < keys.length; ) {
+      long[] full;
+      synchronized (this) {
+        int count = Math.min(keys.length - from, bufferLimit - size);
+        if (size + count > buffer.length) {
+          buffer = Arrays.copyOf(buffer, Math.min(bufferLimit, 4 * (size + count)));
+        }
+        System.arraycopy(keys, from, buffer, size, count);
+        size += count;
+        from += count;
+        if (size < bufferLimit) {
+          return;
+        }
+        full = buffer;
+        buffer = new long[bufferLimit];
+        size = 0;
+      }
+      addRun(pack(sorted(full, full.length)), 0);
+    }
+  }
+
+  @Override
+  public synchronized void addAll(Bitmap members) {
+    given.add(members);
+  }
+
+  private void addRun(Bitmap run, int level) throws IOException {
+    List<Bitmap> full;
+    synchronized (this) {
+      if (level == levels.size()) {
+        levels.add(new ArrayList<>());
+      }
+      levels.get(level).add(run);
+      if (levels.get(level).size() < FAN_IN) {
+        return;
+      }
+      full = levels.set(level, new ArrayList<>());
+    }
+    addRun(pack(union(full)), level + 1);
+  }
+
+  private Bitmap pack(Iterator<Bucket> buckets) throws IOException {
+    return new CompressedBitmap(Packed.of(buckets, workspace), workspace);
+  }
+
+  private static Iterator<Bucket> sorted(long[] values, int count) {
+    Arrays.sort(values, 0, count);
+    int[] next = {0};
+    return Bucket.from(
+        () -> {
+          if (next[0] == count) {
+            return null;
+          }
+          long key = Bucket.keyOf(values[next[0]]);
+          MutableRoaringBitmap lows = new MutableRoaringBitmap();
+          for (; next[0] < count && Bucket.keyOf(values[next[0]]) == key; next[0]++) {
+            lows.add(Bucket.lowOf(values[next[0]]));
+          }
+          return new Bucket(key, lows);
+        });
+  }
+
+  private static Iterator<Bucket> union(List<Bitmap> sets) {
+    if (sets.size() <= 1) {
+      return sets.isEmpty() ? List.<Bucket>of().iterator() : sets.get(0).buckets(Bucket.FIRST_KEY);
+    }
+    int half = sets.size() / 2;
+    return Bucket.combine(
+        WordOp.OR, union(sets.subList(0, half)), union(sets.subList(half, sets.size())));
+  }
+
+  @Override
+  public synchronized Bitmap finish() throws IOException {
+    levels.forEach(given::addAll);
+    Packed all =
+        Packed.of(Bucket.combine(WordOp.OR, union(given), sorted(buffer, size)), workspace);
+    close();
+    if (all.count() == 0
+        || !BitRange.fits(all.first(), all.last())
+        || DenseBitmap.plan(all.first(), all.last()).bytes()
+            >= ContainerWriter.size(all.section())) {
+      return new CompressedBitmap(all, workspace);
+    }
+    DenseBitmap dense = DenseBitmap.create(all.first(), all.last(), workspace);
+    dense.fill(all);
+    return dense;
+  }
+
+  @Override
+  public synchronized void close() {
+    levels.clear();
+    given.clear();
+    buffer = new long[0];
+    size = 0;
+  }
+}

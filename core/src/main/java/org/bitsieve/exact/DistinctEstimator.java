@@ -1,0 +1,33 @@
+package org.bitsieve.exact;
+
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spill.DistinctHashes;
+
+/**
+ * Estimates the number of distinct keys in 64 KiB, with an UltraLogLog sketch, where {@link
+ * SetOperation#count} would take too long. Thread-safe.
+ */
+public final class DistinctEstimator {
+  private final KeyHasher hasher;
+  private final DistinctHashes sketch = new DistinctHashes();
+
+  public DistinctEstimator(KeyHasher hasher) {
+    this.hasher = hasher;
+  }
+
+  public void add(ByteSlices keys) {
+    long[] hashes = new long[keys.size()];
+    hasher.hash(keys, 0, hashes.length, hashes);
+    sketch.add(hashes, hashes.length);
+  }
+
+  public long estimate() {
+    return Math.round(sketch.estimate());
+  }
+
+  /** Returns the estimate's standard error, as a share of it. */
+  public double standardError() {
+    return DistinctHashes.STANDARD_ERROR;
+  }
+}

@@ -1,0 +1,147 @@
+package org.bitsieve.exact;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import org.bitsieve.bloom.internal.BitTable;
+import org.bitsieve.bloom.internal.Shape;
+import org.bitsieve.bloom.internal.Sizing;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.FilterBuilder;
+import org.bitsieve.filter.Health;
+import org.bitsieve.filter.Plan;
+import org.bitsieve.filter.internal.Batch;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.Key;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.ContainerWriter;
+import org.bitsieve.store.internal.Section;
+
+/**
+ * An immutable set of any keys that is never wrong: {@code mightContain} is true only for its keys.
+ *
+ * <p>The keys lie in a table on disk, behind a Bloom filter. At most 0.1% of absent keys reach the
+ * table, and a key that does costs one read, of about 32 keys. What lookups keep in memory, the
+ * filter and the table's offsets, is about 2.3 bytes a key.
+ */
+public final class ExactIndex implements Filter {
+  static final double FILTER_FPP = 0.001;
+
+  private static final String KIND = "exact";
+
+  private final BitTable filter;
+  private final KeyFile table;
+  private final KeyHasher hasher;
+  private final long count;
+
+  ExactIndex(BitTable filter, KeyFile table, long count, KeyHasher hasher) {
+    this.filter = filter;
+    this.table = table;
+    this.count = count;
+    this.hasher = hasher;
+  }
+
+  /** Returns a builder, which needs temporary space of about twice the keys' bytes. */
+  public static FilterBuilder builder(KeyHasher hasher, Workspace workspace) {
+    return new IndexBuilder(hasher, workspace);
+  }
+
+  /**
+   * Returns the size of the filter and the offsets. The keys' own bytes, and one more each, add to
+   * it.
+   */
+  public static Plan plan(long keys) {
+    Shape shape = Sizing.fastest(keys, FILTER_FPP);
+    Section table = KeyFile.planned(keys);
+    long bits = shape.layout().bits() + Long.SIZE * table.child(0).words().length();
+    long bytes =
+        ContainerWriter.size(Section.of(KIND, List.of(shape.plannedSection(), table), keys));
+    return new Plan(KIND, keys, 0, 0, bits, bytes, 0);
+  }
+
+  /** For {@link org.bitsieve.Bitsieve} alone: reads the index from its section of a file. */
+  public static ExactIndex restore(Section section, KeyHasher hasher, Workspace workspace) {
+    long count = section.expect(KIND, 1).param(0, 0, Long.MAX_VALUE);
+    BitTable filter = BitTable.restore(section.child(0), Shape.BLOCKED, workspace);
+    return new ExactIndex(filter, KeyFile.restore(section.child(1), workspace), count, hasher);
+  }
+
+  @Override
+  public boolean mightContain(long key) {
+    long hash = hasher.hash(key);
+    return filter.contains(hash) && table.contains(hash, Key.of(key));
+  }
+
+  @Override
+  public boolean mightContain(byte[] key, int offset, int length) {
+    long hash = hasher.hash(key, offset, length);
+    return filter.contains(hash) && table.contains(hash, hasher.normalize(key, offset, length));
+  }
+
+  @Override
+  public void mightContain(long[] keys, boolean[] answers) {
+    Objects.checkFromIndexSize(0, keys.length, answers.length);
+    Batch batch = new Batch(keys.length);
+    for (int from = 0; batch.start(from, keys.length); from += batch.count) {
+      hasher.hash(keys, from, batch.count, batch.hashes);
+      confirm(batch, from, i -> Key.of(keys[i]), answers);
+    }
+  }
+
+  @Override
+  public void mightContain(ByteSlices keys, boolean[] answers) {
+    Objects.checkFromIndexSize(0, keys.size(), answers.length);
+    Batch batch = new Batch(keys.size());
+    for (int from = 0; batch.start(from, keys.size()); from += batch.count) {
+      hasher.hash(keys, from, batch.count, batch.hashes);
+      confirm(
+          batch, from, i -> hasher.normalize(keys.data(), keys.offset(i), keys.length(i)), answers);
+    }
+  }
+
+  @Override
+  public void mightContain(List<? extends CharSequence> keys, boolean[] answers) {
+    mightContain(ByteSlices.of(keys), answers);
+  }
+
+  private void confirm(Batch batch, int from, IntFunction<byte[]> keyAt, boolean[] answers) {
+    filter.contains(batch);
+    for (int i = 0; i < batch.count; i++) {
+      answers[from + i] =
+          batch.answers[i] && table.contains(batch.hashes[i], keyAt.apply(from + i));
+    }
+  }
+
+  /** Returns the keys, trimmed and folded as the index holds them, in the order of their hashes. */
+  public Iterator<byte[]> keys() {
+    return table.keys();
+  }
+
+  @Override
+  public String kind() {
+    return KIND;
+  }
+
+  @Override
+  public KeyHasher hasher() {
+    return hasher;
+  }
+
+  @Override
+  public Health health() {
+    return new Health(count, count, ContainerWriter.size(section()), 0, 0);
+  }
+
+  @Override
+  public void writeTo(OutputStream out) throws IOException {
+    ContainerWriter.write(hasher, section(), out);
+  }
+
+  Section section() {
+    return Section.of(KIND, List.of(filter.section(), table.section()), count);
+  }
+}

@@ -1,0 +1,197 @@
+package org.bitsieve.exact;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.bitsieve.bloom.internal.BitTable;
+import org.bitsieve.bloom.internal.Sizing;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.FilterBuilder;
+import org.bitsieve.filter.FilterFullException;
+import org.bitsieve.kernel.Mix;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spill.BlockFile;
+import org.bitsieve.spill.DistinctHashes;
+import org.bitsieve.spill.Run;
+import org.bitsieve.store.Workspace;
+
+/** Builds an {@link ExactIndex}: partitions the keys by hash, then dedupes and sorts each part. */
+final class IndexBuilder implements FilterBuilder {
+  /*
+   * Half the budget is the filter's. A part whose distinct keys do not fit the other half is parted
+   * again by further bits of the hash.
+   */
+  private static final int MAX_PARTED_BITS = 56;
+
+  private final KeyHasher options;
+
+  /** Gives normalized keys the hashes that the options give the original ones. */
+  private final KeyHasher hasher;
+
+  private final Workspace half;
+  private final BlockFile file;
+  private final Pages pages;
+  private final Partitions parts;
+  private final DistinctHashes distinct = new DistinctHashes();
+  private long count;
+
+  IndexBuilder(KeyHasher options, Workspace workspace) {
+    this.options = options;
+    hasher = KeyHasher.DEFAULT.withSeed(options.seed());
+    half = workspace.withMemory(workspace.memory() / 2);
+    file = Partitions.newFile(half);
+    pages = new Pages(half.memory());
+    parts = new Partitions(file, half.memory(), 0);
+  }
+
+  @Override
+  public void add(long[] keys) throws IOException {
+    for (int from = 0; from < keys.length; from += 4096) {
+      int to = Math.min(keys.length, from + 4096);
+      add(ByteSlices.of(Arrays.stream(keys, from, to).mapToObj(Long::toString).toList()));
+    }
+  }
+
+  @Override
+  public void add(ByteSlices keys) throws IOException {
+    ByteSlices normal = Records.normalized(keys, options);
+    Records records = new Records(normal, normal, hasher);
+    distinct.add(records.hashes, normal.size());
+    synchronized (this) {
+      // The order of arrival is of no account, but places must not go back.
+      records.startAt(count, 0);
+      count += normal.size();
+      for (int i = 0; i < normal.size(); i++) {
+        parts.add(records, i);
+      }
+    }
+  }
+
+  @Override
+  public synchronized Filter finish() throws IOException {
+    long capacity = distinct.bound();
+    BitTable filter = BitTable.empty(Sizing.fastest(capacity, ExactIndex.FILTER_FPP), half);
+    try (KeyFile.Writer out = new KeyFile.Writer(capacity, half)) {
+      count = 0;
+      write(parts, filter, out);
+      return new ExactIndex(filter, out.finish(), count, options);
+    }
+  }
+
+  private void write(Partitions from, BitTable filter, KeyFile.Writer out) throws IOException {
+    for (int part = 0; part < from.count(); part++) {
+      int used = from.usedBits();
+      // Keys that share nearly all of a hash cannot be parted, so they are held whatever they take.
+      KeyTable table =
+          new KeyTable(pages, used > MAX_PARTED_BITS ? Long.MAX_VALUE : half.memory() / 2, 1);
+      Partitions rest = new Partitions(file, half.memory() / 2, used);
+      if (load(from.get(part), table, rest)) {
+        writeSorted(table, used, filter, out);
+        table.release();
+      } else {
+        write(rest, filter, out);
+      }
+    }
+  }
+
+  /** Reads a part into the table; or, if it does not fit, into {@code rest}, and returns false. */
+  private boolean load(Run part, KeyTable table, Partitions rest) throws IOException {
+    boolean[] fits = {true};
+    Records.readAll(
+        part,
+        hasher,
+        records -> {
+          ByteSlices keys = records.keys;
+          for (int i = 0; i < keys.size(); i++) {
+            if (fits[0]
+                && !hold(table, records.hashes[i], keys.data(), keys.offset(i), keys.length(i))) {
+              fits[0] = false;
+              moveOut(table, rest);
+            }
+            if (!fits[0]) {
+              rest.add(records, i);
+            }
+          }
+        });
+    return fits[0];
+  }
+
+  private static boolean hold(KeyTable table, long hash, byte[] key, int offset, int length) {
+    // A part's hashes share their top bits, by which the table would place them all together.
+    long remixed = Mix.scramble(hash);
+    if (table.find(remixed, key, offset, length) != KeyTable.ABSENT) {
+      return true;
+    }
+    int entry = table.add(remixed, key, offset, length, 0);
+    if (entry != KeyTable.ABSENT) {
+      table.setWord(entry, 0, hash);
+    }
+    return entry != KeyTable.ABSENT;
+  }
+
+  private void moveOut(KeyTable table, Partitions rest) throws IOException {
+    ByteSlices one = new ByteSlices(new byte[0]);
+    table.forEach(
+        entry -> {
+          one.reset(table.page(entry));
+          one.add(table.keyOffset(entry), table.keyLength(entry));
+          rest.add(new Records(one, one, hasher), 0);
+        });
+    table.release();
+  }
+
+  private void writeSorted(KeyTable table, int usedBits, BitTable filter, KeyFile.Writer out)
+      throws IOException {
+    // Each word is 31 bits of the hash, after those that the part shares, and then the entry.
+    long[] order = new long[table.size()];
+    int[] size = {0};
+    table.forEach(
+        entry ->
+            order[size[0]++] =
+                (table.word(entry, 0) << usedBits >>> 33) << 32 | Integer.toUnsignedLong(entry));
+    Arrays.sort(order);
+    for (int from = 0, to; from < order.length; from = to) {
+      to = from + 1;
+      while (to < order.length && order[to] >>> 32 == order[from] >>> 32) {
+        to++;
+      }
+      for (int entry : sortTies(table, order, from, to)) {
+        long hash = table.word(entry, 0);
+        if (filter.add(hash) == BitTable.REFUSED) {
+          throw new FilterFullException(filter.shape().capacity());
+        }
+        out.add(hash, table.page(entry), table.keyOffset(entry), table.keyLength(entry));
+        count++;
+      }
+    }
+  }
+
+  /** Orders by the whole hash and then the bytes, so that the file is the same at every budget. */
+  private static List<Integer> sortTies(KeyTable table, long[] order, int from, int to) {
+    if (to - from == 1) {
+      return List.of((int) order[from]);
+    }
+    return Arrays.stream(order, from, to)
+        .mapToObj(word -> (int) word)
+        .sorted(
+            (a, b) -> {
+              int byHash = Long.compareUnsigned(table.word(a, 0), table.word(b, 0));
+              return byHash != 0
+                  ? byHash
+                  : Arrays.compareUnsigned(
+                      table.page(a),
+                      table.keyOffset(a),
+                      table.tailOffset(a),
+                      table.page(b),
+                      table.keyOffset(b),
+                      table.tailOffset(b));
+            })
+        .toList();
+  }
+
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
+}

@@ -1,0 +1,212 @@
+package org.bitsieve.exact;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+
+/**
+ * An exact table of keys within a budget, each with a fixed number of words and a tail of bytes.
+ */
+final class KeyTable {
+  /*
+   * Entries lie end to end in pages, in the order they came: the two lengths, the words, the key and
+   * the tail. A slot holds the top half of a key's hash and its entry's address, so a probe seldom
+   * reads a wrong entry and growing reads none.
+   */
+  static final int ABSENT = 0;
+
+  private static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
+  private static final int OFFSET_BITS = 17;
+  private static final int MAX_PAGES = 1 << (Integer.SIZE - OFFSET_BITS);
+  private static final int MAX_SLOTS = 1 << 30;
+  private static final long TAG = 0xFFFFFFFF00000000L;
+
+  interface Visitor {
+    void visit(int entry) throws IOException;
+  }
+
+  private final Pages source;
+  private final long budget;
+  private final int keyStart;
+  private long[] slots;
+  private int shift;
+  private int size;
+
+  /** Page 0 is never used, so that no address is {@link #ABSENT}. */
+  private byte[][] pages = {{}};
+
+  private int[] pageEnds = {0};
+  private int lastPage;
+  private long pageBytes;
+
+  /** Keeps the JIT from dropping the loads that fetch lines ahead of their use. */
+  @SuppressWarnings("unused")
+  private long fetched;
+
+  KeyTable(Pages source, long budget, int words) {
+    this.source = source;
+    this.budget = budget;
+    keyStart = Long.BYTES * (1 + words);
+    slots = new long[16];
+    shift = Long.SIZE - 4;
+  }
+
+  int size() {
+    return size;
+  }
+
+  /** Brings the slots of these hashes into the cache, and then the entries that they point to. */
+  void prefetch(long[] hashes, int from, int to) {
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += slots[(int) (hashes[i] >>> shift)];
+    }
+    for (int i = from; i < to; i++) {
+      long slot = slots[(int) (hashes[i] >>> shift)];
+      if (((slot ^ hashes[i]) & TAG) == 0 && slot != 0) {
+        byte[] page = page((int) slot);
+        sum += page[start((int) slot)] + page[Math.min(start((int) slot) + 63, page.length - 1)];
+      }
+    }
+    fetched = sum;
+  }
+
+  /** Returns the key's entry, or {@link #ABSENT}. */
+  int find(long hash, byte[] key, int offset, int length) {
+    for (int i = (int) (hash >>> shift); slots[i] != 0; i = (i + 1) & (slots.length - 1)) {
+      int entry = (int) slots[i];
+      if (((slots[i] ^ hash) & TAG) == 0) {
+        int at = keyOffset(entry);
+        if (Arrays.equals(page(entry), at, at + keyLength(entry), key, offset, offset + length)) {
+          return entry;
+        }
+      }
+    }
+    return ABSENT;
+  }
+
+  /**
+   * Adds a key that is absent, with room for a tail, and returns its entry; or returns {@link
+   * #ABSENT} if the budget is spent. An empty table takes any key.
+   */
+  int add(long hash, byte[] key, int offset, int length, int tailLength) {
+    int bytes = entryBytes(length, tailLength);
+    boolean needsPage = bytes > pages[lastPage].length - pageEnds[lastPage];
+    if ((size >= slots.length / 2 && !growSlots()) || (needsPage && !addPage(bytes))) {
+      return ABSENT;
+    }
+    byte[] page = pages[lastPage];
+    int start = pageEnds[lastPage];
+    pageEnds[lastPage] += bytes;
+    INTS.set(page, start, length);
+    INTS.set(page, start + Integer.BYTES, tailLength);
+    System.arraycopy(key, offset, page, start + keyStart, length);
+    int entry = lastPage << OFFSET_BITS | start >>> 3;
+    place((hash & TAG) | Integer.toUnsignedLong(entry));
+    size++;
+    return entry;
+  }
+
+  private int entryBytes(int keyLength, int tailLength) {
+    return (keyStart + keyLength + tailLength + 7) & -8;
+  }
+
+  private void place(long slot) {
+    int i = (int) (slot >>> shift);
+    while (slots[i] != 0) {
+      i = (i + 1) & (slots.length - 1);
+    }
+    slots[i] = slot;
+  }
+
+  /** Doubles the slots if both arrays fit, and tells whether there is room for another key. */
+  private boolean growSlots() {
+    if (slots.length == MAX_SLOTS || pageBytes + 3L * slots.length * Long.BYTES > budget) {
+      return size < slots.length - slots.length / 4;
+    }
+    long[] old = slots;
+    slots = new long[2 * old.length];
+    shift--;
+    for (long slot : old) {
+      if (slot != 0) {
+        place(slot);
+      }
+    }
+    return true;
+  }
+
+  private boolean addPage(int bytes) {
+    long needed =
+        pageBytes + Math.max(bytes, source.pageBytes()) + (long) slots.length * Long.BYTES;
+    if (size > 0 && (needed > budget || lastPage + 1 == MAX_PAGES)) {
+      return false;
+    }
+    if (++lastPage == pages.length) {
+      pages = Arrays.copyOf(pages, 2 * lastPage);
+      pageEnds = Arrays.copyOf(pageEnds, 2 * lastPage);
+    }
+    pages[lastPage] = source.take(bytes);
+    pageBytes += pages[lastPage].length;
+    return true;
+  }
+
+  byte[] page(int entry) {
+    return pages[entry >>> OFFSET_BITS];
+  }
+
+  private static int start(int entry) {
+    return (entry & ((1 << OFFSET_BITS) - 1)) << 3;
+  }
+
+  int keyOffset(int entry) {
+    return start(entry) + keyStart;
+  }
+
+  int keyLength(int entry) {
+    return (int) INTS.get(page(entry), start(entry));
+  }
+
+  int tailOffset(int entry) {
+    return keyOffset(entry) + keyLength(entry);
+  }
+
+  int tailLength(int entry) {
+    return (int) INTS.get(page(entry), start(entry) + Integer.BYTES);
+  }
+
+  /** A word holds garbage until it is set. */
+  long word(int entry, int index) {
+    return (long) LONGS.get(page(entry), start(entry) + Long.BYTES * (1 + index));
+  }
+
+  void setWord(int entry, int index, long value) {
+    LONGS.set(page(entry), start(entry) + Long.BYTES * (1 + index), value);
+  }
+
+  /** Visits the entries in the order they were added. */
+  void forEach(Visitor visitor) throws IOException {
+    for (int page = 1; page <= lastPage; page++) {
+      for (int start = 0; start < pageEnds[page]; ) {
+        int entry = page << OFFSET_BITS | start >>> 3;
+        visitor.visit(entry);
+        start += entryBytes(keyLength(entry), tailLength(entry));
+      }
+    }
+  }
+
+  /** Hands the pages back. The table is of no use afterwards. */
+  void release() {
+    for (int page = 1; page <= lastPage; page++) {
+      source.give(pages[page]);
+    }
+    pages = new byte[0][];
+    slots = new long[0];
+    lastPage = 0;
+  }
+}

@@ -1,0 +1,176 @@
+package org.bitsieve.exact;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spill.BlockFile;
+import org.bitsieve.spill.Parallel;
+import org.bitsieve.spill.Run;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a rule to a stream of records, within a budget. */
+final class Pass {
+  /*
+   * Keys go into a table until it is full. From then on it still settles the records whose keys it
+   * has, and the others go to partitions on disk. Each partition then gets a pass of its own, and
+   * their results are merged back into input order.
+   *
+   * Only distinct keys fill a table, so a much-repeated key costs no memory and no further pass.
+   * Each pass hashes with a fresh random seed, so no input can be built to defeat the partitioning.
+   */
+  private static final int PREFETCH = 128;
+  private static final long MIN_THREAD_MEMORY = 1 << 22;
+  private static final int COUNT = 0;
+  private static final int PLACE = 1;
+
+  /** Takes the selected rows, in input order. */
+  interface Output {
+    void select(long place, byte[] row, int offset, int length, long count) throws IOException;
+  }
+
+  /** What all the passes of a job share. */
+  record Job(Rule rule, BlockFile file, Pages pages, AtomicLong selected) {}
+
+  final KeyHasher hasher = KeyHasher.DEFAULT.withSeed(ThreadLocalRandom.current().nextLong());
+
+  private final Job job;
+  private final Rule.Type type;
+  private final long memory;
+  private final KeyTable table;
+  private final Output output;
+  private final List<Results> results = new ArrayList<>();
+  private Output current;
+  private @Nullable Partitions spilled;
+  private long selected;
+
+  Pass(Job job, long memory, Output output) {
+    this.job = job;
+    this.type = job.rule.type();
+    this.memory = memory;
+    this.output = output;
+    current = output;
+    table = new KeyTable(job.pages, memory - memory / Partitions.BUDGET_SHARE, type.words);
+  }
+
+  void accept(Records records) throws IOException {
+    ByteSlices keys = records.keys;
+    for (int from = 0; from < keys.size(); from += PREFETCH) {
+      int to = Math.min(from + PREFETCH, keys.size());
+      table.prefetch(records.hashes, from, to);
+      for (int i = from; i < to; i++) {
+        int entry = table.find(records.hashes[i], keys.data(), keys.offset(i), keys.length(i));
+        if (entry != KeyTable.ABSENT) {
+          meetAgain(entry, records, i);
+        } else if (spilled != null) {
+          spilled.add(records, i);
+        } else if (type != Rule.Type.COMMON || records.input == 0) {
+          meetFirst(records, i);
+        }
+      }
+    }
+  }
+
+  private void meetAgain(int entry, Records records, int i) throws IOException {
+    if (type.counts()) {
+      table.setWord(entry, COUNT, table.word(entry, COUNT) + 1);
+    } else if (type == Rule.Type.COMMON && table.word(entry, 0) == records.input - 1) {
+      table.setWord(entry, 0, records.input);
+      selectIfLast(records, i);
+    }
+  }
+
+  private void meetFirst(Records records, int i) throws IOException {
+    ByteSlices keys = records.keys;
+    ByteSlices rows = records.rows;
+    // A row is kept behind a byte of its own, so that no tail means "the key is the row".
+    int tail = type.counts() && rows != keys ? 1 + rows.length(i) : 0;
+    int entry = table.add(records.hashes[i], keys.data(), keys.offset(i), keys.length(i), tail);
+    if (entry == KeyTable.ABSENT) {
+      startSpilling().add(records, i);
+    } else if (type.counts()) {
+      table.setWord(entry, COUNT, 1);
+      table.setWord(entry, PLACE, records.place(i));
+      if (tail > 0) {
+        System.arraycopy(
+            rows.data(), rows.offset(i), table.page(entry), table.tailOffset(entry) + 1, tail - 1);
+      }
+    } else {
+      if (type == Rule.Type.COMMON) {
+        table.setWord(entry, 0, 0);
+      }
+      selectIfLast(records, i);
+    }
+  }
+
+  private Partitions startSpilling() {
+    spilled = new Partitions(job.file, memory, 0);
+    if (type == Rule.Type.COMMON) {
+      // The table goes on selecting rows, which must now wait for the earlier ones on disk.
+      current = newResults();
+    }
+    return spilled;
+  }
+
+  private Results newResults() {
+    results.add(new Results(new Run(job.file)));
+    return results.get(results.size() - 1);
+  }
+
+  private void selectIfLast(Records records, int i) throws IOException {
+    if (records.input == job.rule.lastInput()) {
+      selected++;
+      if (type != Rule.Type.TALLY) {
+        ByteSlices rows = records.rows;
+        current.select(records.place(i), rows.data(), rows.offset(i), rows.length(i), 1);
+      }
+    }
+  }
+
+  private void selectCounted(int entry) throws IOException {
+    long count = table.word(entry, COUNT);
+    if (type == Rule.Type.COUNTED || count > 1) {
+      int tail = table.tailLength(entry);
+      int offset = tail == 0 ? table.keyOffset(entry) : table.tailOffset(entry) + 1;
+      int length = tail == 0 ? table.keyLength(entry) : tail - 1;
+      selected++;
+      output.select(table.word(entry, PLACE), table.page(entry), offset, length, count);
+    }
+  }
+
+  void finish() throws IOException {
+    if (type.counts()) {
+      table.forEach(this::selectCounted);
+    }
+    table.release();
+    job.selected.addAndGet(selected);
+    if (spilled != null) {
+      finishPartitions(spilled);
+    }
+  }
+
+  private void finishPartitions(Partitions parts) throws IOException {
+    List<Results> ofParts = new ArrayList<>();
+    for (int part = 0; part < parts.count(); part++) {
+      ofParts.add(newResults());
+    }
+    long room = memory - memory / Partitions.BUDGET_SHARE;
+    // Deeper passes run on one thread each, as the first level already keeps every core busy.
+    int threads =
+        output instanceof Results
+            ? 1
+            : (int) Math.max(1, Math.min(Parallel.cores(), room / MIN_THREAD_MEMORY));
+    Parallel.forEach(
+        parts.count(),
+        threads,
+        part -> {
+          Pass pass = new Pass(job, room / threads, ofParts.get(part));
+          Records.readAll(parts.get(part), pass.hasher, pass::accept);
+          pass.finish();
+        });
+    Results.merge(results, output);
+  }
+}

@@ -1,0 +1,102 @@
+package org.bitsieve.exact;
+
+import java.io.IOException;
+import java.util.Arrays;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spill.Run;
+
+/** A batch of keys from one input, each with its hash, its row and its place in the whole job. */
+final class Records {
+  private static final int READ_COUNT = 256;
+  private static final int READ_BYTES = 1 << 15;
+
+  ByteSlices keys;
+
+  /** The same object as {@link #keys} when the keys are their own rows. */
+  ByteSlices rows;
+
+  long[] hashes;
+  int input;
+
+  private long firstPlace;
+  private long[] places = {};
+
+  Records(ByteSlices keys, ByteSlices rows, KeyHasher hasher) {
+    this.keys = keys;
+    this.rows = rows;
+    hashes = new long[keys.size()];
+    hasher.hash(keys, 0, keys.size(), hashes);
+  }
+
+  /** Returns the keys trimmed and folded as the options say; without either, the same object. */
+  static ByteSlices normalized(ByteSlices keys, KeyHasher options) {
+    return options.trims() || options.ignoresCase() ? options.normalize(keys) : keys;
+  }
+
+  void startAt(long place, int input) {
+    this.firstPlace = place;
+    this.input = input;
+  }
+
+  long place(int index) {
+    return places.length == 0 ? firstPlace + index : places[index];
+  }
+
+  /** Appends a record to a run, given the place of the one before it there. */
+  void write(int index, long previousPlace, Run run) throws IOException {
+    run.writeNumber(2L * input + (rows == keys ? 0 : 1));
+    run.writeNumber(place(index) - previousPlace);
+    run.writeNumber(keys.length(index));
+    run.write(keys.data(), keys.offset(index), keys.length(index));
+    if (rows != keys) {
+      run.writeNumber(rows.length(index));
+      run.write(rows.data(), rows.offset(index), rows.length(index));
+    }
+  }
+
+  interface Consumer {
+    void accept(Records records) throws IOException;
+  }
+
+  /** Reads back what {@link #write} wrote, a batch at a time. */
+  static void readAll(Run run, KeyHasher hasher, Consumer consumer) throws IOException {
+    byte[] data = new byte[(int) Math.min(run.size(), READ_BYTES)];
+    ByteSlices keys = new ByteSlices(data);
+    ByteSlices rows = new ByteSlices(data);
+    Records batch = new Records(keys, keys, hasher);
+    batch.hashes = new long[READ_COUNT];
+    batch.places = new long[READ_COUNT];
+    int[] ends = new int[2 * READ_COUNT + 1];
+    long place = 0;
+    for (long kind = nextKind(run); kind >= 0; ) {
+      long batchKind = kind;
+      int fields = 1 + (int) (kind & 1);
+      int n = 0;
+      for (;
+          kind == batchKind && n < fields * READ_COUNT && ends[n] < READ_BYTES;
+          kind = nextKind(run)) {
+        place += run.readNumber();
+        batch.places[n / fields] = place;
+        for (int field = 0; field < fields; field++, n++) {
+          ends[n + 1] = ends[n] + (int) run.readNumber();
+          data = ends[n + 1] > data.length ? Arrays.copyOf(data, ends[n + 1] + READ_BYTES) : data;
+          run.read(data, ends[n], ends[n + 1] - ends[n]);
+        }
+      }
+      keys.reset(data);
+      rows.reset(data);
+      for (int i = 0; i < n; i++) {
+        (i % fields == 0 ? keys : rows).add(ends[i], ends[i + 1] - ends[i]);
+      }
+      batch.rows = fields == 1 ? keys : rows;
+      batch.input = (int) (batchKind / 2);
+      hasher.hash(keys, 0, keys.size(), batch.hashes);
+      consumer.accept(batch);
+    }
+  }
+
+  private static long nextKind(Run run) throws IOException {
+    return run.hasNext() ? run.readNumber() : -1;
+  }
+}

@@ -1,0 +1,145 @@
+package org.bitsieve.exact;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.Workspace;
+
+/**
+ * Dedupes, counts, intersects or subtracts any number of keys, exactly, within a memory budget,
+ * with the same result at every budget. Keys are compared on their bytes, after the trimming and
+ * case folding of the given {@link KeyHasher}. Each key comes with a row, which may be the key
+ * itself, and the selected rows reach the sink in input order.
+ *
+ * <p>Rows are selected as they arrive while the distinct keys fit the budget, and the rest in
+ * {@link #finish}. The temporary file takes at most the bytes of the keys and rows that did not
+ * fit, plus 16 for each.
+ *
+ * <p>Only {@link #prepare} is thread-safe.
+ */
+public final class SetOperation implements Closeable {
+  /** Takes the selected rows. The bytes are valid only during the call. */
+  public interface Sink {
+    /** Takes a row; {@code count} is how often its key came if the operation counts, else 1. */
+    void accept(byte[] row, int offset, int length, long count) throws IOException;
+  }
+
+  /** Keys that are ready to be added. It refers to the caller's arrays. */
+  public static final class Prepared {
+    private final Records records;
+
+    private Prepared(Records records) {
+      this.records = records;
+    }
+  }
+
+  private final KeyHasher options;
+  private final Pass.Job job;
+  private final Pass pass;
+  private int input;
+  private long place;
+
+  private SetOperation(
+      Rule.Type type, int others, KeyHasher options, Workspace workspace, Sink sink) {
+    if (others < 0) {
+      throw new IllegalArgumentException("the number of other inputs is negative: " + others);
+    }
+    this.options = options;
+    Pages pages = new Pages(workspace.memory());
+    job =
+        new Pass.Job(
+            new Rule(type, others), Partitions.newFile(workspace), pages, new AtomicLong());
+    pass =
+        new Pass(
+            job,
+            workspace.memory(),
+            (at, row, offset, length, count) -> sink.accept(row, offset, length, count));
+  }
+
+  /** Selects each key's first row. Fed several inputs in turn, it gives their union. */
+  public static SetOperation distinct(KeyHasher options, Workspace workspace, Sink sink) {
+    return subtract(0, options, workspace, sink);
+  }
+
+  /** Selects each key's first row, with its count. All are selected in {@link #finish}. */
+  public static SetOperation counts(KeyHasher options, Workspace workspace, Sink sink) {
+    return new SetOperation(Rule.Type.COUNTED, 0, options, workspace, sink);
+  }
+
+  /** As {@link #counts}, but only for keys that come more than once. */
+  public static SetOperation repeated(KeyHasher options, Workspace workspace, Sink sink) {
+    return new SetOperation(Rule.Type.REPEATED, 0, options, workspace, sink);
+  }
+
+  /** Selects nothing; {@link #finish} returns the number of distinct keys. */
+  public static SetOperation count(KeyHasher options, Workspace workspace) {
+    return new SetOperation(Rule.Type.TALLY, 0, options, workspace, (row, offset, length, n) -> {});
+  }
+
+  /**
+   * Selects the first row of each key that all the other inputs have. Add those first, calling
+   * {@link #nextInput} after each; the smallest should lead, as only its keys are held.
+   */
+  public static SetOperation intersect(
+      int others, KeyHasher options, Workspace workspace, Sink sink) {
+    return new SetOperation(Rule.Type.COMMON, others, options, workspace, sink);
+  }
+
+  /**
+   * Selects the first row of each key that none of the other inputs has. Add those first, calling
+   * {@link #nextInput} after each.
+   */
+  public static SetOperation subtract(
+      int others, KeyHasher options, Workspace workspace, Sink sink) {
+    return new SetOperation(Rule.Type.FIRST, others, options, workspace, sink);
+  }
+
+  /** Does the work on a batch that any thread can do. Pass the keys as the rows if they are. */
+  public Prepared prepare(ByteSlices keys, ByteSlices rows) {
+    if (rows.size() != keys.size()) {
+      throw new IllegalArgumentException(keys.size() + " keys have " + rows.size() + " rows");
+    }
+    return new Prepared(new Records(Records.normalized(keys, options), rows, pass.hasher));
+  }
+
+  /** Adds the next batch of the current input. */
+  public void add(Prepared batch) throws IOException {
+    Records records = batch.records;
+    if (input < job.rule().lastInput() || job.rule().type() == Rule.Type.TALLY) {
+      records.rows = records.keys;
+    }
+    records.startAt(place, input);
+    place += records.keys.size();
+    pass.accept(records);
+  }
+
+  /** Adds the next batch of keys that are their own rows. */
+  public void add(ByteSlices keys) throws IOException {
+    add(prepare(keys, keys));
+  }
+
+  /** Ends one of the other inputs. */
+  public void nextInput() {
+    if (input == job.rule().lastInput()) {
+      throw new IllegalStateException("there are only " + input + " other inputs");
+    }
+    input++;
+  }
+
+  /** Selects the remaining rows, and returns how many were selected in all. Call it once. */
+  public long finish() throws IOException {
+    if (input != job.rule().lastInput()) {
+      throw new IllegalStateException("nextInput was not called after each of the other inputs");
+    }
+    pass.finish();
+    return job.selected().get();
+  }
+
+  /** Frees the temporary file. */
+  @Override
+  public void close() throws IOException {
+    job.file().close();
+  }
+}

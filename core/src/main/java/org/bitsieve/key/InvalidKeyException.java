@@ -1,0 +1,16 @@
+package org.bitsieve.key;
+
+/** A key is not of the form that the filter holds. */
+public final class InvalidKeyException extends IllegalArgumentException {
+  private final int index;
+
+  public InvalidKeyException(String message, int index) {
+    super(message);
+    this.index = index;
+  }
+
+  /** Returns the key's place in its batch; 0 for a single key. */
+  public int index() {
+    return index;
+  }
+}

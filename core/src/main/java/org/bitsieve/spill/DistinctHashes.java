@@ -1,0 +1,28 @@
+package org.bitsieve.spill;
+
+import com.dynatrace.hash4j.distinctcount.UltraLogLog;
+
+/** Estimates the number of distinct hashes, in 64 KiB. Thread-safe. */
+public final class DistinctHashes {
+  private static final int PRECISION = 16;
+
+  /** UltraLogLog's is 0.782 over the root of its number of registers: 0.3%. */
+  public static final double STANDARD_ERROR = 0.782 / Math.sqrt(1 << PRECISION);
+
+  private final UltraLogLog sketch = UltraLogLog.create(PRECISION);
+
+  public synchronized void add(long[] hashes, int count) {
+    for (int i = 0; i < count; i++) {
+      sketch.add(hashes[i]);
+    }
+  }
+
+  public synchronized double estimate() {
+    return sketch.getDistinctCountEstimate();
+  }
+
+  /** Returns a number that the distinct hashes all but surely do not pass, by about 2%. */
+  public long bound() {
+    return (long) Math.ceil(1.02 * estimate()) + 8;
+  }
+}

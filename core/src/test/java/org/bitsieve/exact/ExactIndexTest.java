@@ -1,0 +1,87 @@
+package org.bitsieve.exact;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.bitsieve.Fixtures.binomialCeiling;
+import static org.bitsieve.Fixtures.bytes;
+import static org.bitsieve.Fixtures.falsePositives;
+import static org.bitsieve.Fixtures.range;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.bitsieve.FilterSpec;
+import org.bitsieve.Kind;
+import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.FilterContract;
+import org.bitsieve.kernel.Mix;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.Section;
+import org.junit.jupiter.api.Test;
+
+class ExactIndexTest extends FilterContract {
+  @Override
+  protected FilterSpec spec() {
+    return FilterSpec.of(Kind.EXACT);
+  }
+
+  @Override
+  protected void assumeApproximate() {
+    abort("the index is exact");
+  }
+
+  @Test
+  void isExactAndKeepsLittleInMemory() throws IOException {
+    int keys = 300_000;
+    ExactIndex index = (ExactIndex) reopened(build(spec(), range(0, keys)));
+    Section front = index.section().child(0);
+    long residentWords =
+        front.words().length() + index.section().child(1).child(0).words().length();
+    Filter filter = BloomFilter.restore(front, index.hasher(), Workspace.defaults());
+
+    assertThat(falsePositives(index, 3_000_000)).isZero();
+    assertThat(falsePositives(filter, 3_000_000)).isBetween(1, binomialCeiling(3_000_000, 0.001));
+    assertThat(8.0 * residentWords / keys).isLessThanOrEqualTo(2.5);
+    assertThat(index.health().keys()).isEqualTo(keys);
+  }
+
+  @Test
+  void tellsApartKeysWithOneHash() throws IOException {
+    // Integers' hashes cover all 64 bits, so one of them collides with any text.
+    long twin = unscramble(KeyHasher.DEFAULT.hash("text")) - Mix.draw(0, 0);
+    assertThat(KeyHasher.DEFAULT.hash(twin)).isEqualTo(KeyHasher.DEFAULT.hash("text"));
+
+    assertThat(build(spec(), List.of("text")).mightContain(twin)).isFalse();
+    Filter both = build(spec().withWorkspace(new Workspace(0, dir)), List.of("text", "" + twin));
+    assertThat(both.mightContain(twin) && both.mightContain("text")).isTrue();
+  }
+
+  private static long unscramble(long z) {
+    z = (z ^ (z >>> 31) ^ (z >>> 62)) * 0x319642B2D24D8EC3L;
+    z = (z ^ (z >>> 27) ^ (z >>> 54)) * 0x96DE1B173F119089L;
+    return z ^ (z >>> 30) ^ (z >>> 60);
+  }
+
+  @Test
+  void writesOneFileAtEveryBudgetAndListsItsKeys() throws IOException {
+    List<String> keys =
+        IntStream.range(0, 30_000)
+            .mapToObj(
+                i -> i % 3 == 0 ? "hot" : "k".repeat(i % 1000 == 1 ? 50_000 : i % 200) + i % 9000)
+            .toList();
+    ExactIndex roomy = (ExactIndex) build(spec(), keys);
+    List<String> listed = new ArrayList<>();
+    roomy.keys().forEachRemaining(key -> listed.add(new String(key, UTF_8)));
+
+    assertThat(listed.size()).isEqualTo(new HashSet<>(keys).size());
+    assertThat(new HashSet<>(listed).equals(new HashSet<>(keys))).isTrue();
+    assertThat(keys.stream().allMatch(roomy::mightContain)).isTrue();
+    assertThat(bytes(build(spec().withWorkspace(new Workspace(20_000, dir)), keys)))
+        .isEqualTo(bytes(roomy));
+  }
+}

@@ -1,0 +1,153 @@
+package org.bitsieve.exact;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.Workspace;
+import org.junit.jupiter.api.Test;
+
+/** Every operation against plain sets, at budgets small enough to spill several levels deep. */
+class SetOperationTest {
+  enum Operation {
+    DISTINCT,
+    COUNTS,
+    REPEATED,
+    COUNT,
+    INTERSECT,
+    SUBTRACT
+  }
+
+  private final List<String> selected = new ArrayList<>();
+  private final SetOperation.Sink sink =
+      (row, offset, length, count) ->
+          selected.add(count + " " + new String(row, offset, length, UTF_8));
+
+  @Property(seed = "5", tries = 300, shrinking = ShrinkingMode.OFF)
+  void matchesTheModel(
+      @ForAll long seed,
+      @ForAll Operation operation,
+      @ForAll boolean fold,
+      @ForAll boolean withRows)
+      throws IOException {
+    SplittableRandom random = new SplittableRandom(seed);
+    int universe = 1 + random.nextInt(3000);
+    List<String> keys = keys(random, universe);
+    List<String> rows =
+        withRows
+            ? IntStream.range(0, keys.size()).mapToObj(i -> i % 7 == 0 ? "" : "row " + i).toList()
+            : keys;
+    boolean binary = operation == Operation.INTERSECT || operation == Operation.SUBTRACT;
+    List<List<String>> others =
+        IntStream.range(0, binary ? random.nextInt(4) : 0)
+            .mapToObj(i -> keys(random, universe))
+            .toList();
+    Workspace workspace =
+        Workspace.defaults().withMemory(new long[] {0, 3000, 40_000, 1 << 24}[random.nextInt(4)]);
+    List<String> expected = model(operation, keys, rows, others, fold);
+
+    selected.clear();
+    try (SetOperation job =
+        start(operation, others.size(), KeyHasher.DEFAULT.withIgnoreCase(fold), workspace)) {
+      for (List<String> other : others) {
+        job.add(ByteSlices.of(other));
+        job.nextInput();
+      }
+      for (int from = 0, to; from < keys.size(); from = to) {
+        to = Math.min(keys.size(), from + random.nextInt(700));
+        ByteSlices batch = ByteSlices.of(keys.subList(from, to));
+        job.add(job.prepare(batch, withRows ? ByteSlices.of(rows.subList(from, to)) : batch));
+      }
+      assertThat(job.finish()).isEqualTo(expected.size());
+    }
+    assertThat(selected).isEqualTo(operation == Operation.COUNT ? List.of() : expected);
+  }
+
+  private SetOperation start(
+      Operation operation, int others, KeyHasher options, Workspace workspace) {
+    return switch (operation) {
+      case DISTINCT -> SetOperation.distinct(options, workspace, sink);
+      case COUNTS -> SetOperation.counts(options, workspace, sink);
+      case REPEATED -> SetOperation.repeated(options, workspace, sink);
+      case COUNT -> SetOperation.count(options, workspace);
+      case INTERSECT -> SetOperation.intersect(others, options, workspace, sink);
+      case SUBTRACT -> SetOperation.subtract(others, options, workspace, sink);
+    };
+  }
+
+  private static List<String> keys(SplittableRandom random, int universe) {
+    return random
+        .ints(random.nextInt(4000), 0, universe)
+        .mapToObj(
+            i ->
+                i % 10 == 0
+                    ? ""
+                    : (random.nextBoolean() ? "k" : "K").repeat(i % 997 == 1 ? 40_000 : i % 20) + i)
+        .toList();
+  }
+
+  private static List<String> model(
+      Operation operation,
+      List<String> keys,
+      List<String> rows,
+      List<List<String>> others,
+      boolean fold) {
+    Map<String, List<String>> rowsByKey = new LinkedHashMap<>();
+    for (int i = 0; i < keys.size(); i++) {
+      rowsByKey
+          .computeIfAbsent(normal(keys.get(i), fold), key -> new ArrayList<>())
+          .add(rows.get(i));
+    }
+    for (List<String> other : others) {
+      Set<String> set = new HashSet<>(other.stream().map(key -> normal(key, fold)).toList());
+      rowsByKey.keySet().removeIf(key -> set.contains(key) == (operation == Operation.SUBTRACT));
+    }
+    boolean counts = operation == Operation.COUNTS || operation == Operation.REPEATED;
+    return rowsByKey.values().stream()
+        .filter(all -> operation != Operation.REPEATED || all.size() > 1)
+        .map(all -> (counts ? all.size() : 1) + " " + all.get(0))
+        .toList();
+  }
+
+  private static String normal(String key, boolean fold) {
+    return fold ? key.toLowerCase(Locale.ROOT) : key;
+  }
+
+  @Test
+  void streamsWhileItFitsAndARepeatedKeyNeedsNoDisk() throws IOException {
+    Workspace noDisk = new Workspace(1 << 16, Path.of("no such folder"));
+    try (SetOperation job = SetOperation.distinct(KeyHasher.DEFAULT, noDisk, sink)) {
+      for (int i = 0; i < 100_000; i++) {
+        job.add(ByteSlices.of(List.of("hot", "key " + i % 100)));
+      }
+
+      assertThat(selected).hasSize(101);
+      assertThat(job.finish()).isEqualTo(101);
+    }
+  }
+
+  @Test
+  void anEstimateIsWithinItsError() {
+    DistinctEstimator estimator = new DistinctEstimator(KeyHasher.DEFAULT);
+    estimator.add(
+        ByteSlices.of(IntStream.range(0, 900_000).mapToObj(i -> "k" + i % 500_000).toList()));
+
+    assertThat(Math.abs(estimator.estimate() / 500_000.0 - 1))
+        .isLessThan(5 * estimator.standardError());
+  }
+}
