@@ -2,6 +2,7 @@ package org.bitsieve;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.bloom.BloomFilter;
@@ -10,6 +11,7 @@ import org.bitsieve.composite.ScalableBloomFilter;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.AtomicFile;
 import org.bitsieve.store.internal.Container;
@@ -35,7 +37,7 @@ public final class Bitsieve {
    * damage found then is a {@link org.bitsieve.store.FilterUnavailableException}.
    *
    * <p>The mapping lasts until the filter is garbage. Meanwhile the file may be deleted or replaced
-   * by a rename, as {@link Filter#save} does, but must not be overwritten in place.
+   * by a rename, as {@link Filter#save} does, but lookups fail if it is overwritten in place.
    */
   public static Filter open(Path path) throws IOException {
     return open(path, Workspace.defaults());
@@ -79,6 +81,9 @@ public final class Bitsieve {
    * @return the filter as it was saved
    */
   public static Filter update(Path path, Workspace workspace, Change change) throws IOException {
+    if ((Files.exists(path) && !Files.isRegularFile(path)) || AtomicFile.isOpenDescriptor(path)) {
+      throw new InvalidFileException(path.toString(), "only a regular file can be changed");
+    }
     try (AtomicFile file = AtomicFile.begin(path)) {
       Filter filter = change.apply(load(path, workspace));
       filter.writeTo(file.output());

@@ -29,14 +29,14 @@ final class FittingBuilder extends HashingBuilder {
   }
 
   @Override
-  public Filter finish() throws IOException {
+  protected Filter build() throws IOException {
     MutableHashFilter filter = withCapacity.apply(Math.max(MIN_CAPACITY, spool.distinctBound()));
     spool.drain((hashes, count) -> filter.addHashes(hashes, count, new boolean[count]));
     return filter;
   }
 
   @Override
-  public void close() throws IOException {
+  protected void release() throws IOException {
     spool.close();
   }
 }

@@ -81,8 +81,10 @@ final class Job {
   private static double watch(Process running) {
     double peak = Double.NaN;
     try {
-      while (!running.waitFor(20, TimeUnit.MILLISECONDS)) {
-        for (String line : Files.readAllLines(Path.of("/proc/" + running.pid() + "/status"))) {
+      while (!running.waitFor(50, TimeUnit.MILLISECONDS)) {
+        // The launcher of a query stays, with Java as its child.
+        long pid = running.children().findFirst().orElse(running.toHandle()).pid();
+        for (String line : Files.readAllLines(Path.of("/proc/" + pid + "/status"))) {
           if (line.startsWith("VmHWM:")) {
             peak = Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1e6;
           }

@@ -73,7 +73,7 @@ final class AddCommand extends Subcommand {
     }
     try (FilterBuilder builder = mutable.bulk()) {
       builder.add(ByteSlices.of(keys));
-      if (keys.isEmpty() || !inputs.isEmpty()) {
+      if (input.readsFiles(keys, inputs)) {
         new Inputs(console, inputs, input.format().build()).addTo(builder);
       }
       return builder.finish();

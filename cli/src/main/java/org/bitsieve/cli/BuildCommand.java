@@ -3,7 +3,6 @@ package org.bitsieve.cli;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,10 +84,9 @@ final class BuildCommand extends Subcommand {
   @Override
   int run(Console console) throws IOException {
     Inputs source = new Inputs(console, inputs, input.format().build());
-    refuseToReplaceAnInput();
     Filter filter;
     // The file is claimed first, so that a bad path fails before a long read and not after it.
-    try (AtomicFile file = AtomicFile.begin(output);
+    try (AtomicFile file = FilterOutput.begin(console, output);
         FilterBuilder builder = spec().builder()) {
       if (format != null && builder instanceof Bitmap.Builder bitmap) {
         addRoaring(console, format, bitmap);
@@ -137,15 +135,5 @@ final class BuildCommand extends Subcommand {
             .withWorkspace(memory.workspace());
     spec = range == null ? spec : spec.withRange(range.min(), range.max());
     return keys == null ? spec : spec.withKeys(keys);
-  }
-
-  private void refuseToReplaceAnInput() throws IOException {
-    for (String name : inputs) {
-      Path path = Path.of(name);
-      if (Files.exists(path) && Files.isRegularFile(output) && Files.isSameFile(path, output)) {
-        throw new IllegalArgumentException(
-            "-o " + output + " is also an input, whose keys would be lost; choose another name");
-      }
-    }
   }
 }

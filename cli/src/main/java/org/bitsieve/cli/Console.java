@@ -23,12 +23,14 @@ final class Console {
   private final LineWriter out;
   private final PrintStream err;
   private final String terminals;
+  private final boolean isSystem;
   private boolean statusShown;
   private boolean silent;
   private volatile @Nullable StopAction stopAction;
 
   /** {@code terminals} holds the numbers of the streams that are terminals, such as "12". */
   Console(InputStream in, OutputStream out, OutputStream err, String terminals) {
+    isSystem = out instanceof StandardOutput;
     this.in = in;
     this.out = new LineWriter(out);
     this.err = new PrintStream(err, true, UTF_8);
@@ -50,6 +52,15 @@ final class Console {
 
   LineWriter out() {
     return out;
+  }
+
+  /** Tells whether stdout goes to this regular file. */
+  boolean outIs(Path file) throws IOException {
+    Path stdout = Path.of("/dev/fd/1");
+    return isSystem
+        && Files.isRegularFile(stdout)
+        && Files.exists(file)
+        && Files.isSameFile(stdout, file);
   }
 
   boolean outIsTerminal() {

@@ -22,6 +22,11 @@ final class Errors {
     if (thrown instanceof FileSystemException e) {
       return e.getFile() + ": " + IoErrors.reason(e);
     }
+    if (thrown instanceof InternalError) {
+      return "a file could not be read; was it cut short or overwritten while in use? ("
+          + thrown
+          + ")";
+    }
     if (thrown instanceof OutOfMemoryError) {
       return "out of memory; change --memory, or give Java a larger heap with JAVA_OPTS=-Xmx...";
     }

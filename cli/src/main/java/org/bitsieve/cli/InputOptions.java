@@ -78,4 +78,14 @@ final class InputOptions {
     boolean theirs = columns.isEmpty() && !otherColumns.isEmpty();
     return (theirs ? format().header(false).delimiter(null) : format()).build();
   }
+
+  /** Tells whether files are to be read; keys given with {@code -k} alone are taken whole. */
+  boolean readsFiles(List<String> keys, List<String> inputs) {
+    boolean reads = keys.isEmpty() || !inputs.isEmpty();
+    if (!reads && (!columns.isEmpty() || jsonField != null)) {
+      throw new IllegalArgumentException(
+          "-k takes a whole key, without --column or --json-field; give a row on standard input instead");
+    }
+    return reads;
+  }
 }

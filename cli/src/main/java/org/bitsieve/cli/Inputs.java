@@ -21,13 +21,15 @@ final class Inputs {
 
   private final Console console;
   private final List<Source> sources = new ArrayList<>();
+  private final List<String> names;
   private final KeyReader reader;
   private @Nullable Destination rows;
   private @Nullable String firstKey;
 
   Inputs(Console console, List<String> names, InputFormat format) {
     this.console = console;
-    for (String name : names.isEmpty() ? List.of("-") : names) {
+    this.names = names.isEmpty() ? List.of("-") : names;
+    for (String name : this.names) {
       sources.add(source(console, name));
     }
     reader = new KeyReader(sources, format);
@@ -38,7 +40,13 @@ final class Inputs {
   }
 
   /** Says where rows will be printed, so that their header goes there first, after a prefix. */
-  Inputs printingRows(Destination to, String prefix) {
+  Inputs printingRows(Destination to, String prefix) throws IOException {
+    for (String name : names) {
+      if (to.isStdout() && console.outIs(Path.of(name.equals("-") ? "/dev/fd/0" : name))) {
+        throw new IllegalArgumentException(
+            source(console, name).name() + " is also where the output goes; write to another file");
+      }
+    }
     rows = to;
     reader.onHeader(
         row -> {

@@ -5,6 +5,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.Objects;
+import org.bitsieve.store.internal.AtomicFile;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -71,7 +72,11 @@ public final class Main {
                 }
               }
             });
-    System.exit(run(console, args));
+    AtomicFile.onLongWait(path -> console.note("waiting for another writer of " + path));
+    int status = run(console, args);
+    // The JVM itself exits with 1 when it cannot start, so the launcher asks for a status of its
+    // own.
+    System.exit(status == 1 ? Integer.getInteger("bitsieve.nothingSelected", 1) : status);
   }
 
   static int run(Console console, String... args) {

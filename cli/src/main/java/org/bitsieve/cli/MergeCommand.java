@@ -38,7 +38,7 @@ final class MergeCommand extends Subcommand {
 
   @Override
   int run(Console console) throws IOException {
-    try (AtomicFile file = AtomicFile.begin(output)) {
+    try (AtomicFile file = FilterOutput.begin(console, output)) {
       Filter first = Bitsieve.load(files.get(0), memory.workspace());
       if (!(first instanceof MergeableFilter merged)) {
         throw new IllegalArgumentException(

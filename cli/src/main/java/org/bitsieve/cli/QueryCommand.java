@@ -50,12 +50,13 @@ final class QueryCommand extends Subcommand {
 
   @Override
   int run(Console console) throws IOException {
+    boolean readsFiles = input.readsFiles(keys, inputs);
     Filter filter = Bitsieve.open(file);
     if (!keys.isEmpty()) {
       ByteSlices given = ByteSlices.of(keys);
       print(console, select(filter, given, given));
     }
-    if (keys.isEmpty() || !inputs.isEmpty()) {
+    if (readsFiles) {
       Inputs source = new Inputs(console, inputs, input.format().build());
       (count ? source : source.printingRows(Destination.open(console, null), ""))
           .read(

@@ -63,14 +63,18 @@ class FilterCommandsTest extends CommandTest {
 
   @Test
   void aFailedBuildChangesNothing() throws IOException {
-    Path old = file("old", "precious");
+    Path old = build("old", "precious");
+    byte[] before = Files.readAllBytes(old);
+    Path list = file("list", "precious");
 
     pipe(lines("", 0, 9000), "build", "--keys", 100, "-o", old).failsWith("full", "--keys");
     run("build", dir.resolve("missing"), "-o", old).failsWith("missing", "no such file");
-    run("build", old, "-o", old).failsWith("also an input");
-    run("build", old, "-o", dir.resolve("no/folder")).failsWith("cannot write", "no such file");
-    assertThat(old).hasContent("precious");
-    assertThat(dir.toFile().list()).containsExactly("old");
+    run("build", "-o", list).failsWith("not a filter");
+    run("merge", old, "-o", list).failsWith("not a filter");
+    run("build", list, "-o", dir.resolve("no/folder")).failsWith("cannot write", "no such file");
+    assertThat(old).hasBinaryContent(before);
+    assertThat(list).hasContent("precious");
+    assertThat(dir.toFile().list()).containsExactlyInAnyOrder("old", "list");
   }
 
   @Test
@@ -180,11 +184,18 @@ class FilterCommandsTest extends CommandTest {
 
   @ParameterizedTest
   @CsvSource({
-    "plan --keys 0, --keys", "plan --keys 100.000, --keys", "plan --keys 1e30, --keys",
-    "plan --keys 5 --fpp 1, --fpp", "plan --keys 5 --fpp NaN, --fpp",
-        "plan --keys 1e10 --fpp 1e-12, collide",
-    "build -o x --kind ribbon, scalable", "build -o x --memory 12, unit", "build, --output",
-    "qurey, --help", "info nowhere, no such file"
+    "plan --keys 0, --keys",
+    "plan --keys 100.000, --keys",
+    "plan --keys 1e30, --keys",
+    "plan --keys 5 --fpp 1, --fpp",
+    "plan --keys 5 --fpp NaN, --fpp",
+    "plan --keys 1e10 --fpp 1e-12, collide",
+    "build -o x --kind ribbon, scalable",
+    "build -o x --memory 12, unit",
+    "build, --output",
+    "qurey, --help",
+    "query f -k 1 --column a, whole key",
+    "info nowhere, no such file"
   })
   void aMistakeGetsOneLine(String command, String word) {
     run((Object[]) command.split(" ", -1)).failsWith(word);

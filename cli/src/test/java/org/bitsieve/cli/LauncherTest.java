@@ -26,6 +26,9 @@ class LauncherTest extends CommandTest {
     assertThat(shell("LC_ALL=C ./link query f.sieve -k caf$(printf '\\303\\251')"))
         .isEqualTo(new Result(0, "café\n", ""));
 
+    assertThat(shell("echo other | ./link query f.sieve").status()).isEqualTo(1);
+    assertThat(shell("JAVA_OPTS=-XX:NoSuchFlag ./link query f.sieve -k a").status()).isEqualTo(2);
+
     Path main = checkout.resolve("cli/src/main/java/org/bitsieve/cli/Main.java");
     Files.writeString(main, Files.readString(main).replace("\"bitsieve \" +", "\"changed \" +"));
     assertThat(shell("./link --version").ok()).matches("changed \\d+\\.\\d+\\.\\d+\n");

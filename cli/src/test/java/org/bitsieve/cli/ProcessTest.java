@@ -57,6 +57,16 @@ class ProcessTest extends CommandTest {
   }
 
   @Test
+  void refusesPipesAndOutputThatWouldLoseOrRepeatKeys() throws Exception {
+    build("f", "a\n");
+    file("list", "a\n");
+
+    shell("cat f | \"$@\"", "add", "/dev/stdin", "-k", "b").failsWith("regular file");
+    shell("\"$@\" >>list", "query", "f", "list").failsWith("also where the output goes");
+    assertThat(shell("\"$@\" | cmp - f", "build", "list", "-o", "-").status()).isZero();
+  }
+
+  @Test
   void aFullStandardOutputIsAnError() throws Exception {
     assumeTrue(Files.exists(Path.of("/dev/full")), "this system has no /dev/full");
 

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import org.bitsieve.filter.internal.OneUse;
 import org.bitsieve.kernel.WordOp;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.store.Workspace;
@@ -23,6 +24,7 @@ final class BitmapBuilder implements Bitmap.Builder {
   private final int bufferLimit;
   private final List<List<Bitmap>> levels = new ArrayList<>();
   private final List<Bitmap> given = new ArrayList<>();
+  private final OneUse use = new OneUse();
   private long[] buffer = {};
   private int size;
 
@@ -40,6 +42,7 @@ final class BitmapBuilder implements Bitmap.Builder {
 
   @Override
   public void add(long[] keys) throws IOException {
+    use.check();
     for (int from = 0; from < keys.length; ) {
       long[] full;
       synchronized (this) {
@@ -63,6 +66,7 @@ final class BitmapBuilder implements Bitmap.Builder {
 
   @Override
   public synchronized void addAll(Bitmap members) {
+    use.check();
     given.add(members);
   }
 
@@ -113,6 +117,7 @@ final class BitmapBuilder implements Bitmap.Builder {
 
   @Override
   public synchronized Bitmap finish() throws IOException {
+    use.finish();
     levels.forEach(given::addAll);
     Packed all =
         Packed.of(Bucket.combine(WordOp.OR, union(given), sorted(buffer, size)), workspace);
@@ -130,6 +135,7 @@ final class BitmapBuilder implements Bitmap.Builder {
 
   @Override
   public synchronized void close() {
+    use.close();
     levels.clear();
     given.clear();
     buffer = new long[0];

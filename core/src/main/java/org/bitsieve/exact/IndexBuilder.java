@@ -8,6 +8,7 @@ import org.bitsieve.bloom.internal.Sizing;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.FilterFullException;
+import org.bitsieve.filter.internal.OneUse;
 import org.bitsieve.kernel.Mix;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
@@ -34,6 +35,7 @@ final class IndexBuilder implements FilterBuilder {
   private final Pages pages;
   private final Partitions parts;
   private final DistinctHashes distinct = new DistinctHashes();
+  private final OneUse use = new OneUse();
   private long count;
 
   IndexBuilder(KeyHasher options, Workspace workspace) {
@@ -55,6 +57,7 @@ final class IndexBuilder implements FilterBuilder {
 
   @Override
   public void add(ByteSlices keys) throws IOException {
+    use.check();
     ByteSlices normal = Records.normalized(keys, options);
     Records records = new Records(normal, normal, hasher);
     distinct.add(records.hashes, normal.size());
@@ -70,6 +73,7 @@ final class IndexBuilder implements FilterBuilder {
 
   @Override
   public synchronized Filter finish() throws IOException {
+    use.finish();
     long capacity = distinct.bound();
     BitTable filter = BitTable.empty(Sizing.fastest(capacity, ExactIndex.FILTER_FPP), half);
     try (KeyFile.Writer out = new KeyFile.Writer(capacity, half)) {
@@ -192,6 +196,7 @@ final class IndexBuilder implements FilterBuilder {
 
   @Override
   public void close() throws IOException {
+    use.close();
     file.close();
   }
 }

@@ -3,6 +3,7 @@ package org.bitsieve.exact;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
+import org.bitsieve.filter.internal.OneUse;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
@@ -38,6 +39,7 @@ public final class SetOperation implements Closeable {
   private final KeyHasher options;
   private final Pass.Job job;
   private final Pass pass;
+  private final OneUse use = new OneUse();
   private int input;
   private long place;
 
@@ -106,6 +108,7 @@ public final class SetOperation implements Closeable {
 
   /** Adds the next batch of the current input. */
   public void add(Prepared batch) throws IOException {
+    use.check();
     Records records = batch.records;
     if (input < job.rule().lastInput() || job.rule().type() == Rule.Type.TALLY) {
       records.rows = records.keys;
@@ -133,6 +136,7 @@ public final class SetOperation implements Closeable {
     if (input != job.rule().lastInput()) {
       throw new IllegalStateException("nextInput was not called after each of the other inputs");
     }
+    use.finish();
     pass.finish();
     return job.selected().get();
   }
@@ -140,6 +144,7 @@ public final class SetOperation implements Closeable {
   /** Frees the temporary file. */
   @Override
   public void close() throws IOException {
+    use.close();
     job.file().close();
   }
 }

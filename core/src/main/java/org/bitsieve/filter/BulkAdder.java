@@ -27,7 +27,7 @@ final class BulkAdder extends HashingBuilder {
 
   private synchronized boolean spooled(long[] hashes, int count) throws IOException {
     if (spool != null && spool.size() + count > room) {
-      finish();
+      build();
     }
     if (spool == null) {
       room = filter.roomInOrder();
@@ -45,16 +45,16 @@ final class BulkAdder extends HashingBuilder {
   }
 
   @Override
-  public synchronized Filter finish() throws IOException {
+  protected synchronized Filter build() throws IOException {
     if (spool != null) {
       spool.drain(this::addNow);
-      close();
+      release();
     }
     return filter;
   }
 
   @Override
-  public synchronized void close() throws IOException {
+  protected synchronized void release() throws IOException {
     if (spool != null) {
       spool.close();
       spool = null;

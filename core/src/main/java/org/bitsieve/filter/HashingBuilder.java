@@ -1,6 +1,7 @@
 package org.bitsieve.filter;
 
 import java.io.IOException;
+import org.bitsieve.filter.internal.OneUse;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 
@@ -11,6 +12,7 @@ import org.bitsieve.key.KeyHasher;
 public abstract class HashingBuilder implements FilterBuilder {
   private static final int STEP = 4096;
 
+  private final OneUse use = new OneUse();
   private final KeyHasher hasher;
 
   protected HashingBuilder(KeyHasher hasher) {
@@ -21,6 +23,7 @@ public abstract class HashingBuilder implements FilterBuilder {
 
   @Override
   public final void add(ByteSlices keys) throws IOException {
+    use.check();
     long[] hashes = new long[Math.min(STEP, keys.size())];
     for (int from = 0, count; (count = Math.min(STEP, keys.size() - from)) > 0; from += count) {
       hasher.hash(keys, from, count, hashes);
@@ -30,10 +33,27 @@ public abstract class HashingBuilder implements FilterBuilder {
 
   @Override
   public final void add(long[] keys) throws IOException {
+    use.check();
     long[] hashes = new long[Math.min(STEP, keys.length)];
     for (int from = 0, count; (count = Math.min(STEP, keys.length - from)) > 0; from += count) {
       hasher.hash(keys, from, count, hashes);
       addHashes(hashes, count);
     }
+  }
+
+  protected abstract Filter build() throws IOException;
+
+  protected abstract void release() throws IOException;
+
+  @Override
+  public final Filter finish() throws IOException {
+    use.finish();
+    return build();
+  }
+
+  @Override
+  public final void close() throws IOException {
+    use.close();
+    release();
   }
 }

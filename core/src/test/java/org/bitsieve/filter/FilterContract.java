@@ -154,6 +154,16 @@ public abstract class FilterContract {
   }
 
   @Test
+  void aFinishedBuilderRefusesMoreWork() throws IOException {
+    try (FilterBuilder builder = spec().builder()) {
+      builder.finish();
+
+      assertThatThrownBy(() -> builder.add(range(0, 1))).isInstanceOf(IllegalStateException.class);
+      assertThatThrownBy(builder::finish).isInstanceOf(IllegalStateException.class);
+    }
+  }
+
+  @Test
   void holdsNothingWhenEmpty() throws IOException {
     Filter filter = reopened(build(spec(), new long[0]));
 

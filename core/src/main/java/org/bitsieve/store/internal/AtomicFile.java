@@ -1,6 +1,9 @@
 package org.bitsieve.store.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -12,23 +15,29 @@ import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces a file all at once or not at all, taking turns with other writers from {@link #begin} to
- * {@link #close}. A link is followed and permissions are kept. A device or a pipe cannot be
- * replaced, so it is written to.
+ * {@link #close}. A link is followed; permissions, and where allowed the owner, are kept. A device
+ * or a pipe cannot be replaced, so it is written to.
  */
 public final class AtomicFile implements Closeable {
   /*
    * Only the holder of the turn writes the temporary file, so its name can be fixed: what a killed
    * process leaves is cleared by the next writer.
    */
+  private static final int MAX_LINKS = 40;
+  private static final int MAX_NAME_BYTES = 200;
   private static final Set<AtomicFile> OPEN = new HashSet<>();
   private static boolean exiting;
+  private static volatile Consumer<Path> waiting = path -> {};
 
   private final Path name;
   private final Path target;
@@ -42,6 +51,11 @@ public final class AtomicFile implements Closeable {
     this.turn = turn;
   }
 
+  /** Has a program told of each file whose turn it has waited about two seconds for. */
+  public static void onLongWait(Consumer<Path> listener) {
+    waiting = listener;
+  }
+
   /** Waits for this file's turn. */
   public static AtomicFile begin(Path path) throws IOException {
     AtomicFile file;
@@ -49,11 +63,13 @@ public final class AtomicFile implements Closeable {
       if (Files.isDirectory(path)) {
         throw new FileSystemException(path.toString(), null, "it is a folder");
       }
-      if (Files.exists(path) && !Files.isRegularFile(path)) {
+      if (Files.exists(path) && (!Files.isRegularFile(path) || isOpenDescriptor(path))) {
         return new AtomicFile(path, path, null);
       }
       Path target = resolve(path);
-      file = new AtomicFile(path, target, FileTurn.await(beside(target, "lock")));
+      file =
+          new AtomicFile(
+              path, target, FileTurn.await(beside(target, "lock"), () -> waiting.accept(path)));
     } catch (IOException e) {
       throw failure(path, e);
     }
@@ -93,11 +109,25 @@ public final class AtomicFile implements Closeable {
       return path.toRealPath();
     }
     Path absolute = path.toAbsolutePath();
+    for (int links = 0; links < MAX_LINKS && Files.isSymbolicLink(absolute); links++) {
+      absolute = absolute.resolveSibling(Files.readSymbolicLink(absolute));
+    }
     return absolute.resolveSibling(".").toRealPath().resolve(absolute.getFileName());
   }
 
   private static Path beside(Path target, String suffix) {
-    return target.resolveSibling("." + target.getFileName() + ".bitsieve-" + suffix);
+    String name = String.valueOf(target.getFileName());
+    if (name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
+      name = Integer.toHexString(Chunks.checksum(ByteBuffer.wrap(name.getBytes(UTF_8))));
+    }
+    return target.resolveSibling("." + name + ".bitsieve-" + suffix);
+  }
+
+  /** Such a name may lead to a regular file that the shell has opened, perhaps to append to it. */
+  public static boolean isOpenDescriptor(Path path) {
+    return path.startsWith("/dev/fd")
+        || path.startsWith("/dev/stdout")
+        || path.startsWith("/dev/stderr");
   }
 
   /** Returns an unbuffered stream for the new content. Closing it does nothing. Call it once. */
@@ -132,7 +162,7 @@ public final class AtomicFile implements Closeable {
   private FileChannel open() throws IOException {
     checkOpen();
     if (turn == null) {
-      channel = FileChannel.open(target, WRITE);
+      channel = FileChannel.open(target, WRITE, APPEND);
       return channel;
     }
     Path temporary = beside(target, "new");
@@ -140,9 +170,21 @@ public final class AtomicFile implements Closeable {
     FileChannel file = FileChannel.open(temporary, CREATE_NEW, WRITE);
     channel = file;
     if (isPosix() && Files.exists(target)) {
-      Files.setPosixFilePermissions(temporary, Files.getPosixFilePermissions(target));
+      keepAccess(Files.readAttributes(target, PosixFileAttributes.class), temporary);
     }
     return file;
+  }
+
+  private static void keepAccess(PosixFileAttributes old, Path file) throws IOException {
+    PosixFileAttributeView view =
+        Files.getFileAttributeView(file, PosixFileAttributeView.class, NOFOLLOW_LINKS);
+    view.setPermissions(old.permissions());
+    try {
+      view.setGroup(old.group());
+      view.setOwner(old.owner());
+    } catch (FileSystemException e) {
+      // Only root may give a file away, and only a group's members may give it that group.
+    }
   }
 
   /** Syncs the new content, renames it into place and syncs the folder. */
@@ -178,7 +220,9 @@ public final class AtomicFile implements Closeable {
   }
 
   private static IOException failure(Path path, IOException cause) {
-    return new IOException("cannot write " + path + ": " + IoErrors.reason(cause), cause);
+    return new IOException(
+        "cannot write " + path + ": " + IoErrors.reason(cause) + "; mend that or write elsewhere",
+        cause);
   }
 
   /** Drops what was not committed, and ends the turn. */

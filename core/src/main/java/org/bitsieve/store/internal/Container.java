@@ -57,7 +57,11 @@ public final class Container {
       if (regular) {
         start.checkLength(file.size());
       }
-      return start.readRest(in, regular, workspace);
+      Container container = start.readRest(in, regular, workspace);
+      if (in.read() >= 0) {
+        throw Chunks.damaged(start.source, "more bytes follow its end");
+      }
+      return container;
     }
   }
 

@@ -12,6 +12,8 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermission;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -37,7 +39,7 @@ final class FileTurn implements Closeable {
   }
 
   /** Waits for the turn. The path is a real one, so that one file has one name here. */
-  static FileTurn await(Path lock) throws IOException {
+  static FileTurn await(Path lock, Runnable onWait) throws IOException {
     enter(lock);
     try {
       while (true) {
@@ -45,7 +47,8 @@ final class FileTurn implements Closeable {
         FileChannel witness = null;
         boolean current = false;
         try {
-          holder.lock();
+          share(lock);
+          poll(holder, onWait);
           witness = FileChannel.open(lock, WRITE, NOFOLLOW_LINKS);
           current = isLockedHere(witness);
           if (current) {
@@ -65,6 +68,34 @@ final class FileTurn implements Closeable {
     } catch (IOException | RuntimeException e) {
       leave(lock);
       throw e;
+    }
+  }
+
+  /** Whoever may write to the folder may replace the file, and so must be able to take a turn. */
+  private static void share(Path lock) {
+    try {
+      Set<PosixFilePermission> permissions =
+          new HashSet<>(Files.getPosixFilePermissions(lock.resolveSibling(".")));
+      permissions.removeIf(permission -> permission.name().endsWith("EXECUTE"));
+      Files.getFileAttributeView(lock, PosixFileAttributeView.class, NOFOLLOW_LINKS)
+          .setPermissions(permissions);
+    } catch (IOException | UnsupportedOperationException e) {
+      // It is another user's, who has shared it, or the file system has no such permissions.
+    }
+  }
+
+  /** Waiting in the kernel fails with a false deadlock when threads wait for different files. */
+  private static void poll(FileChannel channel, Runnable onWait) throws IOException {
+    for (int tries = 1; channel.tryLock() == null; tries++) {
+      if (tries == 100) {
+        onWait.run();
+      }
+      try {
+        Thread.sleep(Math.min(tries, 20));
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new InterruptedIOException("interrupted while waiting for another writer");
+      }
     }
   }
 

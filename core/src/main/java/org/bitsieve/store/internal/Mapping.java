@@ -24,12 +24,21 @@ final class Mapping {
   private static final long SEGMENT_BYTES = (long) Long.BYTES << SEGMENT_SHIFT;
   private static final int CHUNK_SHIFT = Integer.numberOfTrailingZeros(CHUNK_WORDS);
 
+  private static final ByteBuffer NO_STAMP =
+      ByteBuffer.allocateDirect(Header.BYTES).asReadOnlyBuffer();
+
   static final Mapping EMPTY = unchecked(new ByteBuffer[0], 0, null);
 
   private final String name;
   private final ByteBuffer[] segments;
   private final long bodyBytes;
   private final boolean[] verified;
+
+  // The checksums of a saved file's header and first chunk, which tell when it is overwritten.
+  private final ByteBuffer head;
+  private final ByteBuffer tail;
+  private final int tailOffset;
+  private final int stamp;
 
   /** Open for as long as this mapping is reachable; the JDK closes it after that. */
   private final @Nullable ScratchFile scratch;
@@ -41,6 +50,11 @@ final class Mapping {
     this.segments = segments;
     this.bodyBytes = bodyBytes;
     verified = new boolean[Chunks.count(bodyBytes)];
+    boolean saved = !name.isEmpty();
+    head = saved ? segments[0] : NO_STAMP;
+    tail = saved ? segment(bodyBytes / Long.BYTES) : NO_STAMP;
+    tailOffset = saved ? offset(bodyBytes / Long.BYTES) : 0;
+    stamp = stamp();
   }
 
   /** Maps a saved file, whose checksums follow its first {@code bodyBytes}. */
@@ -88,7 +102,21 @@ final class Mapping {
 
   long get(long word) {
     touch(word);
-    return segment(word).getLong(offset(word));
+    long value = segment(word).getLong(offset(word));
+    checkStamp();
+    return value;
+  }
+
+  private int stamp() {
+    return head.getInt(Header.BYTES - Integer.BYTES) ^ tail.getInt(tailOffset);
+  }
+
+  /** A chunk that was verified once would otherwise be trusted after a {@code cp} over the file. */
+  private void checkStamp() {
+    if (stamp() != stamp) {
+      throw new FilterUnavailableException(
+          name + " was overwritten while in use; replace it by a rename, as mv does", null);
+    }
   }
 
   void set(long word, long value) {
@@ -110,6 +138,7 @@ final class Mapping {
         values[i] = segment(word).getLong(offset(word));
       }
     }
+    checkStamp();
   }
 
   /** A line never straddles two chunks, since runs of words start on line boundaries. */
@@ -123,6 +152,7 @@ final class Mapping {
         lines[Words.LINE * i + j] = segment.getLong(offset + j * Long.BYTES);
       }
     }
+    checkStamp();
   }
 
   void read(long word, long[] values, int offset, int count) {
@@ -131,6 +161,7 @@ final class Mapping {
       touch(word + done);
       slice(word + done, n).asLongBuffer().get(values, offset + done, n);
     }
+    checkStamp();
   }
 
   /** Returns a view of these bytes, or a copy of them if they span two segments. */
@@ -146,6 +177,7 @@ final class Mapping {
       bytes =
           ByteBuffer.allocate(length).put(bytes).put(bytes(position + head, length - head)).flip();
     }
+    checkStamp();
     return bytes.order(LITTLE_ENDIAN);
   }
 

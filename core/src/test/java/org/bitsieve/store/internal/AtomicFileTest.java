@@ -23,16 +23,16 @@ import org.junit.jupiter.api.io.TempDir;
 class AtomicFileTest {
   @TempDir Path dir;
 
-  /** Adds a range of keys to a file, one update a key, from two threads. */
+  /** Adds a range of keys to each of two files, one update a key, from two threads each. */
   static final class Updater {
     public static void main(String[] args) throws Exception {
       race(
-          2,
+          4,
           thread -> {
             for (long key : range(Long.parseLong(args[1]), Long.parseLong(args[2]))) {
-              if (key % 2 == thread) {
+              if (key % 2 == thread % 2) {
                 Bitsieve.update(
-                    Path.of(args[0]),
+                    Path.of(args[0], "file" + thread / 2),
                     Workspace.defaults(),
                     f -> {
                       ((MutableFilter) f).add(key);
@@ -65,17 +65,18 @@ class AtomicFileTest {
 
   @Test
   void processesAndThreadsThatChangeOneFileLoseNoKey() throws Exception {
-    Path file = dir.resolve("shared.sieve");
-    BloomFilter.create(1000, 1e-6).save(file);
+    BloomFilter.create(1000, 1e-6).save(dir.resolve("file0"));
+    BloomFilter.create(1000, 1e-6).save(dir.resolve("file1"));
     race(
         3,
         n -> {
-          Process process = java(List.of(), Updater.class, file, 100 * n, 100 * n + 100).start();
+          Process process = java(List.of(), Updater.class, dir, 100 * n, 100 * n + 100).start();
           assertThat(new String(process.getInputStream().readAllBytes(), UTF_8)).isEmpty();
         });
 
-    assertThat(present(Bitsieve.open(file), range(0, 300))).isEqualTo(300);
-    assertThat(dir.toFile().list()).containsExactly("shared.sieve");
+    assertThat(present(Bitsieve.open(dir.resolve("file0")), range(0, 300))).isEqualTo(300);
+    assertThat(present(Bitsieve.open(dir.resolve("file1")), range(0, 300))).isEqualTo(300);
+    assertThat(dir.toFile().list()).containsExactlyInAnyOrder("file0", "file1");
   }
 
   @Test

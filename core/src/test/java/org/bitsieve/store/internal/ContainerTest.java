@@ -49,6 +49,19 @@ class ContainerTest {
   }
 
   @Test
+  void failsOnceItsFileIsOverwritten() throws IOException {
+    BloomFilter filter = BloomFilter.create(1000, 0.01);
+    byte[] empty = bytes(filter);
+    filter.add(7);
+    Filter opened = Bitsieve.open(Files.write(dir.resolve("f"), bytes(filter)));
+    assertThat(opened.mightContain(7)).isTrue();
+    Files.write(dir.resolve("f"), empty);
+
+    assertThatThrownBy(() -> opened.mightContain(7)).isInstanceOf(FilterUnavailableException.class);
+    assertThatThrownBy(() -> present(opened, range(7, 8))).hasMessageContaining("overwritten");
+  }
+
+  @Test
   void readsALargeFilterFromAStream() throws IOException {
     BloomFilter filter = BloomFilter.create(60_000_001, 0.01);
     filter.add(range(0, 10_000), new boolean[10_000]);
