@@ -6,9 +6,11 @@ import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
+import org.bitsieve.key.ByteSlices;
 
 /**
  * An exact table of keys within a budget, each with a fixed number of words and a tail of bytes.
+ * One thread changes it, and any may call {@link #findAll}.
  */
 final class KeyTable {
   /*
@@ -18,11 +20,14 @@ final class KeyTable {
    */
   static final int ABSENT = 0;
 
+  /** The keys whose cache misses are overlapped. */
+  static final int STEP = 256;
+
   private static final VarHandle INTS =
       MethodHandles.byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
-  private static final int OFFSET_BITS = 17;
+  private static final int OFFSET_BITS = 22;
   private static final int MAX_PAGES = 1 << (Integer.SIZE - OFFSET_BITS);
   private static final int MAX_SLOTS = 1 << 30;
   private static final long TAG = 0xFFFFFFFF00000000L;
@@ -35,7 +40,8 @@ final class KeyTable {
   private final long budget;
   private final int keyStart;
   private long[] slots;
-  private int shift;
+  private volatile Snapshot published = Snapshot.EMPTY;
+  private int lastEntry;
   private int size;
 
   /** Page 0 is never used, so that no address is {@link #ABSENT}. */
@@ -54,41 +60,129 @@ final class KeyTable {
     this.budget = budget;
     keyStart = Long.BYTES * (1 + words);
     slots = new long[16];
-    shift = Long.SIZE - 4;
   }
 
   int size() {
     return size;
   }
 
-  /** Brings the slots of these hashes into the cache, and then the entries that they point to. */
-  void prefetch(long[] hashes, int from, int to) {
+  /** Lets {@link #findAll} see the keys that have been added. */
+  void publish() {
+    if (published.size != size) {
+      published = new Snapshot(slots, pages, size, lastEntry);
+    }
+  }
+
+  /**
+   * Looks a batch up among the published keys, from any thread, and returns how many those are.
+   * Each step is a loop of its own, so that its cache misses overlap.
+   */
+  int findAll(long[] hashes, ByteSlices keys, int[] entries) {
+    Snapshot seen = published;
+    int[] candidates = new int[STEP + 1];
+    for (int from = 0; from < keys.size(); from += STEP) {
+      int to = Math.min(from + STEP, keys.size());
+      long sum = touch(seen.slots, hashes, from, to);
+      int count = seen.match(hashes, from, to, entries, candidates);
+      sum += seen.touchEntries(entries, candidates, count);
+      for (int c = 0; c < count; c++) {
+        int i = candidates[c];
+        entries[i] =
+            find(
+                seen.slots,
+                seen.pages,
+                seen.lastEntry,
+                hashes[i],
+                keys.data(),
+                keys.offset(i),
+                keys.length(i));
+      }
+      candidates[STEP] = (int) sum;
+    }
+    return seen.size;
+  }
+
+  /** Brings into the cache the slots of those hashes that have no entry yet. */
+  void prefetch(long[] hashes, int[] entries, int from, int to) {
     long sum = 0;
     for (int i = from; i < to; i++) {
-      sum += slots[(int) (hashes[i] >>> shift)];
-    }
-    for (int i = from; i < to; i++) {
-      long slot = slots[(int) (hashes[i] >>> shift)];
-      if (((slot ^ hashes[i]) & TAG) == 0 && slot != 0) {
-        byte[] page = page((int) slot);
-        sum += page[start((int) slot)] + page[Math.min(start((int) slot) + 63, page.length - 1)];
-      }
+      // The others read slot 0, which costs less than a branch.
+      sum += slots[home(slots, hashes[i]) & ((entries[i] != ABSENT ? 1 : 0) - 1)];
     }
     fetched = sum;
   }
 
+  private static long touch(long[] slots, long[] hashes, int from, int to) {
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += slots[home(slots, hashes[i])];
+    }
+    return sum;
+  }
+
+  private static int home(long[] slots, long hash) {
+    return (int) (((hash >>> Integer.SIZE) * slots.length) >>> Integer.SIZE);
+  }
+
   /** Returns the key's entry, or {@link #ABSENT}. */
   int find(long hash, byte[] key, int offset, int length) {
-    for (int i = (int) (hash >>> shift); slots[i] != 0; i = (i + 1) & (slots.length - 1)) {
-      int entry = (int) slots[i];
-      if (((slots[i] ^ hash) & TAG) == 0) {
+    return find(slots, pages, lastEntry, hash, key, offset, length);
+  }
+
+  private int find(
+      long[] in, byte[][] of, int upTo, long hash, byte[] key, int offset, int length) {
+    for (int i = home(in, hash); in[i] != 0; i = (i + 1) & (in.length - 1)) {
+      int entry = (int) in[i];
+      if (matches(in[i], hash, upTo)) {
+        byte[] page = of[entry >>> OFFSET_BITS];
         int at = keyOffset(entry);
-        if (Arrays.equals(page(entry), at, at + keyLength(entry), key, offset, offset + length)) {
+        if (Arrays.equals(
+            page, at, at + (int) INTS.get(page, start(entry)), key, offset, offset + length)) {
           return entry;
         }
       }
     }
     return ABSENT;
+  }
+
+  private static boolean matches(long slot, long hash, int upTo) {
+    return ((slot ^ hash) & TAG) == 0 && Integer.compareUnsigned((int) slot, upTo) <= 0;
+  }
+
+  /** Addresses only rise, so a reader passes over the entries that came after its snapshot. */
+  @SuppressWarnings("ArrayRecordComponent") // The arrays are shared with the writer on purpose.
+  private record Snapshot(long[] slots, byte[][] pages, int size, int lastEntry) {
+    static final Snapshot EMPTY = new Snapshot(new long[1], new byte[0][], 0, ABSENT);
+
+    /** Sets each hash's likely entry, and lists the hashes that have one. Returns how many. */
+    int match(long[] hashes, int from, int to, int[] entries, int[] candidates) {
+      int count = 0;
+      for (int i = from; i < to; i++) {
+        entries[i] = firstWithTag(hashes[i]);
+        candidates[count] = i;
+        count += entries[i] != ABSENT ? 1 : 0;
+      }
+      return count;
+    }
+
+    long touchEntries(int[] entries, int[] candidates, int count) {
+      long sum = 0;
+      for (int c = 0; c < count; c++) {
+        int entry = entries[candidates[c]];
+        byte[] page = pages[entry >>> OFFSET_BITS];
+        sum += page[start(entry)] + page[Math.min(start(entry) + 63, page.length - 1)];
+      }
+      return sum;
+    }
+
+    private int firstWithTag(long hash) {
+      for (int i = home(slots, hash); slots[i] != 0; i = (i + 1) & (slots.length - 1)) {
+        if (matches(slots[i], hash, lastEntry)) {
+          return (int) slots[i];
+        }
+      }
+      return ABSENT;
+    }
   }
 
   /**
@@ -110,6 +204,7 @@ final class KeyTable {
     int entry = lastPage << OFFSET_BITS | start >>> 3;
     place((hash & TAG) | Integer.toUnsignedLong(entry));
     size++;
+    lastEntry = entry;
     return entry;
   }
 
@@ -118,7 +213,7 @@ final class KeyTable {
   }
 
   private void place(long slot) {
-    int i = (int) (slot >>> shift);
+    int i = home(slots, slot);
     while (slots[i] != 0) {
       i = (i + 1) & (slots.length - 1);
     }
@@ -132,7 +227,6 @@ final class KeyTable {
     }
     long[] old = slots;
     slots = new long[2 * old.length];
-    shift--;
     for (long slot : old) {
       if (slot != 0) {
         place(slot);
@@ -207,6 +301,7 @@ final class KeyTable {
     }
     pages = new byte[0][];
     slots = new long[0];
+    published = Snapshot.EMPTY;
     lastPage = 0;
   }
 }

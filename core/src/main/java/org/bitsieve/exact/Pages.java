@@ -2,12 +2,13 @@ package org.bitsieve.exact;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * The pages of a job's tables, reused so that the heap does not swell with garbage. Thread-safe.
  */
 final class Pages {
-  static final int MAX_BYTES = 1 << 20;
+  static final int MAX_BYTES = 1 << 25;
 
   /** Leaves room for the array's header, so that a page fills a region of the heap exactly. */
   private static final int HEADER = 32;
@@ -15,17 +16,34 @@ final class Pages {
   private final int pageBytes;
   private final Deque<byte[]> free = new ArrayDeque<>();
 
+  private final AtomicBoolean wanted = new AtomicBoolean();
+  private long taken;
+
   Pages(long memory) {
-    pageBytes = (int) Math.max(256, Math.min(MAX_BYTES, Long.highestOneBit(memory / 64))) - HEADER;
+    // Few large pages, as every access also reads the length at the start of its page.
+    pageBytes = (int) Math.max(256, Math.min(MAX_BYTES, Long.highestOneBit(memory / 32))) - HEADER;
   }
 
   int pageBytes() {
     return pageBytes;
   }
 
-  synchronized byte[] take(int bytes) {
-    byte[] page = bytes <= pageBytes ? free.poll() : null;
+  byte[] take(int bytes) {
+    byte[] page;
+    synchronized (this) {
+      page = bytes <= pageBytes ? free.poll() : null;
+      wanted.set(free.isEmpty() && ++taken > 1);
+    }
     return page != null ? page : new byte[Math.max(bytes, pageBytes)];
+  }
+
+  /**
+   * Makes the next page ahead of need, so that the one thread that fills a table does not clear it.
+   */
+  void makeOneReady() {
+    if (wanted.compareAndSet(true, false)) {
+      give(new byte[pageBytes]);
+    }
   }
 
   synchronized void give(byte[] page) {

@@ -22,7 +22,6 @@ final class Pass {
    * Only distinct keys fill a table, so a much-repeated key costs no memory and no further pass.
    * Each pass hashes with a fresh random seed, so no input can be built to defeat the partitioning.
    */
-  private static final int PREFETCH = 128;
   private static final long MIN_THREAD_MEMORY = 1 << 22;
   private static final int COUNT = 0;
   private static final int PLACE = 1;
@@ -56,13 +55,24 @@ final class Pass {
     table = new KeyTable(job.pages, memory - memory / Partitions.BUDGET_SHARE, type.words);
   }
 
+  /** Does most of a batch's lookups ahead of its turn. Any thread may call it. */
+  void lookAhead(Records records) {
+    records.keysSeen = table.findAll(records.hashes, records.keys, records.entries);
+  }
+
+  /** Takes the next batch, which has been through {@link #lookAhead}. */
   void accept(Records records) throws IOException {
     ByteSlices keys = records.keys;
-    for (int from = 0; from < keys.size(); from += PREFETCH) {
-      int to = Math.min(from + PREFETCH, keys.size());
-      table.prefetch(records.hashes, from, to);
+    for (int from = 0; from < keys.size(); from += KeyTable.STEP) {
+      int to = Math.min(from + KeyTable.STEP, keys.size());
+      if (table.size() != records.keysSeen) {
+        table.prefetch(records.hashes, records.entries, from, to);
+      }
       for (int i = from; i < to; i++) {
-        int entry = table.find(records.hashes[i], keys.data(), keys.offset(i), keys.length(i));
+        int entry = records.entries[i];
+        if (entry == KeyTable.ABSENT && table.size() != records.keysSeen) {
+          entry = table.find(records.hashes[i], keys.data(), keys.offset(i), keys.length(i));
+        }
         if (entry != KeyTable.ABSENT) {
           meetAgain(entry, records, i);
         } else if (spilled != null) {
@@ -72,6 +82,7 @@ final class Pass {
         }
       }
     }
+    table.publish();
   }
 
   private void meetAgain(int entry, Records records, int i) throws IOException {
@@ -168,7 +179,13 @@ final class Pass {
         threads,
         part -> {
           Pass pass = new Pass(job, room / threads, ofParts.get(part));
-          Records.readAll(parts.get(part), pass.hasher, pass::accept);
+          Records.readAll(
+              parts.get(part),
+              pass.hasher,
+              records -> {
+                pass.lookAhead(records);
+                pass.accept(records);
+              });
           pass.finish();
         });
     Results.merge(results, output);

@@ -19,6 +19,11 @@ final class Records {
   long[] hashes;
   int input;
 
+  /** Where the keys were found in a table that then had {@link #keysSeen} keys. */
+  int[] entries;
+
+  int keysSeen;
+
   private long firstPlace;
   private long[] places = {};
 
@@ -26,6 +31,7 @@ final class Records {
     this.keys = keys;
     this.rows = rows;
     hashes = new long[keys.size()];
+    entries = new int[keys.size()];
     hasher.hash(keys, 0, keys.size(), hashes);
   }
 
@@ -66,6 +72,7 @@ final class Records {
     ByteSlices rows = new ByteSlices(data);
     Records batch = new Records(keys, keys, hasher);
     batch.hashes = new long[READ_COUNT];
+    batch.entries = new int[READ_COUNT];
     batch.places = new long[READ_COUNT];
     int[] ends = new int[2 * READ_COUNT + 1];
     long place = 0;

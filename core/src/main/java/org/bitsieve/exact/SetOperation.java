@@ -103,7 +103,10 @@ public final class SetOperation implements Closeable {
     if (rows.size() != keys.size()) {
       throw new IllegalArgumentException(keys.size() + " keys have " + rows.size() + " rows");
     }
-    return new Prepared(new Records(Records.normalized(keys, options), rows, pass.hasher));
+    Records records = new Records(Records.normalized(keys, options), rows, pass.hasher);
+    pass.lookAhead(records);
+    job.pages().makeOneReady();
+    return new Prepared(records);
   }
 
   /** Adds the next batch of the current input. */

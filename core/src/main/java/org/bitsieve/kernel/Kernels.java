@@ -61,24 +61,17 @@ public class Kernels {
 
   /** Counts the set bits of {@code words[from, to)}. */
   public long bitCount(long[] words, int from, int to) {
-    // Carry-save adders fold four words into one count, as counting is the slow instruction.
-    long fours = 0;
-    long twos = 0;
-    long ones = 0;
-    int i = from;
-    for (; i < to - 3; i += 4) {
-      long half = ones ^ words[i];
-      long firstTwos = (ones & words[i]) | (half & words[i + 1]);
-      ones = half ^ words[i + 1];
-      half = ones ^ words[i + 2];
-      long secondTwos = (ones & words[i + 2]) | (half & words[i + 3]);
-      ones = half ^ words[i + 3];
-      half = twos ^ firstTwos;
-      fours += Long.bitCount((twos & firstTwos) | (half & secondTwos));
-      twos = half ^ secondTwos;
+    // Memory delivers four streams faster than one.
+    int quarter = (to - from) / 4;
+    long bits = 0;
+    for (int i = from; i < from + quarter; i++) {
+      bits +=
+          Long.bitCount(words[i])
+              + Long.bitCount(words[i + quarter])
+              + Long.bitCount(words[i + 2 * quarter])
+              + Long.bitCount(words[i + 3 * quarter]);
     }
-    long bits = 4 * fours + 2L * Long.bitCount(twos) + Long.bitCount(ones);
-    for (; i < to; i++) {
+    for (int i = from + 4 * quarter; i < to; i++) {
       bits += Long.bitCount(words[i]);
     }
     return bits;

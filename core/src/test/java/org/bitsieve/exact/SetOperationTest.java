@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +15,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -126,6 +131,31 @@ class SetOperationTest {
 
   private static String normal(String key, boolean fold) {
     return fold ? key.toLowerCase(Locale.ROOT) : key;
+  }
+
+  @Test
+  void batchesPreparedAheadOnOtherThreadsGiveTheSameRows() throws Exception {
+    List<String> keys =
+        new SplittableRandom(1).ints(400_000, 0, 150_000).mapToObj(i -> "k" + i).toList();
+    ExecutorService pool = Executors.newFixedThreadPool(3);
+    try (SetOperation job =
+        SetOperation.distinct(KeyHasher.DEFAULT, Workspace.defaults().withMemory(4 << 20), sink)) {
+      Deque<Future<SetOperation.Prepared>> ahead = new ArrayDeque<>();
+      for (int from = 0; from < keys.size() || !ahead.isEmpty(); from += 500) {
+        if (from < keys.size()) {
+          ByteSlices batch = ByteSlices.of(keys.subList(from, from + 500));
+          ahead.add(pool.submit(() -> job.prepare(batch, batch)));
+        }
+        if (ahead.size() > 3 || from >= keys.size()) {
+          job.add(ahead.remove().get());
+        }
+      }
+      job.finish();
+    } finally {
+      pool.shutdown();
+    }
+
+    assertThat(selected.equals(keys.stream().distinct().map(key -> "1 " + key).toList())).isTrue();
   }
 
   @Test

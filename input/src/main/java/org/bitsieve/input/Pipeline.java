@@ -21,8 +21,8 @@ final class Pipeline<R extends @Nullable Object> {
   private final KeyReader.@Nullable HeaderSink headerSink;
   private final Turns turns = new Turns();
 
-  /** One more than the cores, to fill in for a lane that waits for its turn. */
-  private final int maxLanes = Runtime.getRuntime().availableProcessors() + 1;
+  /** A spare lane would be put off its core while others wait for its turn to end. */
+  private final int maxLanes = Math.max(2, Runtime.getRuntime().availableProcessors());
 
   private final List<Thread> lanes = Collections.synchronizedList(new ArrayList<>());
 

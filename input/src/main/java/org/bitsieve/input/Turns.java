@@ -7,22 +7,29 @@ final class Turns {
   private long turn;
   private int callbacks;
   private boolean over;
+  private int waiting;
   private @Nullable Throwable failure;
 
   /** Waits until all chunks before this one are done, or the read is over. */
   synchronized void await(long chunk) {
     while (turn < chunk && !over) {
+      waiting++;
       try {
         wait();
       } catch (InterruptedException e) {
         end(e);
+      } finally {
+        waiting--;
       }
     }
   }
 
   synchronized void pass() {
     turn++;
-    notifyAll();
+    // The thread that awaits the end would be woken too, and take a core from a lane.
+    if (waiting > 0) {
+      notifyAll();
+    }
   }
 
   /** Asks to run the caller's code, which is refused once the read is over. */
