@@ -134,6 +134,13 @@
 
   <profiles>
     <profile>
+      <!-- jcstress on the concurrent paths; run by scripts/stress. -->
+      <id>stress</id>
+      <modules>
+        <module>stress</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- The formatter and Error Prone on all code, NullAway on the source. Off by default so that
            the launcher's first build fetches only what the program needs. -->
       <id>lint</id>

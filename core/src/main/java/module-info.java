@@ -8,8 +8,10 @@ module org.bitsieve {
   exports org.bitsieve.bitmap;
   exports org.bitsieve.bloom;
   exports org.bitsieve.composite;
+  exports org.bitsieve.cuckoo;
   exports org.bitsieve.exact;
   exports org.bitsieve.filter;
+  exports org.bitsieve.fuse;
   exports org.bitsieve.key;
   exports org.bitsieve.store;
 }

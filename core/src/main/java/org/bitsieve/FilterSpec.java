@@ -1,17 +1,24 @@
 package org.bitsieve;
 
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.bitmap.DenseBitmap;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.bloom.ClassicBloomFilter;
+import org.bitsieve.bloom.CountingBloomFilter;
+import org.bitsieve.composite.ExpiringFilter;
+import org.bitsieve.composite.LayeredFilter;
 import org.bitsieve.composite.ScalableBloomFilter;
+import org.bitsieve.cuckoo.CuckooFilter;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.filter.internal.Rates;
+import org.bitsieve.fuse.FuseFilter;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +40,9 @@ public final class FilterSpec {
     KeyHasher hasher = KeyHasher.DEFAULT;
     Workspace workspace = Workspace.defaults();
     @Nullable Range range;
+    boolean grows;
+    @Nullable Duration ttl;
+    InstantSource clock = InstantSource.system();
   }
 
   private FilterSpec(Settings settings) {
@@ -47,13 +57,40 @@ public final class FilterSpec {
     copy.hasher = settings.hasher;
     copy.workspace = settings.workspace;
     copy.range = settings.range;
+    copy.grows = settings.grows;
+    copy.ttl = settings.ttl;
+    copy.clock = settings.clock;
     change.accept(copy);
     return new FilterSpec(copy);
   }
 
   /** Describes a filter with a rate of 1%, sized for the keys that it is built from. */
   public static FilterSpec of(Kind kind) {
-    return new FilterSpec(new Settings()).with(s -> s.kind = kind);
+    return new FilterSpec(new Settings()).withKind(kind);
+  }
+
+  /** Describes another kind, with the same settings. */
+  public FilterSpec withKind(Kind kind) {
+    return with(s -> s.kind = kind);
+  }
+
+  /** Lets a cuckoo filter grow. One that is fitted to its keys always does. */
+  public FilterSpec withGrowth() {
+    return with(s -> s.grows = true);
+  }
+
+  /** Sets an expiring filter's time to live. */
+  public FilterSpec withTtl(Duration ttl) {
+    return with(s -> s.ttl = ttl);
+  }
+
+  /** Sets an expiring filter's clock. */
+  public FilterSpec withClock(InstantSource clock) {
+    return with(s -> s.clock = clock);
+  }
+
+  public Kind kind() {
+    return settings.kind;
   }
 
   /** Sets the number of distinct keys to size it for. */
@@ -94,12 +131,25 @@ public final class FilterSpec {
       case BLOOM -> BloomFilter.plan(keys(), settings.fpp);
       case SCALABLE -> ScalableBloomFilter.plan(keys(), settings.fpp);
       case CLASSIC -> ClassicBloomFilter.plan(keys(), settings.fpp);
+      case COUNTING -> CountingBloomFilter.plan(keys(), settings.fpp);
+      case CUCKOO -> CuckooFilter.plan(keys(), settings.fpp, cuckooGrowth());
+      case FUSE -> FuseFilter.plan(keys(), settings.fpp);
+      case LAYERED -> LayeredFilter.plan(keys(), settings.fpp);
+      case EXPIRING -> ExpiringFilter.plan(keys(), settings.fpp);
       case BITMAP -> {
         Range range = required(settings.range, "a range");
         yield DenseBitmap.plan(range.min, range.max);
       }
       case EXACT -> ExactIndex.plan(keys());
     };
+  }
+
+  private int cuckooGrowth() {
+    return settings.grows || settings.keys == null ? 2 : 0;
+  }
+
+  boolean hasRange() {
+    return settings.range != null;
   }
 
   private long keys() {
@@ -126,6 +176,17 @@ public final class FilterSpec {
       case BLOOM -> sized(keys -> BloomFilter.create(keys, fpp, hasher, workspace));
       case SCALABLE -> sized(keys -> ScalableBloomFilter.create(keys, fpp, 2, hasher, workspace));
       case CLASSIC -> sized(keys -> ClassicBloomFilter.create(keys, fpp, hasher, workspace));
+      case COUNTING -> sized(keys -> CountingBloomFilter.create(keys, fpp, hasher, workspace));
+      case CUCKOO ->
+          sized(keys -> CuckooFilter.create(keys, fpp, cuckooGrowth(), hasher, workspace));
+      case FUSE ->
+          FuseFilter.builder(settings.keys == null ? 1 : settings.keys, fpp, hasher, workspace);
+      case LAYERED -> sized(keys -> LayeredFilter.create(keys, fpp, hasher, workspace));
+      case EXPIRING -> {
+        Duration ttl = required(settings.ttl, "a time to live");
+        yield sized(
+            keys -> ExpiringFilter.create(keys, fpp, ttl, settings.clock, hasher, workspace));
+      }
       case BITMAP ->
           range == null
               ? Bitmap.builder(workspace)

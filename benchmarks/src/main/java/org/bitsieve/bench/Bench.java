@@ -26,6 +26,8 @@ public final class Bench {
     suites.put("command", CommandSuite::run);
     suites.put("dedupe", DedupeSuite::targets);
     suites.put("dedupe-tenfold", DedupeSuite::tenfold);
+    suites.put("family", FamilySuite::targets);
+    suites.put("fuse-billion", FamilySuite::billion);
     suites.put("bitmap", BitmapSuite::targets);
     suites.put("bitmap-huge", BitmapSuite::huge);
 

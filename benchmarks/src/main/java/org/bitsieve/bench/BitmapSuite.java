@@ -11,7 +11,6 @@ import org.bitsieve.Bitsieve;
 import org.bitsieve.bitmap.DenseBitmap;
 import org.bitsieve.spill.Parallel;
 import org.bitsieve.store.Workspace;
-import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 
 /** Dense bitmaps: bulk operations, and one of ten billion integers. */
@@ -21,18 +20,10 @@ final class BitmapSuite {
   static void targets() throws RunnerException {
     Table table = new Table("", "ours, ms", "`BitSet`, ms", "times its speed; target 1");
     for (String operation : List.of("And", "Or", "Count")) {
-      double ours = millis("our" + operation);
-      double theirs = millis("their" + operation);
+      double ours = Jmh.median(BitmapBenchmark.class, "our" + operation);
+      double theirs = Jmh.median(BitmapBenchmark.class, "their" + operation);
       table.row(operation.toLowerCase(Locale.ROOT), ours, theirs, theirs / ours);
     }
-  }
-
-  private static double millis(String method) throws RunnerException {
-    return new Runner(Jmh.options(BitmapBenchmark.class, method, false).build())
-        .runSingle()
-        .getPrimaryResult()
-        .getStatistics()
-        .getPercentile(50);
   }
 
   static void huge() throws Exception {

@@ -37,6 +37,9 @@ interface Contender {
       case "spark" -> new BloomPeers.Spark(keys, fpp);
       case "datasketches" -> new BloomPeers.DataSketches(keys, fpp);
       case "fastfilter" -> new BloomPeers.FastFilter(keys);
+      case "fastfilter-fuse" -> new FamilyPeers.Fuse();
+      case "fastfilter-cuckoo" -> new FamilyPeers.Cuckoo(keys);
+      case "fastfilter-counting" -> new FamilyPeers.Counting(keys);
       case "floor" -> new BloomPeers.Floor(keys, fpp);
       default -> new Ours(name, keys, fpp);
     };

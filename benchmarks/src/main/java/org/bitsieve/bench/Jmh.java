@@ -2,6 +2,8 @@ package org.bitsieve.bench;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 
@@ -22,5 +24,14 @@ final class Jmh {
         .jvmArgs(flags.toArray(String[]::new))
         .shouldFailOnError(true)
         .output(Bench.DIR.resolve("jmh.log").toString());
+  }
+
+  /** Runs a benchmark that carries its own settings, and returns its median time. */
+  static double median(Class<?> benchmark, String method) throws RunnerException {
+    return new Runner(options(benchmark, method, false).build())
+        .runSingle()
+        .getPrimaryResult()
+        .getStatistics()
+        .getPercentile(50);
   }
 }

@@ -3,7 +3,10 @@ package org.bitsieve.bench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
@@ -11,24 +14,45 @@ import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.MutableFilter;
 
-/** A Bitsieve filter, through its public interfaces. Options: {@code single}, {@code mapped}. */
+/**
+ * A Bitsieve filter, through its public interfaces. Options: {@code single}, {@code thousands}
+ * (queries in batches of 1,000), {@code mapped}.
+ */
 final class Ours implements Contender {
   private final boolean single;
+  private final boolean thousands;
   private final boolean mapped;
+  private final FilterSpec spec;
+
+  /** The keys of an immutable kind, which is built when it is sealed. */
+  private final List<long[]> collected = new CopyOnWriteArrayList<>();
+
   private Filter filter;
 
   Ours(String name, int keys, double fpp) throws IOException {
     single = name.contains("-single");
+    thousands = name.contains("-thousands");
     mapped = name.contains("-mapped");
     Kind kind = Kind.named(name.split("-", -1)[0]).orElseThrow();
-    try (FilterBuilder empty = FilterSpec.of(kind).withKeys(keys).withFpp(fpp).builder()) {
-      filter = empty.finish();
+    spec = FilterSpec.of(kind).withKeys(keys).withFpp(fpp).withTtl(Duration.ofDays(1));
+    filter = build();
+  }
+
+  private Filter build() throws IOException {
+    try (FilterBuilder builder = spec.builder()) {
+      for (long[] keys : collected) {
+        builder.add(keys);
+      }
+      return builder.finish();
     }
   }
 
   @Override
   public void add(long[] keys, boolean[] answers) {
-    MutableFilter target = (MutableFilter) filter;
+    if (!(filter instanceof MutableFilter target)) {
+      collected.add(keys);
+      return;
+    }
     if (!single) {
       target.add(keys, answers);
       return;
@@ -41,6 +65,16 @@ final class Ours implements Contender {
   @Override
   public void query(long[] keys, boolean[] answers) {
     Filter source = filter;
+    if (thousands) {
+      long[] some = new long[1000];
+      boolean[] theirs = new boolean[some.length];
+      for (int from = 0; from < keys.length; from += some.length) {
+        System.arraycopy(keys, from, some, 0, some.length);
+        source.mightContain(some, theirs);
+        System.arraycopy(theirs, 0, answers, from, some.length);
+      }
+      return;
+    }
     if (!single) {
       source.mightContain(keys, answers);
       return;
@@ -81,6 +115,7 @@ final class Ours implements Contender {
 
   @Override
   public void seal() throws IOException {
+    filter = collected.isEmpty() ? filter : build();
     if (mapped) {
       Path file = Files.createTempFile(Bench.DIR, "mapped", ".sieve");
       filter.save(file);

@@ -41,16 +41,25 @@ record Trial(
     }
     String[] found = Files.readString(Bench.DIR.resolve(FilterBenchmark.FINDINGS)).split(" ", -1);
     return new Trial(
-        median(times, true, 1),
-        median(times, true, 2),
-        median(times, false, 1),
-        median(times, false, 2),
+        typical(name, times, true, 1),
+        typical(name, times, true, 2),
+        typical(name, times, false, 1),
+        typical(name, times, false, 2),
         Double.parseDouble(found[0]),
         Double.parseDouble(found[1]));
   }
 
-  private static double median(Map<Schedule.Step, List<Double>> times, boolean adds, int threads) {
-    List<Double> some = times.getOrDefault(new Schedule.Step(adds, threads), List.of(Double.NaN));
-    return some.stream().sorted().toList().get(some.size() / 2);
+  /**
+   * A cuckoo filter's adds grow dearer as it fills, so they are averaged; a fuse filter has none.
+   */
+  private static double typical(
+      String name, Map<Schedule.Step, List<Double>> times, boolean adds, int threads) {
+    List<Double> all = times.get(new Schedule.Step(adds, threads));
+    if (all == null || (adds && name.contains("fuse"))) {
+      return Double.NaN;
+    }
+    return adds && name.endsWith("cuckoo")
+        ? all.stream().mapToDouble(Double::doubleValue).sum() / all.size()
+        : all.stream().sorted().toList().get(all.size() / 2);
   }
 }

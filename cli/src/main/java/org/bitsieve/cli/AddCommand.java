@@ -1,21 +1,13 @@
 package org.bitsieve.cli;
 
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import org.bitsieve.Bitsieve;
-import org.bitsieve.composite.ScalableBloomFilter;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.MutableFilter;
-import org.bitsieve.key.ByteSlices;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     description = "Add keys to a filter: all of them, or on an error none.",
@@ -23,25 +15,8 @@ import picocli.CommandLine.Parameters;
       "  bitsieve add urls.sieve more-urls.txt",
       "  bitsieve add urls.sieve -k https://example.org/new"
     })
-@SuppressWarnings("NullAway.Init") // picocli sets the required fields.
-final class AddCommand extends Subcommand {
+final class AddCommand extends ChangeCommand {
   private static final double NEARLY_FULL = 0.8;
-
-  @Parameters(index = "0", paramLabel = "FILE", description = "The filter.")
-  Path file;
-
-  @Parameters(index = "1..*", paramLabel = "INPUT", description = Inputs.DESCRIPTION)
-  List<String> inputs = new ArrayList<>();
-
-  @Option(
-      names = {"-k", "--key"},
-      paramLabel = "KEY",
-      converter = Converters.KeyText.class,
-      description = "Add this key; may be repeated.")
-  List<String> keys = new ArrayList<>();
-
-  @Mixin MemoryOptions memory = new MemoryOptions();
-  @Mixin InputOptions input = new InputOptions();
 
   @Override
   int run(Console console) throws IOException {
@@ -55,7 +30,8 @@ final class AddCommand extends Subcommand {
     }
     console.note(Text.summary(file, filter));
     Health health = filter.health();
-    if (!(filter instanceof ScalableBloomFilter)
+    if (filter instanceof MutableFilter fixed
+        && !fixed.grows()
         && health.fpp() > 0
         && health.fill() > NEARLY_FULL) {
       console.note(
@@ -72,10 +48,7 @@ final class AddCommand extends Subcommand {
           file + ": a filter of kind " + filter.kind() + " takes no new keys; build it again");
     }
     try (FilterBuilder builder = mutable.bulk()) {
-      builder.add(ByteSlices.of(keys));
-      if (input.readsFiles(keys, inputs)) {
-        new Inputs(console, inputs, input.format().build()).addTo(builder);
-      }
+      keys(console).suitedTo(filter.kind(), filter.hasher(), memory.workspace()).feed(builder::add);
       return builder.finish();
     }
   }

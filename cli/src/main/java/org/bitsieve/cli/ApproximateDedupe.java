@@ -3,9 +3,12 @@ package org.bitsieve.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.bitsieve.Bitsieve;
+import org.bitsieve.composite.ExpiringFilter;
 import org.bitsieve.composite.ScalableBloomFilter;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.key.ByteSlices;
@@ -50,6 +53,14 @@ final class ApproximateDedupe {
       description = "With --approximate: the distinct lines expected (default: 1M).")
   @Nullable Long keys;
 
+  @Option(
+      names = "--window",
+      paramLabel = "TIME",
+      converter = Converters.Time.class,
+      description =
+          "With --approximate: print a line again once it has not come for this long, such as 1h.")
+  @Nullable Duration window;
+
   /** Free only while the filter holds no line that is yet to be delivered. */
   private final Semaphore settled = new Semaphore(1, true);
 
@@ -58,8 +69,9 @@ final class ApproximateDedupe {
       throw new IllegalArgumentException(
           "--repeated and --counts are exact; leave out --approximate");
     }
-    if (!enabled && (state != null || fpp != null || keys != null)) {
-      throw new IllegalArgumentException("--state, --fpp and --keys go with --approximate");
+    if (!enabled && (state != null || fpp != null || keys != null || window != null)) {
+      throw new IllegalArgumentException(
+          "--state, --window, --fpp and --keys go with --approximate");
     }
     if (state != null && output != null && AtomicFile.isSame(state, output)) {
       throw new IllegalArgumentException("--state and -o name the same file; choose two");
@@ -85,13 +97,21 @@ final class ApproximateDedupe {
   }
 
   private MutableFilter create(KeyHasher options, Workspace workspace) {
-    return ScalableBloomFilter.create(
-        keys == null ? DEFAULT_KEYS : keys, fpp == null ? DEFAULT_FPP : fpp, 2, options, workspace);
+    long capacity = keys == null ? DEFAULT_KEYS : keys;
+    double rate = fpp == null ? DEFAULT_FPP : fpp;
+    return window == null
+        ? ScalableBloomFilter.create(capacity, rate, 2, options, workspace)
+        : ExpiringFilter.create(capacity, rate, window, InstantSource.system(), options, workspace);
   }
 
   private MutableFilter load(Path path, KeyHasher options, Workspace workspace) throws IOException {
     if (!(Bitsieve.load(path, workspace) instanceof MutableFilter seen)) {
       throw new IllegalArgumentException(path + " takes no new keys; name another --state");
+    }
+    if (window != null
+        && !(seen instanceof ExpiringFilter expiring && expiring.ttl().equals(window))) {
+      throw new IllegalArgumentException(
+          path + " was not made with this --window; leave it out or name another --state");
     }
     KeyHasher stored = seen.hasher();
     if ((options.trims() && !stored.trims())

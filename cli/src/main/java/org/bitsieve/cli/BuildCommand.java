@@ -4,15 +4,18 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
+import org.bitsieve.Need;
 import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.bitmap.RoaringFormat;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.FilterFullException;
+import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.AtomicFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -63,6 +66,16 @@ final class BuildCommand extends Subcommand {
   @Option(names = "--seed", paramLabel = "N", description = "The hash's seed (default: 0).")
   long seed;
 
+  @Option(names = "--grow", description = "Let a cuckoo filter grow past --keys.")
+  boolean grow;
+
+  @Option(
+      names = "--ttl",
+      paramLabel = "TIME",
+      converter = Converters.Time.class,
+      description = "Build an expiring filter, whose keys last this long, such as 90s or 1h.")
+  @Nullable Duration ttl;
+
   @Option(
       names = "--range",
       paramLabel = "MIN..MAX",
@@ -91,7 +104,9 @@ final class BuildCommand extends Subcommand {
       if (format != null && builder instanceof Bitmap.Builder bitmap) {
         addRoaring(console, format, bitmap);
       } else {
-        source.addTo(builder);
+        source
+            .suitedTo(kind().toString(), keyOptions.hasher(), memory.workspace())
+            .feed(builder::add);
       }
       filter = builder.finish();
       filter.writeTo(file.output());
@@ -118,22 +133,38 @@ final class BuildCommand extends Subcommand {
   }
 
   private Kind kind() {
-    if (format == null && range == null) {
-      return kind != null ? kind : keys != null ? Kind.BLOOM : Kind.SCALABLE;
-    }
-    if (kind != null && kind != Kind.BITMAP) {
+    Kind implied =
+        format != null || range != null ? Kind.BITMAP : ttl != null ? Kind.EXPIRING : null;
+    Kind chosen =
+        kind != null
+            ? kind
+            : implied != null ? implied : keys != null && !grow ? Kind.BLOOM : Kind.SCALABLE;
+    if ((format != null || range != null) && chosen != Kind.BITMAP) {
       throw new IllegalArgumentException("--format and --range go with --kind bitmap");
     }
-    return Kind.BITMAP;
+    if ((ttl != null) != (chosen == Kind.EXPIRING)) {
+      throw new IllegalArgumentException(
+          "--kind expiring and --ttl, such as --ttl 1h, go together");
+    }
+    if (grow && !chosen.abilities().contains(Need.GROWTH)) {
+      throw new IllegalArgumentException("kind " + chosen + " cannot grow; use scalable or cuckoo");
+    }
+    return chosen;
   }
 
   private FilterSpec spec() {
+    Workspace workspace = memory.workspace();
+    if (KeyFeed.countsCopies(kind().toString())) {
+      workspace = workspace.withMemory(workspace.memory() / 2);
+    }
     FilterSpec spec =
         FilterSpec.of(kind())
             .withFpp(fpp)
             .withHasher(keyOptions.hasher().withSeed(seed))
-            .withWorkspace(memory.workspace());
+            .withWorkspace(workspace);
     spec = range == null ? spec : spec.withRange(range.min(), range.max());
+    spec = ttl == null ? spec : spec.withTtl(ttl);
+    spec = grow ? spec.withGrowth() : spec;
     return keys == null ? spec : spec.withKeys(keys);
   }
 }

@@ -2,11 +2,13 @@ package org.bitsieve.cli;
 
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.bitsieve.Kind;
+import org.bitsieve.Need;
 import org.bitsieve.bitmap.RoaringFormat;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
@@ -95,6 +97,40 @@ final class Converters {
             new BigDecimal(ends.group(2)).longValueExact());
       } catch (ArithmeticException e) {
         throw refusal(text, expected);
+      }
+    }
+  }
+
+  /** {@code 500ms}, {@code 90s}, {@code 15m}, {@code 1.5h} or {@code 7d}. */
+  static final class Time implements ITypeConverter<Duration> {
+    @Override
+    public Duration convert(String text) {
+      Matcher parts =
+          match(
+              "(\\d{1,9}(?:\\.\\d+)?) ?(ms|s|m|min|h|d)",
+              text,
+              "a time with a unit, such as 90s, 15m, 1h or 7d");
+      long unit =
+          switch (parts.group(2)) {
+            case "ms" -> 1;
+            case "s" -> 1000;
+            case "h" -> 3_600_000;
+            case "d" -> 86_400_000;
+            default -> 60_000;
+          };
+      return Duration.ofMillis(Math.round(Double.parseDouble(parts.group(1)) * unit));
+    }
+  }
+
+  static final class NeedName implements ITypeConverter<Need> {
+    @Override
+    public Need convert(String text) {
+      try {
+        return Need.valueOf(text.strip().toUpperCase(Locale.ROOT).replace('-', '_'));
+      } catch (IllegalArgumentException e) {
+        throw refusal(
+            text,
+            "one of " + Arrays.toString(Need.values()).toLowerCase(Locale.ROOT).replace('_', '-'));
       }
     }
   }

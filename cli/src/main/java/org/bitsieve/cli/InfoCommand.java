@@ -6,9 +6,11 @@ import java.nio.file.Path;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.bitmap.DenseBitmap;
+import org.bitsieve.composite.ExpiringFilter;
 import org.bitsieve.composite.ScalableBloomFilter;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.Health;
+import org.bitsieve.filter.MutableFilter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -38,9 +40,7 @@ final class InfoCommand extends Subcommand {
   private static void print(Console console, Filter filter) throws IOException {
     Health health = filter.health();
     String growth =
-        filter instanceof ScalableBloomFilter scalable
-            ? " in " + Text.count(scalable.layerCount(), "layer") + "; grows when full"
-            : "";
+        filter instanceof MutableFilter mutable && mutable.grows() ? "; grows when full" : "";
     String perKey =
         health.keys() == 0
             ? ""
@@ -58,6 +58,14 @@ final class InfoCommand extends Subcommand {
     }
     console.println("keys             " + Text.format("about %,d", health.keys()));
     console.println("capacity         " + Text.format("%,d", health.capacity()) + growth);
+    if (filter instanceof ExpiringFilter expiring) {
+      console.println(
+          "keys last        "
+              + Text.time(expiring.ttl())
+              + ", and at most "
+              + Text.time(expiring.slack())
+              + " more");
+    }
     console.println("full             " + Text.bar(health.fill()));
     console.println("size             " + Text.bytes(health.bytes()) + perKey);
     console.println(
@@ -85,6 +93,9 @@ final class InfoCommand extends Subcommand {
     out.writeNumberField("currentFpp", health.currentFpp());
     if (filter instanceof ScalableBloomFilter scalable) {
       out.writeNumberField("layers", scalable.layerCount());
+    }
+    if (filter instanceof ExpiringFilter expiring) {
+      out.writeNumberField("ttlMillis", expiring.ttl().toMillis());
     }
     out.writeNumberField("seed", filter.hasher().seed());
     out.writeBooleanField("trim", filter.hasher().trims());

@@ -6,8 +6,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.bitsieve.exact.DistinctKeys;
 import org.bitsieve.exact.SetOperation;
-import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.input.Chunk;
 import org.bitsieve.input.InputFormat;
 import org.bitsieve.input.KeyReader;
@@ -16,7 +16,7 @@ import org.bitsieve.key.InvalidKeyException;
 import org.jspecify.annotations.Nullable;
 
 /** A command's input files, read with a progress bar on a terminal. */
-final class Inputs {
+final class Inputs implements KeyFeed {
   static final String DESCRIPTION = "Files of keys, one a line; none, or -, is standard input.";
 
   private final Console console;
@@ -86,11 +86,12 @@ final class Inputs {
     return chunk.error(e.index(), String.valueOf(e.getMessage()));
   }
 
-  /** Gives every key to the builder, from all cores. */
-  void addTo(FilterBuilder builder) throws IOException {
+  /** Gives every key, from all cores. */
+  @Override
+  public void feed(DistinctKeys.Sink sink) throws IOException {
     read(
         chunk -> {
-          builder.add(chunk.keys());
+          sink.accept(chunk.keys());
           return chunk.keys();
         },
         (chunk, keys) -> {
@@ -106,7 +107,7 @@ final class Inputs {
         (chunk, batch) -> operation.add(batch));
   }
 
-  /** Returns the start of the first key that a builder was given. */
+  /** Returns the start of the first key that was fed. */
   @Nullable String firstKey() {
     return firstKey;
   }

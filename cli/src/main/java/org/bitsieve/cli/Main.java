@@ -31,6 +31,7 @@ public final class Main {
           "build",
           "query",
           "add",
+          "remove",
           "merge",
           "info",
           "verify",
@@ -127,6 +128,7 @@ public final class Main {
       case "build" -> new BuildCommand();
       case "query" -> new QueryCommand();
       case "add" -> new AddCommand();
+      case "remove" -> new RemoveCommand();
       case "merge" -> new MergeCommand();
       case "info" -> new InfoCommand();
       case "verify" -> new VerifyCommand();

@@ -46,7 +46,9 @@ final class MergeCommand extends Subcommand {
                 "cannot merge %s: kind %s does not merge; %s",
                 files.get(0),
                 first.kind(),
-                first instanceof Bitmap ? "use union" : "build each part with the same --keys"));
+                first instanceof Bitmap
+                    ? "use union"
+                    : "build each part as bloom or counting, with the same --keys"));
       }
       for (Path other : files.subList(1, files.size())) {
         merge(merged, other);

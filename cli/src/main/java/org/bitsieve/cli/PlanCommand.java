@@ -1,18 +1,33 @@
 package org.bitsieve.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.bitsieve.Advisor;
 import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
+import org.bitsieve.Need;
 import org.bitsieve.filter.Plan;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
-    description = "Show what each kind of filter would take, without building it.",
-    footer = {"  bitsieve plan --keys 100M", "  bitsieve plan --keys 5e9 --fpp 0.001%% --json"})
+    description = "Show what each kind of filter would take, and recommend one.",
+    footer = {
+      "  bitsieve plan --keys 100M --fpp 0.1%% --need removal,growth",
+      "  bitsieve plan --keys 5e9 --memory 8g --need fixed-list",
+      "  bitsieve plan --keys 1e9 --range 0..4e9 --plot rates.svg"
+    })
 final class PlanCommand extends Subcommand {
   @Option(
       names = "--keys",
@@ -27,38 +42,144 @@ final class PlanCommand extends Subcommand {
       paramLabel = "P",
       converter = Converters.Rate.class,
       description = "The highest false-positive rate, such as 0.001 or 0.1%% (default: 1%%).")
-  double fpp = 0.01;
+  @Nullable Double fpp;
+
+  @Option(
+      names = "--memory",
+      paramLabel = "SIZE",
+      converter = Converters.Size.class,
+      description = "In place of --fpp: find the best rate that fits.")
+  @Nullable Long memory;
+
+  @Option(
+      names = "--need",
+      paramLabel = "NEED",
+      split = ",",
+      converter = Converters.NeedName.class,
+      description = "removal, growth, merging, expiry, exactness, adds, fixed-list or only-count.")
+  Set<Need> needs = EnumSet.noneOf(Need.class);
+
+  @Option(
+      names = "--range",
+      paramLabel = "MIN..MAX",
+      converter = Converters.Range.class,
+      description = "The keys are integers in this range.")
+  Converters.@Nullable Bounds range;
+
+  @Option(
+      names = "--plot",
+      paramLabel = "FILE.svg",
+      description = "Draw the error rate against the keys added.")
+  @Nullable Path plot;
 
   @Option(names = "--json", description = "Print a JSON array.")
   boolean json;
 
   @Override
   int run(Console console) throws IOException {
-    List<Plan> plans = new ArrayList<>();
-    for (Kind kind : Kind.values()) {
-      if (!kind.isExact()) {
-        plans.add(FilterSpec.of(kind).withKeys(keys).withFpp(fpp).plan());
-      }
+    if (fpp != null && memory != null) {
+      throw new IllegalArgumentException("give --fpp or --memory, not both");
+    }
+    FilterSpec spec = spec();
+    List<Plan> plans = memory == null ? Advisor.plans(spec) : Advisor.plansWithin(spec, memory);
+    if (plans.isEmpty()) {
+      throw new IllegalArgumentException(
+          "no filter of " + Text.count(keys, "key") + " fits; raise --memory");
+    }
+    Advisor.Advice advice = Advisor.recommend(plans, needs);
+    if (plot != null) {
+      plot(console, spec, plans, plot);
     }
     if (json) {
-      Json.print(console, out -> write(out, plans));
-      return 0;
-    }
-    console.println("kind            size  bits a key  hashes  rate when full");
-    for (Plan plan : plans) {
-      console.println(
-          Text.format(
-              "%-9s %10s  %10.2f  %6d  %s",
-              plan.kind(),
-              Text.bytes(plan.bytes()),
-              plan.bitsPerKey(),
-              plan.hashes(),
-              Text.rate(plan.expectedFpp())));
+      Json.print(console, out -> write(out, plans, advice));
+    } else {
+      print(console, plans, advice);
     }
     return 0;
   }
 
-  private static void write(JsonGenerator out, List<Plan> plans) throws IOException {
+  private FilterSpec spec() {
+    FilterSpec spec = FilterSpec.of(Kind.BLOOM).withKeys(keys);
+    spec = fpp == null ? spec : spec.withFpp(fpp);
+    spec = range == null ? spec : spec.withRange(range.min(), range.max());
+    return needs.contains(Need.GROWTH) ? spec.withGrowth() : spec;
+  }
+
+  private void plot(Console console, FilterSpec spec, List<Plan> plans, Path file)
+      throws IOException {
+    Map<String, List<Advisor.Point>> curves = new LinkedHashMap<>();
+    for (Plan plan : plans) {
+      if (plan.fpp() > 0) {
+        curves.put(plan.kind(), Advisor.curve(spec.withKind(kindOf(plan)).withFpp(plan.fpp())));
+      }
+    }
+    try (Destination to = Destination.open(console, file)) {
+      to.out().write(RatePlot.svg(keys, curves).getBytes(UTF_8));
+      to.commit();
+    }
+  }
+
+  private void print(Console console, List<Plan> plans, Advisor.Advice advice) throws IOException {
+    console.println(
+        "kind            size  bits a key  rate when full  cache lines a lookup  abilities");
+    for (Plan plan : plans) {
+      boolean index = kindOf(plan) == Kind.EXACT;
+      console.println(
+          Text.format(
+                  "%-9s %10s  %10.2f  %14s  %20s  %s",
+                  plan.kind(),
+                  Text.bytes(plan.bytes()),
+                  (double) plan.bits() / keys,
+                  plan.fpp() == 0 ? "none" : Text.rate(plan.expectedFpp()),
+                  plan.reads() + (index ? " and a disk read" : ""),
+                  String.join(", ", abilities(plan))
+                      + (index ? "; the keys' own bytes add to its file" : ""))
+              .stripTrailing());
+    }
+    if (range == null) {
+      console.println("bitmap    for integers: give --range to see its size");
+    }
+    console.println("");
+    console.println(
+        advice
+            .plan()
+            .map(plan -> "Use " + plan.kind() + ": " + advice.reason() + "\n  " + command(plan))
+            .orElse("Advice: " + advice.reason()));
+  }
+
+  private String command(Plan plan) {
+    String flags =
+        switch (kindOf(plan)) {
+          case BITMAP -> range == null ? "" : " --range " + range.min() + ".." + range.max();
+          case EXACT -> "";
+          default ->
+              " --keys "
+                  + keys
+                  + " --fpp "
+                  + BigDecimal.valueOf(plan.fpp())
+                      .stripTrailingZeros()
+                      .toString()
+                      .toLowerCase(Locale.ROOT);
+        };
+    String extra =
+        kindOf(plan) == Kind.EXPIRING
+            ? " --ttl 1h"
+            : kindOf(plan) == Kind.CUCKOO && needs.contains(Need.GROWTH) ? " --grow" : "";
+    return "bitsieve build INPUT -o FILE --kind " + plan.kind() + flags + extra;
+  }
+
+  private static Kind kindOf(Plan plan) {
+    return Kind.named(plan.kind()).orElseThrow();
+  }
+
+  private static List<String> abilities(Plan plan) {
+    return kindOf(plan).abilities().stream()
+        .map(need -> need.name().toLowerCase(Locale.ROOT))
+        .toList();
+  }
+
+  private static void write(JsonGenerator out, List<Plan> plans, Advisor.Advice advice)
+      throws IOException {
     out.writeStartArray();
     for (Plan plan : plans) {
       out.writeStartObject();
@@ -68,7 +189,13 @@ final class PlanCommand extends Subcommand {
       if (plan.hashes() > 0) {
         out.writeNumberField("hashes", plan.hashes());
       }
+      out.writeNumberField("fpp", plan.fpp());
       out.writeNumberField("expectedFpp", plan.expectedFpp());
+      out.writeNumberField("reads", plan.reads());
+      out.writeFieldName("abilities");
+      String[] abilities = abilities(plan).toArray(String[]::new);
+      out.writeArray(abilities, 0, abilities.length);
+      out.writeBooleanField("recommended", advice.plan().filter(plan::equals).isPresent());
       out.writeEndObject();
     }
     out.writeEndArray();

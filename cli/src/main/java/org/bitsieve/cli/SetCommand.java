@@ -146,7 +146,7 @@ abstract class SetCommand extends Subcommand {
               + ", not a bitmap; match lines against it with query");
     }
     try (Bitmap.Builder builder = Bitmap.builder(workspace)) {
-      new Inputs(console, List.of(name), format).addTo(builder);
+      new Inputs(console, List.of(name), format).feed(builder::add);
       return builder.finish();
     }
   }

@@ -2,6 +2,7 @@ package org.bitsieve.cli;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.Duration;
 import java.util.Locale;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.Health;
@@ -35,6 +36,10 @@ final class Text {
     }
     BigDecimal percent = BigDecimal.valueOf(100 * rate).round(new MathContext(3));
     return percent.stripTrailingZeros().toPlainString() + "%";
+  }
+
+  static String time(Duration time) {
+    return time.toString().substring("PT".length()).toLowerCase(Locale.ROOT);
   }
 
   static String bar(double share) {

@@ -54,7 +54,7 @@ public final class DenseBitmap extends Bitmap {
   public static Plan plan(long min, long max) {
     Words words = Words.planned(BitRange.wordsFor(min, max));
     long bytes = ContainerWriter.size(section(new BitRange(min, max, words), 0));
-    return new Plan(KIND, max - min + 1, 0, 0, words.length() * Long.SIZE, bytes, 0);
+    return new Plan(KIND, max - min + 1, 0, 0, words.length() * Long.SIZE, bytes, 0, 1);
   }
 
   static DenseBitmap restore(Section form, long count, Workspace workspace) {

@@ -1,7 +1,8 @@
 package org.bitsieve.bloom;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import org.bitsieve.bloom.internal.BitTable;
-import org.bitsieve.bloom.internal.Shape;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
@@ -9,11 +10,9 @@ import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.filter.internal.Batch;
 import org.bitsieve.filter.internal.Mismatch;
-import org.bitsieve.filter.internal.Rates;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.ContainerWriter;
-import org.bitsieve.store.internal.Section;
 
 /** A filter that is one bit table. */
 abstract class FixedBloomFilter extends MutableHashFilter implements MergeableFilter {
@@ -43,11 +42,7 @@ abstract class FixedBloomFilter extends MutableHashFilter implements MergeableFi
 
   @Override
   public boolean addHash(long hash) {
-    int outcome = table.add(hash);
-    if (outcome == BitTable.REFUSED) {
-      throw new FilterFullException(table.shape().capacity());
-    }
-    return outcome == BitTable.NEW;
+    return BitTable.isNew(table.add(hash), table.shape());
   }
 
   @Override
@@ -67,32 +62,21 @@ abstract class FixedBloomFilter extends MutableHashFilter implements MergeableFi
 
   @Override
   public void merge(Filter other) {
-    Shape mine = table.shape();
-    Mismatch.check("kind", kind(), other.kind());
-    Mismatch.check("key options", hasher(), other.hasher());
+    Mismatch.checkKind(kind(), hasher(), other.kind(), other.hasher());
     BitTable theirs = ((FixedBloomFilter) other).table;
-    Mismatch.check("capacity", mine.capacity(), theirs.shape().capacity());
-    Mismatch.check("rate", mine.fpp(), theirs.shape().fpp());
-    Mismatch.check("layout", mine.layout(), theirs.shape().layout());
+    table.shape().checkSame(theirs.shape());
     if (!table.merge(theirs)) {
-      throw new FilterFullException(mine.capacity());
+      throw new FilterFullException(table.shape().capacity());
     }
   }
 
   @Override
   public Health health() {
-    Shape shape = table.shape();
-    double keys = table.keys();
-    return new Health(
-        Math.round(keys),
-        shape.capacity(),
-        ContainerWriter.size(section()),
-        shape.fpp(),
-        shape.rate(keys) + Rates.floor(keys));
+    return table.shape().health(table.keys(), table.section());
   }
 
   @Override
-  protected final Section section() {
-    return table.section();
+  public void writeTo(OutputStream out) throws IOException {
+    ContainerWriter.write(hasher(), table.section(), out);
   }
 }

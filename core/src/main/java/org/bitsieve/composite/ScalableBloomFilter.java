@@ -1,5 +1,7 @@
 package org.bitsieve.composite;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,6 +13,7 @@ import org.bitsieve.filter.Health;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.filter.internal.Batch;
+import org.bitsieve.filter.internal.Growth;
 import org.bitsieve.filter.internal.Rates;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
@@ -35,7 +38,6 @@ public final class ScalableBloomFilter extends MutableHashFilter {
    * keys sorted by hash then walk through every layer in order.
    */
   private static final String KIND = "scalable";
-  private static final int MAX_GROWTH = 1 << 15;
 
   private final double fpp;
   private final int growth;
@@ -62,18 +64,18 @@ public final class ScalableBloomFilter extends MutableHashFilter {
   /** Creates an empty filter, each of whose layers is {@code growth} times the one before. */
   public static ScalableBloomFilter create(
       long capacity, double fpp, int growth, KeyHasher hasher, Workspace workspace) {
-    if (growth < 1 || growth > MAX_GROWTH) {
-      throw new IllegalArgumentException(
-          "the growth must be from 1 to " + MAX_GROWTH + ", not " + growth);
-    }
+    Growth.check(growth);
     BitTable[] first = {BitTable.empty(firstShape(capacity, fpp), workspace)};
     return new ScalableBloomFilter(first, fpp, growth, hasher, workspace);
   }
 
   /** Returns the size and rate of the filter that {@link #create} would make, before it grows. */
   public static Plan plan(long capacity, double fpp) {
-    Shape first = firstShape(capacity, fpp);
-    return first.plan(section(List.of(first.plannedSection()), fpp, 2), fpp);
+    return firstShape(capacity, fpp).plan(planned(capacity, fpp), fpp);
+  }
+
+  static Section planned(long capacity, double fpp) {
+    return section(List.of(firstShape(capacity, fpp).plannedSection()), fpp, 2);
   }
 
   private static Shape firstShape(long capacity, double fpp) {
@@ -88,7 +90,7 @@ public final class ScalableBloomFilter extends MutableHashFilter {
     for (int i = 0; i < layers.length; i++) {
       layers[i] = BitTable.restore(section.child(i), Shape.BLOCKED, workspace);
     }
-    int growth = (int) section.param(1, 1, MAX_GROWTH);
+    int growth = (int) section.param(1, 1, Growth.MAX);
     return new ScalableBloomFilter(layers, section.rate(0), growth, hasher, workspace);
   }
 
@@ -215,7 +217,16 @@ public final class ScalableBloomFilter extends MutableHashFilter {
   }
 
   @Override
-  protected Section section() {
+  public boolean grows() {
+    return true;
+  }
+
+  @Override
+  public void writeTo(OutputStream out) throws IOException {
+    ContainerWriter.write(hasher(), section(), out);
+  }
+
+  Section section() {
     List<Section> sections = new ArrayList<>();
     for (BitTable layer : layers) {
       sections.add(layer.section());

@@ -60,7 +60,7 @@ public final class ExactIndex implements Filter {
     long bits = shape.layout().bits() + Long.SIZE * table.child(0).words().length();
     long bytes =
         ContainerWriter.size(Section.of(KIND, List.of(shape.plannedSection(), table), keys));
-    return new Plan(KIND, keys, 0, 0, bits, bytes, 0);
+    return new Plan(KIND, keys, 0, 0, bits, bytes, 0, shape.plan().reads() + 1);
   }
 
   /** For {@link org.bitsieve.Bitsieve} alone: reads the index from its section of a file. */

@@ -1,7 +1,5 @@
 package org.bitsieve.filter;
 
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -9,8 +7,6 @@ import java.util.function.Consumer;
 import org.bitsieve.filter.internal.Batch;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
-import org.bitsieve.store.internal.ContainerWriter;
-import org.bitsieve.store.internal.Section;
 
 /**
  * A filter that knows a key only by its 64-bit hash, so that a hash made once with {@link
@@ -32,9 +28,6 @@ public abstract class HashFilter implements Filter {
   /** Sets the batch's answers from its hashes. */
   protected abstract void lookUp(Batch batch);
 
-  /** Returns what the file holds. */
-  protected abstract Section section();
-
   @Override
   public final KeyHasher hasher() {
     return hasher;
@@ -52,32 +45,42 @@ public abstract class HashFilter implements Filter {
 
   @Override
   public final void mightContain(long[] keys, boolean[] answers) {
-    inBatches(keys.length, hashesOf(keys), this::lookUp, answers);
+    lookUpAll(keys.length, hashesOf(keys), answers);
   }
 
   @Override
   public final void mightContain(ByteSlices keys, boolean[] answers) {
-    inBatches(keys.size(), hashesOf(keys), this::lookUp, answers);
+    lookUpAll(keys.size(), hashesOf(keys), answers);
   }
 
   @Override
   public final void mightContain(List<? extends CharSequence> keys, boolean[] answers) {
-    inBatches(keys.size(), hashesOf(keys), this::lookUp, answers);
+    lookUpAll(keys.size(), hashesOf(keys), answers);
   }
 
   /** Looks up the first {@code count} hashes. */
   public final void mightContainHashes(long[] hashes, int count, boolean[] answers) {
-    inBatches(count, given(hashes, count), this::lookUp, answers);
-  }
-
-  @Override
-  public void writeTo(OutputStream out) throws IOException {
-    ContainerWriter.write(hasher, section(), out);
+    lookUpAll(count, given(hashes, count), answers);
   }
 
   @Override
   public String toString() {
     return kind() + " " + health();
+  }
+
+  /**
+   * Returns how many keys a batch needs for sorting them by hash to pay; never, unless overridden.
+   */
+  protected long keysWorthSorting() {
+    return Long.MAX_VALUE;
+  }
+
+  private void lookUpAll(int total, Hashes hashes, boolean[] answers) {
+    if (Math.min(total, RegionOrder.MAX_KEYS) >= keysWorthSorting()) {
+      RegionOrder.lookUp(this, total, hashes, answers);
+    } else {
+      inBatches(total, hashes, this::lookUp, answers);
+    }
   }
 
   /** Fills a batch with the hashes of the keys from an index on; indexes only go up. */

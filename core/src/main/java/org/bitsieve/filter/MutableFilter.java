@@ -39,6 +39,11 @@ public interface MutableFilter extends Filter {
     return add(key.toString());
   }
 
+  /** Tells whether it makes room when it is at its capacity, instead of refusing keys. */
+  default boolean grows() {
+    return false;
+  }
+
   /** Adds a batch. */
   void add(long[] keys, boolean[] isNew);
 

@@ -10,9 +10,17 @@ package org.bitsieve.filter;
  * @param bits the size of its tables
  * @param bytes the size of its file
  * @param hashes the bits that a key sets, or 0 if that does not apply
+ * @param reads the most cache lines that a lookup reads
  */
 public record Plan(
-    String kind, long capacity, double fpp, double expectedFpp, long bits, long bytes, int hashes) {
+    String kind,
+    long capacity,
+    double fpp,
+    double expectedFpp,
+    long bits,
+    long bytes,
+    int hashes,
+    int reads) {
   public double bitsPerKey() {
     return (double) bits / capacity;
   }

@@ -2,6 +2,7 @@ package org.bitsieve.spill;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.function.ObjIntConsumer;
 import org.bitsieve.store.Workspace;
 
@@ -13,23 +14,34 @@ public final class HashSpool implements Closeable {
   private static final int PART_BITS = 7;
 
   private final BlockFile file;
-  private final Run[] parts = new Run[1 << PART_BITS];
+  private final long memory;
+  private final Run[] parts;
   private final DistinctHashes distinct = new DistinctHashes();
   private long size;
 
   public HashSpool(Workspace workspace) {
-    long share = Long.highestOneBit(workspace.memory() / 4 / parts.length);
+    memory = workspace.memory();
+    long share = Long.highestOneBit(memory / 4 / (1 << PART_BITS));
     file = new BlockFile(workspace.tempDir(), (int) Math.max(1 << 10, Math.min(share, 1 << 14)));
-    for (int i = 0; i < parts.length; i++) {
-      parts[i] = new Run(file);
+    parts = newParts();
+  }
+
+  private Run[] newParts() {
+    Run[] runs = new Run[1 << PART_BITS];
+    Arrays.setAll(runs, i -> new Run(file));
+    return runs;
+  }
+
+  private static void scatter(long[] hashes, int count, int sharedBits, Run[] into)
+      throws IOException {
+    for (int i = 0; i < count; i++) {
+      into[(int) (hashes[i] << sharedBits >>> (Long.SIZE - PART_BITS))].writeLong(hashes[i]);
     }
   }
 
   public synchronized void add(long[] hashes, int count) throws IOException {
     distinct.add(hashes, count);
-    for (int i = 0; i < count; i++) {
-      parts[(int) (hashes[i] >>> (Long.SIZE - PART_BITS))].writeLong(hashes[i]);
-    }
+    scatter(hashes, count, 0, parts);
     size += count;
   }
 
@@ -54,6 +66,56 @@ public final class HashSpool implements Closeable {
             consumer.accept(hashes, count);
           }
         });
+  }
+
+  /** Returns the distinct hashes in unsigned order. The run lives until this spool is closed. */
+  public synchronized Run sortDistinct() throws IOException {
+    Run sorted = new Run(file);
+    sortDistinct(parts, PART_BITS, sorted);
+    return sorted;
+  }
+
+  private void sortDistinct(Run[] runs, int sharedBits, Run sorted) throws IOException {
+    int threads = Parallel.cores();
+    // Sorting takes 20 bytes a hash, and is fastest while that fits the cache.
+    int most = (int) Math.max(1 << 12, Math.min(memory / 32 / threads, 1 << 20));
+    for (int next = 0; next < runs.length; ) {
+      int from = next;
+      while (next < runs.length
+          && next - from < threads
+          && runs[next].size() <= (long) most * Long.BYTES) {
+        next++;
+      }
+      if (next == from) {
+        split(runs[next++], sharedBits, most, sorted);
+        continue;
+      }
+      long[][] done = new long[next - from][];
+      int workers = runs[from].size() < 1 << 16 ? 1 : threads;
+      Parallel.forEach(
+          done.length,
+          workers,
+          i -> {
+            long[] hashes = new long[(int) (runs[from + i].size() / Long.BYTES)];
+            done[i] = SortedHashes.distinct(hashes, runs[from + i].readLongs(hashes), sharedBits);
+          });
+      for (long[] hashes : done) {
+        for (long hash : hashes) {
+          sorted.writeLong(hash);
+        }
+      }
+    }
+  }
+
+  /** Parts a large run further. Repeats are dropped on the way, so one key cannot keep it large. */
+  private void split(Run run, int sharedBits, int step, Run sorted) throws IOException {
+    Run[] finer = newParts();
+    long[] hashes = new long[Math.min(step, 1 << 14)];
+    for (int count; (count = run.readLongs(hashes)) > 0; ) {
+      long[] fewer = SortedHashes.distinct(hashes, count, sharedBits);
+      scatter(fewer, fewer.length, sharedBits, finer);
+    }
+    sortDistinct(finer, Math.min(sharedBits + PART_BITS, Long.SIZE - PART_BITS), sorted);
   }
 
   @Override

@@ -82,9 +82,12 @@ public final class Run {
 
   /** Reads up to {@code values.length} longs, and returns how many; 0 at the end. */
   public int readLongs(long[] values) throws IOException {
-    int count = hasNext() ? Math.min(values.length, (limit - position) / Long.BYTES) : 0;
-    for (int i = 0; i < count; i++, position += Long.BYTES) {
-      values[i] = (long) LONGS.get(block, position);
+    int count = 0;
+    while (count < values.length && hasNext()) {
+      int end = count + Math.min(values.length - count, (limit - position) / Long.BYTES);
+      for (; count < end; count++, position += Long.BYTES) {
+        values[count] = (long) LONGS.get(block, position);
+      }
     }
     return count;
   }

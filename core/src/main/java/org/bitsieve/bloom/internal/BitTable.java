@@ -1,6 +1,6 @@
 package org.bitsieve.bloom.internal;
 
-import java.lang.invoke.VarHandle;
+import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.internal.Batch;
 import org.bitsieve.filter.internal.Credits;
 import org.bitsieve.store.Workspace;
@@ -55,6 +55,32 @@ public final class BitTable {
         : new BitTable(shape, words, shape.setBits(section), workspace);
   }
 
+  /** Turns the outcome of an add into a filter's answer. */
+  public static boolean isNew(int outcome, Shape shape) {
+    if (outcome == REFUSED) {
+      throw new FilterFullException(shape.capacity());
+    }
+    return outcome == NEW;
+  }
+
+  /** Tells whether the next so many keys are sure to be taken. */
+  public boolean hasRoomFor(int keys) {
+    return credits.remaining() >= (long) keys * layout.hashes();
+  }
+
+  /** Tells whether a merge would be taken. */
+  public boolean hasRoomFor(BitTable other) {
+    copyToWorkspace();
+    return or(other.words, false) <= credits.remaining();
+  }
+
+  /** Moves a table that lies in a saved file into the workspace, as its first write would. */
+  public void copyToWorkspace() {
+    if (!words.isWritable()) {
+      add(new Batch(0));
+    }
+  }
+
   public Shape shape() {
     return shape;
   }
@@ -94,9 +120,7 @@ public final class BitTable {
     } finally {
       credits.unlock(stripe, credit);
     }
-    Batch one = new Batch(1);
-    one.hashes[0] = hash;
-    one.count = 1;
+    Batch one = Batch.of(hash);
     return add(one) == 0 ? REFUSED : one.answers[0] ? NEW : PRESENT;
   }
 
@@ -164,11 +188,8 @@ public final class BitTable {
     if (words.isWritable()) {
       return credit;
     }
-    Words copy = words.copy(workspace);
-    // Readers must not see the copy before its content.
-    VarHandle.storeStoreFence();
-    words = copy;
-    return creditAt(copy.bitCount());
+    words = words.writable(workspace);
+    return creditAt(words.bitCount());
   }
 
   private long creditAt(long setBits) {
@@ -177,9 +198,7 @@ public final class BitTable {
 
   /** Returns the keys that still fit if writes go, or will go, to a scratch file; else 0. */
   public long roomInOrder() {
-    boolean onHeap =
-        words.isWritable() ? words.heapBytes() > 0 : Words.fitsHeap(words.length(), workspace);
-    return onHeap ? 0 : shape.capacity() - (long) keys();
+    return words.writesToHeap(workspace) ? 0 : shape.capacity() - (long) keys();
   }
 
   public BitTable copy() {

@@ -4,7 +4,7 @@ import org.bitsieve.filter.internal.Batch;
 import org.bitsieve.store.internal.Words;
 
 /** Where in a table of words each key puts its bits. docs/format.md defines each layout. */
-public sealed interface Layout permits PairLayout, LineLayout, ClassicLayout {
+public sealed interface Layout permits BlockedLayout, ClassicLayout {
   int LINE_WORDS = 8;
 
   /** 8 TiB. */

@@ -10,7 +10,7 @@ import org.bitsieve.store.internal.Words;
  * One bit in each word of one or more cache lines. A key's lines all lie in one window of at most 4
  * KiB, one in each of its slices, so that they cost one page and one lock.
  */
-public record LineLayout(long windows, int slices, int sliceLines) implements Layout {
+public record LineLayout(long windows, int slices, int sliceLines) implements BlockedLayout {
   static final int MAX_SLICES = 8;
   static final int MAX_WINDOW_LINES = 64;
 
@@ -110,5 +110,21 @@ public record LineLayout(long windows, int slices, int sliceLines) implements La
       }
     }
     return added;
+  }
+
+  @Override
+  public int probes() {
+    return hashes();
+  }
+
+  @Override
+  public long word(long hash, int probe) {
+    int slice = probe / LINE_WORDS;
+    return line(region(hash), slice, Mix.draw(hash, slice)) + probe % LINE_WORDS;
+  }
+
+  @Override
+  public long mask(long hash, int probe) {
+    return 1L << (Mix.draw(hash, probe / LINE_WORDS) >>> (6 * (probe % LINE_WORDS)));
   }
 }

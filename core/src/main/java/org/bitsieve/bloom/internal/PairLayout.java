@@ -11,7 +11,7 @@ import org.bitsieve.store.internal.Words;
  * Single lookups that miss the cache go as fast as their instructions are few, which makes this the
  * fastest layout, but below a rate of about 0.5% it takes too much memory.
  */
-public record PairLayout(long lines) implements Layout {
+public record PairLayout(long lines) implements BlockedLayout {
   @Override
   public long words() {
     return lines * LINE_WORDS;
@@ -70,5 +70,21 @@ public record PairLayout(long lines) implements Layout {
     long bits = PairBits.of(hash);
     return words.or(first, PairBits.firstMask(bits))
         + words.or(second(first, bits), PairBits.secondMask(bits));
+  }
+
+  @Override
+  public int probes() {
+    return 2;
+  }
+
+  @Override
+  public long word(long hash, int probe) {
+    return probe == 0 ? first(hash) : second(first(hash), PairBits.of(hash));
+  }
+
+  @Override
+  public long mask(long hash, int probe) {
+    long bits = PairBits.of(hash);
+    return probe == 0 ? PairBits.firstMask(bits) : PairBits.secondMask(bits);
   }
 }

@@ -1,6 +1,8 @@
 package org.bitsieve.bloom.internal;
 
+import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
+import org.bitsieve.filter.internal.Mismatch;
 import org.bitsieve.filter.internal.Rates;
 import org.bitsieve.store.internal.ContainerWriter;
 import org.bitsieve.store.internal.Section;
@@ -14,6 +16,8 @@ import org.bitsieve.store.internal.Words;
 public record Shape(Layout layout, long capacity, double fpp, long limit) {
   public static final String BLOCKED = "bloom";
   public static final String CLASSIC = "classic";
+
+  public static final String COUNTING = "counting";
 
   private static final int SET_BITS = 3;
 
@@ -43,28 +47,55 @@ public record Shape(Layout layout, long capacity, double fpp, long limit) {
         rate(keys) + Rates.floor(keys),
         layout.bits(),
         ContainerWriter.size(root),
-        layout.hashes());
+        layout.hashes(),
+        layout instanceof ClassicLayout
+            ? layout.hashes()
+            : Math.max(1, layout.hashes() / Layout.LINE_WORDS));
   }
 
   public Section plannedSection() {
     return section(Words.planned(layout.words()), 0);
   }
 
+  /**
+   * Returns the health of a filter whose file holds {@code root}, of which this is the only table.
+   */
+  public Health health(double keys, Section root) {
+    return new Health(
+        Math.round(keys),
+        capacity,
+        ContainerWriter.size(root),
+        fpp,
+        rate(keys) + Rates.floor(keys));
+  }
+
+  /** Refuses to merge with another shape. */
+  public void checkSame(Shape other) {
+    Mismatch.check("capacity", capacity, other.capacity);
+    Mismatch.check("rate", fpp, other.fpp);
+    Mismatch.check("layout", layout, other.layout);
+  }
+
   public Section section(Words words, long setBits) {
+    return section(layout instanceof ClassicLayout ? CLASSIC : BLOCKED, words, setBits);
+  }
+
+  Section section(String type, Words words, long setBits) {
     long rate = Double.doubleToLongBits(fpp);
     if (layout instanceof ClassicLayout) {
-      return Section.of(CLASSIC, words, capacity, rate, limit, setBits, layout.hashes());
+      return Section.of(type, words, capacity, rate, limit, setBits, layout.hashes());
     }
     if (layout instanceof LineLayout line) {
       return Section.of(
-          BLOCKED, words, capacity, rate, limit, setBits, line.slices(), line.sliceLines());
+          type, words, capacity, rate, limit, setBits, line.slices(), line.sliceLines());
     }
-    return Section.of(BLOCKED, words, capacity, rate, limit, setBits, 0, 1);
+    return Section.of(type, words, capacity, rate, limit, setBits, 0, 1);
   }
 
   /** Reads the shape from a section that must be of the given type. */
   public static Shape of(Section section, String type) {
-    long words = section.words().length();
+    int spread = type.equals(COUNTING) ? CounterTable.SPREAD : 1;
+    long words = section.words().length() / spread;
     section.check(words > 0 && words <= Layout.MAX_WORDS, "length");
     Layout layout;
     if (type.equals(CLASSIC)) {
@@ -80,7 +111,7 @@ public record Shape(Layout layout, long capacity, double fpp, long limit) {
               ? new PairLayout(lines)
               : new LineLayout(lines / slices / sliceLines, slices, sliceLines);
     }
-    section.check(layout.words() == words, "length");
+    section.check(layout.words() * spread == section.words().length(), "length");
     long limit = section.param(2, 0, layout.bits() - 1);
     return new Shape(layout, section.param(0, 1, 1L << 56), section.rate(1), limit);
   }

@@ -1,5 +1,6 @@
 package org.bitsieve.filter.internal;
 
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,13 @@ public final class Batch {
     bits = new long[size];
   }
 
+  public static Batch of(long hash) {
+    Batch one = new Batch(1);
+    one.hashes[0] = hash;
+    one.count = 1;
+    return one;
+  }
+
   /** Returns scratch space for {@link #MAX_SIZE} more words. */
   public long[] lines() {
     if (lines.length == 0) {
@@ -59,6 +67,15 @@ public final class Batch {
     }
     selection.count = selected;
     return selection;
+  }
+
+  /** Returns a selection of every hash. */
+  public Batch selectAll() {
+    Batch all = select(true);
+    System.arraycopy(hashes, 0, all.hashes, 0, count);
+    Arrays.setAll(origins, i -> i);
+    all.count = count;
+    return all;
   }
 
   /** Returns where a hash of the last selection stands in this batch. */

@@ -1,6 +1,7 @@
 package org.bitsieve.filter.internal;
 
 import java.util.Locale;
+import org.bitsieve.key.KeyHasher;
 
 /** Refuses a merge of unlike filters, showing both values. */
 public final class Mismatch {
@@ -11,6 +12,12 @@ public final class Mismatch {
       throw new IllegalArgumentException(
           "the filters differ in " + what + " (" + show(mine) + " against " + show(theirs) + ")");
     }
+  }
+
+  public static void checkKind(
+      String kind, KeyHasher hasher, String otherKind, KeyHasher otherHasher) {
+    check("kind", kind, otherKind);
+    check("key options", hasher, otherHasher);
   }
 
   private static String show(Object value) {

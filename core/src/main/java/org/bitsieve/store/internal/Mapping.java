@@ -141,6 +141,20 @@ final class Mapping {
     checkStamp();
   }
 
+  void gatherBits(long start, long[] positions, int count, long[] values) {
+    for (int i = 0; i < count; i++) {
+      touch((start + positions[i]) >>> 6);
+      touch(((start + positions[i]) >>> 6) + 1);
+    }
+    for (int i = 0; i < count; i++) {
+      long position = start + positions[i];
+      long word = position >>> 6;
+      long next = segment(word + 1).getLong(offset(word + 1));
+      values[i] = segment(word).getLong(offset(word)) >>> position | next << 1 << ~position;
+    }
+    checkStamp();
+  }
+
   /** A line never straddles two chunks, since runs of words start on line boundaries. */
   void gatherLines(long start, long[] indexes, int from, int count, long[] lines) {
     for (int i = 0; i < count; i++) {

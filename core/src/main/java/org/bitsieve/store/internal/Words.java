@@ -2,6 +2,7 @@ package org.bitsieve.store.internal;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.bitsieve.kernel.Kernels;
@@ -84,6 +85,54 @@ public final class Words {
   /** Saved files are snapshots, so their words cannot be written. */
   public boolean isWritable() {
     return array != null || mapping.isWritable();
+  }
+
+  /**
+   * Returns these words if they can be written, and else a copy that is safe to show to readers.
+   */
+  public Words writable(Workspace workspace) {
+    if (isWritable()) {
+      return this;
+    }
+    Words copy = copy(workspace);
+    // A reader that finds the copy through a plain field must also find its content.
+    VarHandle.storeStoreFence();
+    return copy;
+  }
+
+  /** Tells whether {@link #writable} is on the heap. */
+  public boolean writesToHeap(Workspace workspace) {
+    return isWritable() ? array != null : fitsHeap(length, workspace);
+  }
+
+  /** Returns the 64 bits from a bit position on; the word after that position's must exist. */
+  public long bits(long position) {
+    long index = position >>> 6;
+    return get(index) >>> position | get(index + 1) << 1 << ~position;
+  }
+
+  /** Replaces the field at a bit position whose bits are those of a low mask. */
+  public void setBits(long position, long mask, long value) {
+    long index = position >>> 6;
+    set(index, (get(index) & ~(mask << position)) | value << position);
+    set(index + 1, (get(index + 1) & ~(mask >>> 1 >>> ~position)) | value >>> 1 >>> ~position);
+  }
+
+  /** As {@link #gather}, for {@link #bits}; the two arrays must differ. */
+  public void gatherBits(long[] positions, int count, long[] values) {
+    long[] heap = array;
+    if (heap == null) {
+      mapping.gatherBits(start * Long.SIZE, positions, count, values);
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      values[i] = heap[(int) (positions[i] >>> 6) + PAD];
+    }
+    for (int i = 0; i < count; i++) {
+      long position = positions[i];
+      values[i] =
+          (values[i] >>> position) | (heap[(int) (position >>> 6) + PAD + 1] << 1 << ~position);
+    }
   }
 
   public long get(long index) {

@@ -1,9 +1,7 @@
-package org.bitsieve.composite;
-
-import org.bitsieve.filter.internal.Rates;
+package org.bitsieve.filter.internal;
 
 /** How a growing filter shares its rate among its layers. */
-final class Growth {
+public final class Growth {
   /*
    * Most filters never grow, so the first layer gets most of the rate and stays small. Later shares
    * shrink slowly, since every halving costs each key 1.5 bits. They sum to 95%, and the rest pays
@@ -13,10 +11,19 @@ final class Growth {
   private static final double LATER_SHARES = 0.25;
   private static final double TIGHTENING = 0.88;
 
+  /** The most that a layer may be, as a multiple of the one before. */
+  public static final int MAX = 1 << 15;
+
   private Growth() {}
 
+  public static void check(int growth) {
+    if (growth < 1 || growth > MAX) {
+      throw new IllegalArgumentException("the growth must be from 1 to " + MAX + ", not " + growth);
+    }
+  }
+
   /** Returns the rate of a layer, counted from 0. */
-  static double rate(long firstCapacity, double fpp, int layer) {
+  public static double rate(long firstCapacity, double fpp, int layer) {
     double share =
         layer == 0
             ? FIRST_SHARE
@@ -25,7 +32,7 @@ final class Growth {
   }
 
   /** Tells whether this many layers, holding this many keys, still keep the rate. */
-  static boolean allows(long firstCapacity, double fpp, int layers, double keys) {
+  public static boolean allows(long firstCapacity, double fpp, int layers, double keys) {
     double sum = Rates.floor(keys);
     for (int layer = 0; layer < layers; layer++) {
       sum += rate(firstCapacity, fpp, layer);

@@ -1,0 +1,64 @@
+package org.bitsieve.cli;
+
+import java.io.IOException;
+import org.bitsieve.Bitsieve;
+import org.bitsieve.bitmap.Bitmap;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.RemovableFilter;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.store.Workspace;
+import picocli.CommandLine.Command;
+
+@Command(
+    description = {
+      "Remove keys from a counting, cuckoo or bitmap filter; a repeated line counts once.",
+      "Remove only keys that were added: removing any other can make an added one look absent."
+    },
+    footer = {
+      "  bitsieve remove sessions.sieve logged-out.txt",
+      "  bitsieve remove ids.sieve -k 42"
+    })
+final class RemoveCommand extends ChangeCommand {
+  private long removed;
+  private long absent;
+
+  @Override
+  int run(Console console) throws IOException {
+    Workspace workspace = memory.workspace();
+    Filter filter = Bitsieve.update(file, workspace, loaded -> remove(console, loaded, workspace));
+    console.note(Text.summary(file, filter) + Text.format("; removed %,d", removed));
+    if (absent > 0 && !(filter instanceof Bitmap)) {
+      console.note(
+          Text.format(
+              "%s not in %s. If keys that were never added are removed, some that were can look absent",
+              Text.count(absent, "key") + (absent == 1 ? " was" : " were"), file));
+    }
+    return 0;
+  }
+
+  private Filter remove(Console console, Filter filter, Workspace workspace) throws IOException {
+    if (filter instanceof Bitmap set) {
+      try (Bitmap.Builder unwanted = Bitmap.builder(workspace)) {
+        keys(console).feed(unwanted::add);
+        removed = set.count();
+        set.andNot(unwanted.finish());
+        removed -= set.count();
+      }
+    } else if (filter instanceof RemovableFilter removable) {
+      keys(console).asSet(filter.hasher(), workspace).feed(keys -> remove(removable, keys));
+    } else {
+      throw new IllegalArgumentException(
+          file + ": kind " + filter.kind() + " cannot remove keys; build it with --kind cuckoo");
+    }
+    return filter;
+  }
+
+  private void remove(RemovableFilter filter, ByteSlices keys) {
+    boolean[] found = new boolean[keys.size()];
+    filter.remove(keys, found);
+    for (boolean was : found) {
+      removed += was ? 1 : 0;
+      absent += was ? 0 : 1;
+    }
+  }
+}

@@ -1,0 +1,241 @@
+package org.bitsieve.cuckoo;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.bitsieve.filter.internal.Batch;
+import org.bitsieve.kernel.Mix;
+import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.Section;
+import org.bitsieve.store.internal.Words;
+
+/**
+ * One layer of a cuckoo filter: a multiset of fingerprints. Any readers, and one writer at a time.
+ */
+final class CuckooTable {
+  /*
+   * A key's first copy takes a slot; or, if there is no way to one and the table is within its
+   * capacity, a place in the stash. A second copy, which is often just another key with the same
+   * fingerprint, takes a slot while there is one to spare. All further copies are only counted.
+   */
+  private static final String TYPE = "slots";
+  private static final String SIDE = "copies";
+
+  final Geometry geometry;
+
+  private final Slots slots;
+  private final Evictions evictions;
+  private final Map<Long, Long> counted = new HashMap<>();
+
+  /** Sorted, and replaced whole. It is all but always empty. */
+  private volatile long[] stash = {};
+
+  private long keys;
+  private long twins;
+
+  private CuckooTable(Geometry geometry, Words words) {
+    this.geometry = geometry;
+    slots = new Slots(geometry, words);
+    evictions = new Evictions(geometry, slots, this::giveUpTwin);
+  }
+
+  static CuckooTable empty(Geometry geometry, Workspace workspace) {
+    return new CuckooTable(geometry, Words.allocate(geometry.words(), workspace));
+  }
+
+  long keys() {
+    return keys;
+  }
+
+  Words words() {
+    return slots.words();
+  }
+
+  private static long id(long firstWindow, long fingerprint) {
+    return Mix.draw(Mix.scramble(fingerprint), firstWindow);
+  }
+
+  private boolean isStashed(long hash) {
+    long[] now = stash;
+    return now.length > 0
+        && Arrays.binarySearch(now, id(geometry.window(hash), geometry.fingerprint(hash))) >= 0;
+  }
+
+  boolean contains(long hash) {
+    return slots.contains(hash) || isStashed(hash);
+  }
+
+  void contains(Batch batch) {
+    slots.contains(batch);
+    for (int i = 0; stash.length > 0 && i < batch.count; i++) {
+      batch.answers[i] |= isStashed(batch.hashes[i]);
+    }
+  }
+
+  void prefetch(Batch batch) {
+    slots.fetch(batch);
+  }
+
+  void makeWritable(Workspace workspace) {
+    slots.makeWritable(workspace);
+  }
+
+  /** Adds a copy. Returns 1 if it is the first, 0 if not, and -1 if it was refused. */
+  int add(long hash) {
+    long fingerprint = geometry.fingerprint(hash);
+    long first = geometry.window(hash);
+    long second = geometry.secondWindow(first, fingerprint);
+    int found = slots.find(first, second, fingerprint);
+    if (found != 0 || isStashed(hash)) {
+      if (Integer.bitCount(found) == 1
+          && hasSlotForTwin()
+          && evictions.insert(first, second, fingerprint)) {
+        twins++;
+      } else {
+        counted.merge(id(first, fingerprint), 1L, Long::sum);
+      }
+      return 0;
+    }
+    if (keys >= geometry.limit()) {
+      return -1;
+    }
+    if (!evictions.insert(first, second, fingerprint)) {
+      if (keys >= geometry.capacity()) {
+        return -1;
+      }
+      stash =
+          LongStream.concat(LongStream.of(stash), LongStream.of(id(first, fingerprint)))
+              .sorted()
+              .toArray();
+    }
+    keys++;
+    return 1;
+  }
+
+  private boolean hasSlotForTwin() {
+    return twins < chanceTwins(geometry) || keys + twins < geometry.capacity();
+  }
+
+  /** Bounds the keys that share a fingerprint and a window by chance. */
+  private static long chanceTwins(Geometry geometry) {
+    return 8 + (long) (geometry.capacity() * geometry.rate(geometry.capacity()));
+  }
+
+  private boolean giveUpTwin(long firstWindow, long fingerprint) {
+    if (twins <= chanceTwins(geometry)) {
+      return false;
+    }
+    twins--;
+    counted.merge(id(firstWindow, fingerprint), 1L, Long::sum);
+    return true;
+  }
+
+  long count(long hash) {
+    long fingerprint = geometry.fingerprint(hash);
+    long first = geometry.window(hash);
+    int found = slots.find(first, geometry.secondWindow(first, fingerprint), fingerprint);
+    return Integer.bitCount(found)
+        + (isStashed(hash) ? 1 : 0)
+        + counted.getOrDefault(id(first, fingerprint), 0L);
+  }
+
+  /** Removes a copy of a key that is present; counted ones first, as readers do not see those. */
+  void remove(long hash) {
+    long fingerprint = geometry.fingerprint(hash);
+    long first = geometry.window(hash);
+    long second = geometry.secondWindow(first, fingerprint);
+    long id = id(first, fingerprint);
+    if (counted.containsKey(id)) {
+      counted.computeIfPresent(id, (key, copies) -> copies == 1 ? null : copies - 1);
+      return;
+    }
+    int found = slots.find(first, second, fingerprint);
+    if (found == 0) {
+      stash = LongStream.of(stash).filter(other -> other != id).toArray();
+    } else {
+      slots.replace(Slots.slot(first, second, Integer.numberOfTrailingZeros(found)), 0);
+    }
+    if (Integer.bitCount(found) > 1) {
+      twins--;
+    } else {
+      keys--;
+    }
+  }
+
+  CuckooTable copy(Workspace workspace) {
+    CuckooTable copy = new CuckooTable(geometry, words().copy(workspace));
+    copy.counted.putAll(counted);
+    copy.stash = stash;
+    copy.keys = keys;
+    copy.twins = twins;
+    return copy;
+  }
+
+  /**
+   * Leaves room for the copies that come by chance, so that a file has the size that was planned.
+   */
+  private static long sideWords(Geometry geometry, long needed) {
+    return Math.max(
+        needed, 16 + (long) (chanceTwins(geometry) * geometry.rate(geometry.capacity())));
+  }
+
+  static Section planned(Geometry geometry) {
+    return new CuckooTable(geometry, Words.planned(geometry.words())).outline();
+  }
+
+  /** Returns a section of the right size, without the cost of listing the copies. */
+  Section outline() {
+    return section(Words.planned(sideWords(geometry, stash.length + 2L * counted.size())));
+  }
+
+  Section section(Workspace workspace) {
+    Words side = Words.allocate(outline().child(0).words().length(), workspace);
+    side.write(0, stash, 0, stash.length);
+    long at = stash.length;
+    for (long id : counted.keySet().stream().mapToLong(Long::longValue).sorted().toArray()) {
+      side.set(at++, id);
+      side.set(at++, counted.getOrDefault(id, 0L));
+    }
+    return section(side);
+  }
+
+  private Section section(Words side) {
+    List<Long> params =
+        List.of(
+            geometry.capacity(),
+            geometry.windows(),
+            (long) geometry.width(),
+            (long) geometry.extraBits(),
+            keys,
+            twins);
+    return new Section(
+        TYPE, params, words(), List.of(Section.of(SIDE, side, stash.length, counted.size())));
+  }
+
+  static CuckooTable restore(Section section) {
+    long windows = section.expect(TYPE, 6).param(1, 4, Geometry.MAX_WINDOWS);
+    int width = (int) section.param(2, Geometry.MIN_WIDTH, Geometry.MAX_WIDTH);
+    Geometry geometry =
+        new Geometry(
+            section.param(0, 1, windows),
+            windows,
+            width,
+            (int) section.param(3, 0, width - Geometry.MIN_WIDTH));
+    section.check(section.words().length() == geometry.words(), "length");
+    CuckooTable table = new CuckooTable(geometry, section.words());
+    table.keys = section.param(4, 0, geometry.limit());
+    table.twins = section.param(5, 0, table.keys);
+    Section side = section.child(0).expect(SIDE, 2);
+    Words words = side.words();
+    long stashed = side.param(0, 0, Math.min(words.length(), 1 << 30));
+    table.stash = LongStream.range(0, stashed).map(words::get).sorted().toArray();
+    for (long i = 0, n = side.param(1, 0, (words.length() - stashed) / 2); i < n; i++) {
+      long copies = words.get(stashed + 2 * i + 1);
+      side.check(copies > 0, "count");
+      table.counted.put(words.get(stashed + 2 * i), copies);
+    }
+    return table;
+  }
+}

@@ -1,0 +1,128 @@
+package org.bitsieve.cuckoo;
+
+import java.lang.invoke.VarHandle;
+import org.bitsieve.filter.internal.Batch;
+import org.bitsieve.kernel.Mix;
+import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.Words;
+
+/** The slots of a cuckoo table: any number of readers, and one writer at a time. */
+final class Slots {
+  /*
+   * A key that moves is written to its new slot before its old one is reused, so it is always in the
+   * table. A reader can still miss it, by reading the new place too early and the old one too late.
+   * So the version changes between the two writes, and a reader that finds nothing looks again if
+   * it has. No reader ever waits for a writer.
+   */
+  static final int PLACES = 4;
+
+  private final Geometry geometry;
+  private final int width;
+  private final long mask;
+  private Words words;
+  private volatile int version;
+
+  Slots(Geometry geometry, Words words) {
+    this.geometry = geometry;
+    this.words = words;
+    width = geometry.width();
+    mask = (1L << width) - 1;
+  }
+
+  Words words() {
+    return words;
+  }
+
+  /** Returns the slot of one of a key's places; a place is the low two bits of what it holds. */
+  static long slot(long first, long second, int place) {
+    return (place < 2 ? first : second) + (place & 1);
+  }
+
+  long get(long slot) {
+    return words.bits(slot * width) & mask;
+  }
+
+  /** Returns a bit for each of the key's places that holds it. */
+  int find(long first, long second, long fingerprint) {
+    int found = 0;
+    for (int place = 0; place < PLACES; place++) {
+      found |=
+          Mix.isZero(get(slot(first, second, place)) ^ (fingerprint << 2 | place)) ? 1 << place : 0;
+    }
+    return found;
+  }
+
+  boolean contains(long hash) {
+    long fingerprint = geometry.fingerprint(hash);
+    long first = geometry.window(hash);
+    long second = geometry.secondWindow(first, fingerprint);
+    while (true) {
+      int before = version;
+      if (find(first, second, fingerprint) != 0) {
+        return true;
+      }
+      if (unchangedSince(before)) {
+        return false;
+      }
+    }
+  }
+
+  void contains(Batch batch) {
+    int before = version;
+    fetch(batch);
+    long[] firstWindows = batch.lines();
+    boolean windowFitsWord = 2 * width <= Long.SIZE;
+    for (int i = 0; windowFitsWord && i < batch.count; i++) {
+      long item = batch.bits[i] << 2;
+      long first = firstWindows[i];
+      long second = batch.first[i];
+      // Each term is negative only if its slot matches.
+      long matches =
+          (((first & mask) ^ item) - 1)
+              | ((((first >>> width) & mask) ^ (item | 1)) - 1)
+              | (((second & mask) ^ (item | 2)) - 1)
+              | ((((second >>> width) & mask) ^ (item | 3)) - 1);
+      batch.answers[i] = Mix.isOdd(matches >>> 63);
+    }
+    if (!windowFitsWord || !unchangedSince(before)) {
+      for (int i = 0; i < batch.count; i++) {
+        batch.answers[i] = contains(batch.hashes[i]);
+      }
+    }
+  }
+
+  /** Reads each key's windows into the batch's lines and first, and so into the cache. */
+  void fetch(Batch batch) {
+    for (int i = 0; i < batch.count; i++) {
+      long fingerprint = geometry.fingerprint(batch.hashes[i]);
+      long first = geometry.window(batch.hashes[i]);
+      batch.bits[i] = fingerprint;
+      batch.first[i] = first * width;
+      batch.second[i] = geometry.secondWindow(first, fingerprint) * width;
+    }
+    words.gatherBits(batch.first, batch.count, batch.lines());
+    words.gatherBits(batch.second, batch.count, batch.first);
+  }
+
+  private boolean unchangedSince(int before) {
+    VarHandle.acquireFence();
+    return version == before;
+  }
+
+  /** Writes to a slot that is empty. */
+  void fill(long slot, long item) {
+    words.setBits(slot * width, mask, item);
+  }
+
+  /** Writes over an item, which must by now be wherever else it should be. */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // There is one writer.
+  void replace(long slot, long item) {
+    version++;
+    VarHandle.storeStoreFence();
+    fill(slot, item);
+  }
+
+  void makeWritable(Workspace workspace) {
+    words = words.writable(workspace);
+  }
+}

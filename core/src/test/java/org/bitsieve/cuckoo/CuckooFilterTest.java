@@ -1,0 +1,95 @@
+package org.bitsieve.cuckoo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.bitsieve.Fixtures.binomialCeiling;
+import static org.bitsieve.Fixtures.falsePositives;
+import static org.bitsieve.Fixtures.present;
+import static org.bitsieve.Fixtures.range;
+
+import org.bitsieve.FilterSpec;
+import org.bitsieve.Kind;
+import org.bitsieve.filter.MultisetContract;
+import org.bitsieve.filter.MutableFilterContract;
+import org.bitsieve.filter.RemovableFilter;
+import org.bitsieve.kernel.Mix;
+import org.bitsieve.store.Workspace;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CuckooFilterTest extends MutableFilterContract implements MultisetContract {
+  @Override
+  protected FilterSpec spec() {
+    return FilterSpec.of(Kind.CUCKOO);
+  }
+
+  @Override
+  public RemovableFilter multiset(long keys, double fpp) {
+    return CuckooFilter.create(keys, fpp);
+  }
+
+  @Test
+  void losesNoKeyWhenFilledAtAnyWidth() {
+    for (int width = Geometry.MIN_WIDTH; width <= Geometry.MAX_WIDTH; width++) {
+      Geometry geometry = new Geometry(9000, 10_007, width, 0);
+      CuckooTable table = CuckooTable.empty(geometry, Workspace.defaults());
+      int taken = 0;
+      while (table.add(Mix.draw(width, taken)) >= 0) {
+        taken++;
+      }
+
+      assertThat(taken).isGreaterThan(9300);
+      assertThat(table.outline().child(0).params().get(0)).as("keys in the stash").isZero();
+      for (int key = 0; key < taken; key++) {
+        assertThat(table.contains(Mix.draw(width, key))).isTrue();
+      }
+    }
+  }
+
+  @Test
+  void stashesWithinItsCapacityWhatHasNoSlot() {
+    // A table with no slack at all cannot place every key.
+    CuckooTable table = CuckooTable.empty(new Geometry(1000, 1000, 30, 0), Workspace.defaults());
+    for (int key = 0; key < 1000; key++) {
+      assertThat(table.add(Mix.draw(1, key))).isEqualTo(1);
+    }
+    CuckooTable read = CuckooTable.restore(table.section(Workspace.defaults()));
+
+    assertThat(read.outline().child(0).params().get(0)).as("keys in the stash").isPositive();
+    for (int key = 0; key < 1000; key++) {
+      assertThat(read.count(Mix.draw(1, key))).isEqualTo(1);
+      assertThat(read.contains(Mix.draw(1, key))).isTrue();
+      read.remove(Mix.draw(1, key));
+      assertThat(read.contains(Mix.draw(1, key))).isFalse();
+    }
+  }
+
+  @Test
+  void countsTheCopiesOfARepeatedKey() {
+    CuckooFilter filter = CuckooFilter.create(1000, 1e-6);
+    for (int i = 0; i < 10_000; i++) {
+      filter.add(7);
+    }
+
+    assertThat(filter.countHash(filter.hasher().hash(7))).isEqualTo(10_000);
+    assertThat(filter.health().bytes()).isEqualTo(CuckooFilter.plan(1000, 1e-6, 0).bytes());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"10, 1.30", "14, 1.22"})
+  void isCloseToTheBound(int bits, double most) {
+    var plan = CuckooFilter.plan(20_000_000, Math.scalb(1.0, -bits), 0);
+
+    assertThat(plan.bitsPerKey() / (-Math.log(plan.expectedFpp()) / Math.log(2))).isLessThan(most);
+  }
+
+  @Test
+  void worksPastIntBits() {
+    CuckooFilter filter = CuckooFilter.create(400_000_000, 0.001);
+    filter.add(range(0, 1000), new boolean[1000]);
+
+    assertThat(filter.health().bytes()).isGreaterThan(1L << 29);
+    assertThat(present(filter, range(0, 1000))).isEqualTo(1000);
+    assertThat(falsePositives(filter, 1000)).isLessThanOrEqualTo(binomialCeiling(1000, 1e-8));
+  }
+}
