@@ -19,8 +19,13 @@
   <modules>
     <module>core</module>
     <module>input</module>
+    <module>testing</module>
+    <module>redis</module>
     <module>cli</module>
+    <module>spark</module>
+    <module>examples/spark</module>
     <module>benchmarks</module>
+    <module>benchmarks/spark</module>
   </modules>
 
   <properties>
@@ -31,6 +36,7 @@
     <bitsieve.data>${maven.multiModuleProjectDirectory}/../shared/data</bitsieve.data>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <vector.lint>-implicit:none</vector.lint>
+    <spark.version>4.1.4</spark.version>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -107,6 +113,20 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+          <executions>
+            <execution>
+              <!-- For the modules that scripts run. -->
+              <id>classpath</id>
+              <phase>package</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputFile>${project.build.directory}/classpath</outputFile>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -17,9 +17,33 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.bitsieve</groupId>
+      <artifactId>bitsieve-redis</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <!-- Keeps Lettuce's log lines off stderr, where an error is one line. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.17</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bitsieve</groupId>
+      <artifactId>bitsieve-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -14,4 +14,10 @@ module org.bitsieve {
   exports org.bitsieve.fuse;
   exports org.bitsieve.key;
   exports org.bitsieve.store;
+  exports org.bitsieve.bloom.internal to
+      org.bitsieve.redis;
+  exports org.bitsieve.filter.internal to
+      org.bitsieve.redis;
+  exports org.bitsieve.store.internal to
+      org.bitsieve.redis;
 }

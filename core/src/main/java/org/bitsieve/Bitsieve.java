@@ -11,6 +11,8 @@ import org.bitsieve.bloom.CountingBloomFilter;
 import org.bitsieve.composite.ExpiringFilter;
 import org.bitsieve.composite.LayeredFilter;
 import org.bitsieve.composite.ScalableBloomFilter;
+import org.bitsieve.composite.ShardedFilter;
+import org.bitsieve.composite.internal.Sharding;
 import org.bitsieve.cuckoo.CuckooFilter;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
@@ -23,7 +25,8 @@ import org.bitsieve.store.internal.Container;
 
 /**
  * Reads and changes the files of every kind of filter. What comes back is of its kind's own class,
- * so it can be cast to use that kind's abilities.
+ * so it can be cast to use that kind's abilities. A path may also be the folder of a {@link
+ * ShardedFilter}.
  *
  * <p>A file that is damaged, cut short or of an unknown format gives an {@link
  * org.bitsieve.store.InvalidFileException}.
@@ -50,7 +53,7 @@ public final class Bitsieve {
 
   /** Maps a file; if the filter is changed, its private copy goes to the workspace. */
   public static Filter open(Path path, Workspace workspace) throws IOException {
-    return restore(Container.map(path, workspace), workspace);
+    return read(path, file -> Container.map(file, workspace), workspace);
   }
 
   /** Reads and verifies a whole file. Lookups are then faster than through {@link #open}. */
@@ -60,7 +63,16 @@ public final class Bitsieve {
 
   /** Reads and verifies a whole file into the workspace. */
   public static Filter load(Path path, Workspace workspace) throws IOException {
-    return restore(Container.load(path, workspace), workspace);
+    // The shards of a folder share the budget.
+    long[] room = {workspace.memory()};
+    return read(
+        path,
+        file -> {
+          Container loaded = Container.load(file, workspace.withMemory(room[0]));
+          room[0] -= Files.size(file);
+          return loaded;
+        },
+        workspace);
   }
 
   /** Reads exactly one filter, as {@link Filter#writeTo} wrote it, and leaves the stream open. */
@@ -75,7 +87,8 @@ public final class Bitsieve {
 
   /** Checks every byte of a file, and returns it as {@link #open} would. */
   public static Filter verify(Path path) throws IOException {
-    return restore(Container.map(path, Workspace.defaults()).verify(), Workspace.defaults());
+    return read(
+        path, file -> Container.map(file, Workspace.defaults()).verify(), Workspace.defaults());
   }
 
   /**
@@ -97,7 +110,21 @@ public final class Bitsieve {
     }
   }
 
+  private static Filter read(Path path, ShardedFilter.Reader reader, Workspace workspace)
+      throws IOException {
+    return Files.isDirectory(path)
+        ? ShardedFilter.restore(path, reader, workspace)
+        : restore(reader.read(path), workspace);
+  }
+
   private static Filter restore(Container file, Workspace workspace) throws IOException {
+    if (file.type().equals(ShardedFilter.KIND)) {
+      return file.decode(root -> ShardedFilter.restore(root, file.hasher(), workspace));
+    }
+    if (file.type().equals(Sharding.SHARD_TYPE) || file.type().equals(Sharding.MANIFEST_TYPE)) {
+      throw new InvalidFileException(
+          file.source(), "this is one part of a sharded filter; open its folder");
+    }
     Kind kind = Kind.named(file.type()).orElseThrow(file::unknownKind);
     KeyHasher hasher = file.hasher();
     return file.decode(

@@ -28,6 +28,8 @@ public final class Bench {
     suites.put("dedupe-tenfold", DedupeSuite::tenfold);
     suites.put("family", FamilySuite::targets);
     suites.put("fuse-billion", FamilySuite::billion);
+    suites.put("redis", RedisSuite::run);
+    suites.put("spark", SparkSuite::run);
     suites.put("bitmap", BitmapSuite::targets);
     suites.put("bitmap-huge", BitmapSuite::huge);
 

@@ -118,6 +118,8 @@ final class DedupeSuite {
     Table table = new Table("", "seconds", "peak MB");
     Job.Cost once = row(table, "20 million lines", tight(Keys.urlFile(LINES)), 3);
     Path large = Keys.urlFile(10 * LINES);
+    // The input was just written, and must not still be on its way to the disk.
+    new Job("sync").time(1);
     Job.Cost tenfold = row(table, "200 million lines", tight(large), 1);
     Bench.check(Keys.areFirstOccurrences(Job.OUTPUT, 10 * LINES), "dedupe of the large file");
     Files.delete(Job.OUTPUT);

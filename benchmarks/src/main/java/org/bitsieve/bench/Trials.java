@@ -20,7 +20,13 @@ final class Trials {
   Trial run(String name, double fpp) throws RunnerException, IOException {
     Trial t = Trial.run(name, keys, fpp, urls);
     table.row(
-        name, t.add(), t.addOnTwo(), t.query(), t.queryOnTwo(), 100 * t.rate(), t.bitsPerKey());
+        name.equals("cuckoo") ? name + " at 2^" + Math.getExponent(fpp) : name,
+        t.add(),
+        t.addOnTwo(),
+        t.query(),
+        t.queryOnTwo(),
+        100 * t.rate(),
+        t.bitsPerKey());
     return t;
   }
 }

@@ -1,6 +1,7 @@
 package org.bitsieve.cli;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
@@ -8,9 +9,10 @@ import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.MutableFilter;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 @Command(
-    description = "Add keys to a filter: all of them, or on an error none.",
+    description = "Add keys to a filter. A file takes all of them, or on an error none.",
     footer = {
       "  bitsieve add urls.sieve more-urls.txt",
       "  bitsieve add urls.sieve -k https://example.org/new"
@@ -18,16 +20,24 @@ import picocli.CommandLine.Command;
 final class AddCommand extends ChangeCommand {
   private static final double NEARLY_FULL = 0.8;
 
+  @Mixin RedisOptions redis = new RedisOptions();
+
   @Override
   int run(Console console) throws IOException {
-    Filter filter;
     try {
-      filter = Bitsieve.update(file, memory.workspace(), loaded -> add(console, loaded));
+      return redis.url != null
+          ? redis.with(file, shared -> report(console, add(console, shared)))
+          : report(
+              console,
+              Bitsieve.update(Path.of(file), memory.workspace(), loaded -> add(console, loaded)));
     } catch (FilterFullException e) {
+      String outcome = redis.url != null ? "only some keys were added" : "nothing was added";
       throw new IllegalStateException(
-          file + ": " + e.getMessage() + ", so nothing was added; build it with a larger --keys",
-          e);
+          file + ": " + e.getMessage() + ", so " + outcome + "; build it with a larger --keys", e);
     }
+  }
+
+  private int report(Console console, Filter filter) {
     console.note(Text.summary(file, filter));
     Health health = filter.health();
     if (filter instanceof MutableFilter fixed

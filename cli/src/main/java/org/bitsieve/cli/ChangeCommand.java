@@ -1,6 +1,5 @@
 package org.bitsieve.cli;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.bitsieve.key.ByteSlices;
@@ -9,10 +8,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** What {@code add} and {@code remove} share: a filter, and keys for it. */
-@SuppressWarnings("NullAway.Init") // picocli sets the required fields.
 abstract class ChangeCommand extends Subcommand {
   @Parameters(index = "0", paramLabel = "FILE", description = "The filter.")
-  Path file;
+  String file = "";
 
   @Parameters(index = "1..*", paramLabel = "INPUT", description = Inputs.DESCRIPTION)
   List<String> inputs = new ArrayList<>();

@@ -8,21 +8,23 @@ import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.bitmap.RoaringFormat;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
+import org.bitsieve.store.internal.AtomicFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Print the keys of a bitmap, ascending, or of an exact index.",
+    description =
+        "Print the keys of a bitmap, ascending, or of an exact index; or download a shared filter.",
     footer = {
       "  bitsieve export ids.sieve",
       "  bitsieve export ids.sieve --format roaring64 -o ids.roaring"
     })
-@SuppressWarnings("NullAway.Init") // picocli sets the required fields.
 final class ExportCommand extends Subcommand {
   @Parameters(paramLabel = "FILE", description = "The bitmap or exact index.")
-  Path file;
+  String file = "";
 
   @Option(
       names = {"-o", "--output"},
@@ -37,9 +39,14 @@ final class ExportCommand extends Subcommand {
       description = "Write a portable roaring32 or roaring64 file, not text.")
   @Nullable RoaringFormat format;
 
+  @Mixin RedisOptions redis = new RedisOptions();
+
   @Override
   int run(Console console) throws IOException {
-    Filter filter = Bitsieve.verify(file);
+    if (redis.url != null) {
+      return redis.with(file, shared -> download(console, shared));
+    }
+    Filter filter = Bitsieve.verify(Path.of(file));
     try (Destination to = Destination.open(console, output)) {
       if (format != null && to.isStdout() && console.outIsTerminal()) {
         throw new IllegalArgumentException("a Roaring file is binary; name a file with -o");
@@ -62,6 +69,18 @@ final class ExportCommand extends Subcommand {
                     ? "bitmap and exact keep their keys"
                     : "a bitmap can be written as Roaring"));
       }
+      to.commit();
+    }
+    return 0;
+  }
+
+  private int download(Console console, Filter shared) throws IOException {
+    if (output == null || format != null) {
+      throw new IllegalArgumentException(
+          "a shared filter is downloaded as a filter file; give -o, and no --format");
+    }
+    try (AtomicFile to = FilterOutput.begin(console, output)) {
+      shared.writeTo(to.output());
       to.commit();
     }
     return 0;

@@ -2,8 +2,6 @@ package org.bitsieve.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
-import java.nio.file.Path;
-import org.bitsieve.Bitsieve;
 import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.bitmap.DenseBitmap;
 import org.bitsieve.composite.ExpiringFilter;
@@ -11,34 +9,41 @@ import org.bitsieve.composite.ScalableBloomFilter;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.MutableFilter;
+import org.bitsieve.redis.SharedBloomFilter;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
     description = "Show a filter's kind, size, fill and error rate.",
     footer = {"  bitsieve info urls.sieve", "  bitsieve info urls.sieve --json"})
-@SuppressWarnings("NullAway.Init") // picocli sets the required fields.
 final class InfoCommand extends Subcommand {
   @Parameters(paramLabel = "FILE", description = "The filter.")
-  Path file;
+  String file = "";
 
   @Option(names = "--json", description = "Print a JSON object.")
   boolean json;
 
+  @Mixin RedisOptions redis = new RedisOptions();
+
   @Override
   int run(Console console) throws IOException {
-    Filter filter = Bitsieve.open(file);
-    if (json) {
-      Json.print(console, out -> write(out, filter));
-    } else {
-      print(console, filter);
-    }
-    return 0;
+    return redis.with(
+        file,
+        filter -> {
+          Health health =
+              filter instanceof SharedBloomFilter shared ? shared.verify() : filter.health();
+          if (json) {
+            Json.print(console, out -> write(out, filter, health));
+          } else {
+            print(console, filter, health);
+          }
+          return 0;
+        });
   }
 
-  private static void print(Console console, Filter filter) throws IOException {
-    Health health = filter.health();
+  private static void print(Console console, Filter filter, Health health) throws IOException {
     String growth =
         filter instanceof MutableFilter mutable && mutable.grows() ? "; grows when full" : "";
     String perKey =
@@ -66,6 +71,9 @@ final class InfoCommand extends Subcommand {
               + Text.time(expiring.slack())
               + " more");
     }
+    if (filter instanceof SharedBloomFilter shared) {
+      console.println("replicas         " + shared.replicas() + " must have each add");
+    }
     console.println("full             " + Text.bar(health.fill()));
     console.println("size             " + Text.bytes(health.bytes()) + perKey);
     console.println(
@@ -81,8 +89,7 @@ final class InfoCommand extends Subcommand {
         : "compressed";
   }
 
-  private static void write(JsonGenerator out, Filter filter) throws IOException {
-    Health health = filter.health();
+  private static void write(JsonGenerator out, Filter filter, Health health) throws IOException {
     out.writeStartObject();
     out.writeStringField("kind", filter.kind());
     out.writeNumberField("keys", health.keys());

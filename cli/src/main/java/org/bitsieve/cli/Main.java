@@ -43,7 +43,8 @@ public final class Main {
           "count",
           "intersect",
           "subtract",
-          "union");
+          "union",
+          "publish");
 
   @Option(
       names = {"-h", "--help"},
@@ -141,6 +142,7 @@ public final class Main {
       case "intersect" -> new SetCommand.Intersect();
       case "subtract" -> new SetCommand.Subtract();
       case "union" -> new SetCommand.Union();
+      case "publish" -> new PublishCommand();
       default -> throw new AssertionError(name);
     };
   }

@@ -1,10 +1,8 @@
 package org.bitsieve.cli;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.bitsieve.Bitsieve;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.key.ByteSlices;
 import picocli.CommandLine.Command;
@@ -19,10 +17,9 @@ import picocli.CommandLine.Parameters;
       "  bitsieve query urls.sieve -v candidates.txt > surely-new.txt",
       "  bitsieve query urls.sieve -k https://example.org/ && echo maybe"
     })
-@SuppressWarnings("NullAway.Init") // picocli sets the required fields.
 final class QueryCommand extends Subcommand {
   @Parameters(index = "0", paramLabel = "FILE", description = "The filter.")
-  Path file;
+  String file = "";
 
   @Parameters(index = "1..*", paramLabel = "INPUT", description = Inputs.DESCRIPTION)
   List<String> inputs = new ArrayList<>();
@@ -46,12 +43,17 @@ final class QueryCommand extends Subcommand {
 
   @Mixin InputOptions input = new InputOptions();
 
+  @Mixin RedisOptions redis = new RedisOptions();
+
   private long selected;
 
   @Override
   int run(Console console) throws IOException {
     boolean readsFiles = input.readsFiles(keys, inputs);
-    Filter filter = Bitsieve.open(file);
+    return redis.with(file, filter -> query(console, filter, readsFiles));
+  }
+
+  private int query(Console console, Filter filter, boolean readsFiles) throws IOException {
     if (!keys.isEmpty()) {
       ByteSlices given = ByteSlices.of(keys);
       print(console, select(filter, given, given));

@@ -1,6 +1,7 @@
 package org.bitsieve.cli;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.filter.Filter;
@@ -25,7 +26,8 @@ final class RemoveCommand extends ChangeCommand {
   @Override
   int run(Console console) throws IOException {
     Workspace workspace = memory.workspace();
-    Filter filter = Bitsieve.update(file, workspace, loaded -> remove(console, loaded, workspace));
+    Filter filter =
+        Bitsieve.update(Path.of(file), workspace, loaded -> remove(console, loaded, workspace));
     console.note(Text.summary(file, filter) + Text.format("; removed %,d", removed));
     if (absent > 0 && !(filter instanceof Bitmap)) {
       console.note(

@@ -23,7 +23,7 @@ record Geometry(long capacity, long windows, int width, int extraBits) {
   private static final double MAX_LOAD = 0.96;
 
   /** Keeps a key's windows near each other, so that a table on disk can be filled by region. */
-  private static final long MAX_DISTANCE = 1 << 20;
+  private static final long MAX_DISTANCE = 1 << 16;
 
   static Geometry first(long capacity, double rate) {
     // The slack covers the unevenness of a small table.

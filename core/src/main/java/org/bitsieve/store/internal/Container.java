@@ -86,6 +86,10 @@ public final class Container {
     return hasher;
   }
 
+  public String source() {
+    return source;
+  }
+
   public String type() {
     return root.type();
   }

@@ -1,0 +1,53 @@
+package org.bitsieve.bench;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Runs the Spark benchmark, which has a class path of its own. */
+final class SparkSuite {
+  private SparkSuite() {}
+
+  static void run() throws Exception {
+    Path built = Path.of("benchmarks/spark/target");
+    String classPath =
+        built.resolve("classes")
+            + File.pathSeparator
+            + Files.readString(built.resolve("classpath"));
+    Path scratch = Files.createTempDirectory(Bench.DIR, "spark");
+    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+    Job job =
+        new Job(
+            java,
+            "-Xmx8g",
+            "@spark/jvm.options",
+            "-cp",
+            classPath,
+            "org.bitsieve.bench.spark.SparkBuild",
+            scratch);
+    List<String[]> results =
+        job.env("SPARK_LOCAL_IP", "127.0.0.1")
+            .output()
+            .lines()
+            .map(line -> line.split(" ", -1))
+            .toList();
+    new Job("rm", "-r", scratch).time(1);
+
+    List<String> names =
+        List.of(
+            "`SparkFilters.build`", "`df.stat().bloomFilter`", "`ShardedFilters.build`, 8 shards");
+    Table table = new Table("10^8 rows at 1%", "seconds", "rate, %");
+    for (int i = 0; i < names.size(); i++) {
+      table.row(
+          names.get(i),
+          Double.valueOf(results.get(i)[0]),
+          100 * Double.parseDouble(results.get(i)[1]));
+    }
+    Table.ofTargets()
+        .atLeast(
+            "Build, times Spark's speed",
+            2,
+            Double.parseDouble(results.get(1)[0]) / Double.parseDouble(results.get(0)[0]));
+  }
+}

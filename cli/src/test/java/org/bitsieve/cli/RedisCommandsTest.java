@@ -1,0 +1,62 @@
+package org.bitsieve.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.bitsieve.testing.RedisServer;
+import org.junit.jupiter.api.Test;
+
+class RedisCommandsTest extends CommandTest {
+  @Test
+  void publishesQueriesAddsReplacesAndDownloads() throws Exception {
+    try (RedisServer server = RedisServer.start(dir)) {
+      String redis = "--redis=" + server.url();
+      Path first = build("first", "a\nb\n", "--keys", 1000, "--ignore-case");
+      run("query", "users", redis, "-k", "a").failsWith("never created");
+      run("publish", build("grows", "a"), redis, "--name", "users").failsWith("scalable", "--keys");
+      run("publish", first, redis, "--name", "users").ok();
+      run("export", "users", redis, "-o", dir.resolve("copy")).ok();
+      assertThat(dir.resolve("copy")).hasSameBinaryContentAs(first);
+
+      pipe("c\n", "add", "users", redis).ok();
+      assertThat(pipe("A\nc\nd\n", "query", "users", redis).ok()).isEqualTo("A\nc\n");
+      assertThat(run("info", "users", redis, "--json").ok()).contains("\"keys\":3,");
+      run("publish", first, redis, "--name", "users").failsWith("taken adds", "--drop-adds");
+
+      String id = run("publish", "--begin", "--keys", 2000, redis, "--name", "users").ok().strip();
+      run("add", "users", redis, "-k", "late").ok();
+      run(
+              "publish",
+              build("second", "c\n", "--keys", 2000, "--ignore-case"),
+              "--begun",
+              id,
+              redis,
+              "--name",
+              "users")
+          .ok();
+      assertThat(pipe("a\nc\nlate\n", "query", "users", redis).ok()).isEqualTo("c\nlate\n");
+
+      server.call("DEL", server.call("KEYS", "bitsieve:{*"));
+      run("info", "users", redis).failsWith("lost piece");
+      shell("\"$@\"", "query", "users", redis, "-k", "c").failsWith("lost piece");
+    }
+  }
+
+  @Test
+  void anUnreachableServerIsOneLineWithoutThePassword() throws Exception {
+    RedisServer server = RedisServer.start(dir);
+    server.close();
+    Result result =
+        shell(
+            "\"$@\"",
+            "query",
+            "users",
+            "--redis",
+            "redis://:s3cret@127.0.0.1:" + server.port(),
+            "-k",
+            "a");
+
+    result.failsWith("Redis");
+    assertThat(result.err()).doesNotContain("s3cret");
+  }
+}

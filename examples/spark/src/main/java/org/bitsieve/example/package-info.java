@@ -1,0 +1,5 @@
+/** Builds, joins and shards on Spark. */
+@NullMarked
+package org.bitsieve.example;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,119 @@
+package org.bitsieve.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bitsieve.bloom.internal.BlockedLayout;
+import org.bitsieve.bloom.internal.LineLayout;
+import org.bitsieve.bloom.internal.Shape;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.internal.Section;
+import org.bitsieve.store.internal.Words;
+
+/**
+ * One table of a shared filter: the words of a {@code bloom} file, cut into pieces between windows.
+ *
+ * @param side 0 or 1: generations take turns on two sets of keys, so none can be left behind unseen
+ */
+record Generation(long id, int side, int pieceWords, KeyHasher hasher, Shape shape) {
+  /**
+   * With its header a piece stays within 1 MiB, which Redis handles in well under a millisecond.
+   */
+  private static final int MAX_PIECE_WORDS = (1 << 17) - 16;
+
+  private static final int MIN_PIECE_WORDS = 1 << 10;
+
+  /** Enough to spread over a cluster, and few enough that a batch has many keys for each. */
+  private static final int USUAL_PIECES = 32;
+
+  private static final SecureRandom IDS = new SecureRandom();
+
+  static Generation create(int side, KeyHasher hasher, Shape shape) {
+    int window = windowWords(shape);
+    long wanted =
+        Math.max(MIN_PIECE_WORDS, Math.min(MAX_PIECE_WORDS, shape.layout().words() / USUAL_PIECES));
+    return new Generation(
+        1 + (IDS.nextLong() >>> 2), side, (int) (wanted - wanted % window), hasher, shape);
+  }
+
+  private static int windowWords(Shape shape) {
+    return 8 * (shape.layout() instanceof LineLayout line ? line.slices() * line.sliceLines() : 1);
+  }
+
+  BlockedLayout layout() {
+    return (BlockedLayout) shape.layout();
+  }
+
+  int pieces() {
+    return Math.toIntExact((layout().words() + pieceWords - 1) / pieceWords);
+  }
+
+  long firstWord(int piece) {
+    return (long) piece * pieceWords;
+  }
+
+  int wordsIn(int piece) {
+    return (int) Math.min(pieceWords, layout().words() - firstWord(piece));
+  }
+
+  byte[] key(String name, int piece) {
+    return key(name, side, piece);
+  }
+
+  /** The hash tag comes first, so that braces in a name cannot move a piece to another slot. */
+  static byte[] key(String name, int side, int piece) {
+    return ("bitsieve:{"
+            + Integer.toHexString(name.hashCode())
+            + ":"
+            + piece
+            + "}:"
+            + side
+            + ":"
+            + name)
+        .getBytes(UTF_8);
+  }
+
+  boolean isLike(Shape otherShape, KeyHasher otherHasher) {
+    return shape.equals(otherShape) && hasher.equals(otherHasher);
+  }
+
+  static String describe(Shape shape, KeyHasher hasher) {
+    return String.format(
+        Locale.ROOT, "capacity %,d, rate %s, %s", shape.capacity(), shape.fpp(), hasher);
+  }
+
+  String encode() {
+    long options = (hasher.trims() ? 1L : 0) + (hasher.ignoresCase() ? 2 : 0);
+    return Stream.concat(
+            Stream.of(id, (long) side, (long) pieceWords, hasher.seed(), options, layout().words()),
+            shape.plannedSection().params().stream())
+        .map(String::valueOf)
+        .collect(Collectors.joining(" "));
+  }
+
+  static Generation decode(String text) {
+    List<Long> n = Stream.of(text.split(" ", -1)).map(Long::valueOf).toList();
+    Shape shape =
+        Shape.of(
+            new Section(Shape.BLOCKED, n.subList(6, n.size()), Words.planned(n.get(5)), List.of()),
+            Shape.BLOCKED);
+    if (n.get(0) <= 0
+        || (n.get(1) & ~1) != 0
+        || n.get(2) < 1
+        || n.get(2) > MAX_PIECE_WORDS
+        || n.get(2) % windowWords(shape) != 0
+        || (n.get(4) & ~3) != 0) {
+      throw new IllegalArgumentException("impossible parameters");
+    }
+    KeyHasher hasher =
+        KeyHasher.DEFAULT
+            .withSeed(n.get(3))
+            .withTrim((n.get(4) & 1) != 0)
+            .withIgnoreCase((n.get(4) & 2) != 0);
+    return new Generation(n.get(0), n.get(1).intValue(), n.get(2).intValue(), hasher, shape);
+  }
+}

@@ -1,0 +1,175 @@
+package org.bitsieve.redis;
+
+import io.lettuce.core.protocol.CommandType;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
+import org.bitsieve.redis.Command.Reply;
+import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.Words;
+
+/**
+ * Work on all the pieces of a generation. A piece is a Redis string of big-endian words: the
+ * generation's id, its replacement's id or 0, a count of add commands, a spare, then its bits.
+ */
+record Pieces(Catalog catalog, Generation generation, int replicas) {
+  static final int HEADER_WORDS = 4;
+  static final int ID_BIT = 0;
+  static final int SUCCESSOR_BIT = 64;
+  static final int ADDS_BIT = 128;
+
+  /** Commands in flight at once; each may carry a megabyte. */
+  private static final int ROUND = 16;
+
+  private static final int SEARCH_ROUND = 256;
+
+  private static final String IF_OURS =
+      "if redis.call('GETRANGE', KEYS[1], 0, 7) ~= ARGV[1] then return -1 end\n";
+  private static final String CREATE =
+      """
+      redis.call('DEL', KEYS[1])
+      redis.call('SETRANGE', KEYS[1], ARGV[2], '\\0')
+      return redis.call('SETRANGE', KEYS[1], 0, ARGV[1])
+      """;
+  private static final String ANNOUNCE =
+      IF_OURS
+          + "redis.call('SETRANGE', KEYS[1], 8, ARGV[2])\nreturn redis.call('BITCOUNT', KEYS[1], 16, 23)";
+  private static final String MERGE =
+      IF_OURS
+          + """
+          redis.call('SET', KEYS[2], ARGV[2])
+          redis.call('BITOP', 'OR', KEYS[1], KEYS[1], KEYS[2])
+          return redis.call('DEL', KEYS[2])
+          """;
+  private static final String COUNT =
+      IF_OURS + "return redis.call('BITCOUNT', KEYS[1], 32, ARGV[2])";
+  private static final String DELETE = IF_OURS + "return redis.call('DEL', KEYS[1])";
+
+  private static byte[] word(long value) {
+    return ByteBuffer.allocate(Long.BYTES).putLong(value).array();
+  }
+
+  private byte[] key(int piece) {
+    return generation.key(catalog.name, piece);
+  }
+
+  private int bytesIn(int piece) {
+    return Long.BYTES * (HEADER_WORDS + generation.wordsIn(piece));
+  }
+
+  private Command script(String source, int piece) {
+    return Command.script(source, key(piece)).add(word(generation.id()));
+  }
+
+  private void each(IntFunction<Command> command, int required, ObjIntConsumer<Reply> use) {
+    for (int from = 0; from < generation.pieces(); from += ROUND) {
+      List<Command> round =
+          IntStream.range(from, Math.min(generation.pieces(), from + ROUND))
+              .mapToObj(command)
+              .toList();
+      List<Reply> replies = catalog.link.write(round, required);
+      for (int i = 0; i < replies.size(); i++) {
+        use.accept(replies.get(i), from + i);
+      }
+    }
+  }
+
+  private long requireOurs(Reply reply, int piece) {
+    if (reply.number(0) < 0) {
+      throw new LostPiece(piece);
+    }
+    return reply.number(0);
+  }
+
+  /** Makes them empty, each at its full size so that it is never copied to grow. */
+  void create() {
+    each(piece -> script(CREATE, piece).add(bytesIn(piece) - 1L), replicas, (reply, piece) -> {});
+  }
+
+  /** Names a replacement in every piece. Tells whether any has, or may have, taken an add. */
+  boolean announce(long successor) {
+    boolean[] added = {false};
+    each(
+        piece -> script(ANNOUNCE, piece).add(word(successor)),
+        replicas,
+        (reply, piece) -> added[0] |= reply.number(0) != 0);
+    return added[0];
+  }
+
+  /** Sets the bits of a table of this shape, and keeps those that adds have set. */
+  void merge(Words words) {
+    long[] part = new long[generation.pieceWords()];
+    each(
+        piece -> {
+          ByteBuffer bytes = ByteBuffer.allocate(bytesIn(piece));
+          words.read(generation.firstWord(piece), part, 0, generation.wordsIn(piece));
+          bytes.asLongBuffer().put(HEADER_WORDS, part, 0, generation.wordsIn(piece));
+          return Command.script(MERGE, key(piece), Generation.key(catalog.name, 2, piece))
+              .add(word(generation.id()))
+              .add(bytes.array());
+        },
+        replicas,
+        this::requireOurs);
+  }
+
+  /** Counts the set bits, and checks that no piece is lost. */
+  long countBits() {
+    long[] bits = {0};
+    each(
+        piece -> script(COUNT, piece).add(bytesIn(piece) - 1L),
+        0,
+        (reply, piece) -> bits[0] += requireOurs(reply, piece));
+    return bits[0];
+  }
+
+  Words download(Workspace workspace) {
+    Words words = Words.allocate(generation.layout().words(), workspace);
+    long[] part = new long[generation.pieceWords()];
+    each(
+        piece -> Command.of(CommandType.GETRANGE, key(piece)).add(0).add(bytesIn(piece) - 1L),
+        0,
+        (reply, piece) -> {
+          ByteBuffer bytes = ByteBuffer.wrap(reply.bytes(0));
+          if (bytes.capacity() != bytesIn(piece) || bytes.getLong(0) != generation.id()) {
+            throw new LostPiece(piece);
+          }
+          bytes.asLongBuffer().get(HEADER_WORDS, part, 0, generation.wordsIn(piece));
+          words.write(generation.firstWord(piece), part, 0, generation.wordsIn(piece));
+        });
+    return words;
+  }
+
+  /** Retires them: a client that then meets one reads the manifest again. */
+  void delete() {
+    each(piece -> script(DELETE, piece), replicas, (reply, piece) -> {});
+  }
+
+  /** Deletes what an add made of pieces that were missing. They have no id, and are of no use. */
+  void deleteBlank(Collection<Integer> pieces) {
+    catalog.link.write(
+        pieces.stream().map(piece -> Command.script(DELETE, key(piece)).add(word(0))).toList(), 0);
+  }
+
+  /**
+   * Finds the pieces of a name that has no manifest, deletes them if told to, and says if any were.
+   */
+  static boolean findStrays(Catalog catalog, boolean delete, int replicas) {
+    for (int from = 0; ; from += SEARCH_ROUND) {
+      List<Command> round = new ArrayList<>();
+      for (int i = 0; i < 2 * SEARCH_ROUND; i++) {
+        round.add(
+            Command.of(
+                delete ? CommandType.DEL : CommandType.EXISTS,
+                Generation.key(catalog.name, i % 2, from + i / 2)));
+      }
+      if (catalog.link.write(round, delete ? replicas : 0).stream()
+          .allMatch(reply -> reply.number(0) == 0)) {
+        return from > 0;
+      }
+    }
+  }
+}

@@ -1,0 +1,158 @@
+package org.bitsieve.redis;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.bitsieve.bloom.internal.BlockedLayout;
+import org.bitsieve.redis.Command.Reply;
+
+/**
+ * Looks up or adds some hashes in one generation, with one BITFIELD for the keys of each piece. The
+ * same command reads the piece's header, so no answer is taken from a piece that is not this
+ * generation's. BITFIELD, and not a script, because it costs the server a third as much.
+ */
+final class Probes {
+  private static final int MAX_FIELDS = 1536;
+  private static final byte[] GET = "GET".getBytes(US_ASCII);
+  private static final byte[] SET = "SET".getBytes(US_ASCII);
+  private static final byte[] INCRBY = "INCRBY".getBytes(US_ASCII);
+  private static final byte[] WORD = "i64".getBytes(US_ASCII);
+  private static final byte[] BIT = "u1".getBytes(US_ASCII);
+  private static final byte[] ONE = "1".getBytes(US_ASCII);
+
+  /** For each hash: whether it was present, or for adds whether it was new. */
+  final boolean[] answers;
+
+  /** The pieces that were missing, or another generation's. Their keys' answers mean nothing. */
+  final Set<Integer> strangePieces = new HashSet<>();
+
+  /** The replacements that the pieces named. */
+  final Set<Long> successors = new HashSet<>();
+
+  long bitsSet;
+
+  private final Generation generation;
+  private final BlockedLayout layout;
+  private final long[] hashes;
+  private final boolean adds;
+  private final List<Command> commands = new ArrayList<>();
+  private final List<Integer> ends = new ArrayList<>();
+
+  /** Each is a piece's number and then a hash's index, so sorting keeps a piece's keys in order. */
+  private final long[] order;
+
+  private Probes(String name, Generation generation, long[] hashes, boolean adds) {
+    this.generation = generation;
+    this.layout = generation.layout();
+    this.hashes = hashes;
+    this.adds = adds;
+    answers = new boolean[hashes.length];
+    order = new long[hashes.length];
+    Arrays.setAll(order, i -> (layout.word(hashes[i], 0) / generation.pieceWords()) << 32 | i);
+    Arrays.sort(order);
+    int most = MAX_FIELDS / layout.hashes();
+    for (int from = 0, to = 0; from < order.length; from = to) {
+      while (to < order.length && to - from < most && piece(to) == piece(from)) {
+        to++;
+      }
+      commands.add(command(name, from, to));
+      ends.add(to);
+    }
+  }
+
+  static Probes lookUp(Catalog catalog, Generation generation, long[] hashes) {
+    Probes probes = new Probes(catalog.name, generation, hashes, false);
+    return probes.take(catalog.link.read(probes.commands));
+  }
+
+  static Probes add(Catalog catalog, Generation generation, long[] hashes, int replicas) {
+    Probes probes = new Probes(catalog.name, generation, hashes, true);
+    return probes.take(catalog.link.write(probes.commands, replicas));
+  }
+
+  private int piece(int place) {
+    return (int) (order[place] >>> 32);
+  }
+
+  private Command command(String name, int from, int to) {
+    Command command =
+        Command.bitfield(generation.key(name, piece(from)), adds)
+            .add(GET)
+            .add(WORD)
+            .add(Pieces.ID_BIT);
+    if (adds) {
+      // The count also makes every add a change, without which Redis 7.2 would have WAIT pass over
+      // it.
+      command
+          .add(GET)
+          .add(WORD)
+          .add(Pieces.SUCCESSOR_BIT)
+          .add(INCRBY)
+          .add(WORD)
+          .add(Pieces.ADDS_BIT)
+          .add(ONE);
+    }
+    long base = Pieces.HEADER_WORDS - generation.firstWord(piece(from));
+    for (int place = from; place < to; place++) {
+      long hash = hashes[(int) order[place]];
+      for (int probe = 0; probe < layout.probes(); probe++) {
+        long start = Long.SIZE * (base + layout.word(hash, probe));
+        if (!adds) {
+          command.add(GET).add(WORD).add(start);
+        }
+        // Redis counts a word's bits from the top.
+        for (long mask = adds ? layout.mask(hash, probe) : 0; mask != 0; mask &= mask - 1) {
+          command.add(SET).add(BIT).add(start + 63 - Long.numberOfTrailingZeros(mask)).add(ONE);
+        }
+      }
+    }
+    return command;
+  }
+
+  private Probes take(List<Reply> replies) {
+    for (int i = 0, from = 0; i < replies.size(); from = ends.get(i++)) {
+      Reply reply = replies.get(i);
+      if (reply.number(0) != generation.id()) {
+        strangePieces.add(piece(from));
+        // No verdict here must outvote another generation's.
+        for (int place = from; place < ends.get(i); place++) {
+          answers[(int) order[place]] = true;
+        }
+      } else if (adds) {
+        successors.add(reply.number(1));
+        takeAdds(reply, from, ends.get(i));
+      } else {
+        takeWords(reply, from, ends.get(i));
+      }
+    }
+    return this;
+  }
+
+  private void takeWords(Reply reply, int from, int to) {
+    for (int place = from, field = 1; place < to; place++) {
+      long missing = 0;
+      for (int probe = 0; probe < layout.probes(); probe++) {
+        missing |= layout.mask(hashes[(int) order[place]], probe) & ~reply.number(field++);
+      }
+      answers[(int) order[place]] = missing == 0;
+    }
+  }
+
+  private void takeAdds(Reply reply, int from, int to) {
+    for (int place = from, field = 3; place < to; place++) {
+      long before = bitsSet;
+      for (int probe = 0; probe < layout.probes(); probe++) {
+        for (int bits = Long.bitCount(layout.mask(hashes[(int) order[place]], probe));
+            bits > 0;
+            bits--) {
+          bitsSet += 1 - reply.number(field++);
+        }
+      }
+      answers[(int) order[place]] = bitsSet > before;
+    }
+  }
+}

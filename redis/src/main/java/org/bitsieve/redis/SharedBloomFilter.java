@@ -1,0 +1,194 @@
+package org.bitsieve.redis;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Objects;
+import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.bloom.internal.Shape;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.FilterBuilder;
+import org.bitsieve.filter.Health;
+import org.bitsieve.filter.MutableFilter;
+import org.bitsieve.filter.internal.OneUse;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.Workspace;
+
+/**
+ * A {@link BloomFilter} that lives in Redis. A key costs one command, and a batch is one pipeline.
+ * It follows replacements by itself.
+ *
+ * <p>Any call throws {@link org.bitsieve.store.FilterUnavailableException} when Redis is away or
+ * has lost a part that the call needs. An add that throws it may or may not have happened; one that
+ * returns is on the required replicas. Of several clients that add one key, at most one is told it
+ * was new. Thread-safe.
+ */
+public final class SharedBloomFilter implements MutableFilter {
+  final Session session;
+
+  SharedBloomFilter(Session session) {
+    this.session = session;
+  }
+
+  @Override
+  public boolean mightContain(long key) {
+    return session.lookUp(hasher -> new long[] {hasher.hash(key)})[0];
+  }
+
+  @Override
+  public boolean mightContain(byte[] key, int offset, int length) {
+    return session.lookUp(hasher -> new long[] {hasher.hash(key, offset, length)})[0];
+  }
+
+  @Override
+  public void mightContain(long[] keys, boolean[] answers) {
+    lookUp(KeyBatch.of(keys), answers);
+  }
+
+  @Override
+  public void mightContain(ByteSlices keys, boolean[] answers) {
+    lookUp(KeyBatch.of(keys), answers);
+  }
+
+  @Override
+  public void mightContain(List<? extends CharSequence> keys, boolean[] answers) {
+    mightContain(ByteSlices.of(keys), answers);
+  }
+
+  private void lookUp(KeyBatch keys, boolean[] answers) {
+    Objects.checkFromIndexSize(0, keys.size(), answers.length);
+    for (int from = 0; from < keys.size(); from += KeyBatch.MAX_STEP) {
+      int count = Math.min(KeyBatch.MAX_STEP, keys.size() - from);
+      System.arraycopy(session.lookUp(keys.part(from, count)), 0, answers, from, count);
+    }
+  }
+
+  @Override
+  public boolean add(long key) {
+    return insert(KeyBatch.of(new long[] {key}), new boolean[1])[0];
+  }
+
+  @Override
+  public boolean add(byte[] key, int offset, int length) {
+    return insert(KeyBatch.of(key, offset, length), new boolean[1])[0];
+  }
+
+  @Override
+  public void add(long[] keys, boolean[] isNew) {
+    insert(KeyBatch.of(keys), isNew);
+  }
+
+  @Override
+  public void add(ByteSlices keys, boolean[] isNew) {
+    insert(KeyBatch.of(keys), isNew);
+  }
+
+  @Override
+  public void add(List<? extends CharSequence> keys, boolean[] isNew) {
+    add(ByteSlices.of(keys), isNew);
+  }
+
+  private boolean[] insert(KeyBatch keys, boolean[] isNew) {
+    Objects.checkFromIndexSize(0, keys.size(), isNew.length);
+    for (int from = 0, count; from < keys.size(); from += count) {
+      long room = session.roomForKeys();
+      count = Math.min(KeyBatch.MAX_STEP, keys.size() - from);
+      count = room > 0 ? (int) Math.min(count, room) : leadingPresent(keys, from, count);
+      // Keys that a full filter holds are still added: a replacement needs them.
+      System.arraycopy(session.add(keys.part(from, count), count), 0, isNew, from, count);
+    }
+    return isNew;
+  }
+
+  private int leadingPresent(KeyBatch keys, int from, int count) {
+    boolean[] present = session.lookUp(keys.part(from, count));
+    int leading = 0;
+    while (leading < count && present[leading]) {
+      leading++;
+    }
+    if (leading == 0) {
+      throw session.full();
+    }
+    return leading;
+  }
+
+  @Override
+  public FilterBuilder bulk() {
+    OneUse use = new OneUse();
+    return new FilterBuilder() {
+      @Override
+      public void add(ByteSlices keys) {
+        use.check();
+        SharedBloomFilter.this.add(keys, new boolean[keys.size()]);
+      }
+
+      @Override
+      public void add(long[] keys) {
+        use.check();
+        SharedBloomFilter.this.add(keys, new boolean[keys.length]);
+      }
+
+      @Override
+      public Filter finish() {
+        use.finish();
+        return SharedBloomFilter.this;
+      }
+
+      @Override
+      public void close() {
+        use.close();
+      }
+    };
+  }
+
+  @Override
+  public String kind() {
+    return Shape.BLOCKED;
+  }
+
+  /** A replacement may bring another seed. */
+  @Override
+  public KeyHasher hasher() {
+    return session.current(session.manifest()).hasher();
+  }
+
+  /** Returns how many replicas must have an add before it returns. */
+  public int replicas() {
+    return session.manifest().replicas();
+  }
+
+  /** Other clients' last few adds may not be counted yet. It does not look for lost pieces. */
+  @Override
+  public Health health() {
+    Generation current = session.current(session.refresh());
+    Shape shape = current.shape();
+    return shape.health(shape.keys(session.room(current).report()), shape.plannedSection());
+  }
+
+  /** Checks that no piece is lost, and returns the health by a count of every bit. */
+  public Health verify() {
+    return session.onCurrent(
+        current -> {
+          Shape shape = current.shape();
+          return shape.health(
+              shape.keys(new Pieces(session.catalog, current, 0).countBits()),
+              shape.plannedSection());
+        });
+  }
+
+  /** Returns a local filter with every key that was added before this call. */
+  public BloomFilter download(Workspace workspace) {
+    return session.onCurrent(
+        current -> {
+          var words = new Pieces(session.catalog, current, 0).download(workspace);
+          return BloomFilter.restore(
+              current.shape().section(words, 0), current.hasher(), workspace);
+        });
+  }
+
+  @Override
+  public void writeTo(OutputStream out) throws IOException {
+    download(Workspace.defaults()).writeTo(out);
+  }
+}

@@ -1,0 +1,74 @@
+package org.bitsieve.redis;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.filter.Filter;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Closes the servers and clients that a test has started. */
+@Timeout(120)
+abstract class RedisTest {
+  @TempDir Path dir;
+  private final Deque<AutoCloseable> open = new ArrayDeque<>();
+
+  synchronized <T extends AutoCloseable> T own(T resource) {
+    open.push(resource);
+    return resource;
+  }
+
+  RedisFilters connect(String url) {
+    return own(RedisFilters.connect(url));
+  }
+
+  @AfterEach
+  void closeAll() throws Exception {
+    while (!open.isEmpty()) {
+      open.pop().close();
+    }
+  }
+
+  static long[] range(long from, long to) {
+    return LongStream.range(from, to).toArray();
+  }
+
+  static long present(Filter filter, long[] keys) {
+    boolean[] answers = new boolean[keys.length];
+    filter.mightContain(keys, answers);
+    return IntStream.range(0, keys.length).filter(i -> answers[i]).count();
+  }
+
+  Path file(long capacity, long[] keys) throws IOException {
+    BloomFilter filter = BloomFilter.create(capacity, 1e-6);
+    filter.add(keys, new boolean[keys.length]);
+    Path file = Files.createTempFile(dir, "", ".sieve");
+    filter.save(file);
+    return file;
+  }
+
+  static <T> List<T> together(List<Callable<T>> tasks) throws Exception {
+    ExecutorService pool = Executors.newCachedThreadPool();
+    try {
+      List<T> results = new ArrayList<>();
+      for (Future<T> result : pool.invokeAll(tasks)) {
+        results.add(result.get());
+      }
+      return results;
+    } finally {
+      pool.shutdownNow();
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package org.bitsieve.spark;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.SequenceInputStream;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.expressions.UserDefinedFunction;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.bitsieve.Bitsieve;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.key.Key;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A filter of any kind, sent once to each executor, against which columns of integers, strings or
+ * binaries are tested. A null tests false, and a value of another type fails the query.
+ */
+public final class BroadcastFilter {
+  private final SparkSession spark;
+  private final UserDefinedFunction test;
+
+  private BroadcastFilter(SparkSession spark, UserDefinedFunction test) {
+    this.spark = spark;
+    this.test = test;
+  }
+
+  /** Broadcasts the filter as it is now. Spark frees it once no query refers to it. */
+  public static BroadcastFilter of(SparkSession spark, Filter filter) {
+    Broadcast<Parcel> parcel =
+        JavaSparkContext.fromSparkContext(spark.sparkContext()).broadcast(new Parcel(filter));
+    return new BroadcastFilter(
+        spark, functions.udf(new Test(parcel), DataTypes.BooleanType).asNonNullable());
+  }
+
+  /** Returns a boolean column that is false where the value is surely absent. */
+  public Column mightContain(Column key) {
+    return test.apply(key);
+  }
+
+  /** Makes the same test a SQL function of one argument. */
+  public void register(String name) {
+    spark.udf().register(name, test);
+  }
+
+  private static final class Test implements UDF1<@Nullable Object, Boolean> {
+    private final Broadcast<Parcel> parcel;
+    private transient @Nullable Filter filter;
+
+    Test(Broadcast<Parcel> parcel) {
+      this.parcel = parcel;
+    }
+
+    @Override
+    public Boolean call(@Nullable Object value) throws IOException {
+      if (filter == null) {
+        filter = parcel.value().open();
+      }
+      return value != null
+          && (value instanceof Long id
+              ? filter.mightContain(id)
+              : filter.mightContain(Key.of(value)));
+    }
+  }
+
+  /** A filter's file in pieces, as no array holds 2 GiB; each executor reads it once. */
+  private static final class Parcel implements Serializable {
+    private final ArrayList<byte[]> pieces = new ArrayList<>();
+    private transient @Nullable Filter filter;
+
+    Parcel(Filter filter) {
+      try {
+        filter.writeTo(
+            new OutputStream() {
+              @Override
+              public void write(int b) {
+                pieces.add(new byte[] {(byte) b});
+              }
+
+              @Override
+              public void write(byte[] bytes, int offset, int length) {
+                pieces.add(Arrays.copyOfRange(bytes, offset, offset + length));
+              }
+            });
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
+    synchronized Filter open() throws IOException {
+      if (filter == null) {
+        filter =
+            Bitsieve.readFrom(
+                new SequenceInputStream(
+                    Collections.enumeration(
+                        pieces.stream().<InputStream>map(ByteArrayInputStream::new).toList())));
+      }
+      return filter;
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package org.bitsieve.spark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.StringType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.bitsieve.key.Key;
+import org.bitsieve.key.KeyHasher;
+
+/**
+ * Turns a column's values into hashes on the executors. It is a hasher in a form that Spark can
+ * ship.
+ */
+record KeyColumn(long seed, boolean trims, boolean ignoresCase) implements Serializable {
+  private static final int BLOCK = 4096;
+
+  enum Type {
+    INTEGER,
+    TEXT,
+    BINARY
+  }
+
+  KeyColumn(KeyHasher hasher) {
+    this(hasher.seed(), hasher.trims(), hasher.ignoresCase());
+  }
+
+  KeyHasher hasher() {
+    return KeyHasher.DEFAULT.withSeed(seed).withTrim(trims).withIgnoreCase(ignoresCase);
+  }
+
+  static Type typeOf(Dataset<?> data, Column key) {
+    DataType type = data.select(key).schema().fields()[0].dataType();
+    if (type instanceof IntegralType) {
+      return Type.INTEGER;
+    }
+    if (type.equals(DataTypes.BinaryType)) {
+      return Type.BINARY;
+    }
+    // Under another collation Spark finds strings equal whose bytes differ, and the filter would
+    // not.
+    if (type instanceof StringType text && text.collationId() == 0) {
+      return Type.TEXT;
+    }
+    throw new IllegalArgumentException(
+        key
+            + " is of type "
+            + type.simpleString()
+            + "; cast it to an integer, a binary, or a string with the default collation");
+  }
+
+  /** Hashes a value as a UDF gets it. */
+  static long hash(KeyHasher hasher, Object value) {
+    if (value instanceof Long id) {
+      return hasher.hash(id);
+    }
+    byte[] key = Key.of(value);
+    return hasher.hash(key, 0, key.length);
+  }
+
+  /** Returns the hashes of the values that are not null, in blocks, read from Spark's own rows. */
+  JavaRDD<long[]> hashes(Dataset<?> data, Column key) {
+    Type type = typeOf(data, key);
+    Column value = type == Type.INTEGER ? key.cast(DataTypes.LongType) : key;
+    return data.select(value)
+        .queryExecution()
+        .toRdd()
+        .toJavaRDD()
+        .mapPartitions(rows -> new Blocks(rows, type, hasher()));
+  }
+
+  private record Blocks(Iterator<InternalRow> rows, Type type, KeyHasher hasher)
+      implements Iterator<long[]> {
+    @Override
+    public boolean hasNext() {
+      return rows.hasNext();
+    }
+
+    @Override
+    public long[] next() {
+      if (!hasNext()) {
+        throw new NoSuchElementException();
+      }
+      long[] hashes = new long[BLOCK + 1];
+      int count = 0;
+      while (count < BLOCK && rows.hasNext()) {
+        InternalRow row = rows.next();
+        if (row.isNullAt(0)) {
+          continue;
+        }
+        if (type == Type.INTEGER) {
+          hashes[count++] = hasher.hash(row.getLong(0));
+          continue;
+        }
+        byte[] bytes = type == Type.BINARY ? row.getBinary(0) : row.getUTF8String(0).getBytes();
+        hashes[count++] = hasher.hash(bytes, 0, bytes.length);
+        if (type == Type.TEXT && !UTF8String.fromBytes(bytes).isValid()) {
+          // A UDF gets such a string with its bad bytes replaced, so it must be found in that form
+          // too.
+          hashes[count++] = hasher.hash(new String(bytes, UTF_8));
+        }
+      }
+      return Arrays.copyOf(hashes, count);
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package org.bitsieve.spark;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.util.SerializableConfiguration;
+import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.Container;
+
+/** A folder on any of Hadoop's file systems. */
+record ShardFolder(String path, SerializableConfiguration configuration) implements Serializable {
+  interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  /** The path is made absolute here, as executors have other working folders. */
+  static ShardFolder of(Dataset<?> data, String path) throws IOException {
+    var configuration = data.sparkSession().sessionState().newHadoopConf();
+    Path given = new Path(path);
+    return new ShardFolder(
+        given.getFileSystem(configuration).makeQualified(given).toString(),
+        new SerializableConfiguration(configuration));
+  }
+
+  private FileSystem files() throws IOException {
+    return new Path(path).getFileSystem(configuration.value());
+  }
+
+  Set<String> names() throws IOException {
+    return files().exists(new Path(path))
+        ? Stream.of(files().listStatus(new Path(path)))
+            .map(file -> file.getPath().getName())
+            .collect(Collectors.toSet())
+        : Set.of();
+  }
+
+  /** Every attempt of a task writes the same bytes, so whichever is renamed first stands. */
+  void write(String name, Content content) throws IOException {
+    Path partial = new Path(path, "_" + name + "." + UUID.randomUUID());
+    Path whole = new Path(path, name);
+    try {
+      try (OutputStream out = files().create(partial, false)) {
+        content.writeTo(out);
+      }
+      if (!files().exists(whole) && !files().rename(partial, whole) && !files().exists(whole)) {
+        throw new IOException("cannot rename " + partial + " to " + whole);
+      }
+    } finally {
+      files().delete(partial, false);
+    }
+  }
+
+  Container read(String name, Workspace workspace) throws IOException {
+    try (InputStream in = files().open(new Path(path, name))) {
+      return Container.read(path + "/" + name, in, workspace);
+    }
+  }
+}

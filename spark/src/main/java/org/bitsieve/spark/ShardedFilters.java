@@ -1,0 +1,197 @@
+package org.bitsieve.spark;
+
+import static org.apache.spark.sql.functions.col;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.spark.HashPartitioner;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+import org.bitsieve.bloom.internal.BitTable;
+import org.bitsieve.composite.internal.Sharding;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.Container;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds and queries a Bloom filter that is too large for one executor, as a folder of shards. A
+ * task holds one shard at a time, and the driver none. {@code Bitsieve.open} reads the folder too.
+ */
+public final class ShardedFilters {
+  private static final String HASH = "__bitsieve_hash";
+  private static final String SHARD = "__bitsieve_shard";
+
+  private ShardedFilters() {}
+
+  /** Builds with the default key options. */
+  public static void build(
+      Dataset<?> data, Column key, long capacity, double fpp, int shards, String folder)
+      throws IOException {
+    build(data, key, capacity, fpp, shards, folder, KeyHasher.DEFAULT);
+  }
+
+  /**
+   * Shuffles the keys' hashes, 8 bytes a row, to one task a shard. The manifest is written last, so
+   * a build that fails leaves nothing that can be opened.
+   *
+   * @param shards up to 50,000; choose it so that a shard is a few hundred megabytes
+   * @param folder a path of Hadoop's that is new or empty
+   * @throws org.bitsieve.filter.FilterFullException if there are more keys than the capacity allows
+   */
+  public static void build(
+      Dataset<?> data,
+      Column key,
+      long capacity,
+      double fpp,
+      int shards,
+      String folder,
+      KeyHasher hasher)
+      throws IOException {
+    Sharding sharding = new Sharding(capacity, fpp, shards, ThreadLocalRandom.current().nextLong());
+    sharding.shape();
+    KeyColumn keys = new KeyColumn(hasher);
+    ShardFolder target = ShardFolder.of(data, folder);
+    if (!target.names().isEmpty()) {
+      throw new IOException(target.path() + " is not empty; delete it, or build into a new folder");
+    }
+    Tables.run(
+        () ->
+            keys.hashes(data, key)
+                .mapPartitionsToPair(blocks -> new Scatter(blocks, sharding))
+                // An Integer is its own hash code, so partition i is shard i.
+                .partitionBy(new HashPartitioner(shards))
+                .values()
+                .mapPartitionsWithIndex(
+                    (shard, blocks) -> {
+                      BitTable table = Tables.fill(sharding.shape(), blocks, capacity);
+                      target.write(
+                          Sharding.fileName(shard),
+                          out -> sharding.writeShard(shard, table, keys.hasher(), out));
+                      return List.of(shard).iterator();
+                    },
+                    false)
+                .count());
+    requireShards(target, sharding);
+    target.write(Sharding.MANIFEST, out -> sharding.writeManifest(hasher, out));
+  }
+
+  private static void requireShards(ShardFolder folder, Sharding sharding) throws IOException {
+    Set<String> names = folder.names();
+    for (int shard = 0; shard < sharding.shards(); shard++) {
+      if (!names.contains(Sharding.fileName(shard))) {
+        throw Sharding.incomplete(folder.path(), Sharding.fileName(shard));
+      }
+    }
+  }
+
+  /**
+   * Returns the rows, shuffled by shard, with a boolean column of this name that is false where the
+   * key is null or surely absent.
+   *
+   * @throws org.bitsieve.store.InvalidFileException if the manifest or a shard is missing
+   */
+  public static Dataset<Row> mightContain(Dataset<?> data, Column key, String folder, String answer)
+      throws IOException {
+    KeyColumn.typeOf(data, key);
+    ShardFolder source = ShardFolder.of(data, folder);
+    if (!source.names().contains(Sharding.MANIFEST)) {
+      throw Sharding.incomplete(source.path(), Sharding.MANIFEST);
+    }
+    Container manifest = source.read(Sharding.MANIFEST, Workspace.defaults());
+    Sharding sharding = Sharding.readManifest(manifest);
+    requireShards(source, sharding);
+    UDF1<@Nullable Long, Integer> shardOf = hash -> hash == null ? -1 : sharding.shardOf(hash);
+    Dataset<Row> shuffled =
+        data.withColumn(
+                HASH,
+                functions
+                    .udf(new Hash(new KeyColumn(manifest.hasher())), DataTypes.LongType)
+                    .apply(key))
+            .withColumn(SHARD, functions.udf(shardOf, DataTypes.IntegerType).apply(col(HASH)))
+            .repartition(sharding.shards(), col(SHARD))
+            .sortWithinPartitions(SHARD);
+    MapPartitionsFunction<Row, Row> lookUp = rows -> new Answers(rows, sharding, source);
+    return shuffled.mapPartitions(
+        lookUp, Encoders.row(data.schema().add(answer, DataTypes.BooleanType, false)));
+  }
+
+  private static final class Hash implements UDF1<@Nullable Object, @Nullable Long> {
+    private final KeyColumn keys;
+    private transient @Nullable KeyHasher hasher;
+
+    Hash(KeyColumn keys) {
+      this.keys = keys;
+    }
+
+    @Override
+    public @Nullable Long call(@Nullable Object value) {
+      if (hasher == null) {
+        hasher = keys.hasher();
+      }
+      return value == null ? null : KeyColumn.hash(hasher, value);
+    }
+  }
+
+  /** Replaces each row's last two columns, its hash and its shard, by its answer. */
+  private static final class Answers implements Iterator<Row> {
+    private final Iterator<Row> rows;
+    private final Sharding sharding;
+    private final ShardFolder folder;
+    private @Nullable BitTable table;
+    private int loaded;
+
+    Answers(Iterator<Row> rows, Sharding sharding, ShardFolder folder) {
+      this.rows = rows;
+      this.sharding = sharding;
+      this.folder = folder;
+    }
+
+    @Override
+    public boolean hasNext() {
+      return rows.hasNext();
+    }
+
+    @Override
+    public Row next() {
+      Row row = rows.next();
+      int last = row.size() - 2;
+      Object[] values = new Object[last + 1];
+      Arrays.setAll(values, row::get);
+      values[last] =
+          !row.isNullAt(last)
+              && shard(row.getInt(last + 1)).contains(Sharding.inner(row.getLong(last)));
+      return RowFactory.create(values);
+    }
+
+    private BitTable shard(int shard) {
+      if (table == null || loaded != shard) {
+        // Lets the last shard go before the next is read.
+        table = null;
+        try {
+          table =
+              sharding.readShard(
+                  shard,
+                  folder.read(Sharding.fileName(shard), Tables.workspace()),
+                  Tables.workspace());
+        } catch (IOException e) {
+          throw new UncheckedIOException(e.getMessage(), e);
+        }
+        loaded = shard;
+      }
+      return table;
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package org.bitsieve.spark;
+
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.functions;
+import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.bloom.internal.Shape;
+import org.bitsieve.bloom.internal.Sizing;
+import org.bitsieve.filter.FilterFullException;
+import org.bitsieve.kernel.WordOp;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.Words;
+import scala.Tuple2;
+
+/**
+ * Builds filters that fit one executor from a column of integers, strings or binaries. A value is
+ * the same key as in Java or in a file of lines, and a null is never a member.
+ */
+public final class SparkFilters {
+  private static final int SLICE_WORDS = 1 << 18;
+
+  private SparkFilters() {}
+
+  /** Builds a filter with the default key options. */
+  public static BloomFilter build(Dataset<?> data, Column key, long capacity, double fpp) {
+    return build(data, key, capacity, fpp, KeyHasher.DEFAULT);
+  }
+
+  /**
+   * Builds a filter and brings it to the driver, whose {@code spark.driver.maxResultSize} must
+   * allow it.
+   *
+   * @throws FilterFullException if the column has more distinct values than the capacity allows
+   */
+  public static BloomFilter build(
+      Dataset<?> data, Column key, long capacity, double fpp, KeyHasher hasher) {
+    Shape shape = Sizing.fastest(capacity, fpp);
+    JavaRDD<long[]> hashes = new KeyColumn(hasher).hashes(data, key);
+    int tasks =
+        Math.max(1, Math.min(hashes.getNumPartitions(), hashes.context().defaultParallelism()));
+    // Each task fills a whole table. They are joined slice by slice, so the driver gets only one.
+    List<Tuple2<Integer, long[]>> slices =
+        Tables.run(
+            () ->
+                hashes
+                    .coalesce(tasks)
+                    .mapPartitionsToPair(
+                        blocks ->
+                            slices(
+                                Tables.fill(Sizing.fastest(capacity, fpp), blocks, capacity)
+                                    .words()))
+                    .reduceByKey(SparkFilters::or, 4 * tasks)
+                    .collect());
+    Workspace workspace = Workspace.defaults();
+    Words words = Words.allocate(shape.layout().words(), workspace);
+    slices.forEach(
+        slice -> words.write((long) slice._1() * SLICE_WORDS, slice._2(), 0, slice._2().length));
+    if (words.bitCount() > shape.limit()) {
+      throw new FilterFullException(capacity);
+    }
+    return BloomFilter.restore(shape.section(words, 0), hasher, workspace);
+  }
+
+  private static Iterator<Tuple2<Integer, long[]>> slices(Words words) {
+    return IntStream.range(0, (int) ((words.length() - 1) / SLICE_WORDS + 1))
+        .mapToObj(
+            index -> {
+              long from = (long) index * SLICE_WORDS;
+              long[] slice = new long[(int) Math.min(SLICE_WORDS, words.length() - from)];
+              words.read(from, slice, 0, slice.length);
+              return new Tuple2<>(index, slice);
+            })
+        .iterator();
+  }
+
+  private static long[] or(long[] into, long[] other) {
+    WordOp.OR.apply(into, other, 0, into.length);
+    return into;
+  }
+
+  /**
+   * Drops most rows of {@code large} that have no match in {@code small}, before an inner or semi
+   * join on equal keys shuffles them. It reads {@code small} up to three times now, so cache that
+   * if it is costly, and it must give the join the same keys.
+   */
+  public static <T> Dataset<T> prefilter(
+      Dataset<T> large, Column largeKey, Dataset<?> small, Column smallKey, double fpp) {
+    if (KeyColumn.typeOf(large, largeKey) != KeyColumn.typeOf(small, smallKey)) {
+      throw new IllegalArgumentException(
+          largeKey
+              + " and "
+              + smallKey
+              + " differ in type, and a join could match values that are different keys; cast one");
+    }
+    // A string that is not UTF-8 is added in two forms.
+    long forms =
+        KeyColumn.typeOf(small, smallKey) == KeyColumn.Type.TEXT
+            ? small.filter(functions.not(functions.is_valid_utf8(smallKey))).count()
+            : 0;
+    BloomFilter filter = build(small, smallKey, Math.max(1, small.count() + forms), fpp);
+    return large.filter(BroadcastFilter.of(large.sparkSession(), filter).mightContain(largeKey));
+  }
+}

@@ -1,0 +1,77 @@
+package org.bitsieve.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.opentest4j.TestAbortedException;
+
+/** Finds, runs and waits for other programs. */
+public final class Programs {
+  private static final long PATIENCE_NANOS = 60_000_000_000L;
+
+  /** Something that will come true. */
+  public interface Condition {
+    boolean holds() throws IOException;
+  }
+
+  private Programs() {}
+
+  /**
+   * Finds a program on the PATH or in some other folders. Without it a test skips, or in CI fails.
+   */
+  public static String find(String name, Path... otherFolders) {
+    return Stream.concat(
+            Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator, -1))
+                .map(Path::of),
+            Stream.of(otherFolders))
+        .map(folder -> folder.resolve(name))
+        .filter(Files::isExecutable)
+        .map(Path::toString)
+        .findFirst()
+        .orElseThrow(
+            () -> {
+              String why = name + " is not installed; scripts/test installs it, or says how";
+              return "true".equals(System.getenv("CI"))
+                  ? new IllegalStateException(why)
+                  : new TestAbortedException(why);
+            });
+  }
+
+  /** Runs a command to its end, and returns its stdout and stderr. */
+  public static String output(List<String> command) throws IOException {
+    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    process.getOutputStream().close();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+    process.onExit().join();
+    return output;
+  }
+
+  public static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+
+  /** Waits up to a minute. */
+  public static void await(String what, Condition condition) throws IOException {
+    for (long start = System.nanoTime(); !condition.holds(); ) {
+      if (System.nanoTime() - start > PATIENCE_NANOS) {
+        throw new IOException("gave up waiting for " + what);
+      }
+      try {
+        Thread.sleep(20);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new InterruptedIOException(what);
+      }
+    }
+  }
+}
