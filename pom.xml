@@ -23,7 +23,13 @@
     <module>redis</module>
     <module>cli</module>
     <module>spark</module>
+    <module>crawl</module>
+    <module>micrometer</module>
+    <module>examples/crawl</module>
+    <module>examples/guard</module>
+    <module>examples/spam</module>
     <module>examples/spark</module>
+    <module>examples/spring</module>
     <module>benchmarks</module>
     <module>benchmarks/spark</module>
   </modules>

@@ -66,6 +66,11 @@
       <artifactId>bitsieve-testing</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.bitsieve</groupId>
+      <artifactId>bitsieve-crawl</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

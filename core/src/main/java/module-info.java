@@ -1,7 +1,9 @@
 /** Bitsieve's filters and their files. Start at {@link org.bitsieve.Bitsieve}. */
+@SuppressWarnings("module") // The Redis module is built after this one.
 module org.bitsieve {
   requires com.dynatrace.hash4j;
   requires roaringbitmap;
+  requires static transitive java.sql;
   requires static transitive org.jspecify;
 
   exports org.bitsieve;
@@ -12,6 +14,7 @@ module org.bitsieve {
   exports org.bitsieve.exact;
   exports org.bitsieve.filter;
   exports org.bitsieve.fuse;
+  exports org.bitsieve.guard;
   exports org.bitsieve.key;
   exports org.bitsieve.store;
   exports org.bitsieve.bloom.internal to

@@ -30,6 +30,8 @@ public final class Bench {
     suites.put("fuse-billion", FamilySuite::billion);
     suites.put("redis", RedisSuite::run);
     suites.put("spark", SparkSuite::run);
+    suites.put("crawl", CrawlSuite::targets);
+    suites.put("bloom-five-billion", CrawlSuite::fiveBillion);
     suites.put("bitmap", BitmapSuite::targets);
     suites.put("bitmap-huge", BitmapSuite::huge);
 

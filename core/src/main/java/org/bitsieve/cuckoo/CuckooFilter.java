@@ -128,13 +128,6 @@ public final class CuckooFilter extends RemovableHashFilter {
     }
   }
 
-  /** Two cache misses a key are worth saving once the keys would read each line twice. */
-  @Override
-  protected long keysWorthSorting() {
-    CuckooTable[] now = layers;
-    return now.length > 1 ? Long.MAX_VALUE : Math.max(1 << 16, now[0].words().length() / 8);
-  }
-
   /** Returns how many copies it holds of the key with this hash, and of keys that look the same. */
   public long countHash(long hash) {
     synchronized (writer) {

@@ -69,20 +69,11 @@ final class Slots {
 
   void contains(Batch batch) {
     int before = version;
-    fetch(batch);
-    long[] firstWindows = batch.lines();
     boolean windowFitsWord = 2 * width <= Long.SIZE;
-    for (int i = 0; windowFitsWord && i < batch.count; i++) {
-      long item = batch.bits[i] << 2;
-      long first = firstWindows[i];
-      long second = batch.first[i];
-      // Each term is negative only if its slot matches.
-      long matches =
-          (((first & mask) ^ item) - 1)
-              | ((((first >>> width) & mask) ^ (item | 1)) - 1)
-              | (((second & mask) ^ (item | 2)) - 1)
-              | ((((second >>> width) & mask) ^ (item | 3)) - 1);
-      batch.answers[i] = Mix.isOdd(matches >>> 63);
+    if (windowFitsWord) {
+      probe(batch);
+    } else {
+      fetch(batch);
     }
     if (!windowFitsWord || !unchangedSince(before)) {
       for (int i = 0; i < batch.count; i++) {
@@ -91,17 +82,52 @@ final class Slots {
     }
   }
 
-  /** Reads each key's windows into the batch's lines and first, and so into the cache. */
-  void fetch(Batch batch) {
+  /** Most keys that are present lie in their first window, and their second is then not fetched. */
+  private void probe(Batch batch) {
+    long[] windows = batch.lines();
+    fetchFirst(batch, windows);
+    int rest = 0;
     for (int i = 0; i < batch.count; i++) {
-      long fingerprint = geometry.fingerprint(batch.hashes[i]);
-      long first = geometry.window(batch.hashes[i]);
-      batch.bits[i] = fingerprint;
-      batch.first[i] = first * width;
-      batch.second[i] = geometry.secondWindow(first, fingerprint) * width;
+      long found = matches(windows[i], batch.bits[i] << 2);
+      batch.answers[i] = Mix.isOdd(found);
+      batch.second[rest] = i;
+      rest += 1 - (int) found;
     }
-    words.gatherBits(batch.first, batch.count, batch.lines());
-    words.gatherBits(batch.second, batch.count, batch.first);
+    for (int r = 0; r < rest; r++) {
+      batch.first[r] = secondPosition(batch, (int) batch.second[r]);
+    }
+    words.gatherBits(batch.first, rest, windows);
+    for (int r = 0; r < rest; r++) {
+      int i = (int) batch.second[r];
+      batch.answers[i] = Mix.isOdd(matches(windows[r], (batch.bits[i] << 2) | 2));
+    }
+  }
+
+  /** Returns 1 if a window has the item in its first slot, or the next item in its second; else 0. */
+  private long matches(long window, long item) {
+    return ((((window & mask) ^ item) - 1) | ((((window >>> width) & mask) ^ (item | 1)) - 1)) >>> 63;
+  }
+
+  /** Brings both windows of each key into the cache. */
+  void fetch(Batch batch) {
+    fetchFirst(batch, batch.second);
+    for (int i = 0; i < batch.count; i++) {
+      batch.first[i] = secondPosition(batch, i);
+    }
+    words.gatherBits(batch.first, batch.count, batch.second);
+  }
+
+  /** Also leaves each key's fingerprint in the batch's bits. */
+  private void fetchFirst(Batch batch, long[] windows) {
+    for (int i = 0; i < batch.count; i++) {
+      batch.bits[i] = geometry.fingerprint(batch.hashes[i]);
+      batch.first[i] = geometry.window(batch.hashes[i]) * width;
+    }
+    words.gatherBits(batch.first, batch.count, windows);
+  }
+
+  private long secondPosition(Batch batch, int i) {
+    return geometry.secondWindow(geometry.window(batch.hashes[i]), batch.bits[i]) * width;
   }
 
   private boolean unchangedSince(int before) {

@@ -38,6 +38,13 @@ final class Link implements AutoCloseable {
       List.of("MOVED", "ASK", "TRYAGAIN", "CLUSTERDOWN", "LOADING", "READONLY", "UNBLOCKED");
   private static final long PAUSE_MILLIS = 50;
 
+  private static final long SPIN_NANOS = 80_000;
+
+  /**
+   * Whether the last lone command was answered soon enough to wait for the next without sleeping.
+   */
+  private volatile boolean isNear;
+
   private final AbstractRedisClient client;
   private final Topology reads;
   private final Topology writes;
@@ -110,7 +117,7 @@ final class Link implements AutoCloseable {
     }
   }
 
-  private static List<Object> role(StatefulRedisConnection<byte[], byte[]> node, long deadline)
+  private List<Object> role(StatefulRedisConnection<byte[], byte[]> node, long deadline)
       throws ExecutionException, InterruptedException, TimeoutException {
     List<Object> role = await(node.async().role(), deadline);
     if (!(role.get(0) instanceof byte[] name && Arrays.equals(name, "master".getBytes(UTF_8)))) {
@@ -165,6 +172,7 @@ final class Link implements AutoCloseable {
   private List<Reply> exchange(
       Topology topology, List<Command> commands, int replicas, long deadline)
       throws ExecutionException, InterruptedException, TimeoutException {
+    long start = System.nanoTime();
     long dropsBefore = drops.get();
     Set<StatefulRedisConnection<byte[], byte[]>> used =
         Collections.newSetFromMap(new IdentityHashMap<>(4));
@@ -205,6 +213,7 @@ final class Link implements AutoCloseable {
         throw new RedisConnectionException(
             "a connection dropped before the replicas had the write");
       }
+      isNear = commands.size() == 1 && System.nanoTime() - start < SPIN_NANOS;
       return replies;
     } finally {
       // What was given up on must not be sent after a reconnection.
@@ -213,8 +222,14 @@ final class Link implements AutoCloseable {
     }
   }
 
-  private static <T> T await(Future<T> future, long deadline)
+  @SuppressWarnings("ThreadPriorityCheck") // Yielding lends the core to Netty or a local server.
+  private <T> T await(Future<T> future, long deadline)
       throws ExecutionException, InterruptedException, TimeoutException {
+    // A nearby server answers in less time than it takes to put a thread to sleep and wake it.
+    for (long start = System.nanoTime();
+        isNear && !future.isDone() && System.nanoTime() - start < SPIN_NANOS; ) {
+      Thread.yield();
+    }
     return future.get(deadline - System.nanoTime(), NANOSECONDS);
   }
 

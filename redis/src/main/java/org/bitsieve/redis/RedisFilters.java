@@ -11,6 +11,7 @@ import java.util.WeakHashMap;
 import java.util.concurrent.locks.LockSupport;
 import org.bitsieve.bloom.internal.Shape;
 import org.bitsieve.bloom.internal.Sizing;
+import org.bitsieve.guard.GuardStore;
 import org.bitsieve.key.KeyHasher;
 import org.jspecify.annotations.Nullable;
 
@@ -260,7 +261,12 @@ public final class RedisFilters implements AutoCloseable {
     Pieces.findStrays(catalog, true, 0);
   }
 
-  private SharedBloomFilter attach(Catalog catalog, Manifest found) {
+  /** Returns the store through which cache guards share the filter of this name. */
+  public GuardStore guardStore(String name) {
+    return new RedisGuardStore(this, new Catalog(link, name));
+  }
+
+  SharedBloomFilter attach(Catalog catalog, Manifest found) {
     Session session = new Session(catalog, found);
     sessions.add(session);
     return new SharedBloomFilter(session);

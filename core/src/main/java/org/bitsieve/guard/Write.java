@@ -1,0 +1,76 @@
+package org.bitsieve.guard;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.bitsieve.filter.FilterFullException;
+import org.bitsieve.guard.GuardStatus.State;
+import org.bitsieve.store.FilterUnavailableException;
+
+/**
+ * The bracket around a transaction that creates keys: {@link #record} each before the commit, and
+ * close this after the commit or rollback, within a day. Thread-safe.
+ */
+public final class Write implements AutoCloseable {
+  /*
+   * A key is pinned before it is added, and unpinned after the commit. A rebuild starts taking adds,
+   * then takes the pinned keys, then scans. So a key is pinned in time, or added in time, or already
+   * committed; and nobody waits for anybody.
+   */
+  private final Settings settings;
+  private final Keeper keeper;
+  private final List<String> ids = new ArrayList<>();
+  private final List<byte[]> keys = new ArrayList<>();
+  private boolean closed;
+
+  Write(Settings settings, Keeper keeper) {
+    this.settings = settings;
+    this.keeper = keeper;
+  }
+
+  /**
+   * Makes sure that no reader will deny this key. A generated id is recorded once it is known.
+   *
+   * @throws FilterUnavailableException if that cannot be done; the transaction must then not commit
+   */
+  public synchronized void record(Object key) {
+    if (closed) {
+      throw new IllegalStateException("this write is closed");
+    }
+    byte[] bytes = settings.bytes(key);
+    String id = UUID.randomUUID().toString();
+    ids.add(id);
+    settings.store().pin(id, bytes);
+    add(bytes);
+    keys.add(bytes);
+  }
+
+  /** A filter that cannot take the key is dropped, which serves as well: it then denies nothing. */
+  private void add(byte[] key) {
+    try {
+      settings.store().add(key);
+    } catch (FilterFullException | FilterUnavailableException e) {
+      settings.store().invalidate();
+      keeper.enter(State.LOADING, "an add was refused: " + e.getMessage());
+    }
+  }
+
+  /** Never throws, since the transaction has ended. */
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    try {
+      // Again, in case a shared store has been flushed since, and its pins with it.
+      keys.forEach(this::add);
+      settings.store().unpin(ids);
+    } catch (RuntimeException e) {
+      if (!keys.isEmpty()) {
+        keeper.owesInvalidation.set(true);
+        keeper.enter(State.UNAVAILABLE, String.valueOf(e.getMessage()));
+      }
+    }
+  }
+}

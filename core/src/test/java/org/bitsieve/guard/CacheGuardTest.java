@@ -1,0 +1,189 @@
+package org.bitsieve.guard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.bitsieve.Fixtures.binomialCeiling;
+import static org.bitsieve.Fixtures.race;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.stream.LongStream;
+import org.bitsieve.guard.GuardStatus.State;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(60)
+class CacheGuardTest {
+  private final Set<Long> rows = ConcurrentHashMap.newKeySet();
+  private final KeySource table = sink -> List.copyOf(rows).forEach(sink);
+  private CacheGuard guard;
+
+  @AfterEach
+  void close() {
+    guard.close();
+  }
+
+  private void start(CacheGuard.Builder builder, long count) {
+    LongStream.range(0, count).forEach(rows::add);
+    guard = builder.start();
+    guard.ready().join();
+  }
+
+  private boolean finds(long id) {
+    return guard.get(id, () -> Optional.of(id).filter(rows::contains)).isPresent();
+  }
+
+  private long reachTheDatabase(long from, long to) {
+    return LongStream.range(from, to)
+        .filter(id -> guard.get(id, () -> Optional.of(id)).isPresent())
+        .count();
+  }
+
+  private void insert(long id) {
+    try (Write write = guard.beginWrite()) {
+      write.record(id);
+      rows.add(id);
+    }
+  }
+
+  private static void await(BooleanSupplier condition) throws InterruptedException {
+    while (!condition.getAsBoolean()) {
+      Thread.sleep(5);
+    }
+  }
+
+  @Test
+  void turnsAwayMissingKeysAndNoOthers() {
+    start(CacheGuard.forOnlyWriter(table), 50_000);
+
+    assertThat(reachTheDatabase(0, 50_000)).isEqualTo(50_000);
+    assertThat(reachTheDatabase(-100_000, 0)).isLessThanOrEqualTo(binomialCeiling(100_000, 0.005));
+    assertThat(guard.status().state()).isEqualTo(State.GUARDING);
+  }
+
+  @Test
+  void passesEverythingWhileLoadingAndAfterAFailedLoad() throws Exception {
+    Semaphore proceed = new Semaphore(0);
+    AtomicBoolean fails = new AtomicBoolean(true);
+    guard =
+        CacheGuard.forOnlyWriter(
+                sink -> {
+                  proceed.acquire();
+                  LongStream.range(0, fails.get() ? 500 : 1000).forEach(sink::accept);
+                  if (fails.get()) {
+                    throw new IllegalStateException("connection reset");
+                  }
+                })
+            .start();
+    assertThat(guard.status().state()).isEqualTo(State.LOADING);
+    assertThat(reachTheDatabase(0, 2000)).isEqualTo(2000);
+    proceed.release();
+    assertThatThrownBy(guard.ready()::join).hasMessageContaining("connection reset");
+
+    assertThat(reachTheDatabase(0, 1000)).isEqualTo(1000);
+    assertThat(guard.status().state()).isEqualTo(State.FAILED);
+    assertThat(guard.status().reason()).contains("connection reset");
+    fails.set(false);
+    proceed.release(100);
+    await(() -> guard.status().state() == State.GUARDING);
+    assertThat(reachTheDatabase(0, 2000)).isBetween(1000L, 1040L);
+  }
+
+  @Test
+  void keepsAWriteThatCommitsAfterTheScanHasPassed() {
+    start(CacheGuard.forOnlyWriter(table).fpp(1e-9), 0);
+    try (Write write = guard.beginWrite()) {
+      write.record(7);
+      guard.rebuild().join();
+      rows.add(7L);
+
+      assertThat(finds(7)).isTrue();
+    }
+  }
+
+  @Test
+  void aHundredRebuildsDenyNoStoredKey() throws Exception {
+    start(CacheGuard.forOnlyWriter(table), 10);
+    AtomicLong stored = new AtomicLong(10);
+    AtomicBoolean done = new AtomicBoolean();
+    race(
+        3,
+        thread -> {
+          for (int i = 0; thread == 0 && i < 100; i++) {
+            // A rebuild that the writer outruns fails, which is allowed.
+            guard.rebuild().exceptionally(overtaken -> null).join();
+          }
+          done.compareAndSet(false, thread == 0);
+          while (!done.get()) {
+            if (thread == 1 && stored.get() < 30_000) {
+              insert(stored.get());
+              stored.incrementAndGet();
+            }
+            assertThat(finds(stored.get() - 1)).isTrue();
+          }
+        });
+
+    assertThat(guard.status().rebuilds()).isGreaterThan(50);
+    assertThat(reachTheDatabase(0, stored.get())).isEqualTo(stored.get());
+  }
+
+  @Test
+  void growsBeforeItFillsAndSurvivesARefusedAdd() throws Exception {
+    start(CacheGuard.forOnlyWriter(table), 0);
+    LongStream.range(0, 900).forEach(this::insert);
+    await(() -> guard.status().rebuilds() >= 2);
+    for (long id = 900; id < 20_000; id++) {
+      insert(id);
+      assertThat(finds(id)).isTrue();
+    }
+    await(() -> reachTheDatabase(-1000, 0) < 100);
+
+    assertThat(reachTheDatabase(0, 20_000)).isEqualTo(20_000);
+  }
+
+  @Test
+  void observesMistakesAndRecoversByInvalidation() throws Exception {
+    start(CacheGuard.forOnlyWriter(table).fpp(1e-9).observeOnly(), 10);
+    rows.add(99L);
+
+    assertThat(finds(99)).isTrue();
+    assertThat(finds(100)).isFalse();
+    assertThat(guard.status())
+        .extracting(GuardStatus::state, GuardStatus::turnedAway, GuardStatus::mistakes)
+        .containsExactly(State.OBSERVING, 2L, 1L);
+    guard.setObserveOnly(false);
+    guard.invalidate();
+    assertThat(finds(99)).isTrue();
+    await(() -> guard.status().rebuilds() == 2 && guard.status().state() == State.GUARDING);
+    assertThat(reachTheDatabase(99, 101)).isEqualTo(1);
+  }
+
+  @Test
+  void shedsDeletedKeysOnASchedule() throws Exception {
+    start(CacheGuard.forOnlyWriter(table).fpp(1e-9).rebuildEvery(Duration.ofMillis(100)), 100);
+    rows.removeIf(id -> id >= 50);
+
+    await(() -> reachTheDatabase(0, 100) == 50);
+    assertThat(guard.status().rebuilds()).isGreaterThan(1);
+  }
+
+  @Test
+  void reseedsWhenItsFalsePositivesAreAskedForAgainAndAgain() throws Exception {
+    start(CacheGuard.forOnlyWriter(table).fpp(0.01).rebuildPast(0.05, Duration.ZERO), 700);
+    long[] lucky =
+        LongStream.range(-200_000, 0).filter(id -> reachTheDatabase(id, id + 1) == 1).toArray();
+    await(() -> LongStream.of(lucky).noneMatch(this::finds) && guard.status().rebuilds() > 1);
+
+    assertThat(guard.status().falsePositives()).isGreaterThan(100);
+    assertThat(LongStream.of(lucky).map(id -> reachTheDatabase(id, id + 1)).sum())
+        .isLessThan(lucky.length / 2);
+  }
+}

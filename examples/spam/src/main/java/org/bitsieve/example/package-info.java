@@ -1,0 +1,5 @@
+/** A spam pre-filter. */
+@NullMarked
+package org.bitsieve.example;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,161 @@
+package org.bitsieve.redis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.bitsieve.guard.CacheGuard;
+import org.bitsieve.guard.GuardStatus.State;
+import org.bitsieve.guard.KeySource;
+import org.bitsieve.guard.Write;
+import org.bitsieve.store.FilterUnavailableException;
+import org.bitsieve.testing.Programs;
+import org.bitsieve.testing.RedisServer;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The database is a folder, with a file a row. */
+class SharedGuardTest extends RedisTest {
+  private RedisServer server;
+  private Path table;
+
+  /**
+   * Another instance. It inserts many rows, then one that it commits only when told, and never
+   * closes.
+   */
+  static final class OtherProcess {
+    public static void main(String[] args) throws IOException {
+      Path table = Path.of(args[1]);
+      CacheGuard guard = guard(RedisFilters.connect(args[0]), rowsOf(table));
+      for (int row = 0; row < 3000; row++) {
+        insert(guard, table, "row" + row);
+      }
+      guard.beginWrite().record("slow");
+      System.out.println("recorded");
+      new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)).readLine();
+      Files.createFile(table.resolve("slow"));
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  @BeforeEach
+  void start() throws IOException {
+    server = own(RedisServer.start(dir));
+    table = Files.createDirectory(dir.resolve("table"));
+  }
+
+  private static KeySource rowsOf(Path table) {
+    return sink -> Stream.of(table.toFile().list()).forEach(sink);
+  }
+
+  private static CacheGuard guard(RedisFilters redis, KeySource source) {
+    return CacheGuard.shared(source, redis.guardStore("rows")).fpp(1e-6).start();
+  }
+
+  private CacheGuard readyGuard(KeySource source) {
+    CacheGuard guard = own(guard(connect(server.url() + "?timeout=1s"), source));
+    guard.ready().join();
+    return guard;
+  }
+
+  private static void insert(CacheGuard guard, Path table, String row) throws IOException {
+    try (Write write = guard.beginWrite()) {
+      write.record(row);
+      Files.createFile(table.resolve(row));
+    }
+  }
+
+  private static boolean passes(CacheGuard guard, String row) {
+    return guard.get(row, () -> Optional.of(row)).isPresent();
+  }
+
+  @Test
+  void anotherProcessesWritesSurviveRebuildsAndItsDeath() throws Exception {
+    CacheGuard guard = readyGuard(rowsOf(table));
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    Process other =
+        new ProcessBuilder(
+                java,
+                "-cp",
+                System.getProperty("java.class.path"),
+                OtherProcess.class.getName(),
+                server.url(),
+                table.toString())
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    own(other::destroyForcibly);
+    while (other.getInputStream().available() == 0 && other.isAlive()) {
+      guard.rebuild().exceptionally(overtaken -> null).join();
+      int rows = table.toFile().list().length;
+      assertThat(
+              IntStream.range(Math.max(0, rows - 50), rows - 1)
+                  .allMatch(row -> passes(guard, "row" + row)))
+          .isTrue();
+    }
+    assertThat(other.inputReader().readLine()).isEqualTo("recorded");
+    guard.rebuild().join();
+    new PrintStream(other.getOutputStream(), true, StandardCharsets.UTF_8).println("commit");
+    other.waitFor();
+
+    assertThat(table.toFile().list()).hasSize(3001).allMatch(row -> passes(guard, row));
+    assertThat(passes(guard, "never")).isFalse();
+  }
+
+  @Test
+  void oneInstanceLoadsForAllAndAnInvalidationReachesThemAtOnce() throws Exception {
+    AtomicInteger scans = new AtomicInteger();
+    KeySource counted =
+        sink -> {
+          scans.incrementAndGet();
+          rowsOf(table).forEach(sink);
+        };
+    CacheGuard one = readyGuard(counted);
+    CacheGuard other = readyGuard(counted);
+    assertThat(scans).hasValue(1);
+    Files.createFile(table.resolve("imported"));
+    assertThat(passes(other, "imported")).isFalse();
+    one.invalidate();
+
+    assertThat(passes(other, "imported")).isTrue();
+    Programs.await("the rebuild", () -> !passes(other, "never"));
+    assertThat(passes(other, "imported")).isTrue();
+  }
+
+  @Test
+  void rebuildsAfterALostPieceAndAfterAFlush() throws Exception {
+    CacheGuard guard = readyGuard(rowsOf(table));
+    insert(guard, table, "a");
+    server.call("DEL", server.call("KEYS", "bitsieve:{*"));
+    assertThat(passes(guard, "a")).isTrue();
+    Programs.await("the rebuild", () -> !passes(guard, "never"));
+    server.call("FLUSHALL");
+    insert(guard, table, "b");
+    Programs.await("the next rebuild", () -> !passes(guard, "never"));
+
+    assertThat(passes(guard, "a") && passes(guard, "b")).isTrue();
+    assertThat(guard.status().rebuilds()).isGreaterThanOrEqualTo(2);
+  }
+
+  @Test
+  void withRedisAwayLookupsPassAndWritesFailBeforeTheyCommit() {
+    CacheGuard guard = readyGuard(rowsOf(table));
+    server.close();
+
+    assertThat(passes(guard, "never")).isTrue();
+    assertThat(guard.status().state()).isEqualTo(State.UNAVAILABLE);
+    assertThat(guard.status().reason()).contains("Redis");
+    assertThatThrownBy(() -> insert(guard, table, "a"))
+        .isInstanceOf(FilterUnavailableException.class);
+    assertThat(table).isEmptyDirectory();
+  }
+}

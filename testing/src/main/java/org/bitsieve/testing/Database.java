@@ -1,0 +1,149 @@
+package org.bitsieve.testing;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** An empty PostgreSQL or MariaDB server on a free loopback port, with no password. */
+public final class Database implements AutoCloseable {
+  private static final boolean ROOT = System.getProperty("user.name").equals("root");
+
+  private final Path dir;
+  private final Process process;
+  private final String url;
+  private final Thread hook = new Thread(this::stop);
+
+  private Database(Path dir, List<String> command, String ready, String url) throws IOException {
+    this.dir = dir;
+    this.url = url;
+    Path log = dir.resolve("log");
+    process =
+        new ProcessBuilder(command)
+            .directory(dir.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    Runtime.getRuntime().addShutdownHook(hook);
+    Programs.await(
+        "the database to start",
+        () -> {
+          if (!process.isAlive()) {
+            throw new IOException("the database did not start: " + Files.readString(log));
+          }
+          return Files.readString(log).contains(ready);
+        });
+  }
+
+  public static Database postgres() throws IOException {
+    Path[] folders = {};
+    if (Files.isDirectory(Path.of("/usr/lib/postgresql"))) {
+      try (Stream<Path> versions = Files.list(Path.of("/usr/lib/postgresql"))) {
+        folders =
+            versions
+                .sorted(Comparator.reverseOrder())
+                .map(version -> version.resolve("bin"))
+                .toArray(Path[]::new);
+      }
+    }
+    String initdb = Programs.find("initdb", folders);
+    Path dir = Files.createTempDirectory("postgres");
+    if (ROOT) {
+      Files.setOwner(
+          dir, dir.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
+    }
+    String data = dir.resolve("data").toString();
+    Programs.output(
+        unprivileged(
+            initdb,
+            "-D",
+            data,
+            "-U",
+            "test",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+            "--no-locale",
+            "--no-sync"));
+    String port = Integer.toString(Programs.freePort());
+    return new Database(
+        dir,
+        unprivileged(
+            Programs.find("postgres", folders),
+            "-D",
+            data,
+            "-h",
+            "127.0.0.1",
+            "-p",
+            port,
+            "-k",
+            "",
+            "-F"),
+        "ready to accept connections",
+        "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=test");
+  }
+
+  /** PostgreSQL will not run as root. */
+  private static List<String> unprivileged(String... command) {
+    List<String> all =
+        new ArrayList<>(
+            ROOT
+                ? List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups")
+                : List.of());
+    all.addAll(List.of(command));
+    return all;
+  }
+
+  public static Database mariaDb() throws IOException {
+    String server = Programs.find("mariadbd", Path.of("/usr/sbin"));
+    Path dir = Files.createTempDirectory("mariadb");
+    String data = "--datadir=" + dir.resolve("data");
+    String user = "--user=" + System.getProperty("user.name");
+    Programs.output(
+        List.of(
+            Programs.find("mariadb-install-db"),
+            "--no-defaults",
+            data,
+            user,
+            "--auth-root-authentication-method=normal"));
+    int port = Programs.freePort();
+    return new Database(
+        dir,
+        List.of(
+            server,
+            "--no-defaults",
+            data,
+            user,
+            "--bind-address=127.0.0.1",
+            "--port=" + port,
+            "--socket=" + dir.resolve("socket")),
+        "ready for connections",
+        "jdbc:mariadb://127.0.0.1:" + port + "/test?user=root");
+  }
+
+  /** Returns the JDBC URL, with the user in it. */
+  public String url() {
+    return url;
+  }
+
+  private void stop() {
+    try {
+      // Both take this signal as "stop at once", and PostgreSQL then frees its shared memory.
+      Programs.output(List.of("sh", "-c", "kill -QUIT " + process.pid()));
+      process.onExit().join();
+      Programs.output(List.of("rm", "-rf", dir.toString()));
+    } catch (IOException e) {
+      process.destroyForcibly();
+    }
+  }
+
+  @Override
+  public void close() {
+    Runtime.getRuntime().removeShutdownHook(hook);
+    stop();
+  }
+}
