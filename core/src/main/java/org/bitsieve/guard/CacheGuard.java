@@ -73,7 +73,7 @@ public final class CacheGuard implements AutoCloseable {
   }
 
   private Verdict ask(byte[] key) {
-    if (keeper.condition().state() != State.GUARDING || keeper.owesInvalidation.get()) {
+    if (keeper.condition().state() != State.GUARDING || keeper.owedInvalidations.get() > 0) {
       return Verdict.UNKNOWN;
     }
     try {
@@ -101,7 +101,7 @@ public final class CacheGuard implements AutoCloseable {
     try {
       settings.store().invalidate();
     } catch (FilterUnavailableException e) {
-      keeper.owesInvalidation.set(true);
+      keeper.owedInvalidations.incrementAndGet();
       throw e;
     }
   }

@@ -2,6 +2,7 @@ package org.bitsieve.guard;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import org.bitsieve.filter.Health;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
@@ -44,6 +45,10 @@ public interface GuardStore {
   /** Drops the complete filter and the one being rebuilt, for every reader. */
   void invalidate();
 
-  /** Begins a rebuild that already holds the pinned keys, unless another instance is at one. */
-  Optional<Rebuild> tryRebuild(long capacity, double fpp, KeyHasher hasher);
+  /**
+   * Begins a rebuild that already holds the pinned keys, unless another instance is at one. The
+   * capacity may cost a count of the table, so it is asked for only if needed.
+   */
+  Optional<Rebuild> tryRebuild(Callable<Long> capacity, double fpp, KeyHasher hasher)
+      throws Exception;
 }

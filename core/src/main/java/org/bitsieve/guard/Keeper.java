@@ -8,7 +8,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import org.bitsieve.guard.GuardStatus.State;
@@ -34,8 +34,8 @@ final class Keeper implements AutoCloseable {
   /** Completed when the filter is first usable, or when the first load fails. */
   final CompletableFuture<Void> ready = new CompletableFuture<>();
 
-  /** Set while the store has yet to be told to drop a filter that may lack a key. */
-  final AtomicBoolean owesInvalidation = new AtomicBoolean();
+  /** Above 0 while the store has yet to be told to drop a filter that may lack a key. */
+  final AtomicLong owedInvalidations = new AtomicLong();
 
   private final Settings settings;
   private final List<CompletableFuture<Void>> requests = new ArrayList<>();
@@ -117,9 +117,10 @@ final class Keeper implements AutoCloseable {
   }
 
   private Optional<Complete> observe() {
-    if (owesInvalidation.get()) {
+    long owed = owedInvalidations.get();
+    if (owed > 0) {
       settings.store().invalidate();
-      owesInvalidation.set(false);
+      owedInvalidations.addAndGet(-owed);
     }
     Condition before = condition;
     Optional<Complete> filter = settings.store().inspect(before.state != State.GUARDING);

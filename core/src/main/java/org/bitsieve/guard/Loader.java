@@ -30,16 +30,16 @@ final class Loader implements Consumer<Object> {
 
   /** Rebuilds with room for twice the keys. Returns false if another instance is rebuilding. */
   static boolean rebuild(Settings settings, long keysLastSeen) throws Exception {
-    long estimate = settings.source().estimate();
-    long capacity =
-        Math.max(
-            Math.max(1000, settings.expectedKeys()), 2 * (estimate > 0 ? estimate : keysLastSeen));
-    for (; ; capacity *= 4) {
+    for (int attempt = 0; ; attempt++) {
+      int doublings = 2 * attempt;
       // Databases pad and ignore trailing spaces, and trimming can only cost a false positive.
       KeyHasher hasher = KeyHasher.DEFAULT.withTrim(true).withSeed(SEEDS.nextLong());
       try {
         Optional<GuardStore.Rebuild> begun =
-            settings.store().tryRebuild(capacity, settings.fpp(), hasher);
+            settings
+                .store()
+                .tryRebuild(
+                    () -> capacity(settings, keysLastSeen) << doublings, settings.fpp(), hasher);
         if (begun.isEmpty()) {
           return false;
         }
@@ -54,6 +54,12 @@ final class Loader implements Consumer<Object> {
         // Only the source could have told how many keys there are; try with more room.
       }
     }
+  }
+
+  private static long capacity(Settings settings, long keysLastSeen) throws Exception {
+    long estimate = settings.source().estimate();
+    return Math.max(
+        Math.max(1000, settings.expectedKeys()), 2 * (estimate > 0 ? estimate : keysLastSeen));
   }
 
   @Override

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.key.ByteSlices;
@@ -66,8 +67,9 @@ final class LocalStore implements GuardStore {
   }
 
   @Override
-  public Optional<Rebuild> tryRebuild(long capacity, double fpp, KeyHasher hasher) {
-    BloomFilter filter = BloomFilter.create(capacity, fpp, hasher, Workspace.defaults());
+  public Optional<Rebuild> tryRebuild(Callable<Long> capacity, double fpp, KeyHasher hasher)
+      throws Exception {
+    BloomFilter filter = BloomFilter.create(capacity.call(), fpp, hasher, Workspace.defaults());
     synchronized (this) {
       pinned.values().forEach(filter::add);
       next = filter;

@@ -68,7 +68,7 @@ public final class Write implements AutoCloseable {
       settings.store().unpin(ids);
     } catch (RuntimeException e) {
       if (!keys.isEmpty()) {
-        keeper.owesInvalidation.set(true);
+        keeper.owedInvalidations.incrementAndGet();
         keeper.enter(State.UNAVAILABLE, String.valueOf(e.getMessage()));
       }
     }

@@ -32,14 +32,21 @@ final class Catalog {
   final Link link;
   final String name;
   private final byte[] key;
+  private final int chosenReplicas;
 
-  Catalog(Link link, String name) {
+  Catalog(Link link, String name, int chosenReplicas) {
+    this.chosenReplicas = chosenReplicas;
     if (name.isEmpty()) {
       throw new IllegalArgumentException("a shared filter needs a name");
     }
     this.link = link;
     this.name = name;
     key = ("bitsieve:manifest:" + name).getBytes(UTF_8);
+  }
+
+  /** Returns the replicas that a change must reach: those that the caller chose, if it did. */
+  int replicas(Manifest manifest) {
+    return chosenReplicas >= 0 ? chosenReplicas : manifest.replicas();
   }
 
   Manifest read() {
@@ -59,7 +66,7 @@ final class Catalog {
     Stream.of(to.current(), to.next())
         .filter(Objects::nonNull)
         .forEach(generation -> swap.add(field(generation)));
-    return link.write(swap, to.replicas()).number(0) == 1;
+    return link.write(swap, replicas(to)).number(0) == 1;
   }
 
   /** Adds to a generation's count and returns it, or -1 if the generation is no longer listed. */

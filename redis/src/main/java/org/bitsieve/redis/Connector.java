@@ -64,6 +64,11 @@ final class Connector {
 
   @SuppressWarnings("UnusedException") // The cause would repeat the URL, and so its password.
   private static RedisURI parse(String url, @Nullable String password) {
+    // Unescaped, these would make part of a password the host, and so part of an error.
+    if (url.lastIndexOf('@') >= 0 && !url.matches("[^/]*//[^/?#@]*@[^@]*")) {
+      throw new IllegalArgumentException(
+          "the Redis URL is malformed; percent-encode any @ / ? # in its password");
+    }
     RedisURI uri;
     try {
       uri = RedisURI.create(url);

@@ -32,12 +32,17 @@ record Generation(long id, int side, int pieceWords, KeyHasher hasher, Shape sha
 
   private static final SecureRandom IDS = new SecureRandom();
 
-  static Generation create(int side, KeyHasher hasher, Shape shape) {
+  /** Ids rise, so that a client that stalled cannot undo the work of a later one. */
+  static Generation create(long lastId, int side, KeyHasher hasher, Shape shape) {
     int window = windowWords(shape);
     long wanted =
         Math.max(MIN_PIECE_WORDS, Math.min(MAX_PIECE_WORDS, shape.layout().words() / USUAL_PIECES));
     return new Generation(
-        1 + (IDS.nextLong() >>> 2), side, (int) (wanted - wanted % window), hasher, shape);
+        Math.max(lastId, System.currentTimeMillis() << 20) + 1 + IDS.nextInt(1 << 20),
+        side,
+        (int) (wanted - wanted % window),
+        hasher,
+        shape);
   }
 
   private static int windowWords(Shape shape) {

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a shared filter consists of at one moment. Its text is stored once, and replaced whole.
  *
+ * @param lastId the id of the last generation that was begun
  * @param origin the id of the generation that began empty, or 0 if the current one was filled first
  * @param current the generation that answers
  * @param next a replacement, which takes adds too once it is {@code ready}
@@ -17,12 +18,13 @@ import org.jspecify.annotations.Nullable;
  */
 record Manifest(
     int replicas,
+    long lastId,
     long origin,
     @Nullable Generation current,
     @Nullable Generation next,
     boolean ready,
     @Nullable Generation previous) {
-  static final Manifest NONE = new Manifest(0, 0, null, null, false, null);
+  static final Manifest NONE = new Manifest(0, 0, 0, null, null, false, null);
 
   private static final String FORMAT = "1";
 
@@ -36,16 +38,17 @@ record Manifest(
   }
 
   Manifest preparing(Generation replacement, int required) {
-    return new Manifest(required, origin, current, replacement, false, previous);
+    return new Manifest(required, replacement.id(), origin, current, replacement, false, previous);
   }
 
   Manifest prepared() {
-    return new Manifest(replicas, origin, current, next, true, previous);
+    return new Manifest(replicas, lastId, origin, current, next, true, previous);
   }
 
   Manifest switched(boolean filled) {
     return new Manifest(
         replicas,
+        lastId,
         filled ? 0 : Objects.requireNonNull(next).id(),
         /* current= */ next,
         /* next= */ null,
@@ -54,15 +57,15 @@ record Manifest(
   }
 
   Manifest abandoned() {
-    return new Manifest(replicas, origin, current, null, false, next);
+    return new Manifest(replicas, lastId, origin, current, null, false, next);
   }
 
   Manifest retired() {
-    return new Manifest(replicas, origin, null, null, false, current);
+    return new Manifest(replicas, lastId, origin, null, null, false, current);
   }
 
   Manifest cleared() {
-    return new Manifest(replicas, origin, current, next, ready, null);
+    return new Manifest(replicas, lastId, origin, current, next, ready, null);
   }
 
   String encode() {
@@ -72,6 +75,8 @@ record Manifest(
             + FORMAT
             + "\nreplicas "
             + replicas
+            + "\nlast "
+            + lastId
             + "\norigin "
             + origin
             + line("current", current)
@@ -96,6 +101,7 @@ record Manifest(
     boolean ready = lines.containsKey("next");
     return new Manifest(
         Integer.parseInt(lines.getOrDefault("replicas", "")),
+        Long.parseLong(lines.getOrDefault("last", "")),
         Long.parseLong(lines.getOrDefault("origin", "")),
         generation(lines.get("current")),
         generation(lines.get(ready ? "next" : "preparing")),

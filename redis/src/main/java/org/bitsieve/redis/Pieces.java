@@ -29,15 +29,32 @@ record Pieces(Catalog catalog, Generation generation, int replicas) {
 
   private static final String IF_OURS =
       "if redis.call('GETRANGE', KEYS[1], 0, 7) ~= ARGV[1] then return -1 end\n";
-  private static final String CREATE =
+  private static final String IS_LATER =
       """
+      local function isLater(stored, ours)
+        if #stored < 8 then return false end
+        local a, b = struct.unpack('>I4I4', stored)
+        local c, d = struct.unpack('>I4I4', ours)
+        return a > c or (a == c and b > d)
+      end
+      """;
+  private static final String CREATE =
+      IS_LATER
+          + """
+      if isLater(redis.call('GETRANGE', KEYS[1], 0, 7), ARGV[1]) then return -1 end
       redis.call('DEL', KEYS[1])
       redis.call('SETRANGE', KEYS[1], ARGV[2], '\\0')
       return redis.call('SETRANGE', KEYS[1], 0, ARGV[1])
       """;
   private static final String ANNOUNCE =
-      IF_OURS
-          + "redis.call('SETRANGE', KEYS[1], 8, ARGV[2])\nreturn redis.call('BITCOUNT', KEYS[1], 16, 23)";
+      IS_LATER
+          + IF_OURS
+          + """
+      if not isLater(redis.call('GETRANGE', KEYS[1], 8, 15), ARGV[2]) then
+        redis.call('SETRANGE', KEYS[1], 8, ARGV[2])
+      end
+      return redis.call('BITCOUNT', KEYS[1], 16, 23)
+      """;
   private static final String MERGE =
       IF_OURS
           + """
@@ -159,6 +176,10 @@ record Pieces(Catalog catalog, Generation generation, int replicas) {
    */
   static boolean findStrays(Catalog catalog, boolean delete, int replicas) {
     for (int from = 0; ; from += SEARCH_ROUND) {
+      if (delete && !catalog.read().isEmpty()) {
+        // Another client has begun a generation, whose pieces these may be.
+        return from > 0;
+      }
       List<Command> round = new ArrayList<>();
       for (int i = 0; i < 2 * SEARCH_ROUND; i++) {
         round.add(

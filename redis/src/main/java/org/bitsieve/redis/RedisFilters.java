@@ -90,7 +90,7 @@ public final class RedisFilters implements AutoCloseable {
 
   /** Opens a filter that must exist. */
   public SharedBloomFilter open(String name) {
-    Catalog catalog = new Catalog(link, name);
+    Catalog catalog = new Catalog(link, name, replicas);
     Manifest found = catalog.read();
     if (found.current() == null) {
       throw catalog.lost("was never created, or is gone");
@@ -112,7 +112,7 @@ public final class RedisFilters implements AutoCloseable {
    */
   public SharedBloomFilter create(String name, long capacity, double fpp, KeyHasher hasher) {
     Shape shape = Sizing.fastest(capacity, fpp);
-    Catalog catalog = new Catalog(link, name);
+    Catalog catalog = new Catalog(link, name, replicas);
     long deadline = System.nanoTime() + 3 * link.timeout().toNanos();
     while (true) {
       Manifest found = Replacement.clearPrevious(catalog);
@@ -165,7 +165,7 @@ public final class RedisFilters implements AutoCloseable {
    * @throws IllegalStateException if another replacement is under way; see {@link #abort}
    */
   public Replacement begin(String name, long capacity, double fpp, KeyHasher hasher) {
-    return begin(new Catalog(link, name), Sizing.fastest(capacity, fpp), hasher);
+    return begin(new Catalog(link, name, replicas), Sizing.fastest(capacity, fpp), hasher);
   }
 
   private Replacement begin(Catalog catalog, Shape shape, KeyHasher hasher) {
@@ -179,6 +179,10 @@ public final class RedisFilters implements AutoCloseable {
         return begun;
       }
     }
+  }
+
+  boolean choosesReplicas() {
+    return replicas != AS_FOUND;
   }
 
   private int required(Manifest found) {
@@ -195,7 +199,7 @@ public final class RedisFilters implements AutoCloseable {
 
   /** Takes up a replacement by its {@link Replacement#id}. */
   public Replacement resume(String name, long id) {
-    Catalog catalog = new Catalog(link, name);
+    Catalog catalog = new Catalog(link, name, replicas);
     Manifest found = catalog.read();
     Generation next = found.next();
     if (next == null || next.id() != id || !found.ready()) {
@@ -207,11 +211,11 @@ public final class RedisFilters implements AutoCloseable {
 
   /** Aborts whatever replacement is under way. Whoever began it can then not commit. */
   public void abort(String name) {
-    Catalog catalog = new Catalog(link, name);
+    Catalog catalog = new Catalog(link, name, replicas);
     Manifest found = catalog.read();
     Generation next = found.next();
     if (next != null) {
-      new Replacement(catalog, next, found.replicas(), false).abort();
+      new Replacement(catalog, next, catalog.replicas(found), false).abort();
     }
   }
 
@@ -224,7 +228,7 @@ public final class RedisFilters implements AutoCloseable {
    */
   public void publish(String name, Path file, Adds adds) throws IOException {
     BloomFile bloom = BloomFile.open(file);
-    Catalog catalog = new Catalog(link, name);
+    Catalog catalog = new Catalog(link, name, replicas);
     if (adds == Adds.PROTECT && catalog.read().isEmpty() && Pieces.findStrays(catalog, false, 0)) {
       throw wouldLoseAdds(catalog);
     }
@@ -248,7 +252,7 @@ public final class RedisFilters implements AutoCloseable {
 
   /** Deletes a filter. Its clients then get errors. */
   public void delete(String name) {
-    Catalog catalog = new Catalog(link, name);
+    Catalog catalog = new Catalog(link, name, replicas);
     for (Manifest found = catalog.read();
         !found.isEmpty();
         found = Replacement.clearPrevious(catalog)) {
@@ -263,7 +267,7 @@ public final class RedisFilters implements AutoCloseable {
 
   /** Returns the store through which cache guards share the filter of this name. */
   public GuardStore guardStore(String name) {
-    return new RedisGuardStore(this, new Catalog(link, name));
+    return new RedisGuardStore(this, new Catalog(link, name, replicas));
   }
 
   SharedBloomFilter attach(Catalog catalog, Manifest found) {

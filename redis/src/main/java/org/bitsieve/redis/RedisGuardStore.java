@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -70,7 +71,8 @@ final class RedisGuardStore implements GuardStore {
 
   private Manifest attach() {
     Manifest found = catalog.read();
-    replicas = found.replicas();
+    // Remembered through a flush, after which the replicas may not all be back.
+    replicas = found.isEmpty() ? replicas : found.replicas();
     // A filter that was created empty says nothing about the database.
     if (found.current() == null || found.origin() != 0) {
       filter = null;
@@ -135,6 +137,10 @@ final class RedisGuardStore implements GuardStore {
     // With no current generation, no piece would tell of a change; so the manifest is read each
     // time.
     for (Manifest found = attach(), before = null; !found.equals(before); found = attach()) {
+      if (found.isEmpty() && Pieces.findStrays(catalog, false, 0) && catalog.read().isEmpty()) {
+        // Other instances may still be reading those pieces.
+        throw catalog.lost("has lost its manifest");
+      }
       for (Generation generation : found.writable()) {
         long[] hash = {generation.hasher().hash(key, 0, key.length)};
         Probes probes = Probes.add(catalog, generation, hash, found.replicas());
@@ -150,7 +156,8 @@ final class RedisGuardStore implements GuardStore {
   }
 
   @Override
-  public Optional<Rebuild> tryRebuild(long capacity, double fpp, KeyHasher hasher) {
+  public Optional<Rebuild> tryRebuild(Callable<Long> capacity, double fpp, KeyHasher hasher)
+      throws Exception {
     LeasedRebuild rebuild = new LeasedRebuild();
     if (!rebuild.lease(LEASE_MILLIS)) {
       return Optional.empty();
@@ -158,7 +165,7 @@ final class RedisGuardStore implements GuardStore {
     try {
       rebuild.begin(capacity, fpp, hasher);
       return Optional.of(rebuild);
-    } catch (RuntimeException e) {
+    } catch (Exception e) {
       rebuild.close();
       throw e;
     }
@@ -180,13 +187,23 @@ final class RedisGuardStore implements GuardStore {
           == 1;
     }
 
+    private void renew() {
+      try {
+        lease(LEASE_MILLIS);
+      } catch (FilterUnavailableException e) {
+        // Thrown on, it would end the renewals; the next may get through in time.
+      }
+    }
+
     @SuppressWarnings(
         "FutureReturnValueIgnored") // If renewals fail, the lease runs out, which is safe.
-    void begin(long capacity, double fpp, KeyHasher hasher) {
+    void begin(Callable<Long> capacity, double fpp, KeyHasher hasher) throws Exception {
       renewals.scheduleWithFixedDelay(
-          () -> lease(LEASE_MILLIS), LEASE_MILLIS / 3, LEASE_MILLIS / 3, TimeUnit.MILLISECONDS);
+          this::renew, LEASE_MILLIS / 3, LEASE_MILLIS / 3, TimeUnit.MILLISECONDS);
       redis.abort(catalog.name);
-      replacement = redis.begin(catalog.name, capacity, fpp, hasher);
+      RedisFilters strict =
+          replicas == 0 || redis.choosesReplicas() ? redis : redis.requiringReplicas(replicas);
+      replacement = strict.begin(catalog.name, capacity.call(), fpp, hasher);
       String cursor = "0";
       do {
         Command.Reply page = catalog.link.write(Command.script(PINNED, pins).add(cursor), 0);

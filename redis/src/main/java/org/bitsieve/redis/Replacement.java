@@ -36,13 +36,16 @@ public final class Replacement {
   static @Nullable Replacement begin(
       Catalog catalog, Manifest found, Shape shape, KeyHasher hasher, int replicas) {
     Generation current = found.current();
-    Generation next = Generation.create(current == null ? 0 : 1 - current.side(), hasher, shape);
+    Generation next =
+        Generation.create(found.lastId(), current == null ? 0 : 1 - current.side(), hasher, shape);
+    // Before the swap, so that a manifest of any kind means that no lost filter is still being
+    // read.
+    boolean strays = found.isEmpty() && Pieces.findStrays(catalog, true, replicas);
     Manifest preparing = found.preparing(next, replicas);
     if (!catalog.swap(found, preparing)) {
       return null;
     }
     try {
-      boolean strays = current == null && Pieces.findStrays(catalog, true, replicas);
       new Pieces(catalog, next, replicas).create();
       if (!catalog.swap(preparing, preparing.prepared())) {
         throw displaced(catalog);
@@ -200,7 +203,7 @@ public final class Replacement {
       if (previous == null) {
         return found;
       }
-      new Pieces(catalog, previous, found.replicas()).delete();
+      new Pieces(catalog, previous, catalog.replicas(found)).delete();
       catalog.swap(found, found.cleared());
     }
   }

@@ -147,6 +147,23 @@ class SharedGuardTest extends RedisTest {
   }
 
   @Test
+  void aWriteWhileTheManifestIsLostReachesThoseWhoStillReadThePieces() throws IOException {
+    RedisFilters redis = connect(server.url());
+    readyGuard(rowsOf(table)).close();
+    SharedBloomFilter reader = redis.open("rows");
+    server.call("DEL", "bitsieve:manifest:rows");
+    KeySource unreachable =
+        sink -> {
+          throw new IOException("no rebuild in this test");
+        };
+    server.call("SET", "bitsieve:lease:rows", "another instance");
+    insert(own(guard(redis, unreachable)), table, "a");
+
+    assertThatThrownBy(() -> reader.mightContain("a"))
+        .isInstanceOf(FilterUnavailableException.class);
+  }
+
+  @Test
   void withRedisAwayLookupsPassAndWritesFailBeforeTheyCommit() {
     CacheGuard guard = readyGuard(rowsOf(table));
     server.close();

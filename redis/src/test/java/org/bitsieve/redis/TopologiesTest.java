@@ -99,6 +99,9 @@ class TopologiesTest extends RedisTest {
         .as("an untrusted certificate")
         .hasMessageContaining("certif")
         .hasMessageNotContaining("s3cret");
+    assertThatThrownBy(() -> connect("redis://:p@s3cret@127.0.0.1"))
+        .hasMessageContaining("percent-encode")
+        .hasNoCause();
     assertThatThrownBy(() -> RedisFilters.connect(server.url(), "wrong"))
         .hasMessageContaining("WRONGPASS");
     assertThatThrownBy(() -> connect("redis://:s3cret@ host"))
