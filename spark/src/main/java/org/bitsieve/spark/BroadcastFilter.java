@@ -46,10 +46,19 @@ public final class BroadcastFilter {
 
   /** Returns a boolean column that is false where the value is surely absent. */
   public Column mightContain(Column key) {
-    return test.apply(key);
+    // Spark folds this check away when it plans the query.
+    Column refusal =
+        functions.raise_error(
+            functions.lit("a filter compares bytes; cast the column to the default collation"));
+    return functions
+        .when(functions.typeof(key).contains("collate"), refusal)
+        .otherwise(test.apply(key));
   }
 
-  /** Makes the same test a SQL function of one argument. */
+  /**
+   * Makes the same test a SQL function of one argument. It compares bytes, whatever a column's
+   * collation.
+   */
   public void register(String name) {
     spark.udf().register(name, test);
   }

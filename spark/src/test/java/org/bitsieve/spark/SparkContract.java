@@ -106,6 +106,13 @@ abstract class SparkContract {
                 SparkFilters.build(
                     ids(0, 9, "collate(string(id), 'UTF8_LCASE')"), col("key"), 9, 0.01))
         .hasMessageContaining("collation");
+    BroadcastFilter filter = BroadcastFilter.of(spark, BloomFilter.create(9, 0.01));
+    assertThatThrownBy(
+            () ->
+                ids(0, 9, "collate(string(id), 'UTF8_LCASE')")
+                    .filter(filter.mightContain(col("key")))
+                    .count())
+        .hasMessageContaining("collation");
     for (long capacity : new long[] {100, 7000}) {
       assertThatThrownBy(() -> SparkFilters.build(ids(0, 10_000, "id"), col("key"), capacity, 0.01))
           .isInstanceOf(FilterFullException.class);
