@@ -114,7 +114,11 @@ public final class Advisor {
     if (able.isEmpty()) {
       return new Advice(
           Optional.empty(),
-          "no kind here has " + words(required) + "; drop a need, or allow more memory");
+          "no kind here has "
+              + words(required)
+              + (Kind.BITMAP.abilities().containsAll(required)
+                  ? "; a bitmap has, if the keys are integers in a range that fits"
+                  : "; drop a need, or allow more memory"));
     }
     Plan chosen = choose(able);
     String why =

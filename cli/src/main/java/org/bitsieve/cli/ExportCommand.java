@@ -57,6 +57,13 @@ final class ExportCommand extends Subcommand {
       } else if (filter instanceof ExactIndex index && format == null) {
         for (Iterator<byte[]> keys = index.keys(); keys.hasNext(); ) {
           byte[] key = keys.next();
+          for (byte b : key) {
+            if (b == '\n') {
+              throw new IllegalArgumentException(
+                  file
+                      + " has a key with a line break, which a list cannot hold; read it with ExactIndex.keys");
+            }
+          }
           to.out().line(key, 0, key.length);
         }
       } else {

@@ -82,10 +82,14 @@ final class InputOptions {
   /** Tells whether files are to be read; keys given with {@code -k} alone are taken whole. */
   boolean readsFiles(List<String> keys, List<String> inputs) {
     boolean reads = keys.isEmpty() || !inputs.isEmpty();
-    if (!reads && (!columns.isEmpty() || jsonField != null)) {
+    if (!reads && takesFields()) {
       throw new IllegalArgumentException(
           "-k takes a whole key, without --column or --json-field; give a row on standard input instead");
     }
     return reads;
+  }
+
+  boolean takesFields() {
+    return !columns.isEmpty() || jsonField != null;
   }
 }

@@ -35,8 +35,8 @@ final class LocateCommand extends Subcommand {
           found.add(file);
         }
       } catch (InvalidKeyException e) {
-        throw new IllegalArgumentException(
-            file + " holds only integers, and \"" + key + "\" is not one", e);
+        // A bitmap cannot hold what is not an integer, but the other files may.
+        console.note(file + " holds only integers");
       }
     }
     // Nothing is printed until every file has answered: a short list would read as "skip the rest".

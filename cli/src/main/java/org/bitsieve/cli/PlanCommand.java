@@ -80,6 +80,9 @@ final class PlanCommand extends Subcommand {
     if (fpp != null && memory != null) {
       throw new IllegalArgumentException("give --fpp or --memory, not both");
     }
+    if (range != null && (double) range.max() - (double) range.min() + 1 < (double) keys) {
+      throw new IllegalArgumentException("--range holds fewer integers than --keys; widen it");
+    }
     FilterSpec spec = spec();
     List<Plan> plans = memory == null ? Advisor.plans(spec) : Advisor.plansWithin(spec, memory);
     if (plans.isEmpty()) {

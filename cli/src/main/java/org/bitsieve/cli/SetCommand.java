@@ -10,7 +10,6 @@ import org.bitsieve.Bitsieve;
 import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.bitmap.CompressedBitmap;
 import org.bitsieve.exact.SetOperation;
-import org.bitsieve.filter.Filter;
 import org.bitsieve.input.InputFormat;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
@@ -72,7 +71,15 @@ abstract class SetCommand extends Subcommand {
     boolean bitmaps = integers;
     for (String name : inputs) {
       Inputs.source(console, name).checkExists();
-      bitmaps |= Container.isContainer(Path.of(name));
+      if (isFilter(name) && !(Bitsieve.open(Path.of(name)) instanceof Bitmap)) {
+        throw new IllegalArgumentException(
+            name + " is a filter but not a bitmap; match lines against it with query");
+      }
+      bitmaps |= isFilter(name);
+    }
+    if (bitmaps && !integers && input.takesFields() && !isFilter(inputs.get(0))) {
+      throw new IllegalArgumentException(
+          "with a bitmap the result is integers, not rows; give --integers for that, or select rows with query");
     }
     if (bitmaps) {
       onBitmaps(console, memory.workspace());
@@ -80,6 +87,22 @@ abstract class SetCommand extends Subcommand {
       onLines(console, memory.workspace());
     }
     return 0;
+  }
+
+  private static boolean isFilter(String name) throws IOException {
+    return !name.equals("-") && Container.isContainer(Path.of(name));
+  }
+
+  /**
+   * A plain list that the user calls integers may become their bitmap; other text would be lost.
+   */
+  private AtomicFile claim(Console console, Path file) throws IOException {
+    boolean inPlace =
+        integers
+            && !input.takesFields()
+            && otherColumns.isEmpty()
+            && inputs.contains(file.toString());
+    return inPlace ? AtomicFile.begin(file) : FilterOutput.begin(console, file);
   }
 
   private void onLines(Console console, Workspace workspace) throws IOException {
@@ -113,7 +136,7 @@ abstract class SetCommand extends Subcommand {
 
   private void onBitmaps(Console console, Workspace workspace) throws IOException {
     boolean toFile = output != null && !output.toString().equals("-");
-    try (AtomicFile file = output != null && toFile ? AtomicFile.begin(output) : null) {
+    try (AtomicFile file = output != null && toFile ? claim(console, output) : null) {
       Bitmap result = CompressedBitmap.create(workspace);
       result.or(bitmap(console, inputs.get(0), input.formatOfFirst(otherColumns), workspace));
       for (String other : inputs.subList(1, inputs.size())) {
@@ -134,16 +157,8 @@ abstract class SetCommand extends Subcommand {
 
   private static Bitmap bitmap(
       Console console, String name, InputFormat format, Workspace workspace) throws IOException {
-    if (Container.isContainer(Path.of(name))) {
-      Filter filter = Bitsieve.open(Path.of(name), workspace);
-      if (filter instanceof Bitmap bitmap) {
-        return bitmap;
-      }
-      throw new IllegalArgumentException(
-          name
-              + " is of kind "
-              + filter.kind()
-              + ", not a bitmap; match lines against it with query");
+    if (isFilter(name) && Bitsieve.open(Path.of(name), workspace) instanceof Bitmap bitmap) {
+      return bitmap;
     }
     try (Bitmap.Builder builder = Bitmap.builder(workspace)) {
       new Inputs(console, List.of(name), format).feed(builder::add);

@@ -152,6 +152,29 @@ class ExactCommandsTest extends CommandTest {
   }
 
   @Test
+  void aListIsNotMistakenForATable() throws IOException {
+    Path words = file("words", "word,n\napple,1\nword,2\nfig,3\n");
+
+    assertThat(pipe("apple\nword\n", "subtract", words, "-", "--column", "word").ok())
+        .isEqualTo("word,n\nfig,3\n");
+    pipe("\"apple\"\n", "subtract", words, "-", "--column", "word")
+        .failsWith("quotes", "--other-column");
+  }
+
+  @Test
+  void aBitmapIsNotMistakenForTextNorReplacesATable() throws IOException {
+    Path bitmap = build("ids", "1\n  \n2\n", "--kind", "bitmap");
+    Path users = file("users", USERS);
+
+    assertThat(pipe(" \n2\n", "query", bitmap).ok()).isEqualTo("2\n");
+    run("count", bitmap).failsWith("Bitsieve");
+    run("subtract", users, bitmap, "--column", "id").failsWith("query");
+    run("subtract", users, bitmap, "--column", "id", "--integers", "-o", users)
+        .failsWith("not a filter");
+    assertThat(users).hasContent(USERS);
+  }
+
+  @Test
   void integersAndBitmapsCombineInAscendingOrder() throws IOException {
     Path text = file("text", "10\n 007\n-3\n+2\n");
     Path bitmap = build("bitmap", "2\n7\n99\n", "--kind", "bitmap");

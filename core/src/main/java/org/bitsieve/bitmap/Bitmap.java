@@ -137,7 +137,10 @@ public abstract sealed class Bitmap implements RemovableFilter, Iterable<Long>
 
   @Override
   public final void mightContain(ByteSlices keys, boolean[] answers) {
-    mightContain(Integers.parse(keys), answers);
+    mightContain(Integers.parseLines(keys), answers);
+    for (int i = 0; i < keys.size(); i++) {
+      answers[i] &= !Integers.isSpaces(keys, i);
+    }
   }
 
   @Override

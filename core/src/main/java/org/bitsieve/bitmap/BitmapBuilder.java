@@ -37,7 +37,7 @@ final class BitmapBuilder implements Bitmap.Builder {
 
   @Override
   public void add(ByteSlices keys) throws IOException {
-    add(Integers.parse(keys));
+    add(Integers.parseLines(keys));
   }
 
   @Override

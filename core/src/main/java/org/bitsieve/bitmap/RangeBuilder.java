@@ -7,7 +7,7 @@ import org.bitsieve.key.InvalidKeyException;
 record RangeBuilder(DenseBitmap set) implements Bitmap.Builder {
   @Override
   public void add(ByteSlices keys) {
-    add(Integers.parse(keys));
+    add(Integers.parseLines(keys));
   }
 
   @Override

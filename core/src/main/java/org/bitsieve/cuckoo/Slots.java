@@ -103,9 +103,12 @@ final class Slots {
     }
   }
 
-  /** Returns 1 if a window has the item in its first slot, or the next item in its second; else 0. */
+  /**
+   * Returns 1 if a window has the item in its first slot, or the next item in its second; else 0.
+   */
   private long matches(long window, long item) {
-    return ((((window & mask) ^ item) - 1) | ((((window >>> width) & mask) ^ (item | 1)) - 1)) >>> 63;
+    return ((((window & mask) ^ item) - 1) | ((((window >>> width) & mask) ^ (item | 1)) - 1))
+        >>> 63;
   }
 
   /** Brings both windows of each key into the cache. */

@@ -46,8 +46,10 @@ final class HeaderSearch {
     return below != null && below.row.usedWidth > 1 ? below : alone;
   }
 
-  boolean isHeader(int line) throws IOException {
-    return match(line) != null;
+  /** Below the first line, a name alone may just be one of a list's keys. */
+  boolean isHeader(int line, boolean first) throws IOException {
+    Match match = match(line);
+    return match != null && (first || match.row.width > 1);
   }
 
   /** Returns the widest reading of the line that holds every name. */

@@ -23,11 +23,19 @@ final class PlainListCheck {
     HeaderSearch header = new HeaderSearch(top, format.columns, format.dialect);
     int parted = 0;
     int seen = 0;
+    int quoted = 0;
+    int firstLine = line;
     for (; line >= 0 && seen < MAX_LINES; line = top.nextLine(top.afterLine(line), true), seen++) {
-      if (named && header.isHeader(line)) {
+      if (named && header.isHeader(line, seen == 0)) {
         return false;
       }
+      quoted += block.data[line] == '"' ? 1 : 0;
       parted += hasCells(top, line, format) ? 1 : 0;
+    }
+    if (2 * parted < seen && 2 * quoted > seen) {
+      throw top.error(
+          firstLine,
+          "the quotes may be CSV's or part of the keys; give --other-column 1 to drop them, or 0 to keep them");
     }
     return 2 * parted < seen;
   }

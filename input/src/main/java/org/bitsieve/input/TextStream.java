@@ -19,6 +19,7 @@ final class TextStream {
     {"526172211a07", "a RAR archive; extract it first"},
     {"04224d18", "compressed with LZ4; pipe it through lz4 -dc"},
     {"5041523115", "a Parquet file; export the column as text or CSV"},
+    {"895349455645", "a Bitsieve file, not a list; see info, query and export"},
   };
 
   private TextStream() {}
