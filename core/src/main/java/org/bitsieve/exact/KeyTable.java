@@ -59,7 +59,7 @@ final class KeyTable {
     this.source = source;
     this.budget = budget;
     keyStart = Long.BYTES * (1 + words);
-    slots = new long[16];
+    slots = source.takeSlots(budget / 3);
   }
 
   int size() {
@@ -298,6 +298,10 @@ final class KeyTable {
   void release() {
     for (int page = 1; page <= lastPage; page++) {
       source.give(pages[page]);
+    }
+    // The next table is likely to be of this one's size, and would only waste time on sparse slots.
+    if (size >= slots.length / 8) {
+      source.giveSlots(slots);
     }
     pages = new byte[0][];
     slots = new long[0];

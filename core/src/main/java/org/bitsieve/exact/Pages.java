@@ -1,11 +1,15 @@
 package org.bitsieve.exact;
 
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * The pages of a job's tables, reused so that the heap does not swell with garbage. Thread-safe.
+ * The pages and slots of a job's tables, reused so that the heap does not swell with garbage.
+ * Thread-safe.
  */
 final class Pages {
   static final int MAX_BYTES = 1 << 25;
@@ -15,6 +19,7 @@ final class Pages {
 
   private final int pageBytes;
   private final Deque<byte[]> free = new ArrayDeque<>();
+  private final Queue<long[]> freeSlots = new ConcurrentLinkedQueue<>();
 
   private final AtomicBoolean wanted = new AtomicBoolean();
   private long taken;
@@ -44,6 +49,20 @@ final class Pages {
     if (wanted.compareAndSet(true, false)) {
       give(new byte[pageBytes]);
     }
+  }
+
+  /** Returns empty slots: an earlier table's if they take at most {@code maxBytes}, else a few. */
+  long[] takeSlots(long maxBytes) {
+    long[] slots = freeSlots.poll();
+    if (slots == null || (long) slots.length * Long.BYTES > maxBytes) {
+      return new long[16];
+    }
+    Arrays.fill(slots, 0);
+    return slots;
+  }
+
+  void giveSlots(long[] slots) {
+    freeSlots.add(slots);
   }
 
   synchronized void give(byte[] page) {

@@ -8,7 +8,7 @@ import org.bitsieve.store.Workspace;
 /** Records on disk, parted by some bits of their hashes. Each part keeps their order. */
 final class Partitions {
   private static final int MAX_BITS = 7;
-  private static final int MAX_BLOCK = 1 << 16;
+  private static final int MAX_BLOCK = 1 << 17;
 
   /** The share of a budget that the parts' buffers take: two blocks each, while they are read. */
   static final int BUDGET_SHARE = 8;
