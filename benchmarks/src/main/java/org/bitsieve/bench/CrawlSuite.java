@@ -124,7 +124,10 @@ final class CrawlSuite {
   /** Needs 17 GB of memory. */
   static void fiveBillion() throws Exception {
     String[] found =
-        Job.java(Fill.class).env("JDK_JAVA_OPTIONS", "-Xmx17g -Xmn200m").output().split(" ", -1);
+        Job.java(Fill.class)
+            .env("JDK_JAVA_OPTIONS", "-Xmx17g -Xmn200m -XX:+UseTransparentHugePages")
+            .output()
+            .split(" ", -1);
     new Table("5x10^9 keys at 0.001%", "GiB", "seconds to fill", "measured rate, per million")
         .row(
             "`BloomFilter` on the heap",
@@ -143,7 +146,14 @@ final class CrawlSuite {
               KEYS, 1e-5, KeyHasher.DEFAULT, Workspace.defaults().withMemory(16L << 30));
       long start = System.nanoTime();
       Parallel.forEach(
-          (int) (KEYS / STEP), Parallel.cores(), step -> filter.add(keys(step), new boolean[STEP]));
+          (int) (KEYS / STEP),
+          Parallel.cores(),
+          step -> {
+            if (step % 10_000 == 0) {
+              System.err.println((long) step * STEP + " keys");
+            }
+            filter.add(keys(step), new boolean[STEP]);
+          });
       double seconds = (System.nanoTime() - start) / 1e9;
       for (int step = 0; step < KEYS / STEP; step += 1000) {
         Bench.check(LongStream.of(keys(step)).allMatch(filter::mightContain), "a key is missing");
