@@ -176,20 +176,24 @@ record Pieces(Catalog catalog, Generation generation, int replicas) {
    */
   static boolean findStrays(Catalog catalog, boolean delete, int replicas) {
     for (int from = 0; ; from += SEARCH_ROUND) {
-      if (delete && !catalog.read().isEmpty()) {
-        // Another client has begun a generation, whose pieces these may be.
-        return from > 0;
-      }
       List<Command> round = new ArrayList<>();
       for (int i = 0; i < 2 * SEARCH_ROUND; i++) {
-        round.add(
-            Command.of(
-                delete ? CommandType.DEL : CommandType.EXISTS,
-                Generation.key(catalog.name, i % 2, from + i / 2)));
+        byte[] key = Generation.key(catalog.name, i % 2, from + i / 2);
+        round.add(Command.of(CommandType.GETRANGE, key).add(0).add(Long.BYTES - 1));
       }
-      if (catalog.link.write(round, delete ? replicas : 0).stream()
-          .allMatch(reply -> reply.number(0) == 0)) {
+      List<Reply> ids = catalog.link.write(round, 0);
+      List<Command> deletions =
+          IntStream.range(0, round.size())
+              .filter(i -> ids.get(i).bytes(0).length > 0)
+              .mapToObj(i -> Command.script(DELETE, round.get(i).key).add(ids.get(i).bytes(0)))
+              .toList();
+      // Another client may begin a generation at any moment. Only an id that was seen while there
+      // was no manifest is a stray's, so the manifest is read second, and the deletion is by id.
+      if (deletions.isEmpty() || (delete && !catalog.read().isEmpty())) {
         return from > 0;
+      }
+      if (delete) {
+        catalog.link.write(deletions, replicas);
       }
     }
   }

@@ -17,6 +17,7 @@ import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.testing.Programs;
 import org.bitsieve.testing.RedisServer;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -53,7 +54,7 @@ class SharedBloomFilterTest extends RedisTest {
     assertThat(dir.resolve("shared")).hasSameBinaryContentAs(dir.resolve("local"));
   }
 
-  @Test
+  @RepeatedTest(20)
   void clientsThatCreateAtOnceAgreeAndOneIsToldAKeyIsNew() throws Exception {
     AtomicIntegerArray toldNew = new AtomicIntegerArray(5000);
     Callable<Void> client =
