@@ -21,6 +21,7 @@
     <module>input</module>
     <module>testing</module>
     <module>redis</module>
+    <module>server</module>
     <module>cli</module>
     <module>spark</module>
     <module>crawl</module>

@@ -22,7 +22,12 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <!-- Keeps Lettuce's log lines off stderr, where an error is one line. -->
+      <groupId>org.bitsieve</groupId>
+      <artifactId>bitsieve-server</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <!-- Keeps Lettuce's and Netty's log lines off stderr, where an error is one line. -->
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.17</version>

@@ -8,7 +8,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>bitsieve-testing</artifactId>
-  <description>Real servers on loopback, for tests, examples and benchmarks.</description>
+  <description>Real servers on loopback and other fixtures, for tests, examples and benchmarks.</description>
 
   <dependencies>
     <dependency>

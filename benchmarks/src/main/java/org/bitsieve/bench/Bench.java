@@ -29,6 +29,7 @@ public final class Bench {
     suites.put("family", FamilySuite::targets);
     suites.put("fuse-billion", FamilySuite::billion);
     suites.put("redis", RedisSuite::run);
+    suites.put("server", ServerSuite::run);
     suites.put("spark", SparkSuite::run);
     suites.put("crawl", CrawlSuite::targets);
     suites.put("bloom-five-billion", CrawlSuite::fiveBillion);

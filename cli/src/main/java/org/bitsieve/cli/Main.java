@@ -44,7 +44,8 @@ public final class Main {
           "intersect",
           "subtract",
           "union",
-          "publish");
+          "publish",
+          "serve");
 
   @Option(
       names = {"-h", "--help"},
@@ -143,6 +144,7 @@ public final class Main {
       case "subtract" -> new SetCommand.Subtract();
       case "union" -> new SetCommand.Union();
       case "publish" -> new PublishCommand();
+      case "serve" -> new ServeCommand();
       default -> throw new AssertionError(name);
     };
   }

@@ -2,7 +2,6 @@ package org.bitsieve.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -91,11 +90,5 @@ abstract class CommandTest {
     return LongStream.range(from, to)
         .mapToObj(i -> prefix + i + "\n")
         .collect(Collectors.joining());
-  }
-
-  static Path publicFile(String name) {
-    Path file = Path.of(System.getProperty("bitsieve.data"), name).toAbsolutePath();
-    assumeTrue(Files.exists(file), "the public test file is missing: " + file);
-    return file;
   }
 }

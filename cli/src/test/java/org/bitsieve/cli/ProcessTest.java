@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.bitsieve.Bitsieve;
+import org.bitsieve.testing.PublicData;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,7 +28,7 @@ class ProcessTest extends CommandTest {
   })
   void findsEveryKeyOfAPublicList(String name, int lines, int distinct, String flags)
       throws Exception {
-    Path list = publicFile("keys/" + name);
+    Path list = PublicData.file("keys/" + name);
     shell("\"$@\" " + flags, "build", list, "-o", "list.sieve").ok();
 
     assertThat(shell("\"$@\" " + flags, "query", "list.sieve", "-c", list).ok())

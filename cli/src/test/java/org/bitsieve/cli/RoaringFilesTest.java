@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.bitsieve.testing.PublicData;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -28,7 +29,8 @@ class RoaringFilesTest extends CommandTest {
         step(700_000, 800_000, 1));
     run("export", dir.resolve("set"), "--format", "roaring32", "-o", dir.resolve("out")).ok();
 
-    assertThat(dir.resolve("out")).hasSameBinaryContentAs(publicFile("roaring/bitmapwithruns.bin"));
+    assertThat(dir.resolve("out"))
+        .hasSameBinaryContentAs(PublicData.file("roaring/bitmapwithruns.bin"));
   }
 
   @Test
@@ -41,7 +43,7 @@ class RoaringFilesTest extends CommandTest {
         LongStream.of(1L << 48));
     run("export", dir.resolve("set"), "--format", "roaring32").failsWith("4294967296", "roaring64");
 
-    Path portable = publicFile("roaring/portable_bitmap64.bin");
+    Path portable = PublicData.file("roaring/portable_bitmap64.bin");
     run("build", portable, "--format", "roaring64", "-o", dir.resolve("set")).ok();
     run("export", dir.resolve("set"), "--format", "roaring64", "-o", dir.resolve("out")).ok();
     assertThat(run("info", dir.resolve("set")).ok()).contains("188,424");
@@ -68,12 +70,12 @@ class RoaringFilesTest extends CommandTest {
 
   @Test
   void refusesTheWrongWidthAndACutFile() throws IOException {
-    Path narrow = publicFile("roaring/bitmapwithruns.bin");
+    Path narrow = PublicData.file("roaring/bitmapwithruns.bin");
     Path cut = Files.write(dir.resolve("cut"), Arrays.copyOf(Files.readAllBytes(narrow), 30_000));
     Path out = dir.resolve("set");
 
     run("build", narrow, "--format", "roaring64", "-o", out).failsWith("64-bit");
-    run("build", publicFile("roaring/bitmap64.bin"), "--format", "roaring32", "-o", out)
+    run("build", PublicData.file("roaring/bitmap64.bin"), "--format", "roaring32", "-o", out)
         .failsWith("32-bit");
     run("build", cut, "--format", "roaring32", "-o", out).failsWith("cut short");
   }
@@ -81,7 +83,7 @@ class RoaringFilesTest extends CommandTest {
   private void assertHolds(String name, String format, LongStream... parts) {
     run(
             "build",
-            publicFile("roaring/" + name),
+            PublicData.file("roaring/" + name),
             "--kind",
             "bitmap",
             "--format",

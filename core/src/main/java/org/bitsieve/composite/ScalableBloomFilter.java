@@ -8,12 +8,14 @@ import java.util.List;
 import org.bitsieve.bloom.internal.BitTable;
 import org.bitsieve.bloom.internal.Shape;
 import org.bitsieve.bloom.internal.Sizing;
+import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.filter.internal.Batch;
 import org.bitsieve.filter.internal.Growth;
+import org.bitsieve.filter.internal.Mismatch;
 import org.bitsieve.filter.internal.Rates;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
@@ -98,6 +100,27 @@ public final class ScalableBloomFilter extends MutableHashFilter {
   public ScalableBloomFilter copy() {
     BitTable[] copies = Arrays.stream(layers).map(BitTable::copy).toArray(BitTable[]::new);
     return new ScalableBloomFilter(copies, fpp, growth, hasher(), workspace());
+  }
+
+  /**
+   * Adds the keys of a filter that was created alike, while neither has grown. If it throws,
+   * nothing has changed.
+   *
+   * @throws IllegalArgumentException if the two differ, or either has grown
+   * @throws FilterFullException if their keys together do not fit the first layer
+   */
+  public synchronized void merge(Filter other) {
+    Mismatch.checkKind(KIND, hasher(), other.kind(), other.hasher());
+    ScalableBloomFilter that = (ScalableBloomFilter) other;
+    BitTable[] theirs = that.layers;
+    if (layers.length > 1 || theirs.length > 1) {
+      throw new IllegalArgumentException("one of them has grown");
+    }
+    Mismatch.check("rate", fpp, that.fpp);
+    layers[0].shape().checkSame(theirs[0].shape());
+    if (!layers[0].merge(theirs[0])) {
+      throw new FilterFullException(capacity(layers));
+    }
   }
 
   /** Returns how many layers it has now. */

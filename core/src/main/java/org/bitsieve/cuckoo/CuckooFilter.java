@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.StampedLock;
 import java.util.function.Function;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
@@ -36,7 +37,7 @@ public final class CuckooFilter extends RemovableHashFilter {
    */
   private static final String KIND = "cuckoo";
 
-  private final Object writer = new Object();
+  private final StampedLock lock = new StampedLock();
   private final double fpp;
   private final int growth;
   private volatile CuckooTable[] layers;
@@ -96,10 +97,13 @@ public final class CuckooFilter extends RemovableHashFilter {
 
   /** Returns an independent filter with the same keys. */
   public CuckooFilter copy() {
-    synchronized (writer) {
+    long stamp = lock.readLock();
+    try {
       CuckooTable[] copies =
           Arrays.stream(layers).map(layer -> layer.copy(workspace())).toArray(CuckooTable[]::new);
       return new CuckooFilter(copies, fpp, growth, hasher(), workspace());
+    } finally {
+      lock.unlockRead(stamp);
     }
   }
 
@@ -130,19 +134,25 @@ public final class CuckooFilter extends RemovableHashFilter {
 
   /** Returns how many copies it holds of the key with this hash, and of keys that look the same. */
   public long countHash(long hash) {
-    synchronized (writer) {
+    long stamp = lock.readLock();
+    try {
       return Arrays.stream(layers).mapToLong(layer -> layer.count(hash)).sum();
+    } finally {
+      lock.unlockRead(stamp);
     }
   }
 
   @Override
   public boolean addHash(long hash) {
-    synchronized (writer) {
+    long stamp = lock.writeLock();
+    try {
       int outcome;
       while ((outcome = add(writableLayers(), hash)) < 0) {
         grow();
       }
       return outcome > 0;
+    } finally {
+      lock.unlockWrite(stamp);
     }
   }
 
@@ -151,7 +161,8 @@ public final class CuckooFilter extends RemovableHashFilter {
     for (CuckooTable layer : layers) {
       layer.prefetch(batch);
     }
-    synchronized (writer) {
+    long stamp = lock.writeLock();
+    try {
       CuckooTable[] now = writableLayers();
       for (int i = 0; i < batch.count; i++) {
         int outcome = add(now, batch.hashes[i]);
@@ -161,6 +172,8 @@ public final class CuckooFilter extends RemovableHashFilter {
         batch.answers[i] = outcome != 0;
       }
       return batch.count;
+    } finally {
+      lock.unlockWrite(stamp);
     }
   }
 
@@ -176,7 +189,8 @@ public final class CuckooFilter extends RemovableHashFilter {
 
   @Override
   public boolean removeHash(long hash) {
-    synchronized (writer) {
+    long stamp = lock.writeLock();
+    try {
       CuckooTable[] now = writableLayers();
       for (int i = now.length - 1; i >= 0; i--) {
         if (now[i].contains(hash)) {
@@ -185,6 +199,8 @@ public final class CuckooFilter extends RemovableHashFilter {
         }
       }
       return false;
+    } finally {
+      lock.unlockWrite(stamp);
     }
   }
 
@@ -221,11 +237,14 @@ public final class CuckooFilter extends RemovableHashFilter {
 
   @Override
   protected long roomInOrder() {
-    synchronized (writer) {
+    long stamp = lock.readLock();
+    try {
       CuckooTable newest = layers[layers.length - 1];
       return newest.words().writesToHeap(workspace())
           ? 0
           : newest.geometry.capacity() - newest.keys();
+    } finally {
+      lock.unlockRead(stamp);
     }
   }
 
@@ -241,7 +260,8 @@ public final class CuckooFilter extends RemovableHashFilter {
 
   @Override
   public Health health() {
-    synchronized (writer) {
+    long stamp = lock.readLock();
+    try {
       long keys = 0;
       long capacity = 0;
       double rate = 0;
@@ -256,13 +276,18 @@ public final class CuckooFilter extends RemovableHashFilter {
           ContainerWriter.size(section(CuckooTable::outline)),
           fpp,
           rate + Rates.floor((double) keys));
+    } finally {
+      lock.unlockRead(stamp);
     }
   }
 
   @Override
   public void writeTo(OutputStream out) throws IOException {
-    synchronized (writer) {
+    long stamp = lock.readLock();
+    try {
       ContainerWriter.write(hasher(), section(layer -> layer.section(workspace())), out);
+    } finally {
+      lock.unlockRead(stamp);
     }
   }
 

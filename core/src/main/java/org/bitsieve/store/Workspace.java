@@ -1,6 +1,7 @@
 package org.bitsieve.store;
 
 import java.nio.file.Path;
+import java.util.function.LongConsumer;
 
 /**
  * How much heap a structure or a job may take, and where the rest goes. A table that does not fit
@@ -9,8 +10,17 @@ import java.nio.file.Path;
  *
  * @param memory the budget, in bytes
  * @param tempDir the folder for scratch files
+ * @param gate is told each table's bytes before it is allocated, and may throw to refuse it; the
+ *     filter that asked is then unchanged
  */
-public record Workspace(long memory, Path tempDir) {
+public record Workspace(long memory, Path tempDir, LongConsumer gate) {
+  private static final LongConsumer OPEN = bytes -> {};
+
+  /** Makes a workspace that refuses no table. */
+  public Workspace(long memory, Path tempDir) {
+    this(memory, tempDir, OPEN);
+  }
+
   public Workspace {
     if (memory < 0) {
       throw new IllegalArgumentException("the memory budget is negative: " + memory);
@@ -25,6 +35,6 @@ public record Workspace(long memory, Path tempDir) {
 
   /** Returns a workspace with this budget, or with none if it is negative. */
   public Workspace withMemory(long memory) {
-    return new Workspace(Math.max(0, memory), tempDir);
+    return new Workspace(Math.max(0, memory), tempDir, gate);
   }
 }

@@ -7,6 +7,7 @@ import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.SslOptions;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -61,20 +62,7 @@ class TopologiesTest extends RedisTest {
   void connectsWithAPasswordAndTls() throws IOException {
     String certificate = dir.resolve("cert.pem").toString();
     String key = dir.resolve("key.pem").toString();
-    Programs.output(
-        List.of(
-            Programs.find("openssl"),
-            "req",
-            "-x509",
-            "-newkey",
-            "rsa:2048",
-            "-nodes",
-            "-subj",
-            "/CN=localhost",
-            "-keyout",
-            key,
-            "-out",
-            certificate));
+    Programs.selfSign(Path.of(certificate), Path.of(key));
     int port = Programs.freePort();
     RedisServer server =
         own(

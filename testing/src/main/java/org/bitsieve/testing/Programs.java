@@ -9,6 +9,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.opentest4j.TestAbortedException;
@@ -52,6 +53,14 @@ public final class Programs {
     String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
     process.onExit().join();
     return output;
+  }
+
+  /** Writes a certificate for localhost and its key, as PEM. */
+  public static void selfSign(Path certificate, Path key) throws IOException {
+    List<String> command = new ArrayList<>(List.of(find("openssl"), "req", "-x509", "-nodes"));
+    command.addAll(List.of("-newkey", "rsa:2048", "-subj", "/CN=localhost"));
+    command.addAll(List.of("-keyout", key.toString(), "-out", certificate.toString()));
+    output(command);
   }
 
   public static int freePort() throws IOException {

@@ -169,7 +169,7 @@ public final class AtomicFile implements Closeable {
     Files.deleteIfExists(temporary);
     FileChannel file = FileChannel.open(temporary, CREATE_NEW, WRITE);
     channel = file;
-    if (isPosix() && Files.exists(target)) {
+    if (isPosix(target) && Files.exists(target)) {
       keepAccess(Files.readAttributes(target, PosixFileAttributes.class), temporary);
     }
     return file;
@@ -199,13 +199,18 @@ public final class AtomicFile implements Closeable {
         channel.close();
         Files.move(beside(target, "new"), target, ATOMIC_MOVE);
       }
-      if (isPosix()) {
-        try (FileChannel folder = FileChannel.open(target.resolveSibling("."))) {
-          folder.force(true);
-        }
-      }
+      syncFolder(target.resolveSibling("."));
     } catch (IOException e) {
       throw failure(name, e);
+    }
+  }
+
+  /** Makes the names in a folder durable, where the system has a way to. */
+  public static void syncFolder(Path folder) throws IOException {
+    if (isPosix(folder)) {
+      try (FileChannel channel = FileChannel.open(folder)) {
+        channel.force(true);
+      }
     }
   }
 
@@ -215,8 +220,8 @@ public final class AtomicFile implements Closeable {
     }
   }
 
-  private boolean isPosix() {
-    return target.getFileSystem().supportedFileAttributeViews().contains("posix");
+  private static boolean isPosix(Path path) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
   }
 
   private static IOException failure(Path path, IOException cause) {

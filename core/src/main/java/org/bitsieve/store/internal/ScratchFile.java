@@ -33,7 +33,7 @@ public final class ScratchFile implements Closeable {
     }
   }
 
-  FileChannel channel() {
+  public FileChannel channel() {
     return channel;
   }
 

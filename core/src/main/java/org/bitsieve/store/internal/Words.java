@@ -47,6 +47,7 @@ public final class Words {
 
   /** Returns zeroed words: on the heap if the workspace has room, else in a scratch file. */
   public static Words allocate(long length, Workspace workspace) {
+    workspace.gate().accept(length * Long.BYTES);
     if (fitsHeap(length, workspace)) {
       return onHeap((int) length);
     }

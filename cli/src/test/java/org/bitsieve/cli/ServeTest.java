@@ -1,0 +1,184 @@
+package org.bitsieve.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.bitsieve.Kind;
+import org.bitsieve.testing.RespClient;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** The server as a process: killed, on a full disk, and with its flags. */
+class ServeTest extends CommandTest {
+  /** CONTRIBUTING.md says how to run many more. */
+  private static final int KILLS = Integer.getInteger("bitsieve.kills", 3);
+
+  private Process server;
+  private int port;
+
+  private void serve(String before, Object... flags) throws IOException {
+    List<String> command = new ArrayList<>(List.of("sh", "-c", before + " exec \"$@\"", "sh"));
+    command.addAll(command("serve", dir, "--port", 0));
+    Stream.of(flags).map(Object::toString).forEach(command::add);
+    server = new ProcessBuilder(command).start();
+    String line = server.errorReader().readLine();
+    assertThat(line).startsWith("serving");
+    port = Integer.parseInt(line.replaceAll(".* ", ""));
+  }
+
+  @AfterEach
+  void kill() {
+    if (server != null) {
+      server.destroyForcibly().onExit().join();
+    }
+  }
+
+  @Test
+  void losesNoAcknowledgedItemWhenKilled() throws Exception {
+    Random random = new Random(4);
+    List<String> loads = List.of("BF.ADD", "BF.ADD", "CF.ADD", "SAVE");
+    long[] acknowledged = new long[loads.size()];
+    ExecutorService pool = Executors.newCachedThreadPool();
+    for (int round = 0; round < KILLS; round++) {
+      serve("");
+      check(acknowledged);
+      long before = acknowledged[0];
+      List<Future<?>> running = new ArrayList<>();
+      CountDownLatch underWay = new CountDownLatch(loads.size());
+      for (int i = 0; i < loads.size(); i++) {
+        int load = i;
+        running.add(pool.submit(() -> load(loads.get(load), load, acknowledged, underWay)));
+      }
+      assertThat(underWay.await(1, TimeUnit.MINUTES)).isTrue();
+      Thread.sleep(random.nextInt(500));
+      kill();
+      for (Future<?> load : running) {
+        load.get();
+      }
+      assertThat(acknowledged[0]).isGreaterThan(before);
+    }
+    pool.shutdown();
+    serve("");
+    check(acknowledged);
+    System.out.println(KILLS + " kills; acknowledged " + Arrays.toString(acknowledged));
+  }
+
+  /** Sends a command, or pipelines of adds, until the server dies. */
+  private void load(String command, int key, long[] acknowledged, CountDownLatch underWay) {
+    try (RespClient client = new RespClient(port)) {
+      for (int turn = 0; ; turn++) {
+        if (command.equals("SAVE")) {
+          assertThat(client.call("SAVE")).isEqualTo("+OK");
+          LockSupport.parkNanos(50_000_000);
+        } else {
+          int depth = 1 + 10 * key;
+          for (int i = 0; i < depth; i++) {
+            client.send(command, key, acknowledged[key] + i);
+          }
+          for (int i = 0; i < depth; i++) {
+            assertThat(client.reply()).startsWith(":");
+            acknowledged[key]++;
+          }
+        }
+        if (turn == 0) {
+          underWay.countDown();
+        }
+      }
+    } catch (IOException killed) {
+      // What was acknowledged until now is checked after the restart.
+    }
+  }
+
+  private void check(long[] acknowledged) throws IOException {
+    try (RespClient client = new RespClient(port)) {
+      for (int key = 0; key < 3; key++) {
+        for (long from = 0; from < acknowledged[key]; from += 100_000) {
+          long to = Math.min(acknowledged[key], from + 100_000);
+          List<Long> items = LongStream.range(from, to).boxed().toList();
+          String reply = client.call(key == 2 ? "CF.MEXISTS" : "BF.MEXISTS", key, items);
+          assertThat(reply.equals("*" + items.size() + " :1".repeat(items.size()))).isTrue();
+        }
+      }
+    }
+  }
+
+  /** A limit on file size makes writes fail as a full disk does, and needs no privilege. */
+  @Test
+  void aFullDiskRefusesWritesAndGoesOnReading() throws Exception {
+    serve("ulimit -f 200;");
+    List<Long> taken = new ArrayList<>();
+    try (RespClient client = new RespClient(port)) {
+      String reply;
+      while (true) {
+        List<Long> items = LongStream.range(taken.size(), taken.size() + 100).boxed().toList();
+        reply = client.call("BF.MADD", "ids", items);
+        if (reply.startsWith("-")) {
+          break;
+        }
+        taken.addAll(items);
+      }
+      assertThat(reply).startsWith("-MISCONF writes are refused");
+      assertThat(client.call("DEL", "ids", "x".repeat(5000))).startsWith("-MISCONF");
+      assertThat(client.countPresent("ids", taken)).isEqualTo(taken.size()).isPositive();
+      assertThat(client.call("INFO")).contains("aof_last_write_status:err");
+    }
+    kill();
+    serve("");
+    try (RespClient client = new RespClient(port)) {
+      assertThat(client.countPresent("ids", taken)).isEqualTo(taken.size());
+    }
+  }
+
+  @Test
+  void refusesASecondProcessAndAnOpenAddress() throws Exception {
+    run("serve", dir, "--bind", "0.0.0.0").failsWith("not loopback", "BITSIEVE_PASSWORD");
+    run("serve", dir.resolve("typo"), "--read-only").failsWith("typo is not a folder");
+    serve("", "--password-file", file("secret", "open sesame\r\n"));
+    run("serve", dir, "--port", 0).failsWith("in use by another server");
+    run("serve", dir, "--port", 0, "--read-only").failsWith("in use by another server");
+    run("serve", dir.resolve("other"), "--port", port).failsWith("cannot listen", "" + port);
+    try (RespClient client = new RespClient(port)) {
+      assertThat(client.call("PING")).startsWith("-NOAUTH");
+      assertThat(client.call("AUTH", "open sesame")).isEqualTo("+OK");
+    }
+  }
+
+  @Test
+  void servesAFileOfEveryKindWithItsKeyOptions() throws Exception {
+    for (Kind kind : Kind.values()) {
+      List<String> flags = new ArrayList<>(List.of("--kind", kind.toString()));
+      flags.addAll(kind == Kind.EXPIRING ? List.of("--ttl", "1h") : List.of());
+      build(kind + ".sieve", "1\n2\n", flags.toArray());
+    }
+    build(
+        "breached.sieve",
+        "5BAA61E4:9\r\n",
+        "--delimiter",
+        ":",
+        "--column",
+        1,
+        "--ignore-case",
+        "--kind",
+        "fuse");
+    serve("", "--read-only");
+    try (RespClient client = new RespClient(port)) {
+      for (Kind kind : Kind.values()) {
+        assertThat(client.call("BF.MEXISTS", kind, 1, 2, 3)).isEqualTo("*3 :1 :1 :0");
+      }
+      assertThat(client.call("BF.EXISTS", "breached", "5baa61e4")).isEqualTo(":1");
+    }
+    assertThat(dir.resolve("server-state")).doesNotExist();
+  }
+}

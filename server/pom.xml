@@ -1,0 +1,50 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.bitsieve</groupId>
+    <artifactId>bitsieve-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>bitsieve-server</artifactId>
+  <description>BF.* and CF.* over the Redis protocol.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.bitsieve</groupId>
+      <artifactId>bitsieve-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <!-- The release that Lettuce uses, as the command line holds both. -->
+      <groupId>io.netty</groupId>
+      <artifactId>netty-handler</artifactId>
+      <version>4.2.17.Final</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bitsieve</groupId>
+      <artifactId>bitsieve-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.22.4</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <version>7.9.0.RELEASE</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <version>8.0.2</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

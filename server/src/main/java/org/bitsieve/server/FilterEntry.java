@@ -1,0 +1,135 @@
+package org.bitsieve.server;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.List;
+import org.bitsieve.Bitsieve;
+import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.composite.ExpiringFilter;
+import org.bitsieve.composite.ScalableBloomFilter;
+import org.bitsieve.cuckoo.CuckooFilter;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.Health;
+import org.bitsieve.filter.MutableHashFilter;
+
+/** A filter, with the counts that RedisBloom's clients ask for. Any readers, and one writer. */
+@SuppressWarnings("NonAtomicVolatileUpdate") // One writer.
+final class FilterEntry extends Entry {
+  /** The most heap that a cuckoo filter spends on an item that it holds more than once. */
+  static final int REPEAT_BYTES = 80;
+
+  final Recipe recipe;
+  final MutableHashFilter filter;
+  private volatile long items;
+  private volatile long deleted;
+
+  FilterEntry(Recipe recipe, MutableHashFilter filter) {
+    this.recipe = recipe;
+    this.filter = filter;
+  }
+
+  static FilterEntry read(DataInputStream in, Keyspace keys) throws IOException {
+    Recipe recipe = Recipe.read(in);
+    long items = in.readLong();
+    long deleted = in.readLong();
+    Filter filter = Bitsieve.readFrom(in, keys.workspace());
+    if (!filter.kind().equals(recipe.kind().toString()) || items < 0 || deleted < 0) {
+      throw new IllegalArgumentException("a filter does not fit its settings");
+    }
+    if (filter instanceof ExpiringFilter expiring) {
+      filter = expiring.copy(keys.clock);
+    }
+    FilterEntry entry = new FilterEntry(recipe, (MutableHashFilter) filter);
+    entry.items = items;
+    entry.deleted = deleted;
+    return entry;
+  }
+
+  @Override
+  void writeContent(DataOutputStream out) throws IOException {
+    recipe.write(out);
+    out.writeLong(items);
+    out.writeLong(deleted);
+    filter.writeTo(out);
+  }
+
+  @Override
+  Family family() {
+    return recipe.family();
+  }
+
+  @Override
+  FilterEntry whole() {
+    return this;
+  }
+
+  @Override
+  long measure() {
+    Health health = filter.health();
+    long repeats = family() == Family.CUCKOO ? Math.max(0, items - health.keys()) : 0;
+    return health.bytes() + REPEAT_BYTES * Math.min(repeats, health.keys());
+  }
+
+  /** Returns the adds that were new; or a cuckoo filter's copies; or the items not yet expired. */
+  long items() {
+    return filter instanceof ExpiringFilter ? filter.health().keys() : items;
+  }
+
+  long deleted() {
+    return deleted;
+  }
+
+  /** RedisBloom counts a fixed filter's items, where the library would take a few more. */
+  boolean isFull() {
+    return filter instanceof BloomFilter && items >= recipe.capacity();
+  }
+
+  long hash(Request request, int index) {
+    return filter.hasher().hash(request.data(), request.offset(index), request.length(index));
+  }
+
+  boolean add(long hash) {
+    boolean isNew = filter.addHash(hash);
+    if (isNew || family() == Family.CUCKOO) {
+      items++;
+    }
+    return isNew;
+  }
+
+  void remove(long hash) {
+    if (filter instanceof CuckooFilter cuckoo && cuckoo.removeHash(hash)) {
+      items = Math.max(0, items - 1);
+      deleted++;
+    }
+  }
+
+  /** Returns a new entry with the items of all of these, and the settings of the first. */
+  static FilterEntry union(List<FilterEntry> parts) {
+    FilterEntry first = parts.get(0);
+    FilterEntry union = new FilterEntry(first.recipe, first.copyForMerge());
+    long most = first.items;
+    long sum = first.items;
+    for (FilterEntry part : parts.subList(1, parts.size())) {
+      if (union.filter instanceof ScalableBloomFilter scalable) {
+        scalable.merge(part.filter);
+      } else {
+        ((BloomFilter) union.filter).merge(part.filter);
+      }
+      most = Math.max(most, part.items);
+      sum += part.items;
+    }
+    union.items = Math.max(most, Math.min(sum, union.filter.health().keys()));
+    return union;
+  }
+
+  private MutableHashFilter copyForMerge() {
+    if (filter instanceof ScalableBloomFilter scalable) {
+      return scalable.copy();
+    }
+    if (filter instanceof BloomFilter fixed) {
+      return fixed.copy();
+    }
+    throw new IllegalArgumentException("a filter of kind " + filter.kind() + " does not merge");
+  }
+}

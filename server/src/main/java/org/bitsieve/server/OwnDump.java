@@ -1,0 +1,38 @@
+package org.bitsieve.server;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/** The dump that this server makes: an entry's stored form, cut into checksummed chunks. */
+final class OwnDump implements DumpFormat {
+  private static final int PREFIX_BYTES = 4 * Long.BYTES;
+
+  static byte[] header(Family family) {
+    return ("Bitsieve dump 1 " + (char) family.code).getBytes(US_ASCII);
+  }
+
+  static byte[] chunk(long dump, long offset, long total, byte[] piece) {
+    ByteBuffer chunk = ByteBuffer.allocate(PREFIX_BYTES + piece.length);
+    chunk.putLong(0).putLong(dump).putLong(total).putLong(offset).put(piece);
+    return chunk
+        .putLong(0, Frames.lengthAndChecksum(chunk.duplicate().position(Long.BYTES)))
+        .array();
+  }
+
+  @Override
+  public Piece place(long iterator, byte[] chunk) {
+    ByteBuffer in = ByteBuffer.wrap(chunk);
+    if (chunk.length < PREFIX_BYTES || in.getLong() != Frames.lengthAndChecksum(in.duplicate())) {
+      throw new IllegalArgumentException("the chunk fails its checksum");
+    }
+    return new Piece(in.getLong(), in.getLong(), in.getLong(), in);
+  }
+
+  @Override
+  public FilterEntry decode(DataInputStream in, Keyspace keys) throws IOException {
+    return FilterEntry.read(in, keys);
+  }
+}

@@ -1,0 +1,239 @@
+package org.bitsieve.server;
+
+import java.io.UncheckedIOException;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.store.FilterUnavailableException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one client's requests in order. It is handed from thread to thread as their lanes need, and
+ * only one has it at a time.
+ */
+final class Session {
+  private static final long TURN_NANOS = 2_000_000;
+  private static final int TURN_REPLY_BYTES = 256 << 10;
+  private static final int WORDS_PER_CLOCK_READ = 128;
+
+  final Services services;
+  final Keyspace keys;
+  final Writer writer;
+  final Client client;
+  final RequestReader in = new RequestReader();
+  final Replies out = new Replies();
+
+  private @Nullable Request request;
+  private @Nullable Command command;
+  private @Nullable Transaction transaction;
+  private boolean overlappedRemoval;
+  private boolean ending;
+
+  // The file last looked up in this turn. Every request of the turn had arrived before that.
+  private @Nullable Name fileName;
+  private @Nullable Filter file;
+
+  Session(Services services, Client client) {
+    this.services = services;
+    this.client = client;
+    keys = services.keys();
+    writer = services.writer();
+  }
+
+  /** Runs requests for a short turn. Returns the lane of the next, or null if none has arrived. */
+  @Nullable Lane run(Lane here) {
+    long start = System.nanoTime();
+    try {
+      for (int words = 0; !ending; ) {
+        Request next = request != null ? request : read();
+        if (next == null) {
+          break;
+        }
+        Lane lane = laneOf(next);
+        if (lane != Lane.LOOP && lane != here) {
+          return lane;
+        }
+        if (words >= WORDS_PER_CLOCK_READ || out.size() > TURN_REPLY_BYTES) {
+          if (System.nanoTime() - start > TURN_NANOS || out.size() > TURN_REPLY_BYTES) {
+            return Lane.LOOP;
+          }
+          words = 0;
+        }
+        words += lane == Lane.LOOP ? next.size() : WORDS_PER_CLOCK_READ / 8 + next.size();
+        if (serve(next, here)) {
+          request = null;
+        }
+      }
+    } catch (RuntimeException | OutOfMemoryError e) {
+      out.cutTo(0);
+      end(e instanceof Refusal refusal ? refusal.reply() : unexpected(e));
+    } finally {
+      fileName = null;
+      file = null;
+    }
+    return null;
+  }
+
+  private @Nullable Request read() {
+    try {
+      request = in.next(client.loggedIn ? Limits.BYTES : Limits.SMALL_BYTES);
+    } catch (Refusal broken) {
+      end(broken.reply());
+    }
+    if (request != null && (command == null || !request.is(0, command.name()))) {
+      command = Commands.named(request.lowerCase(0));
+    }
+    return request;
+  }
+
+  private Lane laneOf(Request next) {
+    if (overlappedRemoval) {
+      return Lane.WRITER;
+    }
+    if (command == null || !client.loggedIn) {
+      return Lane.LOOP;
+    }
+    if (transaction != null) {
+      return command.name().equals("exec") ? transaction.lane() : Lane.LOOP;
+    }
+    return command.lane(next);
+  }
+
+  /** Returns false if it read during another client's removal, and must run again after that. */
+  private boolean serve(Request next, Lane here) {
+    Command known;
+    try {
+      known = admit(next);
+      if (known == null) {
+        return true;
+      }
+    } catch (Refusal refusal) {
+      if (transaction != null) {
+        transaction.spoil();
+      }
+      out.error(refusal.reply());
+      return true;
+    }
+    int mark = out.size();
+    Transaction open = transaction;
+    boolean reads = known.effect().reads() || (open != null && known.name().equals("exec"));
+    long stamp = keys.removal.tryOptimisticRead();
+    execute(known, next);
+    overlappedRemoval = reads && here != Lane.WRITER && !keys.removal.validate(stamp);
+    if (overlappedRemoval) {
+      out.cutTo(mark);
+      transaction = open;
+    }
+    return !overlappedRemoval;
+  }
+
+  /** Returns the command to run now, or null if the request has been dealt with. */
+  private @Nullable Command admit(Request next) {
+    if (command == null) {
+      if (next.is(0, "post") || next.is(0, "host:")) {
+        // A web page can make a browser send commands to loopback as the body of a request.
+        ending = true;
+        return null;
+      }
+      throw Commands.unknown(next);
+    }
+    if (!command.takes(next.size())) {
+      throw Refusal.arity(command.name());
+    }
+    if (command.effect() == Command.Effect.GREETS) {
+      return command;
+    }
+    if (!client.loggedIn) {
+      throw new Refusal("NOAUTH Authentication required.");
+    }
+    if (transaction == null || command.effect() == Command.Effect.TRANSACTS) {
+      return command;
+    }
+    transaction.queue(command, next);
+    out.status("QUEUED");
+    return null;
+  }
+
+  /** Writes exactly one reply, whatever happens. */
+  void execute(Command known, Request next) {
+    int mark = out.size();
+    boolean writes = known.effect().writes();
+    String error;
+    try {
+      if (writes) {
+        writer.reserve(Writer.mostRecorded(next));
+        keys.budget.enforce(true);
+      }
+      known.handler().run(this, next, out);
+      return;
+    } catch (Refusal e) {
+      error = e.reply();
+    } catch (IllegalArgumentException | FilterUnavailableException | UncheckedIOException e) {
+      error = "ERR " + e.getMessage();
+    } catch (RuntimeException | OutOfMemoryError | InternalError e) {
+      error = unexpected(e);
+    } finally {
+      if (writes) {
+        keys.budget.enforce(false);
+      }
+    }
+    out.cutTo(mark);
+    out.error(error);
+  }
+
+  private String unexpected(Throwable failure) {
+    services.settings().notes().accept("unexpected failure: " + failure);
+    return "ERR unexpected failure: " + failure;
+  }
+
+  void beginTransaction() {
+    if (transaction != null) {
+      throw new Refusal("ERR MULTI calls can not be nested");
+    }
+    transaction = new Transaction();
+    out.ok();
+  }
+
+  void runTransaction() {
+    takeTransaction("EXEC").run(this);
+  }
+
+  void discardTransaction() {
+    takeTransaction("DISCARD");
+    out.ok();
+  }
+
+  private Transaction takeTransaction(String by) {
+    Transaction open = transaction;
+    if (open == null) {
+      throw new Refusal("ERR " + by + " without MULTI");
+    }
+    transaction = null;
+    return open;
+  }
+
+  /** Returns the file of this name, for the cost of one look at the disk a turn. */
+  @Nullable Filter file(Name name) {
+    if (!name.equals(fileName)) {
+      file = services.files().open(name);
+      fileName = name;
+    }
+    return file;
+  }
+
+  /** Serves no further request. */
+  void end() {
+    ending = true;
+  }
+
+  void end(String error) {
+    out.error(error);
+    end();
+  }
+
+  boolean isEnding() {
+    return ending;
+  }
+
+  long held() {
+    return in.held() + out.held() + (transaction == null ? 0 : transaction.held());
+  }
+}

@@ -1,0 +1,73 @@
+package org.bitsieve.server;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The commands between MULTI and EXEC. They reach the journal in one frame, so all or none last.
+ */
+final class Transaction {
+  /** As a client would send them, which is far smaller than an object each. */
+  private final Replies queued = new Replies();
+
+  private int count;
+  private long mostRecorded;
+  private Lane lane = Lane.LOOP;
+  private boolean removes;
+  private boolean spoiled;
+
+  void queue(Command command, Request request) {
+    if (command.name().equals("save")) {
+      throw new Refusal("ERR Command not allowed inside a transaction");
+    }
+    if (spoiled) {
+      return;
+    }
+    if (request.span() > Limits.BYTES - queued.size()) {
+      throw new Refusal("ERR a transaction may have at most " + Limits.BYTES_TEXT);
+    }
+    queued.array(request.size());
+    for (int i = 0; i < request.size(); i++) {
+      queued.bulk(request.data(), request.offset(i), request.length(i));
+    }
+    count++;
+    mostRecorded += command.effect().writes() ? Writer.mostRecorded(request) : 0;
+    removes |= command.effect() == Command.Effect.REMOVES;
+    if (lane != Lane.WRITER) {
+      lane = command.lane(request) == Lane.WRITER ? Lane.WRITER : Lane.POOL;
+    }
+  }
+
+  void spoil() {
+    spoiled = true;
+  }
+
+  Lane lane() {
+    return spoiled ? Lane.LOOP : lane;
+  }
+
+  long held() {
+    return queued.held();
+  }
+
+  void run(Session session) {
+    if (spoiled) {
+      throw new Refusal("EXECABORT Transaction discarded because of previous errors.");
+    }
+    if (mostRecorded > 0) {
+      session.writer.reserve(mostRecorded);
+    }
+    RequestReader requests = new RequestReader();
+    requests.append(queued.view());
+    session.out.array(count);
+    long stamp = removes ? session.keys.removal.writeLock() : 0;
+    try {
+      for (Request request; (request = requests.next(Limits.BYTES)) != null; ) {
+        session.execute(requireNonNull(Commands.named(request.lowerCase(0))), request);
+      }
+    } finally {
+      if (removes) {
+        session.keys.removal.unlockWrite(stamp);
+      }
+    }
+  }
+}

@@ -1,0 +1,210 @@
+package org.bitsieve.server;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.bitsieve.store.internal.IoErrors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread that makes every change. It runs all the jobs that are waiting, syncs the journal once
+ * for them, and only then lets them reply.
+ */
+final class Writer implements Closeable {
+  /** A client's turn. */
+  interface Job {
+    void write();
+
+    /** With a failure, it is unknown whether the changes will last. */
+    void written(@Nullable IOException failure);
+  }
+
+  private static final long CHORE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+  private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(10);
+  private static final int GROUP_BYTES = 4 << 20;
+  private static final long LOG_BYTES = 64 << 20;
+  private static final int SWEPT_AT_ONCE = 10_000;
+
+  /** Covers the fixed fields of all the records that one command can make. */
+  private static final int RECORD_BYTES = 128;
+
+  final Dumps dumps;
+  private final Keyspace keys;
+  private final @Nullable Journal journal;
+  private final Consumer<String> notes;
+  private final BlockingQueue<Job> queue = new LinkedBlockingQueue<>();
+  private final Thread thread = new Thread(this::run, "bitsieve-writer");
+  private volatile boolean stopping;
+  private volatile boolean refusing;
+  private long nextSnapshot = System.nanoTime();
+
+  /** With no journal, it refuses every change. */
+  Writer(Keyspace keys, @Nullable Journal journal, Consumer<String> notes) {
+    this.keys = keys;
+    this.journal = journal;
+    this.notes = notes;
+    dumps = new Dumps(keys.workspace().tempDir());
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  void submit(Job job) {
+    queue.add(job);
+  }
+
+  boolean isRefusing() {
+    return refusing;
+  }
+
+  /** Bounds the bytes that a request can add to the journal. */
+  static long mostRecorded(Request request) {
+    return RECORD_BYTES + 2L * request.span() + (long) Long.BYTES * request.size();
+  }
+
+  /** Refuses, with nothing changed, unless the journal has room for this much. */
+  void reserve(long bytes) {
+    try {
+      journal().reserve(bytes);
+      if (refusing) {
+        refusing = false;
+        notes.accept("the journal takes writes again");
+      }
+    } catch (IOException e) {
+      throw new Refusal("MISCONF " + refuse(e));
+    }
+  }
+
+  private String refuse(IOException e) {
+    String message = "writes are refused, as the journal cannot be written: " + IoErrors.reason(e);
+    if (!refusing) {
+      refusing = true;
+      notes.accept(message);
+    }
+    return message;
+  }
+
+  /** Makes a change for which room was reserved. */
+  void make(Change change) {
+    change.apply(keys);
+    record(change);
+  }
+
+  /** Records a change that the caller has made. */
+  void record(Change change) {
+    journal().record(change);
+  }
+
+  void snapshot() throws IOException {
+    journal().snapshot();
+  }
+
+  private Journal journal() {
+    if (journal == null) {
+      throw new Refusal("READONLY this server was started with --read-only");
+    }
+    return journal;
+  }
+
+  private void run() {
+    List<Job> jobs = new ArrayList<>();
+    for (long nextChores = System.nanoTime(); !stopping || !queue.isEmpty(); jobs.clear()) {
+      for (Job job = await(); job != null; job = isGroupFull() ? null : queue.poll()) {
+        job.write();
+        jobs.add(job);
+      }
+      IOException failure = commit();
+      jobs.forEach(job -> job.written(failure));
+      if (System.nanoTime() - nextChores >= 0) {
+        doChores();
+        nextChores = System.nanoTime() + CHORE_NANOS;
+      }
+    }
+  }
+
+  private @Nullable Job await() {
+    try {
+      return queue.poll(CHORE_NANOS, TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      // The flag is left clear, as it would close the journal's channel.
+      return null;
+    }
+  }
+
+  private boolean isGroupFull() {
+    return journal != null && journal.pendingBytes() >= GROUP_BYTES;
+  }
+
+  private @Nullable IOException commit() {
+    try {
+      if (journal != null) {
+        journal.commit();
+      }
+      return null;
+    } catch (IOException e) {
+      refuse(e);
+      return e;
+    }
+  }
+
+  private void doChores() {
+    try {
+      dumps.dropIdle();
+      if (journal != null) {
+        snapshotIfDue(journal);
+        sweep(journal);
+        journal.settle();
+      }
+    } catch (IOException e) {
+      refuse(e);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      notes.accept("unexpected failure: " + e);
+    }
+  }
+
+  private void sweep(Journal log) throws IOException {
+    try {
+      for (Name name : keys.expired().limit(SWEPT_AT_ONCE).toList()) {
+        log.reserve(Keyspace.overhead(name));
+        make(new Change.Delete(name));
+      }
+    } finally {
+      log.commit();
+    }
+  }
+
+  /** Waiting for the file to outgrow the keys by half keeps the cost in step with the writes. */
+  private void snapshotIfDue(Journal log) {
+    long used = keys.budget.used();
+    if ((log.hasFailed() || log.bytes() > used + used / 2 + LOG_BYTES)
+        && System.nanoTime() - nextSnapshot >= 0) {
+      try {
+        log.snapshot();
+      } catch (IOException | UncheckedIOException | OutOfMemoryError e) {
+        nextSnapshot = System.nanoTime() + RETRY_NANOS;
+        notes.accept("a snapshot failed, and will be tried again: " + e.getMessage());
+      }
+    }
+  }
+
+  /** Finishes the jobs that were submitted. */
+  @Override
+  public void close() throws IOException {
+    stopping = true;
+    try (journal;
+        dumps) {
+      thread.join();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted while stopping the server");
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package org.bitsieve.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.bitsieve.testing.Programs;
+import org.bitsieve.testing.RespClient;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LimitsTest extends ServerTest {
+  @ParameterizedTest
+  @CsvSource({"BF.MADD", "CF.INSERT"})
+  void fullMemoryRefusesWritesAndEvictsNothing(String add) throws IOException {
+    memory = 100_000;
+    restart();
+    List<String> command = add.equals("BF.MADD") ? List.of(add, "a") : List.of(add, "a", "ITEMS");
+    String reply = client.call(command, items(0, 200_000));
+    assertThat(reply).contains("-ERR problem inserting into filter", "--memory");
+    int taken = Integer.parseInt(reply.substring(1, reply.indexOf(' '))) - 1;
+    assertThat(taken).isGreaterThan(10_000);
+    expect("BF.RESERVE b 0.01 100000 -> -ERR Insufficient memory ...\nEXISTS b -> :0");
+    restart();
+    assertThat(client.call(add.substring(0, 3) + "MEXISTS", "a", items(0, taken)))
+        .doesNotContain(":0");
+    expect("DEL a -> :1\nBF.RESERVE b 0.01 50000 -> +OK");
+  }
+
+  @Test
+  void refusesAnOversizeRequestBeforeItArrives() throws IOException {
+    assertThat(client.write("*2\r\n$4\r\nECHO\r\n$999999999\r\n").reply())
+        .contains("at most 64 MiB");
+    try (RespClient many = connect();
+        RespClient endless = connect()) {
+      assertThat(many.write("*2000000000\r\n").reply()).contains("arguments");
+      assertThat(endless.write("x".repeat(1 << 20)).reply()).contains("too big inline");
+    }
+  }
+
+  @Test
+  void refusesConnectionsPastTheLimit() throws IOException {
+    maxConnections = 1;
+    restart();
+    call("PING");
+    try (RespClient second = connect()) {
+      assertThat(second.call("PING")).isEqualTo("-ERR max number of clients reached");
+    }
+    expect("PING -> +PONG");
+  }
+
+  @Test
+  void aClientThatNeverReadsIsDroppedAndStallsNoOne() throws IOException {
+    try (RespClient deaf = connect();
+        RespClient slow = connect()) {
+      slow.write("*3\r\n$6\r\nBF.ADD\r\n$1\r\na").flush();
+      byte[] megabyte = new byte[1 << 20];
+      assertThatThrownBy(
+              () -> {
+                for (int i = 0; i < 500; i++) {
+                  deaf.send("ECHO", megabyte);
+                  assertThat(client.call("BF.ADD", "a", i)).startsWith(":");
+                }
+              })
+          .isInstanceOf(IOException.class);
+      assertThat(notes).singleElement().asString().contains("unread replies");
+      assertThat(slow.write("\r\n$1\r\nx\r\n").reply()).startsWith(":");
+    }
+  }
+
+  @Test
+  void halfSentRequestsShareOneLimit() throws IOException {
+    List<RespClient> hoarders = new ArrayList<>();
+    String start = "*2\r\n$4\r\nECHO\r\n$60000000\r\n" + "x".repeat(50_000_000);
+    for (int i = 0; i < 6; i++) {
+      hoarders.add(connect());
+      try {
+        hoarders.get(i).write(start).flush();
+      } catch (IOException dropped) {
+        break;
+      }
+    }
+    Programs.await("a drop", () -> notes.toString().contains("all clients' requests"));
+    expect("BF.ADD a x -> :1");
+    for (RespClient hoarder : hoarders) {
+      hoarder.close();
+    }
+  }
+
+  @Test
+  void answersALongPipelineThatIsSentBeforeAnyReplyIsRead() throws IOException {
+    call("BF.RESERVE a 1e-12 300000");
+    for (String item : items(0, 300_000)) {
+      client.send("BF.ADD", "a", item);
+      client.send("BF.EXISTS", "a", item);
+    }
+    assertThat(client.rest().equals(":1\r\n".repeat(600_000))).isTrue();
+  }
+}

@@ -1,0 +1,118 @@
+package org.bitsieve.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.testing.Programs;
+import org.junit.jupiter.api.Test;
+
+class ServedFilesTest extends ServerTest {
+  private Path save(String name, String... keys) throws IOException {
+    BloomFilter filter = BloomFilter.create(100_000, 1e-6);
+    Stream.of(keys).forEach(filter::add);
+    filter.save(dir.resolve(name + ".sieve"));
+    return dir.resolve(name + ".sieve");
+  }
+
+  @Test
+  void aFileRenamedIntoPlaceAnswersAtOnce() throws IOException {
+    expect("BF.EXISTS ids 1 -> :0");
+    for (int i = 1; i < 30; i++) {
+      save("ids", "" + i);
+      expect("BF.MEXISTS ids " + i + " " + (i - 1) + " -> *2 :1 :0");
+    }
+    Files.delete(dir.resolve("ids.sieve"));
+    expect("BF.EXISTS ids 29 -> :0");
+  }
+
+  @Test
+  void noCommandChangesShadowsOrDeletesAFile() throws IOException {
+    byte[] before = Files.readAllBytes(save("ids", "a"));
+    expect(
+        """
+        BF.ADD own x -> :1
+        BF.ADD ids b -> -READONLY ...
+        CF.ADD ids b -> -READONLY ...
+        CF.DEL ids a -> -READONLY ...
+        BF.RESERVE ids 0.01 10 -> -READONLY ...
+        BF.LOADCHUNK ids 1 x -> -READONLY ...
+        BF.MERGE ids own -> -READONLY ...
+        DEL own ids -> -READONLY ...
+        RENAME own ids -> -READONLY ...
+        RENAME ids other -> -READONLY ...
+        EXPIRE ids 0 -> -READONLY ...
+        DBSIZE -> :2
+        FLUSHALL -> +OK
+        KEYS * -> *1 $3 ids
+        BF.EXISTS ids a -> :1
+        CF.EXISTS ids a -> :1
+        BF.CARD ids -> :1
+        """);
+    assertThat(dir.resolve("ids.sieve")).hasBinaryContent(before);
+  }
+
+  @Test
+  void aFilePutOverAKeyHidesNeithersItems() throws IOException {
+    call("BF.ADD ids own");
+    save("ids", "filed");
+    Programs.await("the file", () -> call("BF.MEXISTS ids own filed").equals("*2 :1 :1"));
+    expect("BF.ADD ids more -> -READONLY ...\nDEL ids -> :1\nBF.MEXISTS ids own filed -> *2 :0 :1");
+  }
+
+  @Test
+  void aDamagedFileAnswersWithAnError() throws IOException {
+    byte[] bytes = Files.readAllBytes(save("ids", "a"));
+    Files.write(dir.resolve("cut.sieve"), Arrays.copyOf(bytes, 1000));
+    Arrays.fill(bytes, 1000, bytes.length - 100, (byte) 0);
+    Files.write(dir.resolve("zeroed.sieve"), bytes);
+    Files.createSymbolicLink(dir.resolve("lost.sieve"), dir.resolve("nowhere"));
+    expect(
+        """
+        BF.EXISTS cut a -> -ERR ...cut.sieve...
+        BF.MEXISTS zeroed a -> -ERR ...zeroed.sieve...
+        BF.EXISTS lost a -> -ERR ...lost.sieve...
+        """);
+  }
+
+  @Test
+  void aNameIsNeverAPath() throws IOException {
+    Files.createDirectory(dir.resolve("inner"));
+    Path hidden = save("inner/ids", "a");
+    for (String name :
+        List.of(
+            "inner/ids", "./inner/ids", hidden.toString().replace(".sieve", ""), "../x", "\0")) {
+      assertThat(client.call("BF.EXISTS", name, "a")).isEqualTo(":0");
+      assertThat(client.call("BF.ADD", name, "b")).isEqualTo(":1");
+    }
+    assertThat(dir.toFile().list()).containsExactlyInAnyOrder("inner", StateFolder.NAME);
+  }
+
+  @Test
+  void readOnlyRefusesWritesAndUnknownNames() throws IOException {
+    save("ids", "a");
+    call("BF.ADD own x");
+    stop();
+    byte[] journal = Files.readAllBytes(journal());
+    readOnly = true;
+    start();
+    expect(
+        """
+        BF.MEXISTS ids a b -> *2 :1 :0
+        BF.EXISTS own x -> :1
+        BF.EXISTS idz a -> -ERR not found
+        CF.MEXISTS own x -> -WRONGTYPE ...
+        CF.COUNT idz a -> -ERR not found
+        BF.CARD idz -> -ERR not found
+        BF.ADD own y -> -READONLY ...
+        FLUSHALL -> -READONLY ...
+        SAVE -> -READONLY ...
+        """);
+    assertThat(journal()).hasBinaryContent(journal);
+  }
+}
