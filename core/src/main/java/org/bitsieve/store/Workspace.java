@@ -14,11 +14,10 @@ import java.util.function.LongConsumer;
  *     filter that asked is then unchanged
  */
 public record Workspace(long memory, Path tempDir, LongConsumer gate) {
-  private static final LongConsumer OPEN = bytes -> {};
 
   /** Makes a workspace that refuses no table. */
   public Workspace(long memory, Path tempDir) {
-    this(memory, tempDir, OPEN);
+    this(memory, tempDir, Workspace::open);
   }
 
   public Workspace {
@@ -37,4 +36,6 @@ public record Workspace(long memory, Path tempDir, LongConsumer gate) {
   public Workspace withMemory(long memory) {
     return new Workspace(Math.max(0, memory), tempDir, gate);
   }
+
+  private static void open(long bytes) {}
 }

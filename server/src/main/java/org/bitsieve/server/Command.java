@@ -6,7 +6,7 @@ package org.bitsieve.server;
  * @param arity its words, the name included; if negative, the least it may have
  */
 record Command(String name, int arity, Effect effect, Handler handler) {
-  /** A lookup of more items than this could keep other clients waiting on the disk. */
+  /** More items than this could keep the event loop's other clients waiting. */
   private static final int QUICK_ITEMS = 256;
 
   /** Writes one reply, or throws a {@link Refusal}. */
@@ -26,12 +26,14 @@ record Command(String name, int arity, Effect effect, Handler handler) {
     SURVEYS,
     /** Reads, while nothing changes. */
     FREEZES,
+    /** Adds items, to a key that is small if it is new. */
     ADDS,
+    WRITES,
     /** May make an item that was present absent. */
     REMOVES;
 
     boolean writes() {
-      return this == ADDS || this == REMOVES;
+      return this == ADDS || this == WRITES || this == REMOVES;
     }
 
     boolean reads() {
@@ -48,7 +50,8 @@ record Command(String name, int arity, Effect effect, Handler handler) {
       case GREETS, TRANSACTS, NONE -> Lane.LOOP;
       case READS -> request.size() > QUICK_ITEMS ? Lane.POOL : Lane.LOOP;
       case SURVEYS -> Lane.POOL;
-      case FREEZES, ADDS, REMOVES -> Lane.WRITER;
+      case ADDS -> request.size() > QUICK_ITEMS ? Lane.WRITER : Lane.ADDER;
+      case FREEZES, WRITES, REMOVES -> Lane.WRITER;
     };
   }
 }

@@ -8,6 +8,7 @@ import static org.bitsieve.server.Command.Effect.READS;
 import static org.bitsieve.server.Command.Effect.REMOVES;
 import static org.bitsieve.server.Command.Effect.SURVEYS;
 import static org.bitsieve.server.Command.Effect.TRANSACTS;
+import static org.bitsieve.server.Command.Effect.WRITES;
 import static org.bitsieve.server.Family.BLOOM;
 import static org.bitsieve.server.Family.CUCKOO;
 
@@ -22,30 +23,30 @@ final class Commands {
   private static final Map<String, Command> ALL = new LinkedHashMap<>();
 
   static {
-    add("bf.reserve", -4, ADDS, BloomCommands::reserve);
+    add("bf.reserve", -4, WRITES, BloomCommands::reserve);
     add("bf.add", 3, ADDS, BloomCommands::add);
     add("bf.madd", -3, ADDS, BloomCommands::addMany);
-    add("bf.insert", -4, ADDS, BloomCommands::insert);
-    add("bf.merge", -3, ADDS, BloomCommands::merge);
+    add("bf.insert", -4, WRITES, BloomCommands::insert);
+    add("bf.merge", -3, WRITES, BloomCommands::merge);
     add("bf.exists", 3, READS, (s, r, out) -> Lookups.one(BLOOM, s, r, out));
     add("bf.mexists", -3, READS, (s, r, out) -> Lookups.many(BLOOM, s, r, out));
     add("bf.card", 2, READS, InfoCommands::card);
     add("bf.info", -2, READS, InfoCommands::bloom);
     add("bf.scandump", 3, FREEZES, (s, r, out) -> DumpCommands.scan(BLOOM, s, r, out));
-    add("bf.loadchunk", 4, ADDS, (s, r, out) -> DumpCommands.load(BLOOM, s, r, out));
+    add("bf.loadchunk", 4, WRITES, (s, r, out) -> DumpCommands.load(BLOOM, s, r, out));
 
-    add("cf.reserve", -3, ADDS, CuckooCommands::reserve);
+    add("cf.reserve", -3, WRITES, CuckooCommands::reserve);
     add("cf.add", 3, ADDS, (s, r, out) -> CuckooCommands.add(false, s, r, out));
     add("cf.addnx", 3, ADDS, (s, r, out) -> CuckooCommands.add(true, s, r, out));
-    add("cf.insert", -4, ADDS, (s, r, out) -> CuckooCommands.insert(false, s, r, out));
-    add("cf.insertnx", -4, ADDS, (s, r, out) -> CuckooCommands.insert(true, s, r, out));
+    add("cf.insert", -4, WRITES, (s, r, out) -> CuckooCommands.insert(false, s, r, out));
+    add("cf.insertnx", -4, WRITES, (s, r, out) -> CuckooCommands.insert(true, s, r, out));
     add("cf.del", 3, REMOVES, CuckooCommands::delete);
     add("cf.exists", 3, READS, (s, r, out) -> Lookups.one(CUCKOO, s, r, out));
     add("cf.mexists", -3, READS, (s, r, out) -> Lookups.many(CUCKOO, s, r, out));
     add("cf.count", 3, READS, Lookups::count);
     add("cf.info", 2, READS, InfoCommands::cuckoo);
     add("cf.scandump", 3, FREEZES, (s, r, out) -> DumpCommands.scan(CUCKOO, s, r, out));
-    add("cf.loadchunk", 4, ADDS, (s, r, out) -> DumpCommands.load(CUCKOO, s, r, out));
+    add("cf.loadchunk", 4, WRITES, (s, r, out) -> DumpCommands.load(CUCKOO, s, r, out));
 
     add("del", -2, REMOVES, KeyCommands::delete);
     add("unlink", -2, REMOVES, KeyCommands::delete);
@@ -61,7 +62,7 @@ final class Commands {
     add("pexpire", -3, REMOVES, ExpiryCommands.after(1));
     add("expireat", -3, REMOVES, ExpiryCommands.at(1000));
     add("pexpireat", -3, REMOVES, ExpiryCommands.at(1));
-    add("persist", 2, ADDS, ExpiryCommands::persist);
+    add("persist", 2, WRITES, ExpiryCommands::persist);
     add("ttl", 2, READS, ExpiryCommands.left(1000));
     add("pttl", 2, READS, ExpiryCommands.left(1));
 

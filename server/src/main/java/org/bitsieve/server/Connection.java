@@ -31,6 +31,7 @@ final class Connection extends ChannelInboundHandlerAdapter implements Writer.Jo
   private final SocketChannel channel;
   private final Session session;
   private final Executor pool;
+  private final QuickWrites quickWrites;
   private final Queue<ByteBuf> backlog = new ArrayDeque<>();
   private long backlogBytes;
   private long sessionBytes;
@@ -42,13 +43,16 @@ final class Connection extends ChannelInboundHandlerAdapter implements Writer.Jo
   private boolean closing;
   private @Nullable Lane next;
 
-  private Connection(SocketChannel channel, Session session, Executor pool) {
+  private Connection(
+      SocketChannel channel, Session session, Executor pool, QuickWrites quickWrites) {
+    this.quickWrites = quickWrites;
     this.channel = channel;
     this.session = session;
     this.pool = pool;
   }
 
-  static void accept(SocketChannel channel, Services services, Executor pool) {
+  static void accept(
+      SocketChannel channel, Services services, Executor pool, QuickWrites quickWrites) {
     String address = NetUtil.toSocketAddressString(channel.remoteAddress());
     Consumer<String> eviction =
         error -> {
@@ -62,7 +66,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements Writer.Jo
       return;
     }
     channel.closeFuture().addListener(closed -> services.clients().leave(client));
-    channel.pipeline().addLast(new Connection(channel, new Session(services, client), pool));
+    channel
+        .pipeline()
+        .addLast(new Connection(channel, new Session(services, client), pool, quickWrites));
     client.loggedIn = services.settings().password() == null;
     if (!client.loggedIn) {
       Runnable check =
@@ -193,11 +199,11 @@ final class Connection extends ChannelInboundHandlerAdapter implements Writer.Jo
       case POOL ->
           pool.execute(
               () -> {
-                next = session.run(Lane.POOL);
+                write(Lane.POOL);
                 written(null);
               });
-      // The loop runs its tasks after all its reads, so their jobs reach the writer together.
-      case WRITER -> channel.eventLoop().execute(() -> session.writer.submit(this));
+      case ADDER -> quickWrites.add(this);
+      case WRITER -> session.writer.submit(this);
     }
   }
 
@@ -215,8 +221,8 @@ final class Connection extends ChannelInboundHandlerAdapter implements Writer.Jo
   }
 
   @Override
-  public void write() {
-    next = session.run(Lane.WRITER);
+  public void write(Lane here) {
+    next = session.run(here);
   }
 
   @Override

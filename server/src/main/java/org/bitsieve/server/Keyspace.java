@@ -77,7 +77,7 @@ final class Keyspace {
   }
 
   static long overhead(Name name) {
-    return ENTRY_BYTES + name.bytes().length;
+    return (long) ENTRY_BYTES + name.bytes().length;
   }
 
   void put(Name name, Entry entry) {

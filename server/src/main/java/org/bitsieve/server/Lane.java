@@ -6,6 +6,17 @@ enum Lane {
   LOOP,
   /** A small pool, for reads that may take long. */
   POOL,
-  /** The one {@link Writer}. */
-  WRITER
+  /** Whichever thread has the {@link Writer}'s turn, for small adds. See {@link QuickWrites}. */
+  ADDER,
+  /** The {@link Writer}'s own thread. */
+  WRITER;
+
+  boolean runs(Lane needed) {
+    return needed == LOOP || needed == this || (needed == ADDER && this == WRITER);
+  }
+
+  /** Tells whether nothing else can change the keys meanwhile. */
+  boolean writes() {
+    return this == ADDER || this == WRITER;
+  }
 }

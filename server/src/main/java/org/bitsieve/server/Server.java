@@ -21,6 +21,9 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -109,6 +112,7 @@ public final class Server implements Closeable {
     int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
     EventLoopGroup loops = new MultiThreadIoEventLoopGroup(threads, NioIoHandler.newFactory());
     parts.push(() -> loops.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly());
+    Map<Executor, QuickWrites> quickWrites = new ConcurrentHashMap<>();
     InetSocketAddress address = services.settings().address();
     ChannelFuture bound =
         new ServerBootstrap()
@@ -123,7 +127,12 @@ public final class Server implements Closeable {
                     if (tls != null) {
                       channel.pipeline().addLast(tls.newHandler(channel.alloc()));
                     }
-                    Connection.accept(channel, services, pool);
+                    Connection.accept(
+                        channel,
+                        services,
+                        pool,
+                        quickWrites.computeIfAbsent(
+                            channel.eventLoop(), loop -> new QuickWrites(loop, services.writer())));
                   }
                 })
             .bind(address)

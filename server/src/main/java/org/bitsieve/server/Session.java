@@ -48,7 +48,7 @@ final class Session {
           break;
         }
         Lane lane = laneOf(next);
-        if (lane != Lane.LOOP && lane != here) {
+        if (!here.runs(lane)) {
           return lane;
         }
         if (words >= WORDS_PER_CLOCK_READ || out.size() > TURN_REPLY_BYTES) {
@@ -117,7 +117,7 @@ final class Session {
     boolean reads = known.effect().reads() || (open != null && known.name().equals("exec"));
     long stamp = keys.removal.tryOptimisticRead();
     execute(known, next);
-    overlappedRemoval = reads && here != Lane.WRITER && !keys.removal.validate(stamp);
+    overlappedRemoval = reads && !here.writes() && !keys.removal.validate(stamp);
     if (overlappedRemoval) {
       out.cutTo(mark);
       transaction = open;

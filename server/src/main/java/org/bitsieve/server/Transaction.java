@@ -33,7 +33,7 @@ final class Transaction {
     mostRecorded += command.effect().writes() ? Writer.mostRecorded(request) : 0;
     removes |= command.effect() == Command.Effect.REMOVES;
     if (lane != Lane.WRITER) {
-      lane = command.lane(request) == Lane.WRITER ? Lane.WRITER : Lane.POOL;
+      lane = command.lane(request).writes() ? Lane.WRITER : Lane.POOL;
     }
   }
 

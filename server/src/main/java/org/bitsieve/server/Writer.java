@@ -9,18 +9,20 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.bitsieve.store.internal.IoErrors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The thread that makes every change. It runs all the jobs that are waiting, syncs the journal once
- * for them, and only then lets them reply.
+ * Makes every change, one thread at a time. It runs all the jobs that are waiting, syncs the
+ * journal once for them, and only then lets them reply.
  */
 final class Writer implements Closeable {
   /** A client's turn. */
   interface Job {
-    void write();
+    void write(Lane here);
 
     /** With a failure, it is unknown whether the changes will last. */
     void written(@Nullable IOException failure);
@@ -28,6 +30,7 @@ final class Writer implements Closeable {
 
   private static final long CHORE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
   private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(10);
+  private static final long QUICK_SYNC_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
   private static final int GROUP_BYTES = 4 << 20;
   private static final long LOG_BYTES = 64 << 20;
   private static final int SWEPT_AT_ONCE = 10_000;
@@ -41,6 +44,11 @@ final class Writer implements Closeable {
   private final Consumer<String> notes;
   private final BlockingQueue<Job> queue = new LinkedBlockingQueue<>();
   private final Thread thread = new Thread(this::run, "bitsieve-writer");
+  private final Lock turn = new ReentrantLock();
+
+  /** The time of the slowest recent sync. */
+  private volatile long syncNanos;
+
   private volatile boolean stopping;
   private volatile boolean refusing;
   private long nextSnapshot = System.nanoTime();
@@ -114,20 +122,48 @@ final class Writer implements Closeable {
     return journal;
   }
 
+  /** Runs jobs on the caller's thread, unless the writer is busy or the disk has been slow. */
+  boolean runHere(List<Job> jobs) {
+    if (syncNanos > QUICK_SYNC_NANOS || !queue.isEmpty() || !turn.tryLock()) {
+      return false;
+    }
+    try {
+      jobs.forEach(job -> job.write(Lane.ADDER));
+      finish(jobs);
+    } finally {
+      turn.unlock();
+    }
+    return true;
+  }
+
   private void run() {
     List<Job> jobs = new ArrayList<>();
     for (long nextChores = System.nanoTime(); !stopping || !queue.isEmpty(); jobs.clear()) {
-      for (Job job = await(); job != null; job = isGroupFull() ? null : queue.poll()) {
-        job.write();
-        jobs.add(job);
-      }
-      IOException failure = commit();
-      jobs.forEach(job -> job.written(failure));
-      if (System.nanoTime() - nextChores >= 0) {
-        doChores();
-        nextChores = System.nanoTime() + CHORE_NANOS;
+      Job first = await();
+      turn.lock();
+      try {
+        for (Job job = first; job != null; job = isGroupFull() ? null : queue.poll()) {
+          job.write(Lane.WRITER);
+          jobs.add(job);
+        }
+        finish(jobs);
+        if (System.nanoTime() - nextChores >= 0) {
+          doChores();
+          nextChores = System.nanoTime() + CHORE_NANOS;
+        }
+      } finally {
+        turn.unlock();
       }
     }
+  }
+
+  private void finish(List<Job> jobs) {
+    long start = System.nanoTime();
+    IOException failure = commit();
+    if (!jobs.isEmpty()) {
+      syncNanos = Math.max(System.nanoTime() - start, syncNanos * 7 / 8);
+    }
+    jobs.forEach(job -> job.written(failure));
   }
 
   private @Nullable Job await() {
