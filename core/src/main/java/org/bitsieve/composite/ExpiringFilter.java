@@ -151,6 +151,11 @@ public final class ExpiringFilter extends MutableHashFilter {
     return new ExpiringFilter(copies, capacity, fpp, ttl, clock, hasher(), workspace());
   }
 
+  /** Returns a filter on another clock that takes over this one's keys. Use only that from now. */
+  public ExpiringFilter moveTo(InstantSource clock) {
+    return new ExpiringFilter(generations, capacity, fpp, ttl, clock, hasher(), workspace());
+  }
+
   /** Returns how long a key surely stays. */
   public Duration ttl() {
     return Duration.ofMillis(ttl);
@@ -257,10 +262,18 @@ public final class ExpiringFilter extends MutableHashFilter {
     long lately = newest(generations).keys.health().keys();
     List<Generation> alive = new ArrayList<>(generations);
     alive.removeIf(generation -> !isAlive(generation, now));
-    long room = workspace().memory() - alive.stream().mapToLong(g -> g.keys.health().bytes()).sum();
+    // The dead go first, so that their room is there for the new one. A list is never empty.
+    workspace().gate().accept(bytes(alive) - bytes(generations));
+    generations =
+        alive.isEmpty() ? List.of(generation(now - slice(), 1, workspace())) : List.copyOf(alive);
+    long room = workspace().memory() - bytes(alive);
     long keys = Math.max(1 + capacity / SLICES, lately + lately / 8);
     alive.add(generation(now, keys, workspace().withMemory(room)));
     generations = alive;
+  }
+
+  private static long bytes(List<Generation> some) {
+    return some.stream().mapToLong(generation -> generation.keys.health().bytes()).sum();
   }
 
   /**

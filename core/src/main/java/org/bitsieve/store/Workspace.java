@@ -11,7 +11,7 @@ import java.util.function.LongConsumer;
  * @param memory the budget, in bytes
  * @param tempDir the folder for scratch files
  * @param gate is told each table's bytes before it is allocated, and may throw to refuse it; the
- *     filter that asked is then unchanged
+ *     filter that asked then has the keys it had. Tables that expire are told as negative bytes
  */
 public record Workspace(long memory, Path tempDir, LongConsumer gate) {
 

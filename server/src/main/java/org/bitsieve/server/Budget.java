@@ -19,6 +19,15 @@ final class Budget {
     }
   }
 
+  /** A table was not allocated, as that would keep an event loop's clients waiting. */
+  static final class TooSlow extends RuntimeException {
+    TooSlow() {
+      super(null, null, false, false);
+    }
+  }
+
+  private static final long QUICK_BYTES = 4 << 20;
+
   private final long limit;
   private volatile long used;
 
@@ -27,6 +36,8 @@ final class Budget {
 
   /** Off for replays and snapshots, which must not fail because the limit is near. */
   private boolean enforced;
+
+  private boolean onlyQuick;
 
   Budget(long limit) {
     this.limit = limit;
@@ -40,14 +51,23 @@ final class Budget {
     return used;
   }
 
-  void enforce(boolean on) {
-    enforced = on;
+  /** Begins a command. */
+  void enforce(Lane here) {
+    enforced = true;
+    onlyQuick = here == Lane.ADDER;
     admitted = 0;
   }
 
+  void relax() {
+    enforced = false;
+  }
+
   void admit(long bytes) {
+    if (enforced && onlyQuick && bytes > QUICK_BYTES) {
+      throw new TooSlow();
+    }
     long left = limit - used - admitted;
-    if (enforced && bytes > left) {
+    if (enforced && bytes > Math.max(0, left)) {
       throw new Exhausted(
           "Insufficient memory to create filter",
           String.format(
@@ -60,7 +80,7 @@ final class Budget {
   }
 
   boolean hasAdmitted() {
-    return admitted > 0;
+    return admitted != 0;
   }
 
   /** Replaces what was admitted by the measured change. */

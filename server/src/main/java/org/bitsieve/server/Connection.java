@@ -98,7 +98,9 @@ final class Connection extends ChannelInboundHandlerAdapter implements Writer.Jo
 
   @Override
   public void channelReadComplete(ChannelHandlerContext context) {
-    if (!busy) {
+    if (busy) {
+      account();
+    } else {
       feed();
     }
   }
@@ -175,22 +177,24 @@ final class Connection extends ChannelInboundHandlerAdapter implements Writer.Jo
           out.moveTo(channel.alloc().ioBuffer(out.size())), channel.voidPromise());
     }
     // Many clients send a whole pipeline before they read, so unread replies cannot stop reading.
-    long unread = channel.isWritable() ? 0 : channel.bytesBeforeWritable();
-    if (unread > Limits.BYTES) {
+    if (channel.bytesBeforeWritable() > Limits.BYTES) {
       session.client.eviction.accept("ERR unread replies may take at most " + Limits.BYTES_TEXT);
       closing = true;
       return false;
     }
     sessionBytes = session.held();
-    session.services.clients().hold(session.client, sessionBytes + unread);
+    account();
     return true;
+  }
+
+  private void account() {
+    long unread = channel.isActive() ? channel.bytesBeforeWritable() : 0;
+    session.services.clients().hold(session.client, sessionBytes + backlogBytes + unread);
   }
 
   @Override
   public void channelWritabilityChanged(ChannelHandlerContext context) {
-    if (channel.isWritable()) {
-      session.services.clients().hold(session.client, sessionBytes);
-    }
+    account();
   }
 
   private void handOver(Lane lane) {

@@ -38,7 +38,7 @@ final class FilterEntry extends Entry {
       throw new IllegalArgumentException("a filter does not fit its settings");
     }
     if (filter instanceof ExpiringFilter expiring) {
-      filter = expiring.copy(keys.clock);
+      filter = expiring.moveTo(keys.clock);
     }
     FilterEntry entry = new FilterEntry(recipe, (MutableHashFilter) filter);
     entry.items = items;

@@ -130,6 +130,7 @@ final class Journal implements Closeable {
       writeFrame();
       unsettled = true;
     }
+    forgetGroup();
   }
 
   /**

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's own keys. Any thread reads, with no lock; only the writer changes them. */
 final class Keyspace {
-  /** The objects around a small filter, as measured on a million of them. */
+  /** About the size of the objects around a filter. */
   private static final int ENTRY_BYTES = 512;
 
   private record Expiry(long deadline, Name name) {}

@@ -6,7 +6,7 @@ enum Lane {
   LOOP,
   /** A small pool, for reads that may take long. */
   POOL,
-  /** Whichever thread has the {@link Writer}'s turn, for small adds. See {@link QuickWrites}. */
+  /** Whichever thread has the {@link Writer}'s turn, for single adds. See {@link QuickWrites}. */
   ADDER,
   /** The {@link Writer}'s own thread. */
   WRITER;

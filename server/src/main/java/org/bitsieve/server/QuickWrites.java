@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.concurrent.Executor;
 
 /**
- * The small adds that one pass of an event loop has read. While the disk syncs within a
+ * The single adds that one pass of an event loop has read. While the disk syncs within a
  * millisecond, the loop writes them itself, as two hand-overs between threads cost more than that
  * saves. Otherwise they go to the writer's thread, and the loop goes on with lookups.
  */

@@ -24,6 +24,7 @@ import java.util.Deque;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -103,10 +104,12 @@ public final class Server implements Closeable {
 
   @SuppressWarnings("FutureReturnValueIgnored") // The listing ends with its pool.
   private Channel listen(Services services, @Nullable SslContext tls) throws IOException {
-    ScheduledExecutorService pool = Executors.newScheduledThreadPool(POOL_THREADS);
+    ExecutorService pool = Executors.newFixedThreadPool(POOL_THREADS);
     parts.push(pool::shutdown);
+    ScheduledExecutorService lister = Executors.newSingleThreadScheduledExecutor();
+    parts.push(lister::shutdown);
     services.files().list();
-    pool.scheduleWithFixedDelay(
+    lister.scheduleWithFixedDelay(
         services.files()::refresh, LISTING_MILLIS, LISTING_MILLIS, TimeUnit.MILLISECONDS);
     // The other cores are for the writer, the pool and the kernel's share of the network.
     int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);

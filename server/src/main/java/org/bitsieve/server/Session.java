@@ -24,7 +24,8 @@ final class Session {
   private @Nullable Request request;
   private @Nullable Command command;
   private @Nullable Transaction transaction;
-  private boolean overlappedRemoval;
+  private Lane here = Lane.LOOP;
+  private boolean retryOnWriter;
   private boolean ending;
 
   // The file last looked up in this turn. Every request of the turn had arrived before that.
@@ -40,6 +41,7 @@ final class Session {
 
   /** Runs requests for a short turn. Returns the lane of the next, or null if none has arrived. */
   @Nullable Lane run(Lane here) {
+    this.here = here;
     long start = System.nanoTime();
     try {
       for (int words = 0; !ending; ) {
@@ -58,7 +60,7 @@ final class Session {
           words = 0;
         }
         words += lane == Lane.LOOP ? next.size() : WORDS_PER_CLOCK_READ / 8 + next.size();
-        if (serve(next, here)) {
+        if (serve(next)) {
           request = null;
         }
       }
@@ -85,7 +87,7 @@ final class Session {
   }
 
   private Lane laneOf(Request next) {
-    if (overlappedRemoval) {
+    if (retryOnWriter) {
       return Lane.WRITER;
     }
     if (command == null || !client.loggedIn) {
@@ -97,8 +99,11 @@ final class Session {
     return command.lane(next);
   }
 
-  /** Returns false if it read during another client's removal, and must run again after that. */
-  private boolean serve(Request next, Lane here) {
+  /**
+   * Returns false if it must run again on the writer's thread: it needs a large table, or it read
+   * during another client's removal.
+   */
+  private boolean serve(Request next) {
     Command known;
     try {
       known = admit(next);
@@ -116,13 +121,13 @@ final class Session {
     Transaction open = transaction;
     boolean reads = known.effect().reads() || (open != null && known.name().equals("exec"));
     long stamp = keys.removal.tryOptimisticRead();
-    execute(known, next);
-    overlappedRemoval = reads && !here.writes() && !keys.removal.validate(stamp);
-    if (overlappedRemoval) {
+    retryOnWriter =
+        !execute(known, next) || (reads && !here.writes() && !keys.removal.validate(stamp));
+    if (retryOnWriter) {
       out.cutTo(mark);
       transaction = open;
     }
-    return !overlappedRemoval;
+    return !retryOnWriter;
   }
 
   /** Returns the command to run now, or null if the request has been dealt with. */
@@ -152,18 +157,20 @@ final class Session {
     return null;
   }
 
-  /** Writes exactly one reply, whatever happens. */
-  void execute(Command known, Request next) {
+  /** Writes exactly one reply; or, only in the adders' lane, does nothing and returns false. */
+  boolean execute(Command known, Request next) {
     int mark = out.size();
     boolean writes = known.effect().writes();
     String error;
     try {
       if (writes) {
-        writer.reserve(Writer.mostRecorded(next));
-        keys.budget.enforce(true);
+        writer.reserve(known.mostRecorded(next));
+        keys.budget.enforce(here);
       }
       known.handler().run(this, next, out);
-      return;
+      return true;
+    } catch (Budget.TooSlow e) {
+      return false;
     } catch (Refusal e) {
       error = e.reply();
     } catch (IllegalArgumentException | FilterUnavailableException | UncheckedIOException e) {
@@ -172,11 +179,12 @@ final class Session {
       error = unexpected(e);
     } finally {
       if (writes) {
-        keys.budget.enforce(false);
+        keys.budget.relax();
       }
     }
     out.cutTo(mark);
     out.error(error);
+    return true;
   }
 
   private String unexpected(Throwable failure) {

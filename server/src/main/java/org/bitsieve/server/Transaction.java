@@ -6,10 +6,14 @@ import static java.util.Objects.requireNonNull;
  * The commands between MULTI and EXEC. They reach the journal in one frame, so all or none last.
  */
 final class Transaction {
+  /** Other clients wait for a transaction that writes, so it cannot repeat what is slow. */
+  private static final int MAX_SLOW = 16;
+
   /** As a client would send them, which is far smaller than an object each. */
   private final Replies queued = new Replies();
 
   private int count;
+  private int slowCount;
   private long mostRecorded;
   private Lane lane = Lane.LOOP;
   private boolean removes;
@@ -22,15 +26,24 @@ final class Transaction {
     if (spoiled) {
       return;
     }
-    if (request.span() > Limits.BYTES - queued.size()) {
-      throw new Refusal("ERR a transaction may have at most " + Limits.BYTES_TEXT);
+    mostRecorded += command.mostRecorded(request);
+    if (request.span() > Limits.BYTES - queued.size() || mostRecorded > 2L * Limits.BYTES) {
+      throw new Refusal(
+          "ERR a transaction may have at most "
+              + Limits.BYTES_TEXT
+              + ", and about a million writes");
+    }
+    boolean slow =
+        command.effect() == Command.Effect.SURVEYS || command.effect() == Command.Effect.FREEZES;
+    if (slow && ++slowCount > MAX_SLOW) {
+      throw new Refusal(
+          "ERR a transaction may have at most " + MAX_SLOW + " commands such as KEYS or SCANDUMP");
     }
     queued.array(request.size());
     for (int i = 0; i < request.size(); i++) {
       queued.bulk(request.data(), request.offset(i), request.length(i));
     }
     count++;
-    mostRecorded += command.effect().writes() ? Writer.mostRecorded(request) : 0;
     removes |= command.effect() == Command.Effect.REMOVES;
     if (lane != Lane.WRITER) {
       lane = command.lane(request).writes() ? Lane.WRITER : Lane.POOL;

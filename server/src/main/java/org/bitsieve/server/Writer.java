@@ -35,9 +35,6 @@ final class Writer implements Closeable {
   private static final long LOG_BYTES = 64 << 20;
   private static final int SWEPT_AT_ONCE = 10_000;
 
-  /** Covers the fixed fields of all the records that one command can make. */
-  private static final int RECORD_BYTES = 128;
-
   final Dumps dumps;
   private final Keyspace keys;
   private final @Nullable Journal journal;
@@ -71,11 +68,6 @@ final class Writer implements Closeable {
 
   boolean isRefusing() {
     return refusing;
-  }
-
-  /** Bounds the bytes that a request can add to the journal. */
-  static long mostRecorded(Request request) {
-    return RECORD_BYTES + 2L * request.span() + (long) Long.BYTES * request.size();
   }
 
   /** Refuses, with nothing changed, unless the journal has room for this much. */

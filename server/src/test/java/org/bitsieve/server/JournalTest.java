@@ -143,7 +143,7 @@ class JournalTest extends ServerTest {
     int refused = 0;
     for (int i = 0; i < 3000; i++) {
       Keyspace keys = keyspace();
-      keys.budget.enforce(true);
+      keys.budget.enforce(Lane.WRITER);
       try {
         Snapshot.replay("journal", new ByteArrayInputStream(Mutations.of(records, random)), keys);
       } catch (InvalidFileException e) {

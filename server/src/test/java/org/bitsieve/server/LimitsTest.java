@@ -99,4 +99,29 @@ class LimitsTest extends ServerTest {
     }
     assertThat(client.rest().equals(":1\r\n".repeat(600_000))).isTrue();
   }
+
+  @Test
+  void expiredItemsMakeRoomForNewOnes() throws IOException {
+    memory = 20 << 20;
+    restart();
+    expect("BF.RESERVE t 0.01 10000000 TTL 1 -> +OK");
+    Programs.await("an add", () -> call("BF.ADD t x").equals(":1"));
+    Programs.await("the item to expire", () -> call("BF.EXISTS t x").equals(":0"));
+    expect("BF.ADD t x -> :1");
+  }
+
+  @Test
+  void aSingleAddThatNeedsALargeLayerIsStillNew() throws IOException {
+    call("BF.RESERVE a 1e-9 50 EXPANSION 32768");
+    for (String item : items(0, 200)) {
+      expect("BF.ADD a " + item + " -> :1");
+    }
+    expect("BF.CARD a -> :200");
+  }
+
+  @Test
+  void aTransactionCannotRepeatWhatIsSlow() throws IOException {
+    assertThat(client.write("MULTI\n" + "KEYS *\n".repeat(17) + "EXEC\n").rest())
+        .contains("at most 16", "EXECABORT");
+  }
 }
