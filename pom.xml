@@ -20,6 +20,7 @@
     <module>core</module>
     <module>input</module>
     <module>testing</module>
+    <module>formats</module>
     <module>redis</module>
     <module>server</module>
     <module>cli</module>

@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>org.bitsieve</groupId>
-      <artifactId>bitsieve-core</artifactId>
+      <artifactId>bitsieve-formats</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
 import org.bitsieve.store.FilterUnavailableException;
+import org.bitsieve.store.InvalidFileException;
+import org.bitsieve.store.internal.Container;
 import org.bitsieve.store.internal.IoErrors;
 import picocli.CommandLine.ParameterException;
 
@@ -21,6 +23,11 @@ final class Errors {
     }
     if (thrown instanceof FileSystemException e) {
       return e.getFile() + ": " + IoErrors.reason(e);
+    }
+    if (thrown instanceof InvalidFileException
+        && String.valueOf(thrown.getMessage()).endsWith(Container.FOREIGN)) {
+      return thrown.getMessage()
+          + "; for a filter of Guava, Spark or Bitcoin, query and info take --format";
     }
     if (thrown instanceof InternalError) {
       return "a file could not be read; was it cut short or overwritten while in use? ("

@@ -9,6 +9,7 @@ import org.bitsieve.composite.ScalableBloomFilter;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.MutableFilter;
+import org.bitsieve.formats.ForeignFilter;
 import org.bitsieve.redis.SharedBloomFilter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,12 +26,15 @@ final class InfoCommand extends Subcommand {
   @Option(names = "--json", description = "Print a JSON object.")
   boolean json;
 
+  @Mixin FormatOptions format = new FormatOptions();
   @Mixin RedisOptions redis = new RedisOptions();
 
   @Override
   int run(Console console) throws IOException {
-    return redis.with(
+    return format.with(
         file,
+        redis,
+        false,
         filter -> {
           Health health =
               filter instanceof SharedBloomFilter shared ? shared.verify() : filter.health();
@@ -51,6 +55,12 @@ final class InfoCommand extends Subcommand {
             ? ""
             : Text.format(" (%.1f bits a key)", 8.0 * health.bytes() / health.keys());
     console.println("kind             " + filter.kind());
+    if (filter instanceof ForeignFilter) {
+      console.println("keys             " + Text.format("about %,d", health.keys()));
+      console.println("size             " + Text.bytes(health.bytes()) + perKey);
+      console.println("false positives  " + Text.rate(health.currentFpp()));
+      return;
+    }
     if (health.fpp() == 0) {
       console.println("keys             " + Text.format("%,d", health.keys()));
       if (filter instanceof Bitmap) {
@@ -104,9 +114,11 @@ final class InfoCommand extends Subcommand {
     if (filter instanceof ExpiringFilter expiring) {
       out.writeNumberField("ttlMillis", expiring.ttl().toMillis());
     }
-    out.writeNumberField("seed", filter.hasher().seed());
-    out.writeBooleanField("trim", filter.hasher().trims());
-    out.writeBooleanField("ignoreCase", filter.hasher().ignoresCase());
+    if (!(filter instanceof ForeignFilter)) {
+      out.writeNumberField("seed", filter.hasher().seed());
+      out.writeBooleanField("trim", filter.hasher().trims());
+      out.writeBooleanField("ignoreCase", filter.hasher().ignoresCase());
+    }
     out.writeEndObject();
   }
 }

@@ -1,36 +1,21 @@
 package org.bitsieve.cli;
 
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.key.ByteSlices;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     description = "Print the input lines that may be in a filter.",
     footer = {
       "  bitsieve query urls.sieve candidates.txt",
       "  bitsieve query urls.sieve -v candidates.txt > surely-new.txt",
+      "  bitsieve query old.bin ids.txt --format guava --key-type long",
       "  bitsieve query urls.sieve -k https://example.org/ && echo maybe"
     })
-final class QueryCommand extends Subcommand {
-  @Parameters(index = "0", paramLabel = "FILE", description = "The filter.")
-  String file = "";
-
-  @Parameters(index = "1..*", paramLabel = "INPUT", description = Inputs.DESCRIPTION)
-  List<String> inputs = new ArrayList<>();
-
-  @Option(
-      names = {"-k", "--key"},
-      paramLabel = "KEY",
-      converter = Converters.KeyText.class,
-      description = "Look up this key; may be repeated.")
-  List<String> keys = new ArrayList<>();
-
+final class QueryCommand extends KeysCommand {
   @Option(
       names = {"-v", "--invert"},
       description = "Select the lines that are surely not in the filter.")
@@ -41,7 +26,7 @@ final class QueryCommand extends Subcommand {
       description = "Print only how many lines were selected.")
   boolean count;
 
-  @Mixin InputOptions input = new InputOptions();
+  @Mixin FormatOptions format = new FormatOptions();
 
   @Mixin RedisOptions redis = new RedisOptions();
 
@@ -50,7 +35,11 @@ final class QueryCommand extends Subcommand {
   @Override
   int run(Console console) throws IOException {
     boolean readsFiles = input.readsFiles(keys, inputs);
-    return redis.with(file, filter -> query(console, filter, readsFiles));
+    if (format.format != null && input.columns.size() > 1) {
+      throw new IllegalArgumentException(
+          "another tool's filter has no compound keys; give one --column");
+    }
+    return format.with(file, redis, true, filter -> query(console, filter, readsFiles));
   }
 
   private int query(Console console, Filter filter, boolean readsFiles) throws IOException {

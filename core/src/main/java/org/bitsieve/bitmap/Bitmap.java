@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.PrimitiveIterator;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.RemovableFilter;
+import org.bitsieve.filter.internal.Integers;
 import org.bitsieve.kernel.WordOp;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;

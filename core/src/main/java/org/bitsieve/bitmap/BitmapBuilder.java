@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import org.bitsieve.filter.internal.Integers;
 import org.bitsieve.filter.internal.OneUse;
 import org.bitsieve.kernel.WordOp;
 import org.bitsieve.key.ByteSlices;

@@ -34,6 +34,9 @@ final class Adder implements AutoCloseable {
 
   /** Adds the item at an index of the request. */
   Outcome add(int index) {
+    if (entry.isImported(request.data(), request.offset(index), request.length(index))) {
+      return Outcome.PRESENT;
+    }
     long hash = entry.hash(request, index);
     try {
       if (entry.isFull() && !entry.filter.mightContainHash(hash)) {

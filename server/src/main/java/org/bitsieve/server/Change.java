@@ -74,7 +74,7 @@ sealed interface Change {
     @Override
     public void apply(Keyspace keys) {
       keys.budget.admit(Keyspace.overhead(name));
-      keys.put(name, new FilterEntry(recipe, recipe.create(keys)));
+      keys.put(name, new FilterEntry(recipe, recipe.create(keys), null));
     }
 
     @Override
@@ -162,7 +162,7 @@ sealed interface Change {
     @Override
     public void apply(Keyspace keys) {
       Restore restore = new Restore(family, header);
-      keys.budget.admit(Keyspace.overhead(name) + header.length);
+      keys.budget.admit(Keyspace.overhead(name) + header.length + restore.announcedBytes());
       keys.put(name, restore);
     }
 

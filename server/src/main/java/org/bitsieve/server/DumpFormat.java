@@ -4,6 +4,7 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.bitsieve.formats.RedisBloomHeader;
 
 /** How the chunks that follow a header make a filter. Bad data is an IllegalArgumentException. */
 interface DumpFormat {
@@ -20,7 +21,17 @@ interface DumpFormat {
     if (Arrays.equals(header, OwnDump.header(family))) {
       return new OwnDump();
     }
+    if (family == Family.BLOOM) {
+      return new RedisBloomDump(new RedisBloomHeader(header));
+    }
     throw new IllegalArgumentException("this is not the header of a dump");
+  }
+
+  /**
+   * Returns the size that the header gives, if it does, so that too large a one is refused early.
+   */
+  default long announcedBytes() {
+    return 0;
   }
 
   Piece place(long iterator, byte[] chunk);

@@ -5,6 +5,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.List;
 import org.bitsieve.Bitsieve;
+import org.bitsieve.Kind;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.composite.ExpiringFilter;
 import org.bitsieve.composite.ScalableBloomFilter;
@@ -12,6 +13,10 @@ import org.bitsieve.cuckoo.CuckooFilter;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.MutableHashFilter;
+import org.bitsieve.formats.RedisBloomFilter;
+import org.bitsieve.formats.RedisBloomHeader;
+import org.bitsieve.key.ByteSlices;
+import org.jspecify.annotations.Nullable;
 
 /** A filter, with the counts that RedisBloom's clients ask for. Any readers, and one writer. */
 @SuppressWarnings("NonAtomicVolatileUpdate") // One writer.
@@ -21,10 +26,16 @@ final class FilterEntry extends Entry {
 
   final Recipe recipe;
   final MutableHashFilter filter;
+
+  /** RedisBloom's own filter, if this began as its dump. It never changes. */
+  private final @Nullable RedisBloomFilter imported;
+
   private volatile long items;
   private volatile long deleted;
 
-  FilterEntry(Recipe recipe, MutableHashFilter filter) {
+  FilterEntry(Recipe recipe, MutableHashFilter filter, @Nullable RedisBloomFilter imported) {
+    this.imported = imported;
+    items = imported == null ? 0 : imported.header().items();
     this.recipe = recipe;
     this.filter = filter;
   }
@@ -33,14 +44,20 @@ final class FilterEntry extends Entry {
     Recipe recipe = Recipe.read(in);
     long items = in.readLong();
     long deleted = in.readLong();
+    byte[] header = Blobs.read(in, Limits.BYTES);
+    RedisBloomFilter imported =
+        header.length == 0
+            ? null
+            : RedisBloomFilter.read(new RedisBloomHeader(header), in, keys.workspace());
     Filter filter = Bitsieve.readFrom(in, keys.workspace());
-    if (!filter.kind().equals(recipe.kind().toString()) || items < 0 || deleted < 0) {
+    Kind kind = imported != null && recipe.family() == Family.BLOOM ? Kind.SCALABLE : recipe.kind();
+    if (!filter.kind().equals(kind.toString()) || items < 0 || deleted < 0) {
       throw new IllegalArgumentException("a filter does not fit its settings");
     }
     if (filter instanceof ExpiringFilter expiring) {
       filter = expiring.moveTo(keys.clock);
     }
-    FilterEntry entry = new FilterEntry(recipe, (MutableHashFilter) filter);
+    FilterEntry entry = new FilterEntry(recipe, (MutableHashFilter) filter, imported);
     entry.items = items;
     entry.deleted = deleted;
     return entry;
@@ -51,6 +68,10 @@ final class FilterEntry extends Entry {
     recipe.write(out);
     out.writeLong(items);
     out.writeLong(deleted);
+    Blobs.write(out, imported == null ? new byte[0] : imported.header().toBytes());
+    if (imported != null) {
+      imported.writeTo(out);
+    }
     filter.writeTo(out);
   }
 
@@ -68,7 +89,8 @@ final class FilterEntry extends Entry {
   long measure() {
     Health health = filter.health();
     long repeats = family() == Family.CUCKOO ? Math.max(0, items - health.keys()) : 0;
-    return health.bytes() + REPEAT_BYTES * Math.min(repeats, health.keys());
+    long frozen = imported == null ? 0 : imported.health().bytes();
+    return frozen + health.bytes() + REPEAT_BYTES * Math.min(repeats, health.keys());
   }
 
   /** Returns the adds that were new; or a cuckoo filter's copies; or the items not yet expired. */
@@ -82,7 +104,22 @@ final class FilterEntry extends Entry {
 
   /** RedisBloom counts a fixed filter's items, where the library would take a few more. */
   boolean isFull() {
-    return filter instanceof BloomFilter && items >= recipe.capacity();
+    return recipe.kind() == Kind.BLOOM && items >= recipe.capacity();
+  }
+
+  boolean isImported(byte[] data, int offset, int length) {
+    return imported != null && imported.mightContain(data, offset, length);
+  }
+
+  boolean mightContain(byte[] data, int offset, int length) {
+    return filter.mightContain(data, offset, length) || isImported(data, offset, length);
+  }
+
+  void mightContain(ByteSlices batch, boolean[] answers) {
+    filter.mightContain(batch, answers);
+    for (int i = 0; imported != null && i < batch.size(); i++) {
+      answers[i] = answers[i] || isImported(batch.data(), batch.offset(i), batch.length(i));
+    }
   }
 
   long hash(Request request, int index) {
@@ -106,8 +143,11 @@ final class FilterEntry extends Entry {
 
   /** Returns a new entry with the items of all of these, and the settings of the first. */
   static FilterEntry union(List<FilterEntry> parts) {
+    if (parts.stream().anyMatch(part -> part.imported != null)) {
+      throw new IllegalArgumentException("one of them came from RedisBloom");
+    }
     FilterEntry first = parts.get(0);
-    FilterEntry union = new FilterEntry(first.recipe, first.copyForMerge());
+    FilterEntry union = new FilterEntry(first.recipe, first.copyForMerge(), null);
     long most = first.items;
     long sum = first.items;
     for (FilterEntry part : parts.subList(1, parts.size())) {

@@ -124,6 +124,10 @@ final class Restore extends Entry {
     }
   }
 
+  long announcedBytes() {
+    return format.announcedBytes();
+  }
+
   @Override
   Family family() {
     return family;

@@ -23,7 +23,7 @@ record Target(@Nullable FilterEntry own, @Nullable Filter file) {
   }
 
   boolean mightContain(byte[] data, int offset, int length) {
-    return (own != null && own.filter.mightContain(data, offset, length))
+    return (own != null && own.mightContain(data, offset, length))
         || (file != null && file.mightContain(data, offset, length));
   }
 
@@ -34,7 +34,7 @@ record Target(@Nullable FilterEntry own, @Nullable Filter file) {
         answers[i] = mightContain(items.data(), items.offset(i), items.length(i));
       }
     } else if (own != null) {
-      own.filter.mightContain(items, answers);
+      own.mightContain(items, answers);
     } else if (file != null) {
       file.mightContain(items, answers);
     }

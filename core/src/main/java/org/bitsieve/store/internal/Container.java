@@ -19,6 +19,9 @@ import org.bitsieve.store.Workspace;
 
 /** A file that was read: its key options and its tree of sections. */
 public final class Container {
+  /** How the error for a file of some other format ends. */
+  public static final String FOREIGN = "this is not a Bitsieve file";
+
   private final String source;
   private final KeyHasher hasher;
   private final Section root;

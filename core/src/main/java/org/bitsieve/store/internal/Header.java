@@ -34,7 +34,7 @@ record Header(KeyHasher hasher, long bodyBytes, int directoryBytes, int director
   static Header parse(String source, byte[] start) throws InvalidFileException {
     if (!hasMagic(start)) {
       throw new InvalidFileException(
-          source, start.length == 0 ? "the file is empty" : "this is not a Bitsieve file");
+          source, start.length == 0 ? "the file is empty" : Container.FOREIGN);
     }
     if (start.length < BYTES) {
       throw Chunks.damaged(source, "it is cut short");

@@ -1,4 +1,4 @@
-package org.bitsieve.bitmap;
+package org.bitsieve.filter.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -8,11 +8,11 @@ import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.InvalidKeyException;
 
 /** Reads keys as integers: spaces around them, a plus sign and leading zeros are allowed. */
-final class Integers {
+public final class Integers {
   private Integers() {}
 
   /** A line of spaces is a blank line, so it stands for another key of the batch, or for none. */
-  static long[] parseLines(ByteSlices keys) {
+  public static long[] parseLines(ByteSlices keys) {
     int filled = 0;
     while (filled < keys.size() && isSpaces(keys, filled)) {
       filled++;
@@ -25,7 +25,7 @@ final class Integers {
     return values;
   }
 
-  static boolean isSpaces(ByteSlices keys, int index) {
+  public static boolean isSpaces(ByteSlices keys, int index) {
     int spaces = 0;
     while (spaces < keys.length(index) && isSpace(keys.data()[keys.offset(index) + spaces])) {
       spaces++;
@@ -33,7 +33,7 @@ final class Integers {
     return spaces > 0 && spaces == keys.length(index);
   }
 
-  static long[] parse(ByteSlices keys) {
+  public static long[] parse(ByteSlices keys) {
     long[] values = new long[keys.size()];
     for (int i = 0; i < values.length; i++) {
       values[i] = parse(keys.data(), keys.offset(i), keys.length(i), i);
@@ -41,7 +41,7 @@ final class Integers {
     return values;
   }
 
-  static long[] parse(List<? extends CharSequence> keys) {
+  public static long[] parse(List<? extends CharSequence> keys) {
     long[] values = new long[keys.size()];
     int i = 0;
     for (CharSequence key : keys) {
@@ -53,7 +53,7 @@ final class Integers {
   }
 
   /** Not {@code Long.parseLong}, which needs a string and takes the digits of every script. */
-  static long parse(byte[] key, int offset, int length, int index) {
+  public static long parse(byte[] key, int offset, int length, int index) {
     Objects.checkFromIndexSize(offset, length, key.length);
     int from = offset;
     int to = offset + length;

@@ -1,0 +1,23 @@
+package org.bitsieve.formats;
+
+import org.bitsieve.filter.internal.Integers;
+import org.bitsieve.key.InvalidKeyException;
+
+/** How keys were put into a file that does not record it. A wrong one denies nearly every key. */
+public enum KeyType {
+  /** Text as UTF-8, or plain bytes. */
+  UTF8,
+  /** Text as Guava's {@code unencodedCharsFunnel} takes it. */
+  UTF16,
+  INT,
+  LONG;
+
+  /** Refuses text that is not such an integer. */
+  long parse(byte[] key, int offset, int length) {
+    long value = Integers.parse(key, offset, length, 0);
+    if (this == INT && (int) value != value) {
+      throw new InvalidKeyException(value + " does not fit an int; were the keys longs?", 0);
+    }
+    return value;
+  }
+}
