@@ -1,5 +1,6 @@
 package org.bitsieve.guard;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -13,6 +14,12 @@ import org.bitsieve.key.KeyHasher;
  * Thread-safe.
  */
 public interface GuardStore {
+  /**
+   * How often open writes restore pins that were lost. A store that may have lost its pins waits
+   * several times this before it commits a rebuild.
+   */
+  Duration REPIN_PERIOD = Duration.ofMillis(250);
+
   /** The filter that answers. Every rebuild gives it another seed. */
   record Complete(KeyHasher hasher, Health health) {}
 
@@ -38,6 +45,9 @@ public interface GuardStore {
   void pin(String id, byte[] key);
 
   void unpin(List<String> ids);
+
+  /** Tells whether a pin is still there; a shared store may have been flushed. */
+  boolean isPinned(String id);
 
   /** Adds a key to the complete filter and to the one being rebuilt, as far as they exist. */
   void add(byte[] key);

@@ -3,14 +3,16 @@ package org.bitsieve.guard;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import org.bitsieve.filter.internal.Daemon;
 import org.bitsieve.guard.GuardStatus.State;
 import org.bitsieve.guard.GuardStore.Complete;
 import org.bitsieve.store.FilterUnavailableException;
@@ -37,15 +39,15 @@ final class Keeper implements AutoCloseable {
   /** Above 0 while the store has yet to be told to drop a filter that may lack a key. */
   final AtomicLong owedInvalidations = new AtomicLong();
 
+  final Set<Write> openWrites = ConcurrentHashMap.newKeySet();
+
   private final Settings settings;
   private final List<CompletableFuture<Void>> requests = new ArrayList<>();
-  private final ScheduledExecutorService thread =
-      Executors.newSingleThreadScheduledExecutor(
-          task -> {
-            Thread daemon = new Thread(task, "bitsieve-guard");
-            daemon.setDaemon(true);
-            return daemon;
-          });
+  private final ScheduledExecutorService thread = Daemon.named("bitsieve-guard");
+
+  /** Apart, as the other thread may be in a rebuild that waits for these pins. */
+  private final ScheduledExecutorService repinner = Daemon.named("bitsieve-pins");
+
   private volatile Condition condition =
       new Condition(State.LOADING, "the first load has not finished");
 
@@ -66,6 +68,16 @@ final class Keeper implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // A tick reports its own failures.
   void start() {
     thread.scheduleWithFixedDelay(this::tick, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
+    long period = GuardStore.REPIN_PERIOD.toMillis();
+    repinner.scheduleWithFixedDelay(this::repin, period, period, TimeUnit.MILLISECONDS);
+  }
+
+  private void repin() {
+    try {
+      openWrites.forEach(Write::repinIfLost);
+    } catch (RuntimeException e) {
+      // The store is away, which the ticks report. The next round tries again.
+    }
   }
 
   Condition condition() {
@@ -194,6 +206,7 @@ final class Keeper implements AutoCloseable {
   public void close() {
     enter(State.CLOSED, "the guard is closed");
     thread.shutdownNow();
+    repinner.shutdownNow();
     ready.cancel(false);
     synchronized (this) {
       requests.forEach(done -> done.cancel(false));

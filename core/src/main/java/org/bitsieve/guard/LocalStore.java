@@ -45,6 +45,11 @@ final class LocalStore implements GuardStore {
   }
 
   @Override
+  public synchronized boolean isPinned(String id) {
+    return pinned.containsKey(id);
+  }
+
+  @Override
   public synchronized void add(byte[] key) {
     try {
       if (next != null) {

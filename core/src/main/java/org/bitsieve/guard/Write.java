@@ -1,8 +1,11 @@
 package org.bitsieve.guard;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.guard.GuardStatus.State;
 import org.bitsieve.store.FilterUnavailableException;
@@ -20,8 +23,13 @@ public final class Write implements AutoCloseable {
   private final Settings settings;
   private final Keeper keeper;
   private final List<String> ids = new ArrayList<>();
-  private final List<byte[]> keys = new ArrayList<>();
+
+  /** The keys whose recording succeeded, by id. */
+  private final Map<String, byte[]> pins = new LinkedHashMap<>();
+
+  private final long begun = System.nanoTime();
   private boolean closed;
+  private boolean lostPins;
 
   Write(Settings settings, Keeper keeper) {
     this.settings = settings;
@@ -42,7 +50,24 @@ public final class Write implements AutoCloseable {
     ids.add(id);
     settings.store().pin(id, bytes);
     add(bytes);
-    keys.add(bytes);
+    pins.put(id, bytes);
+    keeper.openWrites.add(this);
+  }
+
+  /** Restores its pins if a flush of the store took them, so that the next rebuild has its keys. */
+  synchronized void repinIfLost() {
+    long age = System.nanoTime() - begun;
+    if (closed || age > TimeUnit.DAYS.toNanos(1)) {
+      keeper.openWrites.remove(this);
+    } else if (age > GuardStore.REPIN_PERIOD.toNanos()) {
+      // The first pin is the first to be restored, so a flush in the middle is noticed too.
+      lostPins = lostPins || !settings.store().isPinned(pins.keySet().iterator().next());
+      if (lostPins) {
+        pins.forEach(settings.store()::pin);
+        pins.values().forEach(this::add);
+        lostPins = false;
+      }
+    }
   }
 
   /** A filter that cannot take the key is dropped, which serves as well: it then denies nothing. */
@@ -62,12 +87,13 @@ public final class Write implements AutoCloseable {
       return;
     }
     closed = true;
+    keeper.openWrites.remove(this);
     try {
       // Again, in case a shared store has been flushed since, and its pins with it.
-      keys.forEach(this::add);
+      pins.values().forEach(this::add);
       settings.store().unpin(ids);
     } catch (RuntimeException e) {
-      if (!keys.isEmpty()) {
+      if (!pins.isEmpty()) {
         keeper.owedInvalidations.incrementAndGet();
         keeper.enter(State.UNAVAILABLE, String.valueOf(e.getMessage()));
       }

@@ -8,10 +8,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
-import java.util.concurrent.Executors;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.bitsieve.filter.Health;
+import org.bitsieve.filter.internal.Daemon;
 import org.bitsieve.guard.GuardStore;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
@@ -25,6 +27,7 @@ final class RedisGuardStore implements GuardStore {
    * instances from rebuilding at once: one that has lost it finds its replacement aborted.
    */
   private static final long LEASE_MILLIS = 15_000;
+  private static final int REPIN_PERIODS = 8;
 
   /** A pin's value is 10 digits of the server's time, then the key. */
   private static final String PIN =
@@ -122,6 +125,11 @@ final class RedisGuardStore implements GuardStore {
   }
 
   @Override
+  public boolean isPinned(String id) {
+    return catalog.link.read(Command.of(CommandType.HEXISTS, pins).add(id)).number(0) == 1;
+  }
+
+  @Override
   public void add(byte[] key) {
     SharedBloomFilter now = filter;
     if (now != null) {
@@ -173,14 +181,9 @@ final class RedisGuardStore implements GuardStore {
 
   private final class LeasedRebuild implements Rebuild {
     private final String holder = UUID.randomUUID().toString();
-    private final ScheduledExecutorService renewals =
-        Executors.newSingleThreadScheduledExecutor(
-            task -> {
-              Thread daemon = new Thread(task, "bitsieve-lease");
-              daemon.setDaemon(true);
-              return daemon;
-            });
+    private final ScheduledExecutorService renewals = Daemon.named("bitsieve-lease");
     private @Nullable Replacement replacement;
+    private long earliestCommit = System.nanoTime();
 
     boolean lease(long millis) {
       return catalog.link.write(Command.script(LEASE, lease).add(holder).add(millis), 0).number(0)
@@ -204,6 +207,10 @@ final class RedisGuardStore implements GuardStore {
       RedisFilters strict =
           replicas == 0 || redis.choosesReplicas() ? redis : redis.requiringReplicas(replicas);
       replacement = strict.begin(catalog.name, capacity.call(), fpp, hasher);
+      if (catalog.read().current() == null) {
+        // This may follow a flush. Open writes then add their keys again, which reach this rebuild.
+        earliestCommit = System.nanoTime() + REPIN_PERIODS * REPIN_PERIOD.toNanos();
+      }
       String cursor = "0";
       do {
         Command.Reply page = catalog.link.write(Command.script(PINNED, pins).add(cursor), 0);
@@ -224,6 +231,12 @@ final class RedisGuardStore implements GuardStore {
 
     @Override
     public void commit() {
+      for (long left; (left = earliestCommit - System.nanoTime()) > 0; ) {
+        if (Thread.currentThread().isInterrupted()) {
+          throw new CancellationException("the guard was closed");
+        }
+        LockSupport.parkNanos(left);
+      }
       Objects.requireNonNull(replacement).commit();
       replacement = null;
     }

@@ -147,6 +147,18 @@ class SharedGuardTest extends RedisTest {
   }
 
   @Test
+  void aWriteThatIsOpenThroughAFlushAndARebuildIsNotDenied() throws IOException {
+    CacheGuard reader = readyGuard(rowsOf(table));
+    try (Write write = readyGuard(rowsOf(table)).beginWrite()) {
+      write.record("slow");
+      server.call("FLUSHALL");
+      Programs.await("the rebuild", () -> !passes(reader, "never"));
+      Files.createFile(table.resolve("slow"));
+      assertThat(passes(reader, "slow")).isTrue();
+    }
+  }
+
+  @Test
   void aWriteWhileTheManifestIsLostReachesThoseWhoStillReadThePieces() throws IOException {
     RedisFilters redis = connect(server.url());
     readyGuard(rowsOf(table)).close();
