@@ -1,0 +1,33 @@
+package org.bitsieve.redis;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.bitsieve.testing.RedisServer;
+import org.bitsieve.testing.RespClient;
+import org.junit.jupiter.api.Test;
+
+/** The Redis keys of format 1, as the commands that set them. Never write them again. */
+class GoldenLayoutTest extends RedisTest {
+  @Test
+  void opensAFilterWithItsReplacementUnderWay() throws IOException {
+    RedisServer server = own(RedisServer.start(dir));
+    try (RespClient client = new RespClient(server.port())) {
+      client.write(Files.readString(Path.of("src/test/resources/golden/shared.resp"), ISO_8859_1));
+      assertThat(client.rest()).doesNotContain("-");
+    }
+    RedisFilters redis = connect(server.url());
+    SharedBloomFilter filter = redis.open("golden");
+    assertThat(present(filter, range(0, 8000))).isEqualTo(8000);
+    assertThat(present(filter, range(-100_000, 0))).isEqualTo(277);
+    assertThat(filter.mightContain("CLÉ")).isTrue();
+    assertThat(filter.verify().keys()).isBetween(7900L, 8100L);
+
+    filter.add(-1);
+    redis.resume("golden", 1886078244801387205L).commit();
+    assertThat(present(filter, range(7900, 8000)) + present(filter, range(-1, 0))).isEqualTo(101);
+  }
+}
