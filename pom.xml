@@ -42,8 +42,10 @@
     <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
     <!-- Public test files lie beside the checkout; suites that need them skip when they are missing. -->
     <bitsieve.data>${maven.multiModuleProjectDirectory}/../shared/data</bitsieve.data>
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
+    <!-- Error Prone does not know @hidden; Javadoc checks the tags instead. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:InvalidBlockTag:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <vector.lint>-implicit:none</vector.lint>
+    <maven.install.skip>false</maven.install.skip>
     <spark.version>4.1.4</spark.version>
     <jmh.version>1.37</jmh.version>
   </properties>
@@ -158,6 +160,45 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <!-- For the libraries. After "package", so that the launcher's build does without them. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+            <configuration>
+              <skipSource>${maven.install.skip}</skipSource>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <skip>${maven.install.skip}</skip>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <show>public</show>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <legacyMode>true</legacyMode>
+              <excludePackageNames>*.internal:*.kernel:*.spill</excludePackageNames>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -166,6 +207,13 @@
       <id>stress</id>
       <modules>
         <module>stress</module>
+      </modules>
+    </profile>
+    <profile>
+      <!-- Jazzer on the readers of files; run by scripts/fuzz. -->
+      <id>fuzz</id>
+      <modules>
+        <module>fuzz</module>
       </modules>
     </profile>
     <profile>

@@ -56,7 +56,11 @@ public abstract sealed class Bitmap implements RemovableFilter, Iterable<Long>
     Bitmap finish() throws IOException;
   }
 
-  /** For {@link org.bitsieve.Bitsieve} alone: reads the set from its section of a file. */
+  /**
+   * For {@link org.bitsieve.Bitsieve} alone: reads the set from its section of a file.
+   *
+   * @hidden
+   */
   public static Bitmap restore(Section section, Workspace workspace) {
     Section form = section.expect(KIND, 1).child(0);
     return form.type().equals(DenseBitmap.FORM)

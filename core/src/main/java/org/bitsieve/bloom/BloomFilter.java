@@ -74,7 +74,11 @@ public final class BloomFilter extends FixedBloomFilter {
         Collector.Characteristics.UNORDERED);
   }
 
-  /** For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file. */
+  /**
+   * For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file.
+   *
+   * @hidden
+   */
   public static BloomFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
     return new BloomFilter(BitTable.restore(section, Shape.BLOCKED, workspace), hasher, workspace);
   }

@@ -36,7 +36,11 @@ public final class ClassicBloomFilter extends FixedBloomFilter {
     return Sizing.classic(capacity, fpp).plan();
   }
 
-  /** For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file. */
+  /**
+   * For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file.
+   *
+   * @hidden
+   */
   public static ClassicBloomFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
     BitTable table = BitTable.restore(section, Shape.CLASSIC, workspace);
     return new ClassicBloomFilter(table, hasher, workspace);

@@ -64,7 +64,11 @@ public final class CountingBloomFilter extends RemovableHashFilter implements Me
         reads);
   }
 
-  /** For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file. */
+  /**
+   * For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file.
+   *
+   * @hidden
+   */
   public static CountingBloomFilter restore(
       Section section, KeyHasher hasher, Workspace workspace) {
     return new CountingBloomFilter(CounterTable.restore(section, workspace), hasher, workspace);

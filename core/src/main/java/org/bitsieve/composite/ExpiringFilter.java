@@ -122,7 +122,11 @@ public final class ExpiringFilter extends MutableHashFilter {
         (SLICES + 1) * one.reads());
   }
 
-  /** For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file. */
+  /**
+   * For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file.
+   *
+   * @hidden
+   */
   public static ExpiringFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
     int count = section.children().size();
     section

@@ -96,7 +96,11 @@ public final class LayeredFilter extends MutableHashFilter implements MergeableF
         top.plan().reads() + lower.plan().reads());
   }
 
-  /** For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file. */
+  /**
+   * For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file.
+   *
+   * @hidden
+   */
   public static LayeredFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
     section.expect(KIND, 1).check(section.children().size() == 2, "number of layers");
     BitTable top = BitTable.restore(section.child(0), Shape.BLOCKED, workspace);

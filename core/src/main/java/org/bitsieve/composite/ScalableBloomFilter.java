@@ -84,7 +84,11 @@ public final class ScalableBloomFilter extends MutableHashFilter {
     return Sizing.part(capacity, Growth.rate(capacity, fpp, 0));
   }
 
-  /** For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file. */
+  /**
+   * For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file.
+   *
+   * @hidden
+   */
   public static ScalableBloomFilter restore(
       Section section, KeyHasher hasher, Workspace workspace) {
     section.expect(KIND, 2).check(!section.children().isEmpty(), "number of layers");
@@ -200,7 +204,12 @@ public final class ScalableBloomFilter extends MutableHashFilter {
     for (BitTable layer : now) {
       room -= layer.words().heapBytes();
     }
-    Shape shape = Sizing.part((long) next, Growth.rate(first, fpp, fullLayers));
+    Shape shape;
+    try {
+      shape = Sizing.part((long) next, Growth.rate(first, fpp, fullLayers));
+    } catch (IllegalArgumentException tooLarge) {
+      throw new FilterFullException(capacity(now));
+    }
     BitTable[] grown = Arrays.copyOf(now, fullLayers + 1);
     grown[fullLayers] = BitTable.empty(shape, workspace().withMemory(room));
     layers = grown;

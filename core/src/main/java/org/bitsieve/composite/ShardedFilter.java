@@ -29,7 +29,11 @@ public final class ShardedFilter extends HashFilter {
   private final Sharding sharding;
   private final BitTable[] shards;
 
-  /** How each file of a folder is read. */
+  /**
+   * How each file of a folder is read.
+   *
+   * @hidden
+   */
   public interface Reader {
     Container read(Path file) throws IOException;
   }
@@ -40,7 +44,11 @@ public final class ShardedFilter extends HashFilter {
     this.shards = shards;
   }
 
-  /** For {@link org.bitsieve.Bitsieve} alone: reads a folder, all of whose files must be there. */
+  /**
+   * For {@link org.bitsieve.Bitsieve} alone: reads a folder, all of whose files must be there.
+   *
+   * @hidden
+   */
   public static ShardedFilter restore(Path folder, Reader reader, Workspace workspace)
       throws IOException {
     Container manifest = reader.read(existing(folder, Sharding.MANIFEST)).verify();
@@ -60,7 +68,11 @@ public final class ShardedFilter extends HashFilter {
     return folder.resolve(name);
   }
 
-  /** For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file. */
+  /**
+   * For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file.
+   *
+   * @hidden
+   */
   public static ShardedFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
     Sharding sharding = Sharding.of(section, KIND);
     BitTable[] shards = new BitTable[sharding.shards()];

@@ -86,7 +86,11 @@ public final class CuckooFilter extends RemovableHashFilter {
     return Geometry.first(capacity, Growth.rate(capacity, fpp, 0));
   }
 
-  /** For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file. */
+  /**
+   * For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file.
+   *
+   * @hidden
+   */
   public static CuckooFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
     section.expect(KIND, 2).check(!section.children().isEmpty(), "number of layers");
     CuckooTable[] layers =

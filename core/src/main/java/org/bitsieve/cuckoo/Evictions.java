@@ -1,6 +1,7 @@
 package org.bitsieve.cuckoo;
 
 import java.util.Arrays;
+import org.bitsieve.store.FilterUnavailableException;
 
 /**
  * Frees one of a key's slots. The whole chain of moves is found, breadth first, before any is made,
@@ -61,7 +62,12 @@ final class Evictions {
     int to = Math.min(size, from + AHEAD);
     for (int node = from; node < to; node++) {
       long item = slots.get(targets[node]);
-      others[node % AHEAD] = geometry.otherWindow(targets[node] - (item & 1), item);
+      long window = targets[node] - (item & 1);
+      if (window < 0 || window >= geometry.windows()) {
+        throw new FilterUnavailableException(
+            "the cuckoo filter's file is malformed; build it again", null);
+      }
+      others[node % AHEAD] = geometry.otherWindow(window, item);
     }
     long sum = 0;
     for (int node = from; node < to; node++) {

@@ -63,7 +63,11 @@ public final class ExactIndex implements Filter {
     return new Plan(KIND, keys, 0, 0, bits, bytes, 0, shape.plan().reads() + 1);
   }
 
-  /** For {@link org.bitsieve.Bitsieve} alone: reads the index from its section of a file. */
+  /**
+   * For {@link org.bitsieve.Bitsieve} alone: reads the index from its section of a file.
+   *
+   * @hidden
+   */
   public static ExactIndex restore(Section section, KeyHasher hasher, Workspace workspace) {
     long count = section.expect(KIND, 1).param(0, 0, Long.MAX_VALUE);
     BitTable filter = BitTable.restore(section.child(0), Shape.BLOCKED, workspace);

@@ -95,7 +95,11 @@ public final class FuseFilter extends HashFilter {
         Shard.PROBES);
   }
 
-  /** For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file. */
+  /**
+   * For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file.
+   *
+   * @hidden
+   */
   public static FuseFilter restore(Section section, KeyHasher hasher) {
     int width = (int) section.expect(KIND, 4).param(2, 1, FuseSizing.MAX_WIDTH);
     int segmentBits = (int) section.param(3, 0, Shard.MAX_SEGMENT_BITS);

@@ -9,7 +9,7 @@ import org.bitsieve.store.internal.Words;
  * Bits anywhere in the table. Each has a draw of its own: the usual {@code h1 + i * h2} makes keys
  * share all their bits too often for a small table to reach a low rate.
  */
-public record ClassicLayout(long words, int hashes) implements Layout {
+record ClassicLayout(long words, int hashes) implements Layout {
   static final int MAX_HASHES = 64;
 
   @Override

@@ -11,7 +11,7 @@ import org.bitsieve.store.internal.Words;
  * Single lookups that miss the cache go as fast as their instructions are few, which makes this the
  * fastest layout, but below a rate of about 0.5% it takes too much memory.
  */
-public record PairLayout(long lines) implements BlockedLayout {
+record PairLayout(long lines) implements BlockedLayout {
   @Override
   public long words() {
     return lines * LINE_WORDS;

@@ -34,6 +34,9 @@ public final class Growth {
   /** Tells whether this many layers, holding this many keys, still keep the rate. */
   public static boolean allows(long firstCapacity, double fpp, int layers, double keys) {
     double sum = Rates.floor(keys);
+    if (sum >= fpp) {
+      return false;
+    }
     for (int layer = 0; layer < layers; layer++) {
       sum += rate(firstCapacity, fpp, layer);
     }

@@ -1,0 +1,115 @@
+package org.bitsieve.fuzz;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.stream.LongStream;
+import java.util.zip.CRC32C;
+import org.bitsieve.Bitsieve;
+import org.bitsieve.bitmap.Bitmap;
+import org.bitsieve.bitmap.CompressedBitmap;
+import org.bitsieve.bitmap.DenseBitmap;
+import org.bitsieve.composite.ExpiringFilter;
+import org.bitsieve.exact.ExactIndex;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.FilterFullException;
+import org.bitsieve.filter.MutableFilter;
+import org.bitsieve.filter.RemovableFilter;
+import org.bitsieve.store.FilterUnavailableException;
+import org.bitsieve.store.InvalidFileException;
+import org.bitsieve.store.Workspace;
+
+/** Reads a Bitsieve file of any content, and then uses the filter in every way that it offers. */
+public final class ContainerFuzzer {
+  private static final int HEADER_BYTES = 48;
+  private static final long[] KEYS = LongStream.range(-20, 280).toArray();
+
+  /** A file of a few kilobytes has no need of a larger table, unless it is growing. */
+  private static final long MAX_TABLE_BYTES = 16 << 20;
+
+  private static final class TooLarge extends RuntimeException {}
+
+  private static final Workspace WORKSPACE =
+      new Workspace(
+          Long.MAX_VALUE,
+          Workspace.defaults().tempDir(),
+          bytes -> {
+            if (bytes > MAX_TABLE_BYTES) {
+              throw new TooLarge();
+            }
+          });
+
+  private ContainerFuzzer() {}
+
+  public static void fuzzerTestOneInput(byte[] data) throws IOException {
+    if (data.length < HEADER_BYTES + Integer.BYTES) {
+      return;
+    }
+    Filter filter;
+    try {
+      filter = Bitsieve.readFrom(new ByteArrayInputStream(sealed(data)), WORKSPACE);
+    } catch (InvalidFileException refused) {
+      return;
+    }
+    try {
+      use(filter);
+    } catch (FilterUnavailableException | FilterFullException | TooLarge allowed) {
+      // A file may be malformed in a part that is read late, or be full, or grow by much.
+    }
+  }
+
+  /** Mends the checksums, at which nearly every mutation would otherwise stop. */
+  private static byte[] sealed(byte[] data) {
+    int body = (data.length - Integer.BYTES) & -Long.BYTES;
+    ByteBuffer file =
+        ByteBuffer.wrap(Arrays.copyOf(data, body + Integer.BYTES)).order(LITTLE_ENDIAN);
+    int directory = Math.max(0, Math.min(file.getInt(32), body - HEADER_BYTES));
+    file.putLong(24, body).putInt(36, checksum(file.slice(HEADER_BYTES, directory)));
+    file.putInt(44, checksum(file.slice(0, 44))).putInt(body, checksum(file.slice(0, body)));
+    return file.array();
+  }
+
+  private static int checksum(ByteBuffer bytes) {
+    CRC32C checksum = new CRC32C();
+    checksum.update(bytes);
+    return (int) checksum.getValue();
+  }
+
+  private static void use(Filter filter) throws IOException {
+    boolean[] answers = new boolean[KEYS.length];
+    filter.mightContain(KEYS, answers);
+    for (int i = 0; i < KEYS.length; i += 7) {
+      check(
+          filter.mightContain(KEYS[i]) == answers[i] || filter instanceof ExpiringFilter,
+          "a batch and a single lookup differ");
+    }
+    filter.health();
+    if (filter instanceof ExactIndex index) {
+      index.keys().forEachRemaining(key -> {});
+    }
+    if (filter instanceof Bitmap set) {
+      CompressedBitmap.create(WORKSPACE).or(set);
+    }
+    if (filter instanceof MutableFilter mutable && !(filter instanceof DenseBitmap)) {
+      mutable.add(KEYS, answers);
+      mutable.mightContain(KEYS, answers);
+      for (boolean answer : answers) {
+        check(answer || filter instanceof ExpiringFilter, "an added key is absent");
+      }
+      if (filter instanceof RemovableFilter removable) {
+        removable.remove(KEYS, answers);
+      }
+    }
+    filter.writeTo(OutputStream.nullOutputStream());
+  }
+
+  private static void check(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new AssertionError(otherwise);
+    }
+  }
+}
