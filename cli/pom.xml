@@ -10,6 +10,10 @@
   <artifactId>bitsieve-cli</artifactId>
   <description>The bitsieve command.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.bitsieve</groupId>

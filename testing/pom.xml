@@ -10,6 +10,10 @@
   <artifactId>bitsieve-testing</artifactId>
   <description>Real servers on loopback and other fixtures, for tests, examples and benchmarks.</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.opentest4j</groupId>

@@ -23,9 +23,12 @@ import picocli.CommandLine.ParseResult;
       "  bitsieve dedupe huge.txt -o unique.txt",
       "  bitsieve query --help",
       "",
-      "Exit status: 0 on success, 1 when query or locate selects nothing, 2 on an error."
+      "Exit status: " + Main.EXIT_STATUS
     })
 public final class Main {
+  static final String EXIT_STATUS =
+      "0 on success, 1 when query or locate selects nothing, 2 on an error.";
+
   private static final List<String> COMMANDS =
       List.of(
           "build",

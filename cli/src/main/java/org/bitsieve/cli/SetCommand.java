@@ -189,7 +189,7 @@ abstract class SetCommand extends Subcommand {
   @Command(
       description = "Print the distinct lines of A that are in no other input, in A's order.",
       footer = {
-        "  bitsieve subtract todo.txt done.txt -o todo.txt",
+        "  bitsieve subtract queue.txt done.txt -o queue.txt",
         "  bitsieve subtract users.csv optouts.csv --column email --other-column address"
       })
   static final class Subtract extends SetCommand {
