@@ -21,6 +21,7 @@ public final class Bench {
   public static void main(String[] args) throws Exception {
     Map<String, Suite> suites = new LinkedHashMap<>();
     suites.put("bloom", BloomSuite::targets);
+    suites.put("mixed", BloomSuite::mixed);
     suites.put("bloom-grid", BloomSuite::grid);
     suites.put("sizes", SizeSuite::run);
     suites.put("command", CommandSuite::run);
@@ -36,10 +37,15 @@ public final class Bench {
     suites.put("bitmap", BitmapSuite::targets);
     suites.put("bitmap-huge", BitmapSuite::huge);
 
+    if (List.of(args).equals(List.of("charts"))) {
+      Charts.draw();
+      return;
+    }
     List<String> names =
         List.of(args).contains("all") ? List.copyOf(suites.keySet()) : List.of(args);
     if (names.isEmpty() || !suites.keySet().containsAll(names)) {
-      System.err.println("usage: scripts/bench all | SUITE...\nsuites: " + suites.keySet());
+      System.err.println(
+          "usage: scripts/bench all | charts | SUITE...\nsuites: " + suites.keySet());
       System.exit(2);
     }
     Files.createDirectories(DIR);

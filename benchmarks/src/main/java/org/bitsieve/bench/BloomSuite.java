@@ -20,7 +20,11 @@ final class BloomSuite {
     trials.run("spark", FPP);
     trials.run("datasketches", FPP);
     Trial fastFilter = trials.run("fastfilter", FPP);
-    Trial floor = trials.run("floor", FPP);
+    judge(batch, single, mapped, guava, fastFilter, trials.run("floor", FPP));
+  }
+
+  private static void judge(
+      Trial batch, Trial single, Trial mapped, Trial guava, Trial fastFilter, Trial floor) {
 
     Table targets = Table.ofTargets();
     targets.atLeast("Batch query, times Guava's speed", 10, guava.query() / batch.query());
@@ -32,6 +36,21 @@ final class BloomSuite {
     targets.atLeast("Single add, times Guava's speed", 5, guava.add() / single.add());
     targets.atMost(
         "Mapped batch query, times the heap's time", 1.7, mapped.query() / batch.query());
+  }
+
+  /** The same figures, in a JVM that has first used every kind, on the heap and mapped. */
+  static void mixed() throws Exception {
+    Trials trials = new Trials("10^8 longs", 100_000_000, false);
+    Trial batch = trials.run("bloom-mixed", FPP);
+    Trial single = trials.run("bloom-single-mixed", FPP);
+    Trial mapped = trials.run("bloom-mapped-mixed", FPP);
+    judge(
+        batch,
+        single,
+        mapped,
+        trials.run("guava", FPP),
+        trials.run("fastfilter", FPP),
+        trials.run("floor", FPP));
   }
 
   static void grid() throws Exception {

@@ -38,8 +38,8 @@ interface Contender {
       case "datasketches" -> new BloomPeers.DataSketches(keys, fpp);
       case "fastfilter" -> new BloomPeers.FastFilter(keys);
       case "fastfilter-fuse" -> new FamilyPeers.Fuse();
-      case "fastfilter-cuckoo" -> new FamilyPeers.Cuckoo(keys);
-      case "fastfilter-counting" -> new FamilyPeers.Counting(keys);
+      case "fastfilter-cuckoo" -> FamilyPeers.cuckoo(keys);
+      case "fastfilter-counting" -> FamilyPeers.counting(keys);
       case "floor" -> new BloomPeers.Floor(keys, fpp);
       default -> new Ours(name, keys, fpp);
     };

@@ -1,6 +1,8 @@
 package org.bitsieve.bench;
 
+import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
+import org.fastfilter.Filter;
 import org.fastfilter.bloom.count.CountingBloom;
 import org.fastfilter.cuckoo.CuckooPlus16;
 import org.fastfilter.xor.XorFuse8;
@@ -10,47 +12,25 @@ final class FamilyPeers {
   private FamilyPeers() {}
 
   /** Loaded to 94%, as its own {@code construct} does. */
-  static final class Cuckoo implements Contender {
-    private final CuckooPlus16 filter;
-
-    Cuckoo(int keys) {
-      filter = new CuckooPlus16((int) (keys / 0.94));
-    }
-
-    @Override
-    public void add(long[] keys, boolean[] answers) {
-      for (long key : keys) {
-        filter.insert(key);
-      }
-    }
-
-    @Override
-    public void query(long[] keys, boolean[] answers) {
-      for (int i = 0; i < keys.length; i++) {
-        answers[i] = filter.mayContain(keys[i]);
-      }
-    }
-
-    @Override
-    public long bits() {
-      return filter.getBitCount();
-    }
+  static Contender cuckoo(int keys) {
+    CuckooPlus16 filter = new CuckooPlus16((int) (keys / 0.94));
+    return new Changing(filter, filter::insert);
   }
 
   /** Ten counters a key come nearest to 1%. It can only be made from keys, so those are removed. */
-  static final class Counting implements Contender {
-    private final CountingBloom filter;
+  static Contender counting(int keys) {
+    long[] placeholders = LongStream.range(0, keys).toArray();
+    CountingBloom filter = CountingBloom.construct(placeholders, 10);
+    LongStream.of(placeholders).forEach(filter::remove);
+    return new Changing(filter, filter::add);
+  }
 
-    Counting(int keys) {
-      long[] placeholders = LongStream.range(0, keys).toArray();
-      filter = CountingBloom.construct(placeholders, 10);
-      LongStream.of(placeholders).forEach(filter::remove);
-    }
-
+  /** A JVM tries one filter, so these calls are still inlined. */
+  private record Changing(Filter filter, LongConsumer adder) implements Contender {
     @Override
     public void add(long[] keys, boolean[] answers) {
       for (long key : keys) {
-        filter.add(key);
+        adder.accept(key);
       }
     }
 

@@ -60,6 +60,9 @@ public class FilterBenchmark {
   public void prepare() throws IOException {
     if (iteration == 0) {
       schedule = Schedule.of(name, keys);
+      if (name.endsWith("-mixed")) {
+        OtherKinds.use();
+      }
     }
     boolean wasAdding = iteration > 0 && step.adds();
     step = schedule.get(iteration++);

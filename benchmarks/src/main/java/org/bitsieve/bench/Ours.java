@@ -16,7 +16,7 @@ import org.bitsieve.filter.MutableFilter;
 
 /**
  * A Bitsieve filter, through its public interfaces. Options: {@code single}, {@code thousands}
- * (queries in batches of 1,000), {@code mapped}.
+ * (queries in batches of 1,000), {@code mapped}, {@code mixed} (after {@link OtherKinds}).
  */
 final class Ours implements Contender {
   private final boolean single;
