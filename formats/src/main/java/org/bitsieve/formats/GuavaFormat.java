@@ -19,7 +19,8 @@ import org.bitsieve.filter.MutableFilter;
 
 /**
  * Reads what Guava's {@code BloomFilter.writeTo} wrote, onto the heap. A file that is cut short or
- * implausible is an {@link InvalidFileException}; the format has no checksum to show other damage.
+ * implausible is an {@link org.bitsieve.store.InvalidFileException}; the format has no checksum to
+ * show other damage.
  */
 public final class GuavaFormat {
   private static final int HEADER_BYTES = 6;

@@ -10,8 +10,8 @@ import org.apache.spark.util.sketch.BloomFilter;
 
 /**
  * Reads what Spark's {@code BloomFilter.writeTo} wrote, in version 1 or 2, onto the heap. A file
- * that is cut short or implausible is an {@link InvalidFileException}; the format has no checksum
- * to show other damage.
+ * that is cut short or implausible is an {@link org.bitsieve.store.InvalidFileException}; the
+ * format has no checksum to show other damage.
  */
 public final class SparkFormat {
   private SparkFormat() {}
