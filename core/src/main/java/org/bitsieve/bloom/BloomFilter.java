@@ -1,5 +1,7 @@
 package org.bitsieve.bloom;
 
+import org.bitsieve.bloom.internal.PairLayout;
+
 import java.util.function.BiConsumer;
 import java.util.stream.Collector;
 import org.bitsieve.bloom.internal.BitTable;
@@ -22,9 +24,39 @@ import org.bitsieve.store.internal.Section;
  * <p>It takes {@code capacity} distinct keys, and a few more while the rate allows; then it throws
  * {@link org.bitsieve.filter.FilterFullException} for keys that it does not already hold.
  */
-public final class BloomFilter extends FixedBloomFilter {
+public sealed class BloomFilter extends FixedBloomFilter {
   private BloomFilter(BitTable table, KeyHasher hasher, Workspace workspace) {
     super(table, hasher, workspace);
+  }
+
+  private static BloomFilter of(BitTable table, KeyHasher hasher, Workspace workspace) {
+    long[] array = table.words().array();
+    return array != null && table.shape().layout() instanceof PairLayout
+        ? new PairsOnHeap(array, table, hasher, workspace)
+        : new BloomFilter(table, hasher, workspace);
+  }
+
+  /**
+   * The common case, with lookups that no other filter shares. Once a JVM has seen mapped files or
+   * other layouts, the shared code holds a call, and that slows a caller's whole loop by half.
+   */
+  private static final class PairsOnHeap extends BloomFilter {
+    private final long[] array;
+
+    PairsOnHeap(long[] array, BitTable table, KeyHasher hasher, Workspace workspace) {
+      super(table, hasher, workspace);
+      this.array = array;
+    }
+
+    @Override
+    public boolean mightContain(long key) {
+      return PairLayout.contains(array, hasher().hash(key));
+    }
+
+    @Override
+    public boolean mightContainHash(long hash) {
+      return PairLayout.contains(array, hash);
+    }
   }
 
   /**
@@ -42,7 +74,7 @@ public final class BloomFilter extends FixedBloomFilter {
   public static BloomFilter create(
       long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
     BitTable table = BitTable.empty(Sizing.fastest(capacity, fpp), workspace);
-    return new BloomFilter(table, hasher, workspace);
+    return of(table, hasher, workspace);
   }
 
   /** Returns the size and rate of the filter that {@link #create} would make. */
@@ -80,12 +112,12 @@ public final class BloomFilter extends FixedBloomFilter {
    * @hidden
    */
   public static BloomFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
-    return new BloomFilter(BitTable.restore(section, Shape.BLOCKED, workspace), hasher, workspace);
+    return of(BitTable.restore(section, Shape.BLOCKED, workspace), hasher, workspace);
   }
 
   /** Returns an independent filter with the same keys. */
   public BloomFilter copy() {
-    return new BloomFilter(table.copy(), hasher(), workspace());
+    return of(table.copy(), hasher(), workspace());
   }
 
   @Override

@@ -11,7 +11,7 @@ import org.bitsieve.store.internal.Words;
  * Single lookups that miss the cache go as fast as their instructions are few, which makes this the
  * fastest layout, but below a rate of about 0.5% it takes too much memory.
  */
-record PairLayout(long lines) implements BlockedLayout {
+public record PairLayout(long lines) implements BlockedLayout {
   @Override
   public long words() {
     return lines * LINE_WORDS;
@@ -41,6 +41,14 @@ record PairLayout(long lines) implements BlockedLayout {
     long bits = PairBits.of(hash);
     return (PairBits.firstMask(bits) & ~words.get(first)) == 0
         && (PairBits.secondMask(bits) & ~words.get(second(first, bits))) == 0;
+  }
+
+  /** The same for {@link Words#array}, which is all that it reads. */
+  public static boolean contains(long[] array, long hash) {
+    int first = (int) Mix.reduce(hash, array.length - Words.PAD);
+    long bits = PairBits.of(hash);
+    return (PairBits.firstMask(bits) & ~array[Words.PAD + first]) == 0
+        && (PairBits.secondMask(bits) & ~array[Words.PAD + (int) second(first, bits)]) == 0;
   }
 
   @Override

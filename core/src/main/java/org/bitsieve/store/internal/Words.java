@@ -22,7 +22,7 @@ public final class Words {
    */
 
   /** A large array starts on a region boundary, with a 16-byte header: this aligns cache lines. */
-  private static final int PAD = 6;
+  public static final int PAD = 6;
 
   private static final long MAX_HEAP_WORDS = Integer.MAX_VALUE - 16;
 
@@ -77,6 +77,11 @@ public final class Words {
 
   public long length() {
     return length;
+  }
+
+  /** Returns the array, in which the words start at {@link #PAD}, or null if they are mapped. */
+  public long @Nullable [] array() {
+    return array;
   }
 
   public long heapBytes() {
