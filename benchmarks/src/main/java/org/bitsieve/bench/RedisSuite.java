@@ -43,16 +43,26 @@ final class RedisSuite {
       config.useSingleServer().setAddress(server.url());
       RedissonClient redisson = Redisson.create(config);
       try {
-        RBloomFilter<String> theirs = redisson.getBloomFilter("theirs", StringCodec.INSTANCE);
-        theirs.tryInit(CAPACITY, 0.01);
-        compare(ours(redis.create("ours", CAPACITY, 0.01)), theirs(theirs));
+        for (Client client : List.of(ours(redis, "warm-ours"), theirs(redisson, "warm-theirs"))) {
+          warmUp(client);
+        }
+        compare(ours(redis, "ours"), theirs(redisson, "theirs"));
       } finally {
         redisson.shutdown();
       }
     }
   }
 
-  private static Client ours(SharedBloomFilter filter) {
+  /** Otherwise the first calls to be timed share the two cores with the compiler. */
+  private static void warmUp(Client client) {
+    List<String> keys = urls(0, 10 * SINGLES);
+    for (int call = 0; call < client.calls.size(); call++) {
+      time(client, call, 0, keys, call % 2 == 0 ? BATCH : 1);
+    }
+  }
+
+  private static Client ours(RedisFilters redis, String name) {
+    SharedBloomFilter filter = redis.create(name, CAPACITY, 0.01);
     boolean[] answers = new boolean[BATCH];
     return new Client(
         "Bitsieve",
@@ -70,7 +80,9 @@ final class RedisSuite {
         new double[4][ROUNDS]);
   }
 
-  private static Client theirs(RBloomFilter<String> filter) {
+  private static Client theirs(RedissonClient redisson, String name) {
+    RBloomFilter<String> filter = redisson.getBloomFilter(name, StringCodec.INSTANCE);
+    filter.tryInit(CAPACITY, 0.01);
     return new Client(
         "Redisson",
         List.of(
