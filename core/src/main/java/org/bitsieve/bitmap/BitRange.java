@@ -1,11 +1,14 @@
 package org.bitsieve.bitmap;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Locale;
 import java.util.function.LongFunction;
 import org.bitsieve.kernel.Mix;
 import org.bitsieve.kernel.WordOp;
+import org.bitsieve.spill.Parallel;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.Words;
 import org.roaringbitmap.buffer.BufferBitSetUtil;
@@ -16,6 +19,7 @@ import org.roaringbitmap.buffer.BufferBitSetUtil;
  */
 record BitRange(long min, long max, Words words) {
   private static final long MAX_WORDS = 1L << 40;
+  private static final long WORDS_PER_THREAD = 1 << 21;
 
   static long wordsFor(long min, long max) {
     if (!fits(min, max)) {
@@ -126,8 +130,20 @@ record BitRange(long min, long max, Words words) {
    */
   private void combine(WordOp op, long done, BitRange other, long from, long to) {
     drop(op, done, from);
-    if (from < to) {
-      words.combine(op, from - firstWord(), other.words, from - other.firstWord(), to - from);
+    // One core cannot draw all that memory can deliver.
+    int parts = (int) Math.min(Parallel.cores(), 1 + (to - from) / WORDS_PER_THREAD);
+    try {
+      Parallel.forEach(
+          from < to ? parts : 0,
+          parts,
+          part -> {
+            long start = from + (to - from) * part / parts;
+            long end = from + (to - from) * (part + 1) / parts;
+            words.combine(
+                op, start - firstWord(), other.words, start - other.firstWord(), end - start);
+          });
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

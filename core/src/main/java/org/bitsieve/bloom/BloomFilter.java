@@ -1,10 +1,9 @@
 package org.bitsieve.bloom;
 
-import org.bitsieve.bloom.internal.PairLayout;
-
 import java.util.function.BiConsumer;
 import java.util.stream.Collector;
 import org.bitsieve.bloom.internal.BitTable;
+import org.bitsieve.bloom.internal.PairLayout;
 import org.bitsieve.bloom.internal.Shape;
 import org.bitsieve.bloom.internal.Sizing;
 import org.bitsieve.filter.Plan;

@@ -9,15 +9,18 @@ import org.bitsieve.store.internal.ScratchFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Equal blocks in one scratch file, shared by many {@link Run}s. A block is read once and its place
- * is then reused, so the file is no larger than the most data held at once. The file is created by
- * the first block. Thread-safe.
+ * Equal blocks in one scratch file, shared by many {@link Run}s. A block is read once, and its
+ * place is then reused a few megabytes at a time, so the file takes little more than the most data
+ * held at once. The file is created by the first block. Thread-safe.
  */
 public final class BlockFile implements Closeable {
+  /** A run's blocks lie this many in a row, so that the system reads ahead of it. */
+  private static final int EXTENT = 32;
+
   private final Path dir;
   private final int blockBytes;
   private @Nullable ScratchFile file;
-  private int blocks;
+  private int extents;
   private int[] free = new int[16];
   private int freeCount;
 
@@ -30,23 +33,30 @@ public final class BlockFile implements Closeable {
     return blockBytes;
   }
 
-  int put(byte[] block) throws IOException {
-    int place;
-    synchronized (this) {
-      place = freeCount > 0 ? free[--freeCount] : blocks++;
-    }
+  /** Writes a run's next block, given the place of its last or -1, and returns the new place. */
+  int put(byte[] block, int previous) throws IOException {
+    int place = (previous + 1) % EXTENT != 0 ? previous + 1 : newExtent();
     file().write(ByteBuffer.wrap(block, 0, blockBytes), (long) place * blockBytes);
     return place;
   }
 
-  void take(int place, byte[] block) throws IOException {
+  private synchronized int newExtent() {
+    return EXTENT * (freeCount > 0 ? free[--freeCount] : extents++);
+  }
+
+  /** Reads a block, and frees its extent if the run has no more in it. */
+  void take(int place, byte[] block, boolean last) throws IOException {
     file().read(ByteBuffer.wrap(block, 0, blockBytes), (long) place * blockBytes);
-    synchronized (this) {
-      if (freeCount == free.length) {
-        free = Arrays.copyOf(free, 2 * freeCount);
-      }
-      free[freeCount++] = place;
+    if (last || (place + 1) % EXTENT == 0) {
+      release(place / EXTENT);
     }
+  }
+
+  private synchronized void release(int extent) {
+    if (freeCount == free.length) {
+      free = Arrays.copyOf(free, 2 * freeCount);
+    }
+    free[freeCount++] = extent;
   }
 
   private synchronized ScratchFile file() throws IOException {

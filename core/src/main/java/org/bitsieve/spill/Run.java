@@ -76,7 +76,8 @@ public final class Run {
     if (placeCount == places.length) {
       places = Arrays.copyOf(places, Math.max(4, 2 * placeCount));
     }
-    places[placeCount++] = file.put(tail);
+    places[placeCount] = file.put(tail, placeCount == 0 ? -1 : places[placeCount - 1]);
+    placeCount++;
     tailSize = 0;
   }
 
@@ -124,7 +125,7 @@ public final class Run {
       position = 0;
       if (placesRead < placeCount) {
         block = block == EMPTY ? new byte[file.blockBytes()] : block;
-        file.take(places[placesRead++], block);
+        file.take(places[placesRead], block, ++placesRead == placeCount);
         limit = block.length;
       } else {
         block = tail;

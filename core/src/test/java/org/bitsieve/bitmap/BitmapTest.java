@@ -161,4 +161,14 @@ class BitmapTest extends FilterContract {
       assertThat(set.count()).isEqualTo(values);
     }
   }
+
+  @Test
+  void largeRangesCombineOnSeveralThreadsWithNoWordMissedOrRepeated() {
+    DenseBitmap mine = DenseBitmap.create(-64, 150_000_000);
+    DenseBitmap theirs = DenseBitmap.create(0, 149_999_999);
+    long[] oneInEachWord = LongStream.range(0, 150_000_000 / 64).map(word -> 64 * word).toArray();
+    theirs.add(oneInEachWord, new boolean[oneInEachWord.length]);
+    mine.xor(theirs);
+    assertThat(mine.count()).isEqualTo(oneInEachWord.length);
+  }
 }
