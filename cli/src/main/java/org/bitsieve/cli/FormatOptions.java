@@ -106,6 +106,9 @@ final class FormatOptions {
       throw new IllegalArgumentException("--block-hash needs 64 hexadecimal digits");
     }
     Matcher text = HEX_TEXT.matcher(new String(bytes, ISO_8859_1));
+    if (text.matches() && text.group(1).length() % 2 != 0) {
+      throw new InvalidFileException(file, "it is cut short in the middle of a byte");
+    }
     try {
       byte[] filter = text.matches() ? HexFormat.of().parseHex(text.group(1)) : bytes;
       return BlockFilter.parse(hash, filter).forHexScripts();

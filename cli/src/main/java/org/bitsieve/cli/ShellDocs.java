@@ -14,7 +14,12 @@ final class ShellDocs {
 
   public static void main(String[] args) {
     CommandLine all = Main.commandLine("");
-    System.out.print(args[0].equals("man") ? manPage(all) : AutoComplete.bash("bitsieve", all));
+    System.out.print(args[0].equals("man") ? manPage(all) : completions(all));
+  }
+
+  /** picocli turns off the shell's own completion of file names, which most arguments are. */
+  private static String completions(CommandLine all) {
+    return AutoComplete.bash("bitsieve", all).replace("compopt +o default", "compopt -o default");
   }
 
   private static String manPage(CommandLine all) {

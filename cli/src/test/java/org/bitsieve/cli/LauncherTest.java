@@ -29,6 +29,10 @@ class LauncherTest extends CommandTest {
     assertThat(shell("echo other | ./link query f.sieve").status()).isEqualTo(1);
     assertThat(shell("JAVA_OPTS=-XX:NoSuchFlag ./link query f.sieve -k a").status()).isEqualTo(2);
 
+    assertThat(shell("./link query f.sieve -k other <&-").status()).isEqualTo(1);
+    assertThat(shell("LC_ALL=xx_XX.UTF-8 ./link query f.sieve -k caf$(printf '\\303\\251')").ok())
+        .isEqualTo("café\n");
+
     Path main = checkout.resolve("cli/src/main/java/org/bitsieve/cli/Main.java");
     Files.writeString(main, Files.readString(main).replace("\"bitsieve \" +", "\"changed \" +"));
     assertThat(shell("./link --version").ok()).matches("changed \\d+\\.\\d+\\.\\d+\n");

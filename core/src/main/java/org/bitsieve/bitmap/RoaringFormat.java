@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.Locale;
 import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +81,11 @@ public enum RoaringFormat {
     writeRanges(set.buckets(0), false, out);
     writeRanges(set.buckets(Bucket.FIRST_KEY), true, out);
     out.flush();
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
   }
 
   private void writeRanges(Iterator<Bucket> buckets, boolean negative, DataOutputStream out)

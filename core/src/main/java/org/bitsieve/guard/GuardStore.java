@@ -49,6 +49,9 @@ public interface GuardStore {
   /** Tells whether a pin is still there; a shared store may have been flushed. */
   boolean isPinned(String id);
 
+  /** Keeps any rebuild from committing for a few more periods, while lost pins are restored. */
+  default void holdRebuilds() {}
+
   /** Adds a key to the complete filter and to the one being rebuilt, as far as they exist. */
   void add(byte[] key);
 

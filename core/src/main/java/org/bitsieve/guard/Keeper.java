@@ -73,10 +73,12 @@ final class Keeper implements AutoCloseable {
   }
 
   private void repin() {
-    try {
-      openWrites.forEach(Write::repinIfLost);
-    } catch (RuntimeException e) {
-      // The store is away, which the ticks report. The next round tries again.
+    for (Write write : openWrites) {
+      try {
+        write.repinIfLost();
+      } catch (RuntimeException e) {
+        // The store is away, which the ticks report. The next round tries again.
+      }
     }
   }
 

@@ -20,6 +20,8 @@ public final class Write implements AutoCloseable {
    * then takes the pinned keys, then scans. So a key is pinned in time, or added in time, or already
    * committed; and nobody waits for anybody.
    */
+  private static final int KEYS_PER_HOLD = 16;
+
   private final Settings settings;
   private final Keeper keeper;
   private final List<String> ids = new ArrayList<>();
@@ -63,8 +65,14 @@ public final class Write implements AutoCloseable {
       // The first pin is the first to be restored, so a flush in the middle is noticed too.
       lostPins = lostPins || !settings.store().isPinned(pins.keySet().iterator().next());
       if (lostPins) {
-        pins.forEach(settings.store()::pin);
-        pins.values().forEach(this::add);
+        int done = 0;
+        for (Map.Entry<String, byte[]> pin : pins.entrySet()) {
+          if (done++ % KEYS_PER_HOLD == 0) {
+            settings.store().holdRebuilds();
+          }
+          settings.store().pin(pin.getKey(), pin.getValue());
+          add(pin.getValue());
+        }
         lostPins = false;
       }
     }

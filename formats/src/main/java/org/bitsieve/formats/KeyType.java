@@ -1,5 +1,6 @@
 package org.bitsieve.formats;
 
+import java.util.Locale;
 import org.bitsieve.filter.internal.Integers;
 import org.bitsieve.key.InvalidKeyException;
 
@@ -19,5 +20,10 @@ public enum KeyType {
       throw new InvalidKeyException(value + " does not fit an int; were the keys longs?", 0);
     }
     return value;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
   }
 }

@@ -62,6 +62,7 @@ final class RedisGuardStore implements GuardStore {
   private final Catalog catalog;
   private final byte[] pins;
   private final byte[] lease;
+  private final byte[] hold;
   private volatile @Nullable SharedBloomFilter filter;
   private volatile int replicas;
 
@@ -69,6 +70,7 @@ final class RedisGuardStore implements GuardStore {
     this.redis = redis;
     this.catalog = catalog;
     pins = ("bitsieve:pins:" + catalog.name).getBytes(UTF_8);
+    hold = ("bitsieve:hold:" + catalog.name).getBytes(UTF_8);
     lease = ("bitsieve:lease:" + catalog.name).getBytes(UTF_8);
   }
 
@@ -130,6 +132,12 @@ final class RedisGuardStore implements GuardStore {
   }
 
   @Override
+  public void holdRebuilds() {
+    long millis = REPIN_PERIODS * REPIN_PERIOD.toMillis();
+    catalog.link.write(Command.of(CommandType.PSETEX, hold).add(millis).add("1"), 0);
+  }
+
+  @Override
   public void add(byte[] key) {
     SharedBloomFilter now = filter;
     if (now != null) {
@@ -183,7 +191,6 @@ final class RedisGuardStore implements GuardStore {
     private final String holder = UUID.randomUUID().toString();
     private final ScheduledExecutorService renewals = Daemon.named("bitsieve-lease");
     private @Nullable Replacement replacement;
-    private long earliestCommit = System.nanoTime();
 
     boolean lease(long millis) {
       return catalog.link.write(Command.script(LEASE, lease).add(holder).add(millis), 0).number(0)
@@ -209,7 +216,7 @@ final class RedisGuardStore implements GuardStore {
       replacement = strict.begin(catalog.name, capacity.call(), fpp, hasher);
       if (catalog.read().current() == null) {
         // This may follow a flush. Open writes then add their keys again, which reach this rebuild.
-        earliestCommit = System.nanoTime() + REPIN_PERIODS * REPIN_PERIOD.toNanos();
+        holdRebuilds();
       }
       String cursor = "0";
       do {
@@ -231,11 +238,11 @@ final class RedisGuardStore implements GuardStore {
 
     @Override
     public void commit() {
-      for (long left; (left = earliestCommit - System.nanoTime()) > 0; ) {
+      while (catalog.link.read(Command.of(CommandType.EXISTS, hold)).number(0) == 1) {
         if (Thread.currentThread().isInterrupted()) {
           throw new CancellationException("the guard was closed");
         }
-        LockSupport.parkNanos(left);
+        LockSupport.parkNanos(REPIN_PERIOD.toNanos() / 4);
       }
       Objects.requireNonNull(replacement).commit();
       replacement = null;

@@ -150,6 +150,8 @@ class SharedGuardTest extends RedisTest {
   void aWriteThatIsOpenThroughAFlushAndARebuildIsNotDenied() throws IOException {
     CacheGuard reader = readyGuard(rowsOf(table));
     try (Write write = readyGuard(rowsOf(table)).beginWrite()) {
+      // So many that restoring them outlasts the wait that every such rebuild makes.
+      IntStream.range(0, 20_000).forEach(write::record);
       write.record("slow");
       server.call("FLUSHALL");
       Programs.await("the rebuild", () -> !passes(reader, "never"));
