@@ -36,20 +36,30 @@ public sealed class BloomFilter extends FixedBloomFilter {
   }
 
   /**
-   * The common case, with lookups that no other filter shares. Once a JVM has seen mapped files or
-   * other layouts, the shared code holds a call, and that slows a caller's whole loop by half.
+   * The common case, with single lookups and adds that no other filter shares. Once a JVM has seen
+   * mapped files or other layouts, the shared code holds a call, and that slows a caller's whole
+   * loop by half.
    */
   private static final class PairsOnHeap extends BloomFilter {
     private final long[] array;
+    private final PairLayout layout;
 
     PairsOnHeap(long[] array, BitTable table, KeyHasher hasher, Workspace workspace) {
       super(table, hasher, workspace);
       this.array = array;
+      layout = (PairLayout) table.shape().layout();
     }
 
     @Override
     public boolean mightContain(long key) {
       return PairLayout.contains(array, hasher().hash(key));
+    }
+
+    @Override
+    public boolean add(long key) {
+      long hash = hasher().hash(key);
+      return !PairLayout.contains(array, hash)
+          && BitTable.isNew(table.add(layout, hash), table.shape());
     }
 
     @Override

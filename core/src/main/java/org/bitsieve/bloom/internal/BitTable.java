@@ -108,7 +108,10 @@ public final class BitTable {
     return layout instanceof PairLayout pair ? add(pair, hash) : add(layout, hash);
   }
 
-  private int add(Layout known, long hash) {
+  /**
+   * Adds a key that was just found absent. A caller that names this table's layout gets it inlined.
+   */
+  public int add(Layout known, long hash) {
     int stripe = credits.stripe(known.region(hash));
     long credit = credits.lock(stripe);
     try {
