@@ -32,6 +32,30 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The oldest Lettuce that the manual names, which Spring Boot 3.4 brings. -->
+            <id>oldest-lettuce</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>oldest-lettuce</groups>
+              <reportNameSuffix>oldest-lettuce</reportNameSuffix>
+              <classpathDependencyExcludes>io.lettuce:lettuce-core,io.netty:*,io.projectreactor:*</classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <additionalClasspathDependency>
+                  <groupId>io.lettuce</groupId>
+                  <artifactId>lettuce-core</artifactId>
+                  <version>6.4.2.RELEASE</version>
+                </additionalClasspathDependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <archive>

@@ -1,5 +1,7 @@
 package org.bitsieve.cli;
 
+import org.bitsieve.redis.SharedBloomFilter;
+import org.bitsieve.store.FilterUnavailableException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -44,7 +46,7 @@ final class ExportCommand extends Subcommand {
   @Override
   int run(Console console) throws IOException {
     if (redis.url != null) {
-      return redis.with(file, shared -> download(console, shared));
+      return redis.with(file, shared -> download(console, (SharedBloomFilter) shared));
     }
     Filter filter = Bitsieve.verify(Path.of(file));
     try (Destination to = Destination.open(console, output)) {
@@ -81,7 +83,7 @@ final class ExportCommand extends Subcommand {
     return 0;
   }
 
-  private int download(Console console, Filter shared) throws IOException {
+  private int download(Console console, SharedBloomFilter shared) throws IOException {
     if (output == null || format != null) {
       throw new IllegalArgumentException(
           "a shared filter is downloaded as a filter file; give -o, and no --format");
@@ -89,6 +91,11 @@ final class ExportCommand extends Subcommand {
     try (AtomicFile to = FilterOutput.begin(console, output)) {
       shared.writeTo(to.output());
       to.commit();
+    }
+    try {
+      shared.verify();
+    } catch (FilterUnavailableException e) {
+      console.note("warning: " + output + " holds only what Redis has now: " + e.getMessage());
     }
     return 0;
   }

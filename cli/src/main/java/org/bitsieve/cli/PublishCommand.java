@@ -71,15 +71,20 @@ final class PublishCommand extends Subcommand {
   boolean abort;
 
   @Option(
+      names = "--trust",
+      description = "After a restart or failover of Redis: say that it lost no key, and go on with the replicas that are there.")
+  boolean trust;
+
+  @Option(
       names = "--replicas",
       paramLabel = "N",
-      description = "Replicas that must have each add (default: as now, or those present).")
+      description = "Replicas that must have each add (default: all that appear).")
   @Nullable Integer replicas;
 
   @Override
   int run(Console console) throws IOException {
-    if ((file != null ? 1 : 0) + (begin ? 1 : 0) + (abort ? 1 : 0) != 1) {
-      throw new IllegalArgumentException("give one of FILE, --begin and --abort");
+    if ((file != null ? 1 : 0) + (begin ? 1 : 0) + (abort ? 1 : 0) + (trust ? 1 : 0) != 1) {
+      throw new IllegalArgumentException("give one of FILE, --begin, --abort and --trust");
     }
     if ((!begin && (keys != null || fpp != null))
         || (file == null && (begun != null || dropAdds))) {
@@ -99,6 +104,8 @@ final class PublishCommand extends Subcommand {
                 redis
                     .begin(name, capacity, fpp != null ? fpp : now.health().fpp(), now.hasher())
                     .id()));
+      } else if (trust) {
+        redis.trust(name);
       } else {
         redis.abort(name);
       }

@@ -59,4 +59,27 @@ class RedisCommandsTest extends CommandTest {
     result.failsWith("Redis");
     assertThat(result.err()).doesNotContain("s3cret");
   }
+
+  @Test
+  void afterARestartItExportsButAnswersOnlyWhenTrustedOrPublished() throws Exception {
+    try (RedisServer server = RedisServer.start(dir)) {
+      String redis = "--redis=" + server.url();
+      Path file = build("first", "a\n", "--keys", 1000);
+      run("publish", file, redis, "--name", "users").ok();
+      server.call("SAVE");
+      server.crash();
+
+      run("query", "users", redis, "-k", "a").failsWith("may have lost keys", "--trust");
+      run("info", "users", redis).failsWith("may have lost keys");
+      assertThat(run("export", "users", redis, "-o", dir.resolve("copy")).err()).contains("warning");
+      assertThat(dir.resolve("copy")).hasSameBinaryContentAs(file);
+      run("publish", "--trust", redis, "--name", "users").ok();
+      run("query", "users", redis, "-k", "a").ok();
+      server.crash();
+      String id = run("publish", "--begin", redis, "--name", "users").ok().strip();
+      run("query", "users", redis, "-k", "a").failsWith("may have lost keys");
+      run("publish", file, "--begun", id, redis, "--name", "users").ok();
+      run("query", "users", redis, "-k", "a").ok();
+    }
+  }
 }

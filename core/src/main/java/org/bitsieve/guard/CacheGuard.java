@@ -1,9 +1,14 @@
 package org.bitsieve.guard;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntPredicate;
 import org.bitsieve.filter.internal.Rates;
 import org.bitsieve.guard.GuardStatus.State;
 import org.bitsieve.store.FilterUnavailableException;
@@ -14,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Only a filter that is known to be complete turns anything away. At other times every lookup
  * passes through, and {@link #status} says why. It stays complete as long as every write that
- * creates a key goes through {@link #beginWrite}. Thread-safe.
+ * creates a key goes through {@link #beginWrite}. To find writes that do not, some denied lookups
+ * still go to the store; see {@link Builder#audit}. Thread-safe.
  *
  * <p>A key is anything that {@link org.bitsieve.key.Key#of} takes.
  */
@@ -25,26 +31,41 @@ public final class CacheGuard implements AutoCloseable {
     Optional<V> find() throws E;
   }
 
+  /** The cache and the database behind the guard, for many keys. */
+  @FunctionalInterface
+  public interface BatchLookup<K, V, E extends Exception> {
+    /** Returns the values of those keys that exist, each under its key as it was given. */
+    Map<K, V> find(List<K> keys) throws E;
+  }
+
   private enum Verdict {
-    ABSENT,
+    /** The filter lacks the key, and the lookup is turned away. */
+    DENIED,
+    /** The filter lacks the key, but the store is asked too. */
+    AUDITED,
     MAYBE,
     UNKNOWN
   }
 
   private final Settings settings;
-  private final Keeper keeper;
-  private final LongAdder mistakes = new LongAdder();
-  private volatile boolean observing;
+  private final GuardStore.Handle store;
+  private final GuardState state;
+  private final AuditQuota audits;
+  private final RebuildScheduler scheduler;
 
-  private CacheGuard(Settings settings, boolean observing) {
+  private CacheGuard(Settings settings, Builder options) {
     this.settings = settings;
-    this.observing = observing;
-    keeper = new Keeper(settings);
+    store = options.store.open(Fingerprint.of(settings.source(), options.keyVersion));
+    String source = settings.source().description().replace("\n", "");
+    String name = source.isEmpty() ? "The cache guard" : "The cache guard of " + source;
+    state = new GuardState(name, store, options.observeOnly);
+    audits = new AuditQuota(options.auditsPerSecond);
+    scheduler = new RebuildScheduler(settings, store, state);
   }
 
   /** Starts to build a guard for keys that this process alone creates. */
   public static Builder forOnlyWriter(KeySource source) {
-    return new Builder(source, new LocalStore());
+    return new Builder(source, fingerprint -> new LocalStore());
   }
 
   /** Starts to build a guard whose filter all the writing processes share, through this store. */
@@ -54,39 +75,92 @@ public final class CacheGuard implements AutoCloseable {
 
   /** Runs the lookup, unless the key surely does not exist. */
   public <V, E extends Exception> Optional<V> get(Object key, Lookup<V, E> lookup) throws E {
-    byte[] bytes = settings.bytes(key);
-    Verdict verdict = ask(bytes);
-    if (verdict == Verdict.ABSENT) {
-      keeper.turnedAway.increment();
-      if (!observing) {
-        return Optional.empty();
-      }
+    List<?> keys = List.of(key);
+    Verdict[] verdicts = judge(keys);
+    if (verdicts[0] == Verdict.DENIED) {
+      return Optional.empty();
     }
     Optional<V> found = lookup.find();
-    if (verdict == Verdict.MAYBE && found.isEmpty()) {
-      keeper.falsePositives.increment();
-    } else if (verdict == Verdict.ABSENT && found.isPresent() && ask(bytes) == Verdict.ABSENT) {
-      // Asked twice, because the key may have been written in between.
-      mistakes.increment();
-    }
+    review(keys, verdicts, i -> found.isPresent());
     return found;
   }
 
-  private Verdict ask(byte[] key) {
-    if (keeper.condition().state() != State.GUARDING || keeper.owedInvalidations.get() > 0) {
-      return Verdict.UNKNOWN;
+  /**
+   * Runs the lookup once, on those keys that may exist, and returns what it finds. The lookup is
+   * not run if there are none.
+   */
+  public <K, V, E extends Exception> Map<K, V> getAll(
+      Collection<? extends K> keys, BatchLookup<K, V, E> lookup) throws E {
+    List<K> all = List.copyOf(keys);
+    Verdict[] verdicts = judge(all);
+    List<K> passed = new ArrayList<>();
+    for (int i = 0; i < verdicts.length; i++) {
+      if (verdicts[i] != Verdict.DENIED) {
+        passed.add(all.get(i));
+      }
+    }
+    Map<K, V> found = passed.isEmpty() ? Map.of() : lookup.find(passed);
+    review(all, verdicts, i -> found.get(all.get(i)) != null);
+    return found;
+  }
+
+  private Verdict[] judge(List<?> keys) {
+    Verdict[] verdicts = ask(keys);
+    for (int i = 0; i < verdicts.length; i++) {
+      if (verdicts[i] == Verdict.DENIED) {
+        state.turnedAway.increment();
+        if (state.isObserving() || audits.tryTake()) {
+          state.audited.increment();
+          verdicts[i] = Verdict.AUDITED;
+        }
+      }
+    }
+    return verdicts;
+  }
+
+  private Verdict[] ask(List<?> keys) {
+    Verdict[] verdicts = new Verdict[keys.size()];
+    Arrays.fill(verdicts, Verdict.UNKNOWN);
+    if (!state.hasFilter()) {
+      return verdicts;
+    }
+    List<byte[]> forms = new ArrayList<>(keys.size());
+    int[] ends = new int[keys.size()];
+    for (int i = 0; i < ends.length; i++) {
+      forms.addAll(settings.source().forms(keys.get(i)));
+      ends[i] = forms.size();
     }
     try {
-      return settings.store().mightContain(key) ? Verdict.MAYBE : Verdict.ABSENT;
+      boolean[] present = store.mightContain(forms);
+      for (int i = 0, form = 0; i < ends.length; i++) {
+        for (; form < ends[i]; form++) {
+          verdicts[i] =
+              present[form] || verdicts[i] == Verdict.MAYBE ? Verdict.MAYBE : Verdict.DENIED;
+        }
+      }
     } catch (FilterUnavailableException e) {
-      keeper.suspect(e);
-      return Verdict.UNKNOWN;
+      state.suspect(e);
+    }
+    return verdicts;
+  }
+
+  /** Compares the filter's verdicts with what the store found. */
+  private void review(List<?> keys, Verdict[] verdicts, IntPredicate found) {
+    for (int i = 0; i < verdicts.length; i++) {
+      if (verdicts[i] == Verdict.MAYBE && !found.test(i)) {
+        state.falsePositives.increment();
+      } else if (verdicts[i] == Verdict.AUDITED
+          && found.test(i)
+          // Asked again, because the key may have been written in between.
+          && ask(keys.subList(i, i + 1))[0] == Verdict.DENIED) {
+        state.mistake();
+      }
     }
   }
 
   /** Opens the bracket around a transaction that creates keys. */
   public Write beginWrite() {
-    return new Write(settings, keeper);
+    return new Write(settings, state, store.beginWrite());
   }
 
   /**
@@ -97,47 +171,41 @@ public final class CacheGuard implements AutoCloseable {
    *     trying
    */
   public void invalidate() {
-    keeper.enter(State.LOADING, "the filter was invalidated");
-    try {
-      settings.store().invalidate();
-    } catch (FilterUnavailableException e) {
-      keeper.owedInvalidations.incrementAndGet();
-      throw e;
-    }
+    state.wantInvalidation(State.LOADING, "the filter was invalidated");
+    state.invalidateIfWanted();
   }
 
   /**
    * Rebuilds from a scan that starts after this call, while the present filter goes on answering.
    */
   public CompletableFuture<Void> rebuild() {
-    return keeper.request();
+    return scheduler.request();
   }
 
-  /** Completes when the guard first has a complete filter, or fails as the first attempt does. */
+  /**
+   * Completes when the guard first has a complete filter, or finds that it must wait for the
+   * instances of another release to stop. It fails if the first attempt does; the guard keeps
+   * trying, and works meanwhile, so nothing has to wait for this.
+   */
   public CompletableFuture<Void> ready() {
-    return keeper.ready.copy();
+    return scheduler.ready();
   }
 
   /** Switches between only counting, and turning lookups away. */
   public void setObserveOnly(boolean observeOnly) {
-    observing = observeOnly;
+    state.setObserving(observeOnly);
   }
 
   public GuardStatus status() {
-    Keeper.Condition now = keeper.condition();
-    return new GuardStatus(
-        now.state() == State.GUARDING && observing ? State.OBSERVING : now.state(),
-        now.reason(),
-        keeper.turnedAway.sum(),
-        keeper.falsePositives.sum(),
-        mistakes.sum(),
-        keeper.rebuilds.sum());
+    return state.status();
   }
 
   /** Stops rebuilding; lookups then pass through. */
   @Override
   public void close() {
-    keeper.close();
+    state.enter(State.CLOSED, "the guard is closed");
+    scheduler.close();
+    store.close();
   }
 
   /** A guard's options. */
@@ -146,10 +214,12 @@ public final class CacheGuard implements AutoCloseable {
     private final GuardStore store;
     private double fpp = 0.005;
     private @Nullable Double fppLimit;
-    private Duration quietTime = Duration.ofMinutes(1);
+    private Duration minimumAge = Duration.ofMinutes(1);
     private long expectedKeys;
     private @Nullable Duration schedule;
     private boolean observeOnly;
+    private int auditsPerSecond = 50;
+    private String keyVersion = "";
 
     private Builder(KeySource source, GuardStore store) {
       this.source = source;
@@ -164,11 +234,12 @@ public final class CacheGuard implements AutoCloseable {
 
     /**
      * Sets the observed rate that starts a rebuild, and how old the filter must be for that: by
-     * default three times the rate, and a minute.
+     * default three times the rate, and a minute. The age doubles after each rebuild that does not
+     * help.
      */
     public Builder rebuildPast(double observedFpp, Duration minimumAge) {
       fppLimit = observedFpp;
-      quietTime = minimumAge;
+      this.minimumAge = minimumAge;
       return this;
     }
 
@@ -181,6 +252,29 @@ public final class CacheGuard implements AutoCloseable {
     /** Rebuilds whenever the filter is this old, which sheds deleted keys. */
     public Builder rebuildEvery(Duration age) {
       schedule = age;
+      return this;
+    }
+
+    /**
+     * Sets how many denied lookups of each second still go to the store; 50 by default, and 0 for
+     * none. If one finds a row, the row is returned, the mistake is counted and logged, and the
+     * filter is invalidated.
+     */
+    public Builder audit(int lookupsPerSecond) {
+      if (lookupsPerSecond < 0) {
+        throw new IllegalArgumentException("audit must not be negative: " + lookupsPerSecond);
+      }
+      auditsPerSecond = lookupsPerSecond;
+      return this;
+    }
+
+    /**
+     * Names the present meaning of the keys. Guards with different versions never use each other's
+     * filter. Change it with a source that has no {@link KeySource#description}, or with a rule of
+     * a normalizer that applies only to rare keys; other changes are noticed without it.
+     */
+    public Builder keyVersion(String version) {
+      keyVersion = version;
       return this;
     }
 
@@ -201,12 +295,8 @@ public final class CacheGuard implements AutoCloseable {
       if (schedule != null && (schedule.isNegative() || schedule.isZero())) {
         throw new IllegalArgumentException("rebuildEvery must be positive, not " + schedule);
       }
-      CacheGuard guard =
-          new CacheGuard(
-              new Settings(source, store, fpp, limit, expectedKeys, schedule, quietTime),
-              observeOnly);
-      guard.keeper.start();
-      return guard;
+      return new CacheGuard(
+          new Settings(source, fpp, limit, minimumAge, schedule, expectedKeys), this);
     }
   }
 }

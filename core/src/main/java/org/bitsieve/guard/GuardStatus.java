@@ -4,17 +4,18 @@ package org.bitsieve.guard;
  * What a guard is doing, and its counts since it started.
  *
  * @param reason why it is in this state, and what last went wrong, in words
- * @param turnedAway the lookups that the filter denied; when only observing, they went through
- *     anyway
+ * @param turnedAway the lookups that the filter denied, including the audited ones
+ * @param audited the denied lookups that went to the store anyway, as a check; all of them when
+ *     only observing
  * @param falsePositives the lookups that the filter let through and that found nothing
- * @param mistakes the lookups that the filter denied and that found something, seen only when
- *     observing
+ * @param mistakes the audited lookups that found something
  * @param rebuilds those that this instance has completed
  */
 public record GuardStatus(
     State state,
     String reason,
     long turnedAway,
+    long audited,
     long falsePositives,
     long mistakes,
     long rebuilds) {

@@ -5,63 +5,103 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.bitsieve.filter.Health;
-import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 
 /**
- * Where a guard keeps its filter; {@code bitsieve-redis} implements it for guards that share one. A
- * call that cannot be carried out throws {@link org.bitsieve.store.FilterUnavailableException}.
- * Thread-safe.
+ * Where a guard keeps its filter; {@code bitsieve-redis} implements it for guards that share one.
  */
 public interface GuardStore {
   /**
-   * How often open writes restore pins that were lost. A store that may have lost its pins waits
-   * several times this before it commits a rebuild.
+   * How long rebuilds still get the keys of a closed write. A commit that timed out for its caller
+   * may land this much later.
    */
-  Duration REPIN_PERIOD = Duration.ofMillis(250);
+  Duration LATE_COMMIT_TIME = Duration.ofMinutes(10);
 
-  /** The filter that answers. Every rebuild gives it another seed. */
-  record Complete(KeyHasher hasher, Health health) {}
+  /**
+   * Opens the store for one guard, without waiting for any server.
+   *
+   * @param fingerprint stands for where the keys come from and how they are normalized; a filter
+   *     that was built under another one never answers
+   */
+  Handle open(String fingerprint);
+
+  /**
+   * One guard's access to the store. A call that cannot be carried out throws {@link
+   * org.bitsieve.store.FilterUnavailableException}. Thread-safe.
+   */
+  interface Handle extends AutoCloseable {
+    /** Returns the complete filter, if there is one; {@code verify} also looks for lost parts. */
+    Optional<Complete> inspect(boolean verify);
+
+    /** Asks the complete filter, and throws if there is none. */
+    boolean[] mightContain(List<byte[]> keys);
+
+    OpenWrite beginWrite();
+
+    /** Drops the complete filter and the one being rebuilt, and holds off rebuilds for a pause. */
+    void invalidate(Duration pause);
+
+    /**
+     * Begins a rebuild that already holds the keys of open and recently closed writes.
+     *
+     * @param capacity may cost a count of the table, so it is called only if needed
+     * @param requested whether the user asked for it, which overrides a pause
+     */
+    Rebuild beginRebuild(Callable<Long> capacity, double fpp, KeyHasher hasher, boolean requested)
+        throws Exception;
+
+    @Override
+    void close();
+  }
+
+  /** The filter that answers. Every rebuild gives it another id. */
+  record Complete(long id, Duration age, Health health) {}
+
+  /** The keys of one transaction, which are pinned: every rebuild gets them. */
+  interface OpenWrite {
+    /** Pins and adds keys. Returns false if the filter was full, and so was dropped. */
+    boolean add(List<byte[]> keys);
+
+    /** Ends the write. Its keys stay pinned for {@link #LATE_COMMIT_TIME}. */
+    void close();
+  }
 
   /** A filter being filled, which gets every add from the moment it was begun. */
   interface Rebuild extends AutoCloseable {
-    void add(ByteSlices keys);
+    /** Tells whether pins may be missing, so that the source must supply uncommitted keys too. */
+    boolean mayLackPins();
 
-    /** Makes it the filter that answers; throws if it was invalidated or is overfull. */
-    void commit();
+    void add(List<byte[]> keys) throws Postponed;
+
+    /** Makes it the filter that answers; throws {@code FilterFullException} if it is overfull. */
+    void commit() throws Postponed;
 
     /** Drops it unless it was committed. */
     @Override
     void close();
   }
 
-  /** Returns the complete filter, if there is one; {@code verify} also looks for lost parts. */
-  Optional<Complete> inspect(boolean verify);
+  /** A rebuild cannot begin or finish now, though nothing is broken. */
+  final class Postponed extends Exception {
+    /** Why the rebuild must be tried again. */
+    public enum Cause {
+      BUSY("another instance is rebuilding"),
+      PAUSED("rebuilds are paused after repeated mistakes"),
+      OVERTAKEN("the rebuild was overtaken by an invalidation or by writes"),
+      OTHER_KEYS("instances with another source of keys or another normalizer use this name");
 
-  /** Asks the complete filter, and throws if there is none. */
-  boolean mightContain(byte[] key);
+      private final String text;
 
-  /** Keeps the key of a write that has not ended, under an id of its own, for rebuilds to find. */
-  void pin(String id, byte[] key);
+      Cause(String text) {
+        this.text = text;
+      }
+    }
 
-  void unpin(List<String> ids);
+    final Cause why;
 
-  /** Tells whether a pin is still there; a shared store may have been flushed. */
-  boolean isPinned(String id);
-
-  /** Keeps any rebuild from committing for a few more periods, while lost pins are restored. */
-  default void holdRebuilds() {}
-
-  /** Adds a key to the complete filter and to the one being rebuilt, as far as they exist. */
-  void add(byte[] key);
-
-  /** Drops the complete filter and the one being rebuilt, for every reader. */
-  void invalidate();
-
-  /**
-   * Begins a rebuild that already holds the pinned keys, unless another instance is at one. The
-   * capacity may cost a count of the table, so it is asked for only if needed.
-   */
-  Optional<Rebuild> tryRebuild(Callable<Long> capacity, double fpp, KeyHasher hasher)
-      throws Exception;
+    public Postponed(Cause why) {
+      super(why.text);
+      this.why = why;
+    }
+  }
 }

@@ -1,42 +1,44 @@
 package org.bitsieve.guard;
 
-import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
-import java.util.Locale;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 /**
  * The values of an integer, text, binary or UUID column, streamed from PostgreSQL, MariaDB or
- * MySQL. Nulls are left out. The data source must lead to the primary.
+ * MySQL. Nulls are left out. A scan that may be partial fails: one from a replica, or one that a
+ * row-level policy would filter.
  */
 public final class JdbcKeys implements KeySource {
-  private static final int FETCH_ROWS = 10_000;
+  private static final Set<Integer> INTEGERS =
+      Set.of(Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT);
+  private static final Set<Integer> TEXTS = Set.of(Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR);
+  private static final Set<Integer> BINARIES =
+      Set.of(Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY);
+
+  private record Keys(
+      KeyColumn column, UnaryOperator<String> normalizer, Function<Object, List<byte[]>> forms) {}
 
   private final DataSource database;
-  private final String table;
-  private final String column;
-  private final boolean binary;
-  private final UnaryOperator<String> normalizer;
+  private final Dialect dialect;
+  private final Keys keys;
 
-  private JdbcKeys(
-      DataSource database,
-      String table,
-      String column,
-      boolean binary,
-      UnaryOperator<String> normalizer) {
+  /** The FROM and WHERE clauses. */
+  private final String rows;
+
+  private JdbcKeys(DataSource database, Dialect dialect, Keys keys, String rows) {
     this.database = database;
-    this.table = table;
-    this.column = column;
-    this.binary = binary;
-    this.normalizer = normalizer;
+    this.dialect = dialect;
+    this.keys = keys;
+    this.rows = rows;
   }
 
   /**
@@ -51,113 +53,144 @@ public final class JdbcKeys implements KeySource {
 
   /**
    * Reads a text column that finds different spellings equal. The normalizer must give one text for
-   * all of them; it may also join others, at the cost of false positives. It is tried against the
-   * database on common differences, which catches a forgotten kind of difference but is no proof.
+   * all of them; it may also join others, at the cost of false positives. Where it differs from the
+   * database on single characters, the database's own answer is used too.
+   *
+   * @throws IllegalArgumentException if the normalizer misses a kind of difference, such as accents
    */
   public static JdbcKeys of(
       DataSource database, String table, String column, UnaryOperator<String> normalizer)
       throws SQLException {
-    try (Connection connection = database.getConnection();
-        Statement statement = connection.createStatement()) {
-      String mark = connection.getMetaData().getIdentifierQuoteString();
-      String from =
-          Stream.of(table.split("\\.", -1))
-              .map(part -> quote(part, mark))
-              .collect(Collectors.joining("."));
-      String key = quote(column, mark);
-      String none = "SELECT " + key + " AS k FROM " + from + " WHERE 1 = 0";
-      int type;
-      String typeName;
-      try (ResultSet empty = statement.executeQuery(none)) {
-        type = empty.getMetaData().getColumnType(1);
-        typeName = empty.getMetaData().getColumnTypeName(1).toLowerCase(Locale.ROOT);
-      }
-      if (typeName.equals("uuid")) {
-        return new JdbcKeys(database, from, key, false, text -> normalizer.apply(uuid(text)));
-      }
-      boolean text =
-          typeName.contains("citext")
-              || type == Types.CHAR
-              || type == Types.VARCHAR
-              || type == Types.LONGVARCHAR;
-      if (text) {
-        Collations.check(connection, none, table + "." + column, normalizer);
-        return new JdbcKeys(database, from, key, false, normalizer);
-      }
-      return switch (type) {
-        case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT ->
-            new JdbcKeys(database, from, key, false, JdbcKeys::integer);
-        case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY ->
-            new JdbcKeys(database, from, key, true, UnaryOperator.identity());
-        default ->
-            throw new IllegalArgumentException(
-                table
-                    + "."
-                    + column
-                    + " is of type "
-                    + typeName
-                    + ", whose values have no single form as a key");
-      };
+    try (Transaction transaction = new Transaction(database)) {
+      Connection connection = transaction.connection;
+      Dialect dialect = Dialect.of(connection);
+      KeyColumn key = KeyColumn.describe(connection, table, column);
+      return new JdbcKeys(
+          database,
+          dialect,
+          new Keys(key, normalizer, forms(connection, dialect, key, normalizer)),
+          " FROM " + key.table() + " WHERE " + key.name() + " IS NOT NULL");
     }
   }
 
-  private static String quote(String name, String mark) {
-    return mark + name.replace(mark, mark + mark) + mark;
-  }
-
-  /** A database finds row 42 by the text "042" too. */
-  private static String integer(String text) {
-    try {
-      return text.length() > 100 ? text : new BigInteger(text.strip()).toString();
-    } catch (NumberFormatException e) {
-      return text;
+  private static Function<Object, List<byte[]>> forms(
+      Connection connection, Dialect dialect, KeyColumn column, UnaryOperator<String> normalizer)
+      throws SQLException {
+    if (column.typeName().equals("uuid")) {
+      return key -> KeyForms.uuid(key, normalizer);
     }
+    if (column.typeName().contains("citext") || TEXTS.contains(column.type())) {
+      Collation collation = Collation.of(connection, dialect, column, normalizer);
+      return key ->
+          dialect.comparesTextAsNumber() && key instanceof Number
+              ? List.of()
+              : KeyForms.text(key, normalizer, collation);
+    }
+    if (INTEGERS.contains(column.type())) {
+      return KeyForms::integer;
+    }
+    if (BINARIES.contains(column.type())) {
+      int width = column.typeName().equals("binary") ? column.precision() : 0;
+      return key -> KeyForms.binary(key, width);
+    }
+    throw new IllegalArgumentException(
+        column
+            + " is of type "
+            + column.typeName()
+            + ", whose values have no single form as a key");
   }
 
-  /** A database also takes a UUID in capitals, in braces, or without its hyphens. */
-  private static String uuid(String text) {
-    return text.toLowerCase(Locale.ROOT)
-        .replaceAll("[-{}]", "")
-        .replaceFirst("^(.{8})(.{4})(.{4})(.{4})", "$1-$2-$3-$4-");
+  /**
+   * Returns the keys of only those rows that meet a condition, such as {@code deleted_at IS NULL}.
+   * An update that makes a row meet it creates a key, and must be recorded like an insert.
+   *
+   * @param condition SQL, which is run as it is; never build it from users' text
+   */
+  public JdbcKeys where(String condition) {
+    // The line break ends any comment in the condition.
+    return new JdbcKeys(database, dialect, keys, rows + " AND (" + condition + "\n)");
+  }
+
+  @Override
+  public String description() {
+    return keys.column.name() + rows;
   }
 
   @Override
   public String normalize(String key) {
-    return normalizer.apply(key);
+    return keys.normalizer.apply(key);
+  }
+
+  @Override
+  public List<byte[]> forms(Object key) {
+    return keys.forms.apply(key);
   }
 
   @Override
   public long estimate() throws SQLException {
-    try (Connection connection = database.getConnection();
-        Statement statement = connection.createStatement();
-        ResultSet count = statement.executeQuery("SELECT count(*) FROM " + table)) {
-      return count.next() ? count.getLong(1) : 0;
+    try (Transaction transaction = new Transaction(database);
+        Statement statement = transaction.connection.createStatement()) {
+      return Long.parseLong(
+          Dialect.texts(statement, "SELECT count(*)" + rows + " LIMIT 1", 1).get(0));
     }
   }
 
   @Override
   public void forEach(Consumer<Object> sink) throws SQLException {
-    try (Connection connection = database.getConnection()) {
-      boolean autoCommit = connection.getAutoCommit();
-      // PostgreSQL streams only within a transaction, and MySQL's own driver only at this odd size.
-      connection.setAutoCommit(false);
-      try (Statement statement =
-          connection.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY)) {
+    try (Transaction transaction = new Transaction(database)) {
+      scan(transaction.connection, sink);
+    }
+  }
+
+  @Override
+  public void forEachUncommitted(Consumer<Object> sink) throws SQLException, InterruptedException {
+    try (Transaction transaction = new Transaction(database)) {
+      Connection connection = transaction.connection;
+      dialect.coverOpenTransactions(connection, keys.column, () -> scan(connection, sink));
+    }
+  }
+
+  private void scan(Connection connection, Consumer<Object> sink) throws SQLException {
+    KeyColumn column = keys.column;
+    boolean binary = BINARIES.contains(column.type());
+    try (Statement statement = connection.createStatement()) {
+      // A driver can be configured to cut every result short.
+      statement.setMaxRows(0);
+      try (ResultSet all = dialect.selectAll(statement, column, "SELECT " + column.name() + rows)) {
+        while (all.next()) {
+          sink.accept(binary ? all.getBytes(1) : all.getString(1));
+        }
+      }
+    }
+  }
+
+  /** A borrowed connection in a new transaction, which is given back as it was. */
+  private static final class Transaction implements AutoCloseable {
+    final Connection connection;
+    private final boolean autoCommit;
+    private final int isolation;
+
+    Transaction(DataSource database) throws SQLException {
+      connection = database.getConnection();
+      try {
+        autoCommit = connection.getAutoCommit();
+        isolation = connection.getTransactionIsolation();
+        // PostgreSQL streams only within a transaction.
+        connection.setAutoCommit(false);
         // A pooled connection may still have the snapshot of an earlier transaction.
         connection.rollback();
-        statement.setFetchSize(
-            connection.getMetaData().getDriverName().startsWith("MySQL")
-                ? Integer.MIN_VALUE
-                : FETCH_ROWS);
-        try (ResultSet rows =
-            statement.executeQuery(
-                "SELECT " + column + " FROM " + table + " WHERE " + column + " IS NOT NULL")) {
-          while (rows.next()) {
-            sink.accept(binary ? rows.getBytes(1) : rows.getString(1));
-          }
-        }
-      } finally {
+        connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+      } catch (SQLException e) {
+        connection.close();
+        throw e;
+      }
+    }
+
+    @Override
+    public void close() throws SQLException {
+      try (connection) {
         connection.rollback();
+        connection.setTransactionIsolation(isolation);
         connection.setAutoCommit(autoCommit);
       }
     }

@@ -1,15 +1,23 @@
 package org.bitsieve.guard;
 
+import java.util.List;
 import java.util.function.Consumer;
 
 /** All the keys that exist. {@link JdbcKeys} reads them from a table. */
 @FunctionalInterface
 public interface KeySource {
   /**
-   * Gives every key that was committed before this call, so it must not read from a replica that
-   * may be behind. A key is anything that {@link org.bitsieve.key.Key#of} takes.
+   * Gives every key that was committed before this call, or throws. So it must not read from a
+   * replica that may be behind. A key is anything that {@link org.bitsieve.key.Key#of} takes.
    */
   void forEach(Consumer<Object> sink) throws Exception;
+
+  /**
+   * Gives the keys that open transactions have written, or else waits until those transactions have
+   * ended. The guard calls this before {@link #forEach} when its own record of open writes may be
+   * lost. By default it does nothing.
+   */
+  default void forEachUncommitted(Consumer<Object> sink) throws Exception {}
 
   /** Returns about how many keys there are, or 0 if that is not known. */
   default long estimate() throws Exception {
@@ -17,10 +25,28 @@ public interface KeySource {
   }
 
   /**
-   * Returns one text for all those that the store finds equal. The guard applies it to every text
-   * key that is loaded, written or looked up.
+   * Says what this source reads, such as a table and a column. A guard never uses a shared filter
+   * that was built from a source with another description.
+   */
+  default String description() {
+    return "";
+  }
+
+  /**
+   * Returns one text for all those that the store finds equal. The guard applies it to every key
+   * that is loaded, written or looked up: also to the text of a UUID or an integer, and to bytes
+   * that are UTF-8.
    */
   default String normalize(String key) {
     return key;
+  }
+
+  /**
+   * Returns the bytes under which the store may have a key. A write records all of them, and a
+   * lookup is turned away only if the filter has none of them. An empty list means that nothing is
+   * known about such a key, so its lookups always pass.
+   */
+  default List<byte[]> forms(Object key) {
+    return KeyForms.normalized(key, this::normalize);
   }
 }

@@ -1,112 +1,177 @@
 package org.bitsieve.guard;
 
-import java.util.HashMap;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.filter.FilterFullException;
-import org.bitsieve.key.ByteSlices;
+import org.bitsieve.filter.internal.KeyLists;
+import org.bitsieve.guard.GuardStore.Complete;
+import org.bitsieve.guard.GuardStore.OpenWrite;
+import org.bitsieve.guard.GuardStore.Postponed;
+import org.bitsieve.guard.GuardStore.Rebuild;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
 /** The filter of a guard whose process is the only writer. Lookups take no lock. */
-final class LocalStore implements GuardStore {
-  private final Map<String, byte[]> pinned = new HashMap<>();
+final class LocalStore implements GuardStore.Handle {
+  private record ClosedWrite(long closedAt, List<byte[]> packedKeys) {}
+
+  private final Set<LocalWrite> open = new HashSet<>();
+  private final Deque<ClosedWrite> recent = new ArrayDeque<>();
   private volatile @Nullable BloomFilter current;
   private @Nullable BloomFilter next;
 
+  /** When the last rebuild was committed. */
+  private long builtAt;
+
+  /** Until then, the last commit of an earlier process may still be on its way. */
+  private boolean builtOnce;
+
+  private long pausedUntil = System.nanoTime();
+
   @Override
   public Optional<Complete> inspect(boolean verify) {
+    long now = System.nanoTime();
+    forgetWritesClosedBefore(now - GuardStore.LATE_COMMIT_TIME.toNanos());
     return Optional.ofNullable(current)
-        .map(filter -> new Complete(filter.hasher(), filter.health()));
+        .map(filter -> new Complete(builtAt, Duration.ofNanos(now - builtAt), filter.health()));
+  }
+
+  private synchronized void forgetWritesClosedBefore(long time) {
+    while (!recent.isEmpty() && recent.getFirst().closedAt - time < 0) {
+      recent.removeFirst();
+    }
   }
 
   @Override
-  public boolean mightContain(byte[] key) {
+  public boolean[] mightContain(List<byte[]> keys) {
     BloomFilter filter = current;
     if (filter == null) {
       throw new FilterUnavailableException("there is no complete filter", null);
     }
-    return filter.mightContain(key);
+    boolean[] present = new boolean[keys.size()];
+    for (int i = 0; i < present.length; i++) {
+      present[i] = filter.mightContain(keys.get(i));
+    }
+    return present;
   }
 
   @Override
-  public synchronized void pin(String id, byte[] key) {
-    pinned.put(id, key);
+  public OpenWrite beginWrite() {
+    return new LocalWrite();
   }
 
-  @Override
-  public synchronized void unpin(List<String> ids) {
-    ids.forEach(pinned::remove);
-  }
+  private final class LocalWrite implements OpenWrite {
+    private final List<byte[]> pinned = new ArrayList<>();
 
-  @Override
-  public synchronized boolean isPinned(String id) {
-    return pinned.containsKey(id);
-  }
-
-  @Override
-  public synchronized void add(byte[] key) {
-    try {
-      if (next != null) {
-        next.add(key);
+    @Override
+    public boolean add(List<byte[]> keys) {
+      synchronized (LocalStore.this) {
+        open.add(this);
+        pinned.addAll(keys);
+        boolean hadFilter = current != null;
+        next = addOrDrop(next, keys);
+        current = addOrDrop(current, keys);
+        return !hadFilter || current != null;
       }
-    } catch (FilterFullException e) {
-      // The rebuild is lost, but the filter that answers may still be good.
-      next = null;
     }
-    BloomFilter filter = current;
-    if (filter != null) {
-      filter.add(key);
+
+    @Override
+    public void close() {
+      synchronized (LocalStore.this) {
+        if (open.remove(this)) {
+          recent.addLast(new ClosedWrite(System.nanoTime(), KeyLists.pack(pinned)));
+        }
+      }
+    }
+  }
+
+  /** Returns the filter, or null if it cannot take the keys. */
+  private static @Nullable BloomFilter addOrDrop(@Nullable BloomFilter filter, List<byte[]> keys) {
+    try {
+      if (filter != null) {
+        keys.forEach(filter::add);
+      }
+      return filter;
+    } catch (FilterFullException e) {
+      return null;
     }
   }
 
   @Override
-  public synchronized void invalidate() {
+  public synchronized void invalidate(Duration pause) {
     current = null;
     next = null;
+    pausedUntil = System.nanoTime() + pause.toNanos();
   }
 
   @Override
-  public Optional<Rebuild> tryRebuild(Callable<Long> capacity, double fpp, KeyHasher hasher)
-      throws Exception {
-    BloomFilter filter = BloomFilter.create(capacity.call(), fpp, hasher, Workspace.defaults());
+  public Rebuild beginRebuild(
+      Callable<Long> capacity, double fpp, KeyHasher hasher, boolean requested) throws Exception {
     synchronized (this) {
-      pinned.values().forEach(filter::add);
+      if (!requested && System.nanoTime() - pausedUntil < 0) {
+        throw new Postponed(Postponed.Cause.PAUSED);
+      }
+    }
+    BloomFilter filter = BloomFilter.create(capacity.call(), fpp, hasher, Workspace.defaults());
+    List<ClosedWrite> closed;
+    synchronized (this) {
+      open.forEach(write -> write.pinned.forEach(filter::add));
+      closed = List.copyOf(recent);
       next = filter;
     }
-    return Optional.of(
-        new Rebuild() {
-          @Override
-          public void add(ByteSlices keys) {
-            filter.add(keys, new boolean[keys.size()]);
-          }
-
-          @Override
-          public void commit() {
-            if (!end(filter, true)) {
-              throw new IllegalStateException(
-                  "the rebuild was overtaken by an invalidation or by writes");
-            }
-          }
-
-          @Override
-          public void close() {
-            end(filter, false);
-          }
-        });
-  }
-
-  private synchronized boolean end(BloomFilter filter, boolean commit) {
-    if (next != filter) {
-      return false;
+    for (ClosedWrite write : closed) {
+      write.packedKeys.forEach(packed -> KeyLists.unpack(packed).forEach(filter::add));
     }
-    current = commit ? filter : current;
-    next = null;
-    return true;
+    return new LocalRebuild(filter);
   }
+
+  private final class LocalRebuild implements Rebuild {
+    private final BloomFilter filter;
+
+    LocalRebuild(BloomFilter filter) {
+      this.filter = filter;
+    }
+
+    @Override
+    public boolean mayLackPins() {
+      return !builtOnce;
+    }
+
+    @Override
+    public void add(List<byte[]> keys) {
+      filter.add(KeyLists.slices(keys), new boolean[keys.size()]);
+    }
+
+    @Override
+    public void commit() throws Postponed {
+      synchronized (LocalStore.this) {
+        if (next != filter) {
+          throw new Postponed(Postponed.Cause.OVERTAKEN);
+        }
+        current = filter;
+        builtAt = System.nanoTime();
+        builtOnce = true;
+      }
+    }
+
+    @Override
+    public void close() {
+      synchronized (LocalStore.this) {
+        next = null;
+      }
+    }
+  }
+
+  @Override
+  public void close() {}
 }

@@ -1,19 +1,36 @@
 package org.bitsieve.guard;
 
 import java.time.Duration;
-import org.bitsieve.key.Key;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a guard was built with. */
+/**
+ * What a guard was built with.
+ *
+ * @param fppLimit the observed rate that starts a rebuild
+ * @param minimumAge how old the filter must be for such a rebuild
+ * @param maximumAge the age at which the filter is rebuilt in any case
+ */
 record Settings(
     KeySource source,
-    GuardStore store,
     double fpp,
     double fppLimit,
-    long expectedKeys,
-    @Nullable Duration schedule,
-    Duration quietTime) {
-  byte[] bytes(Object key) {
-    return Key.of(key instanceof CharSequence text ? source.normalize(text.toString()) : key);
+    Duration minimumAge,
+    @Nullable Duration maximumAge,
+    long expectedKeys) {
+  /** Returns the forms of a key that is being stored, of which there must be one. */
+  List<byte[]> storedForms(Object key) {
+    // A number that is stored in a text column becomes its text.
+    List<byte[]> forms = source.forms(key);
+    if (forms.isEmpty() && KeyForms.isInteger(key)) {
+      forms = source.forms(key.toString());
+    }
+    if (forms.isEmpty()) {
+      throw new IllegalArgumentException(
+          "this "
+              + key.getClass().getSimpleName()
+              + " is not a value of the guarded column's type");
+    }
+    return forms;
   }
 }

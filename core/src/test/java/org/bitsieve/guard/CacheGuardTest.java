@@ -1,21 +1,33 @@
 package org.bitsieve.guard;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.bitsieve.Fixtures.binomialCeiling;
 import static org.bitsieve.Fixtures.race;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
 import java.util.stream.LongStream;
+import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.filter.Health;
 import org.bitsieve.guard.GuardStatus.State;
+import org.bitsieve.guard.GuardStore.Complete;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -33,7 +45,7 @@ class CacheGuardTest {
 
   private void start(CacheGuard.Builder builder, long count) {
     LongStream.range(0, count).forEach(rows::add);
-    guard = builder.start();
+    guard = builder.audit(0).start();
     guard.ready().join();
   }
 
@@ -82,6 +94,7 @@ class CacheGuardTest {
                     throw new IllegalStateException("connection reset");
                   }
                 })
+            .audit(0)
             .start();
     assertThat(guard.status().state()).isEqualTo(State.LOADING);
     assertThat(reachTheDatabase(0, 2000)).isEqualTo(2000);
@@ -133,6 +146,8 @@ class CacheGuardTest {
 
     assertThat(guard.status().rebuilds()).isGreaterThan(50);
     assertThat(reachTheDatabase(0, stored.get())).isEqualTo(stored.get());
+    guard.rebuild().join();
+    assertThat(reachTheDatabase(-10_000, 0)).isLessThanOrEqualTo(binomialCeiling(10_000, 0.005));
   }
 
   @Test
@@ -150,17 +165,17 @@ class CacheGuardTest {
   }
 
   @Test
-  void observesMistakesAndRecoversByInvalidation() throws Exception {
+  void aMistakeWhileObservingInvalidatesTheFilter() throws Exception {
     start(CacheGuard.forOnlyWriter(table).fpp(1e-9).observeOnly(), 10);
     rows.add(99L);
 
-    assertThat(finds(99)).isTrue();
     assertThat(finds(100)).isFalse();
+    assertThat(guard.status().state()).isEqualTo(State.OBSERVING);
+    assertThat(finds(99)).isTrue();
     assertThat(guard.status())
-        .extracting(GuardStatus::state, GuardStatus::turnedAway, GuardStatus::mistakes)
-        .containsExactly(State.OBSERVING, 2L, 1L);
+        .extracting(GuardStatus::turnedAway, GuardStatus::audited, GuardStatus::mistakes)
+        .containsExactly(2L, 2L, 1L);
     guard.setObserveOnly(false);
-    guard.invalidate();
     assertThat(finds(99)).isTrue();
     await(() -> guard.status().rebuilds() == 2 && guard.status().state() == State.GUARDING);
     assertThat(reachTheDatabase(99, 101)).isEqualTo(1);
@@ -185,5 +200,110 @@ class CacheGuardTest {
     assertThat(guard.status().falsePositives()).isGreaterThan(100);
     assertThat(LongStream.of(lucky).map(id -> reachTheDatabase(id, id + 1)).sum())
         .isLessThan(lucky.length / 2);
+  }
+
+  @Test
+  void auditsTheFirstDenialsOfEachSecond() {
+    long start = System.nanoTime();
+    guard = CacheGuard.forOnlyWriter(table).fpp(1e-9).start();
+    guard.ready().join();
+    LongStream.range(0, 100_000).forEach(this::finds);
+    long seconds = 1 + Duration.ofNanos(System.nanoTime() - start).toSeconds();
+
+    assertThat(guard.status().turnedAway()).isEqualTo(100_000);
+    assertThat(guard.status().audited()).isBetween(50L, 50 * seconds);
+  }
+
+  @Test
+  void findsLogsAndHealsWritesThatBypassItAndThenBacksOff() throws Exception {
+    List<String> log = new CopyOnWriteArrayList<>();
+    Logger logger = Logger.getLogger(CacheGuard.class.getName());
+    logger.setFilter(record -> !log.add(new SimpleFormatter().formatMessage(record)));
+    try {
+      guard = CacheGuard.forOnlyWriter(table).fpp(1e-9).start();
+      guard.ready().join();
+      rows.add(12345L);
+      assertThat(finds(12345)).isTrue();
+      await(() -> guard.status().rebuilds() == 2 && guard.status().state() == State.GUARDING);
+      rows.add(2L);
+      assertThat(finds(12345) && finds(2)).isTrue();
+      await(() -> guard.status().reason().contains("paused"));
+    } finally {
+      logger.setFilter(null);
+    }
+
+    assertThat(reachTheDatabase(100, 1100)).isEqualTo(1000);
+    assertThat(guard.status().mistakes()).isEqualTo(2);
+    assertThat(String.join("\n", log))
+        .containsSubsequence("GUARDING", "bypasses", "in 0 s", "LOADING", "GUARDING", "in 5 s")
+        .doesNotContain("12345");
+  }
+
+  @Test
+  void findsACommitThatLandsAfterItsWriteClosedAndAfterARebuild() {
+    start(CacheGuard.forOnlyWriter(table).fpp(1e-9), 0);
+    try (Write write = guard.beginWrite()) {
+      write.recordAll(List.of(7, 8));
+    }
+    guard.rebuild().join();
+
+    assertThat(reachTheDatabase(7, 9)).isEqualTo(2);
+    assertThat(reachTheDatabase(9, 100)).isZero();
+  }
+
+  @Test
+  void aBatchAsksTheStoreOnceAndOnlyForKeysThatMayExist() {
+    start(CacheGuard.forOnlyWriter(table).fpp(1e-9), 3);
+    List<List<Long>> asked = new ArrayList<>();
+    CacheGuard.BatchLookup<Long, String, RuntimeException> store =
+        keys -> {
+          asked.add(keys);
+          return Map.of(0L, "row");
+        };
+
+    assertThat(guard.getAll(List.of(9L, 2L, 8L, 0L), store)).isEqualTo(Map.of(0L, "row"));
+    assertThat(guard.getAll(List.of(9L), store)).isEmpty();
+    assertThat(asked).containsExactly(List.of(2L, 0L));
+    assertThat(guard.status().falsePositives()).isEqualTo(1);
+  }
+
+  @Test
+  void everyJavaTypeOfAKeyIsNormalized() {
+    UUID id = new UUID(-1, -2);
+    KeySource upperCase =
+        new KeySource() {
+          @Override
+          public void forEach(Consumer<Object> sink) {
+            sink.accept(id.toString());
+          }
+
+          @Override
+          public String normalize(String key) {
+            return key.toUpperCase(Locale.ROOT);
+          }
+        };
+    start(CacheGuard.forOnlyWriter(upperCase), 0);
+
+    assertThat(List.of(id, id.toString(), id.toString().getBytes(UTF_8)))
+        .allMatch(key -> guard.get(key, () -> Optional.of(key)).isPresent());
+  }
+
+  @Test
+  void rebuildsThatDoNotLowerTheRateBackOff() {
+    start(CacheGuard.forOnlyWriter(table), 0);
+    GuardState counts = new GuardState("test", new LocalStore(), false);
+    RebuildPolicy policy =
+        new RebuildPolicy(new Settings(table, 0.01, 0.03, Duration.ofMinutes(1), null, 0), counts);
+    Health health = BloomFilter.create(10, 0.01).health();
+    List<Integer> minutes = new ArrayList<>();
+    for (int filter = 1; filter <= 4; filter++) {
+      int age = 0;
+      for (; !policy.isDue(new Complete(filter, Duration.ofMinutes(age), health)); age++) {
+        counts.falsePositives.add(10_000);
+      }
+      minutes.add(age);
+    }
+
+    assertThat(minutes).containsExactly(1, 2, 4, 8);
   }
 }

@@ -32,6 +32,7 @@ public final class GuardMetrics implements MeterBinder {
         .tag("name", name)
         .register(registry);
     counter(registry, "turned.away", "Lookups that the filter denied", GuardStatus::turnedAway);
+    counter(registry, "audited", "Denied lookups that went to the store anyway", GuardStatus::audited);
     counter(
         registry,
         "false.positives",
@@ -40,7 +41,7 @@ public final class GuardMetrics implements MeterBinder {
     counter(
         registry,
         "mistakes",
-        "Lookups denied that found something, while observing",
+        "Audited lookups that found something",
         GuardStatus::mistakes);
     counter(registry, "rebuilds", "Rebuilds completed by this instance", GuardStatus::rebuilds);
   }

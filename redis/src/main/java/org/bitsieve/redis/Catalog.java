@@ -3,75 +3,140 @@ package org.bitsieve.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lettuce.core.protocol.CommandType;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.bitsieve.redis.Command.Reply;
+import org.bitsieve.redis.Exchange.Mode;
 import org.bitsieve.store.FilterUnavailableException;
 
 /** The Redis hash that holds a filter's manifest, and each generation's count of set bits. */
 final class Catalog {
-  /** A repeat of a swap that has happened succeeds. Counts are kept for the generations listed. */
+  /**
+   * The arguments are three fields' names, their old values, their new values, and the counts to
+   * keep. A repeat of a swap that has happened succeeds. It deletes first, which a full server
+   * allows.
+   */
   private static final String SWAP =
       """
-      local now = redis.call('HGET', KEYS[1], 'manifest') or ''
-      if now ~= ARGV[1] and now ~= ARGV[2] then return 0 end
+      local now = redis.call('HMGET', KEYS[1], ARGV[1], ARGV[2], ARGV[3])
+      local function matches(at)
+        for i = 1, 3 do if (now[i] or '') ~= ARGV[at + i] then return false end end
+        return true
+      end
+      if not matches(3) and not matches(6) then return 0 end
       local counts = {}
-      for i = 3, #ARGV do counts[i] = redis.call('HGET', KEYS[1], ARGV[i]) or '0' end
+      for i = 10, #ARGV do counts[i] = redis.call('HGET', KEYS[1], ARGV[i]) or '0' end
       redis.call('DEL', KEYS[1])
-      if ARGV[2] ~= '' then redis.call('HSET', KEYS[1], 'manifest', ARGV[2]) end
-      for i = 3, #ARGV do redis.call('HSET', KEYS[1], ARGV[i], counts[i]) end
+      for i = 1, 3 do
+        if ARGV[6 + i] ~= '' then redis.call('HSET', KEYS[1], ARGV[i], ARGV[6 + i]) end
+      end
+      for i = 10, #ARGV do redis.call('HSET', KEYS[1], ARGV[i], counts[i]) end
       return 1
       """;
 
   private static final String COUNT =
       """
       if redis.call('HEXISTS', KEYS[1], ARGV[1]) == 0 then return -1 end
-      if ARGV[2] == '0' then return tonumber(redis.call('HGET', KEYS[1], ARGV[1])) end
       return redis.call('HINCRBY', KEYS[1], ARGV[1], ARGV[2])
       """;
 
+  /** The manifest as it is stored, and the primaries just after it was read. */
+  record Reading(Manifest manifest, List<Server> primaries) {}
+
   final Link link;
   final String name;
+  final Policy policy;
+  final Trust trust = new Trust(this);
   private final byte[] key;
-  private final int chosenReplicas;
 
-  Catalog(Link link, String name, int chosenReplicas) {
-    this.chosenReplicas = chosenReplicas;
+  Catalog(Link link, String name, Policy policy) {
     if (name.isEmpty()) {
       throw new IllegalArgumentException("a shared filter needs a name");
     }
     this.link = link;
     this.name = name;
-    key = ("bitsieve:manifest:" + name).getBytes(UTF_8);
+    this.policy = policy;
+    key = key("manifest");
   }
 
-  /** Returns the replicas that a change must reach: those that the caller chose, if it did. */
-  int replicas(Manifest manifest) {
-    return chosenReplicas >= 0 ? chosenReplicas : manifest.replicas();
+  /** Returns the name of one of the filter's Redis keys. */
+  byte[] key(String purpose) {
+    return ("bitsieve:" + purpose + ":" + name).getBytes(UTF_8);
   }
 
-  Manifest read() {
-    link.checkPrimary();
-    String text = link.read(Command.of(CommandType.HGET, key).add("manifest")).texts().get(0);
+  /** Reads the manifest, with no check that the servers can be believed. */
+  Reading peek() {
+    Command get = Command.of(CommandType.HMGET, key);
+    Manifest.FIELDS.forEach(get::add);
+    Link.Survey survey = link.survey(get);
     try {
-      return Manifest.decode(text);
+      return new Reading(Manifest.decode(survey.reply().texts()), survey.primaries());
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
       throw new FilterUnavailableException(
           this + " has a manifest that cannot be read: " + e.getMessage(), e);
     }
   }
 
+  /** Reads the manifest, and throws unless the servers can be believed or it has no generation. */
+  Manifest read() {
+    return trust.read();
+  }
+
   /** Replaces the manifest, unless another client has changed it. */
   boolean swap(Manifest from, Manifest to) {
-    Command swap = Command.script(SWAP, key).add(from.encode()).add(to.encode());
+    return swap(from, to, to.roster());
+  }
+
+  /** As {@link #swap(Manifest, Manifest)}, on the servers of another roster than the new one. */
+  boolean swap(Manifest from, Manifest to, Roster servers) {
+    Command swap = Command.script(SWAP, key);
+    Stream.of(Manifest.FIELDS, from.encode(), to.encode()).flatMap(List::stream).forEach(swap::add);
     Stream.of(to.current(), to.next())
         .filter(Objects::nonNull)
         .forEach(generation -> swap.add(field(generation)));
-    return link.write(swap, replicas(to)).number(0) == 1;
+    return run(List.of(swap), servers, Mode.WRITE).get(0).number(0) == 1;
+  }
+
+  List<Reply> run(List<Command> commands, Roster roster, Mode mode) {
+    return link.run(commands, policy.checksServers() ? roster : roster.withShards(List.of()), mode);
+  }
+
+  /** Runs a command whose loss, or whose answer from an old copy, can hide no key. */
+  Reply hint(Command command) {
+    return link.run(List.of(command), Roster.NONE, Mode.HINT).get(0);
+  }
+
+  /**
+   * Runs writes until they have reached every server of a roster that is still in force when they
+   * end. They may be run more than once.
+   */
+  <T> T confirmed(Function<Roster, T> writes) {
+    for (Roster roster = read().roster(), now; ; roster = now) {
+      try {
+        T result = writes.apply(roster);
+        now = read().roster();
+        if (now.equals(roster)) {
+          return result;
+        }
+      } catch (FilterUnavailableException e) {
+        now = ServersChanged.caused(e) ? read().roster() : roster;
+        if (now.equals(roster)) {
+          throw e;
+        }
+      }
+    }
   }
 
   /** Adds to a generation's count and returns it, or -1 if the generation is no longer listed. */
   long count(Generation generation, long added) {
-    return link.write(Command.script(COUNT, key).add(field(generation)).add(added), 0).number(0);
+    if (added != 0) {
+      return hint(Command.script(COUNT, key).add(field(generation)).add(added)).number(0);
+    }
+    Command get = Command.of(CommandType.HGET, key).add(field(generation));
+    String count = link.run(List.of(get), Roster.NONE, Mode.READ).get(0).texts().get(0);
+    return count.isEmpty() ? -1 : Long.parseLong(count);
   }
 
   private static String field(Generation generation) {
@@ -81,6 +146,15 @@ final class Catalog {
   FilterUnavailableException lost(String what) {
     return new FilterUnavailableException(
         this + " " + what + " (deleted, evicted, expired or flushed); publish or rebuild it", null);
+  }
+
+  FilterUnavailableException doubted() {
+    return new FilterUnavailableException(
+        this
+            + " may have lost keys, because Redis has restarted or has failed over to a server that"
+            + " is not known to hold every add; publish it again, or, if you know that"
+            + " nothing was lost, trust it (RedisFilters.trust, or bitsieve publish --trust)",
+        null);
   }
 
   @Override

@@ -2,7 +2,6 @@ package org.bitsieve.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lettuce.core.RedisFuture;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.output.CommandOutput;
@@ -14,24 +13,23 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** One command on one key. It may be sent more than once. */
+/** One command, with at most one slot's keys. It may be sent more than once. */
 final class Command {
-  private static final ProtocolKeyword BITFIELD_RO =
-      new ProtocolKeyword() {
-        private final byte[] bytes = toString().getBytes(UTF_8);
+  /** An enum, because Lettuce 6 names a command by {@code name()} and 7 by {@code toString()}. */
+  @SuppressWarnings({"ImmutableEnumChecker", "deprecation"}) // Lettuce only reads the bytes.
+  private enum Keyword implements ProtocolKeyword {
+    BITFIELD_RO;
 
-        @Override
-        public byte[] getBytes() {
-          return bytes;
-        }
+    private final byte[] bytes = name().getBytes(UTF_8);
 
-        @Override
-        public String toString() {
-          return "BITFIELD_RO";
-        }
-      };
+    @Override
+    public byte[] getBytes() {
+      return bytes;
+    }
+  }
 
   final byte[] key;
 
@@ -43,6 +41,11 @@ final class Command {
     this.key = key;
   }
 
+  /** Returns a command for a server that the caller picks. */
+  static Command of(ProtocolKeyword type) {
+    return new Command(type, new byte[0]);
+  }
+
   static Command of(ProtocolKeyword type, byte[] key) {
     Command command = new Command(type, key);
     command.args.addKey(key);
@@ -50,7 +53,7 @@ final class Command {
   }
 
   static Command bitfield(byte[] key, boolean writes) {
-    return of(writes ? CommandType.BITFIELD : BITFIELD_RO, key);
+    return of(writes ? CommandType.BITFIELD : Keyword.BITFIELD_RO, key);
   }
 
   /** Users' text reaches a script only as its keys and arguments. The keys share a slot. */
@@ -74,8 +77,8 @@ final class Command {
     return this;
   }
 
-  RedisFuture<Reply> send(StatefulRedisConnection<byte[], byte[]> node) {
-    return node.async().dispatch(type, new Collector(), args);
+  CompletableFuture<Reply> send(StatefulRedisConnection<byte[], byte[]> node) {
+    return node.async().dispatch(type, new Collector(), args).toCompletableFuture();
   }
 
   /** A reply, flattened: its integers in order, and its strings in order with nil as empty. */
@@ -90,6 +93,10 @@ final class Command {
 
     byte[] bytes(int index) {
       return strings.get(index);
+    }
+
+    List<byte[]> strings() {
+      return strings;
     }
 
     List<String> texts() {

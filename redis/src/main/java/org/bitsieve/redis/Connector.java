@@ -1,89 +1,96 @@
 package org.bitsieve.redis;
 
-import io.lettuce.core.AbstractRedisClient;
+import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
-import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.cluster.RedisClusterClient;
-import io.lettuce.core.resource.ClientResources;
-import io.lettuce.core.resource.Delay;
-import java.net.URI;
+import io.lettuce.core.codec.ByteArrayCodec;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a client of our own from a URL. */
-final class Connector {
-  private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(10);
+/** Opens connections, with the login and TLS settings that the user gave. Its calls block. */
+final class Connector implements AutoCloseable {
+  private final RedisClient client;
+  private final boolean ownsClient;
 
-  private Connector() {}
+  /** Gives the first address to ask, or null for the client's own default. */
+  private final Supplier<@Nullable RedisURI> entry;
 
-  static RedisFilters connect(String url, @Nullable String password) {
-    RedisURI uri = parse(url, password);
-    // Lettuce's own pause between attempts grows to 30 seconds.
-    ClientResources resources =
-        ClientResources.builder()
-            .reconnectDelay(
-                Delay.exponential(Duration.ZERO, Duration.ofSeconds(1), 2, TimeUnit.MILLISECONDS))
-            .build();
-    RedisClient single = RedisClient.create(resources, uri);
-    RedisClusterClient cluster =
-        uri.getSentinels().isEmpty() && uri.getSocket() == null
-            ? RedisClusterClient.create(resources, uri)
-            : null;
-    Runnable shutdown =
-        () -> {
-          stop(single);
-          stop(cluster);
-          resources.shutdown(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
-        };
-    try {
-      return new RedisFilters(
-          cluster != null && isCluster(single)
-              ? new Link(cluster, () -> new Topology.Cluster(cluster))
-              : new Link(single, () -> new Topology.Single(single)),
-          shutdown);
-    } catch (RuntimeException e) {
-      shutdown.run();
-      throw e instanceof RedisException ? Link.unavailable(e) : e;
-    }
+  private volatile Duration timeout;
+
+  private Connector(
+      RedisClient client,
+      boolean ownsClient,
+      Supplier<@Nullable RedisURI> entry,
+      Duration timeout) {
+    this.client = client;
+    this.ownsClient = ownsClient;
+    this.entry = entry;
+    this.timeout = timeout;
   }
 
-  private static void stop(@Nullable AbstractRedisClient client) {
-    if (client != null) {
+  static Connector of(RedisURI uri) {
+    RedisClient client = RedisClient.create();
+    client.setOptions(ClientOptions.builder().autoReconnect(false).build());
+    return new Connector(client, true, () -> uri, uri.getTimeout());
+  }
+
+  static Connector of(RedisClient client, @Nullable RedisURI uri) {
+    return new Connector(client, false, () -> uri, RedisUrl.DEFAULT_TIMEOUT);
+  }
+
+  /** Commands go to each node's own connection, since WAIT must follow its writes on the same. */
+  static Connector of(RedisClusterClient cluster) {
+    RedisClient client = RedisClient.create(cluster.getResources());
+    client.setOptions(cluster.getOptions());
+    Supplier<@Nullable RedisURI> anyNode =
+        () -> {
+          List<RedisURI> nodes = cluster.getPartitions().stream().map(n -> n.getUri()).toList();
+          return nodes.get(ThreadLocalRandom.current().nextInt(nodes.size()));
+        };
+    return new Connector(client, true, anyNode, RedisUrl.DEFAULT_TIMEOUT);
+  }
+
+  /** Returns the timeout of the user's settings, which a caller's client shows once connected. */
+  Duration timeout() {
+    return timeout;
+  }
+
+  /** With Sentinel, each call asks anew which server is the primary. */
+  StatefulRedisConnection<byte[], byte[]> connect() {
+    RedisURI uri = entry.get();
+    StatefulRedisConnection<byte[], byte[]> connection =
+        uri == null
+            ? client.connect(ByteArrayCodec.INSTANCE)
+            : client.connect(ByteArrayCodec.INSTANCE, uri);
+    if (connection.getTimeout().toMillis() > 0) {
+      timeout = connection.getTimeout();
+    }
+    return connection;
+  }
+
+  /** Connects to {@code host:port}, which a server has named. */
+  StatefulRedisConnection<byte[], byte[]> connect(String address) {
+    int colon = address.lastIndexOf(':');
+    RedisURI.Builder uri =
+        RedisURI.Builder.redis(
+                address.substring(0, colon), Integer.parseInt(address.substring(colon + 1)))
+            .withTimeout(timeout);
+    RedisURI settings = entry.get();
+    if (settings != null) {
+      uri.withSsl(settings).withAuthentication(settings);
+    }
+    return client.connect(ByteArrayCodec.INSTANCE, uri.build());
+  }
+
+  @Override
+  public void close() {
+    if (ownsClient) {
       client.shutdown(Duration.ZERO, Duration.ofSeconds(1));
     }
-  }
-
-  private static boolean isCluster(RedisClient client) {
-    try (StatefulRedisConnection<String, String> probe = client.connect()) {
-      return probe.sync().info("cluster").contains("cluster_enabled:1");
-    }
-  }
-
-  @SuppressWarnings("UnusedException") // The cause would repeat the URL, and so its password.
-  private static RedisURI parse(String url, @Nullable String password) {
-    // Unescaped, these would make part of a password the host, and so part of an error.
-    if (url.lastIndexOf('@') >= 0 && !url.matches("[^/]*//[^/?#@]*@[^@]*")) {
-      throw new IllegalArgumentException(
-          "the Redis URL is malformed; percent-encode any @ / ? # in its password");
-    }
-    RedisURI uri;
-    try {
-      uri = RedisURI.create(url);
-    } catch (RuntimeException e) {
-      throw new IllegalArgumentException(
-          "the Redis URL is malformed; write it as redis://host:port, rediss://host:port or redis-sentinel://host:port#name");
-    }
-    URI parts = URI.create(url);
-    if (parts.getQuery() == null || !parts.getQuery().contains("timeout=")) {
-      uri.setTimeout(DEFAULT_TIMEOUT);
-    }
-    if (password != null) {
-      String user = parts.getUserInfo() == null ? "" : parts.getUserInfo().split(":", -1)[0];
-      uri.setAuthentication(user.isEmpty() ? "default" : user, password.toCharArray());
-    }
-    return uri;
   }
 }

@@ -3,6 +3,7 @@ package org.bitsieve.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -32,21 +33,30 @@ record Generation(long id, int side, int pieceWords, KeyHasher hasher, Shape sha
 
   private static final SecureRandom IDS = new SecureRandom();
 
+  /** An id is the time in milliseconds, and then this many random bits. */
+  private static final int RANDOM_BITS = 20;
+
   /** Ids rise, so that a client that stalled cannot undo the work of a later one. */
+  static long idAfter(long lastId) {
+    return Math.max(lastId, System.currentTimeMillis() << RANDOM_BITS)
+        + 1
+        + IDS.nextInt(1 << RANDOM_BITS);
+  }
+
   static Generation create(long lastId, int side, KeyHasher hasher, Shape shape) {
     int window = windowWords(shape);
     long wanted =
         Math.max(MIN_PIECE_WORDS, Math.min(MAX_PIECE_WORDS, shape.layout().words() / USUAL_PIECES));
-    return new Generation(
-        Math.max(lastId, System.currentTimeMillis() << 20) + 1 + IDS.nextInt(1 << 20),
-        side,
-        (int) (wanted - wanted % window),
-        hasher,
-        shape);
+    return new Generation(idAfter(lastId), side, (int) (wanted - wanted % window), hasher, shape);
   }
 
   private static int windowWords(Shape shape) {
     return 8 * (shape.layout() instanceof LineLayout line ? line.slices() * line.sliceLines() : 1);
+  }
+
+  /** Returns the time since it was begun. */
+  Duration age() {
+    return Duration.ofMillis(Math.max(0, System.currentTimeMillis() - (id >> RANDOM_BITS)));
   }
 
   BlockedLayout layout() {

@@ -8,23 +8,28 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a shared filter consists of at one moment. Its text is stored once, and replaced whole.
+ * What a shared filter consists of at one moment. It is stored once, and replaced whole.
  *
- * @param lastId the id of the last generation that was begun
+ * @param source the fingerprint of a cache guard's keys, or "" for a plain filter
+ * @param lastId the highest id given to a generation or to a notice in its pieces
  * @param origin the id of the generation that began empty, or 0 if the current one was filled first
  * @param current the generation that answers
  * @param next a replacement, which takes adds too once it is {@code ready}
  * @param previous one that was replaced or given up, which takes adds until its pieces are gone
  */
 record Manifest(
-    int replicas,
+    Roster roster,
+    String source,
     long lastId,
     long origin,
     @Nullable Generation current,
     @Nullable Generation next,
     boolean ready,
     @Nullable Generation previous) {
-  static final Manifest NONE = new Manifest(0, 0, 0, null, null, false, null);
+  static final Manifest NONE = new Manifest(Roster.NONE, "", 0, 0, null, null, false, null);
+
+  /** The fields of the Redis hash, in the order of {@link #encode}. */
+  static final List<String> FIELDS = List.of("manifest", "servers", "source");
 
   private static final String FORMAT = "1";
 
@@ -33,21 +38,54 @@ record Manifest(
     return Stream.of(previous, current, ready ? next : null).filter(Objects::nonNull).toList();
   }
 
+  List<Generation> generations() {
+    return Stream.of(previous, current, next).filter(Objects::nonNull).toList();
+  }
+
   boolean isEmpty() {
     return current == null && next == null && previous == null;
   }
 
-  Manifest preparing(Generation replacement, int required) {
-    return new Manifest(required, replacement.id(), origin, current, replacement, false, previous);
+  /** Tells whether Redis may have lost keys of this generation. */
+  boolean isDoubted(Generation generation) {
+    return generation.id() <= roster.doubtedId();
+  }
+
+  /** Tells whether a notice in a piece is of a change that this manifest already shows. */
+  boolean explains(long notice) {
+    // Release 0.1 announces a replacement by the id that it had while it was being prepared.
+    return notice <= lastId && (ready || next == null || notice != next.id());
+  }
+
+  Manifest with(Roster other) {
+    return new Manifest(other, source, lastId, origin, current, next, ready, previous);
+  }
+
+  Manifest withSource(String other) {
+    return new Manifest(roster, other, lastId, origin, current, next, ready, previous);
+  }
+
+  /**
+   * Returns it with a new {@link #lastId}, which tells clients with older manifests of a change.
+   */
+  Manifest withNotice() {
+    return new Manifest(
+        roster, source, Generation.idAfter(lastId), origin, current, next, ready, previous);
+  }
+
+  Manifest preparing(Generation replacement) {
+    return new Manifest(
+        roster, source, replacement.id(), origin, current, replacement, false, previous);
   }
 
   Manifest prepared() {
-    return new Manifest(replicas, lastId, origin, current, next, true, previous);
+    return new Manifest(roster, source, lastId, origin, current, next, true, previous).withNotice();
   }
 
   Manifest switched(boolean filled) {
     return new Manifest(
-        replicas,
+        roster,
+        source,
         lastId,
         filled ? 0 : Objects.requireNonNull(next).id(),
         /* current= */ next,
@@ -57,50 +95,57 @@ record Manifest(
   }
 
   Manifest abandoned() {
-    return new Manifest(replicas, lastId, origin, current, null, false, next);
-  }
-
-  Manifest retired() {
-    return new Manifest(replicas, lastId, origin, null, null, false, current);
+    return new Manifest(roster, source, lastId, origin, current, null, false, next);
   }
 
   Manifest cleared() {
-    return new Manifest(replicas, lastId, origin, current, next, ready, null);
+    return new Manifest(roster, source, lastId, origin, current, next, ready, null);
   }
 
-  String encode() {
-    return isEmpty()
-        ? ""
-        : "format "
-            + FORMAT
-            + "\nreplicas "
-            + replicas
-            + "\nlast "
-            + lastId
-            + "\norigin "
-            + origin
-            + line("current", current)
-            + line(ready ? "next" : "preparing", next)
-            + line("previous", previous);
+  List<String> encode() {
+    // A plain filter with no generation leaves nothing behind.
+    return isEmpty() && source.isEmpty()
+        ? List.of("", "", "")
+        : List.of(isEmpty() ? "" : generationLines(), roster.encode(), source);
+  }
+
+  private String generationLines() {
+    return "format "
+        + FORMAT
+        + "\nreplicas "
+        + roster.replicas()
+        + "\nlast "
+        + lastId
+        + "\norigin "
+        + origin
+        + line("current", current)
+        + line(ready ? "next" : "preparing", next)
+        + line("previous", previous);
   }
 
   private static String line(String role, @Nullable Generation generation) {
     return generation == null ? "" : "\n" + role + " " + generation.encode();
   }
 
-  static Manifest decode(String text) {
-    if (text.isEmpty()) {
-      return NONE;
+  static Manifest decode(List<String> fields) {
+    if (fields.get(0).isEmpty()) {
+      Roster roster = Roster.decode(fields.get(1), 0);
+      return new Manifest(roster, fields.get(2), roster.doubtedId(), 0, null, null, false, null);
     }
     Map<String, String> lines = new HashMap<>();
-    text.lines().map(line -> line.split(" ", 2)).forEach(parts -> lines.put(parts[0], parts[1]));
+    fields
+        .get(0)
+        .lines()
+        .map(line -> line.split(" ", 2))
+        .forEach(parts -> lines.put(parts[0], parts[1]));
     if (!FORMAT.equals(lines.get("format"))) {
       throw new IllegalArgumentException(
           "format " + lines.get("format") + " is unknown to this release");
     }
     boolean ready = lines.containsKey("next");
     return new Manifest(
-        Integer.parseInt(lines.getOrDefault("replicas", "")),
+        Roster.decode(fields.get(1), Integer.parseInt(lines.getOrDefault("replicas", ""))),
+        fields.get(2),
         Long.parseLong(lines.getOrDefault("last", "")),
         Long.parseLong(lines.getOrDefault("origin", "")),
         generation(lines.get("current")),

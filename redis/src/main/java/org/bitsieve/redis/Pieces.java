@@ -2,30 +2,28 @@ package org.bitsieve.redis;
 
 import io.lettuce.core.protocol.CommandType;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.bitsieve.redis.Command.Reply;
+import org.bitsieve.redis.Exchange.Mode;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.Words;
 
 /**
  * Work on all the pieces of a generation. A piece is a Redis string of big-endian words: the
- * generation's id, its replacement's id or 0, a count of add commands, a spare, then its bits.
+ * generation's id, the latest notice or 0, a count of add commands, a spare, then its bits.
  */
-record Pieces(Catalog catalog, Generation generation, int replicas) {
+record Pieces(Catalog catalog, Generation generation, Roster roster) {
   static final int HEADER_WORDS = 4;
   static final int ID_BIT = 0;
-  static final int SUCCESSOR_BIT = 64;
+  static final int NOTICE_BIT = 64;
   static final int ADDS_BIT = 128;
 
   /** Commands in flight at once; each may carry a megabyte. */
   private static final int ROUND = 16;
-
-  private static final int SEARCH_ROUND = 256;
 
   private static final String IF_OURS =
       "if redis.call('GETRANGE', KEYS[1], 0, 7) ~= ARGV[1] then return -1 end\n";
@@ -38,23 +36,31 @@ record Pieces(Catalog catalog, Generation generation, int replicas) {
         return a > c or (a == c and b > d)
       end
       """;
+
+  /** Redis checks its memory limit only at a script's first write, and not if that is a DEL. */
   private static final String CREATE =
       IS_LATER
           + """
-      if isLater(redis.call('GETRANGE', KEYS[1], 0, 7), ARGV[1]) then return -1 end
-      redis.call('DEL', KEYS[1])
-      redis.call('SETRANGE', KEYS[1], ARGV[2], '\\0')
+      local stored = redis.call('GETRANGE', KEYS[1], 0, 7)
+      if isLater(stored, ARGV[1]) then return -1 end
+      if stored ~= ARGV[1] then
+        redis.call('SET', KEYS[1], '')
+        redis.call('DEL', KEYS[1])
+        redis.call('SETRANGE', KEYS[1], ARGV[2], '\\0')
+      end
       return redis.call('SETRANGE', KEYS[1], 0, ARGV[1])
       """;
+
+  /** It always writes, since WAIT passes over a command that changed nothing. */
   private static final String ANNOUNCE =
       IS_LATER
           + IF_OURS
           + """
-      if not isLater(redis.call('GETRANGE', KEYS[1], 8, 15), ARGV[2]) then
-        redis.call('SETRANGE', KEYS[1], 8, ARGV[2])
-      end
+      local stored = redis.call('GETRANGE', KEYS[1], 8, 15)
+      redis.call('SETRANGE', KEYS[1], 8, isLater(stored, ARGV[2]) and stored or ARGV[2])
       return redis.call('BITCOUNT', KEYS[1], 16, 23)
       """;
+
   private static final String MERGE =
       IF_OURS
           + """
@@ -82,13 +88,13 @@ record Pieces(Catalog catalog, Generation generation, int replicas) {
     return Command.script(source, key(piece)).add(word(generation.id()));
   }
 
-  private void each(IntFunction<Command> command, int required, ObjIntConsumer<Reply> use) {
+  private void each(IntFunction<Command> command, Mode mode, ObjIntConsumer<Reply> use) {
     for (int from = 0; from < generation.pieces(); from += ROUND) {
       List<Command> round =
           IntStream.range(from, Math.min(generation.pieces(), from + ROUND))
               .mapToObj(command)
               .toList();
-      List<Reply> replies = catalog.link.write(round, required);
+      List<Reply> replies = catalog.run(round, roster, mode);
       for (int i = 0; i < replies.size(); i++) {
         use.accept(replies.get(i), from + i);
       }
@@ -104,15 +110,18 @@ record Pieces(Catalog catalog, Generation generation, int replicas) {
 
   /** Makes them empty, each at its full size so that it is never copied to grow. */
   void create() {
-    each(piece -> script(CREATE, piece).add(bytesIn(piece) - 1L), replicas, (reply, piece) -> {});
+    each(piece -> script(CREATE, piece).add(bytesIn(piece) - 1L), Mode.WRITE, (reply, piece) -> {});
   }
 
-  /** Names a replacement in every piece. Tells whether any has, or may have, taken an add. */
-  boolean announce(long successor) {
+  /**
+   * Puts a notice in every piece, which makes a client with an older manifest read it again after
+   * its next add. Tells whether any piece has, or may have, taken an add.
+   */
+  boolean announce(long notice) {
     boolean[] added = {false};
     each(
-        piece -> script(ANNOUNCE, piece).add(word(successor)),
-        replicas,
+        piece -> script(ANNOUNCE, piece).add(word(notice)),
+        Mode.WRITE,
         (reply, piece) -> added[0] |= reply.number(0) != 0);
     return added[0];
   }
@@ -129,7 +138,7 @@ record Pieces(Catalog catalog, Generation generation, int replicas) {
               .add(word(generation.id()))
               .add(bytes.array());
         },
-        replicas,
+        Mode.WRITE,
         this::requireOurs);
   }
 
@@ -138,7 +147,7 @@ record Pieces(Catalog catalog, Generation generation, int replicas) {
     long[] bits = {0};
     each(
         piece -> script(COUNT, piece).add(bytesIn(piece) - 1L),
-        0,
+        Mode.HINT,
         (reply, piece) -> bits[0] += requireOurs(reply, piece));
     return bits[0];
   }
@@ -148,7 +157,7 @@ record Pieces(Catalog catalog, Generation generation, int replicas) {
     long[] part = new long[generation.pieceWords()];
     each(
         piece -> Command.of(CommandType.GETRANGE, key(piece)).add(0).add(bytesIn(piece) - 1L),
-        0,
+        Mode.HINT,
         (reply, piece) -> {
           ByteBuffer bytes = ByteBuffer.wrap(reply.bytes(0));
           if (bytes.capacity() != bytesIn(piece) || bytes.getLong(0) != generation.id()) {
@@ -162,39 +171,20 @@ record Pieces(Catalog catalog, Generation generation, int replicas) {
 
   /** Retires them: a client that then meets one reads the manifest again. */
   void delete() {
-    each(piece -> script(DELETE, piece), replicas, (reply, piece) -> {});
+    each(piece -> deleteIfId(key(piece), word(generation.id())), Mode.WRITE, (reply, piece) -> {});
   }
 
   /** Deletes what an add made of pieces that were missing. They have no id, and are of no use. */
   void deleteBlank(Collection<Integer> pieces) {
-    catalog.link.write(
-        pieces.stream().map(piece -> Command.script(DELETE, key(piece)).add(word(0))).toList(), 0);
+    if (!pieces.isEmpty()) {
+      catalog.run(
+          pieces.stream().map(piece -> deleteIfId(key(piece), word(0))).toList(),
+          roster,
+          Mode.HINT);
+    }
   }
 
-  /**
-   * Finds the pieces of a name that has no manifest, deletes them if told to, and says if any were.
-   */
-  static boolean findStrays(Catalog catalog, boolean delete, int replicas) {
-    for (int from = 0; ; from += SEARCH_ROUND) {
-      List<Command> round = new ArrayList<>();
-      for (int i = 0; i < 2 * SEARCH_ROUND; i++) {
-        byte[] key = Generation.key(catalog.name, i % 2, from + i / 2);
-        round.add(Command.of(CommandType.GETRANGE, key).add(0).add(Long.BYTES - 1));
-      }
-      List<Reply> ids = catalog.link.write(round, 0);
-      List<Command> deletions =
-          IntStream.range(0, round.size())
-              .filter(i -> ids.get(i).bytes(0).length > 0)
-              .mapToObj(i -> Command.script(DELETE, round.get(i).key).add(ids.get(i).bytes(0)))
-              .toList();
-      // Another client may begin a generation at any moment. Only an id that was seen while there
-      // was no manifest is a stray's, so the manifest is read second, and the deletion is by id.
-      if (deletions.isEmpty() || (delete && !catalog.read().isEmpty())) {
-        return from > 0;
-      }
-      if (delete) {
-        catalog.link.write(deletions, replicas);
-      }
-    }
+  static Command deleteIfId(byte[] key, byte[] id) {
+    return Command.script(DELETE, key).add(id);
   }
 }

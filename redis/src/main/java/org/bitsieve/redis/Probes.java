@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import org.bitsieve.bloom.internal.BlockedLayout;
 import org.bitsieve.redis.Command.Reply;
+import org.bitsieve.redis.Exchange.Mode;
 
 /**
  * Looks up or adds some hashes in one generation, with one BITFIELD for the keys of each piece. The
@@ -16,7 +17,9 @@ import org.bitsieve.redis.Command.Reply;
  * generation's. BITFIELD, and not a script, because it costs the server a third as much.
  */
 final class Probes {
-  private static final int MAX_FIELDS = 1536;
+  /** Each takes four arguments, and some hosted services allow a command only 3,999. */
+  private static final int MAX_FIELDS = 990;
+
   private static final byte[] GET = "GET".getBytes(US_ASCII);
   private static final byte[] SET = "SET".getBytes(US_ASCII);
   private static final byte[] INCRBY = "INCRBY".getBytes(US_ASCII);
@@ -28,10 +31,10 @@ final class Probes {
   final boolean[] answers;
 
   /** The pieces that were missing, or another generation's. Their keys' answers mean nothing. */
-  final Set<Integer> strangePieces = new HashSet<>();
+  final Set<Integer> missingOrStalePieces = new HashSet<>();
 
-  /** The replacements that the pieces named. */
-  final Set<Long> successors = new HashSet<>();
+  /** The notices that the pieces held. */
+  final Set<Long> notices = new HashSet<>();
 
   long bitsSet;
 
@@ -64,14 +67,16 @@ final class Probes {
     }
   }
 
-  static Probes lookUp(Catalog catalog, Generation generation, long[] hashes) {
+  static Probes lookUp(Catalog catalog, Generation generation, long[] hashes, Roster roster) {
     Probes probes = new Probes(catalog.name, generation, hashes, false);
-    return probes.take(catalog.link.read(probes.commands));
+    return probes.take(catalog.run(probes.commands, roster, Mode.READ));
   }
 
-  static Probes add(Catalog catalog, Generation generation, long[] hashes, int replicas) {
+  static Probes add(Catalog catalog, Generation generation, long[] hashes, Roster roster) {
     Probes probes = new Probes(catalog.name, generation, hashes, true);
-    return probes.take(catalog.link.write(probes.commands, replicas));
+    probes.take(catalog.run(probes.commands, roster, Mode.WRITE));
+    new Pieces(catalog, generation, roster).deleteBlank(probes.missingOrStalePieces);
+    return probes;
   }
 
   private int piece(int place) {
@@ -90,7 +95,7 @@ final class Probes {
       command
           .add(GET)
           .add(WORD)
-          .add(Pieces.SUCCESSOR_BIT)
+          .add(Pieces.NOTICE_BIT)
           .add(INCRBY)
           .add(WORD)
           .add(Pieces.ADDS_BIT)
@@ -117,13 +122,13 @@ final class Probes {
     for (int i = 0, from = 0; i < replies.size(); from = ends.get(i++)) {
       Reply reply = replies.get(i);
       if (reply.number(0) != generation.id()) {
-        strangePieces.add(piece(from));
+        missingOrStalePieces.add(piece(from));
         // No verdict here must outvote another generation's.
         for (int place = from; place < ends.get(i); place++) {
           answers[(int) order[place]] = true;
         }
       } else if (adds) {
-        successors.add(reply.number(1));
+        notices.add(reply.number(1));
         takeAdds(reply, from, ends.get(i));
       } else {
         takeWords(reply, from, ends.get(i));

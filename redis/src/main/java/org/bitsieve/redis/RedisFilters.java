@@ -1,6 +1,7 @@
 package org.bitsieve.redis;
 
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
 import io.lettuce.core.cluster.RedisClusterClient;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -30,25 +31,20 @@ public final class RedisFilters implements AutoCloseable {
     DROP
   }
 
-  private static final int AS_FOUND = -1;
-
   private final Link link;
-  private final Runnable shutdown;
-  private final int replicas;
+  private final Policy policy;
   private final Set<Session> sessions;
 
-  private RedisFilters(Link link, Runnable shutdown, int replicas, Set<Session> sessions) {
+  private RedisFilters(Link link, Policy policy, Set<Session> sessions) {
     this.link = link;
-    this.shutdown = shutdown;
-    this.replicas = replicas;
+    this.policy = policy;
     this.sessions = sessions;
   }
 
-  RedisFilters(Link link, Runnable shutdown) {
+  private RedisFilters(Connector connector) {
     this(
-        link,
-        shutdown,
-        AS_FOUND,
+        Link.open(connector),
+        Policy.DEFAULT,
         Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>())));
   }
 
@@ -56,6 +52,8 @@ public final class RedisFilters implements AutoCloseable {
    * Connects by one of Lettuce's URLs, such as {@code rediss://:password@host:6379?timeout=2s} or
    * {@code redis-sentinel://host1,host2#name}. A cluster is recognised by itself. The timeout is 10
    * seconds unless the URL gives one.
+   *
+   * <p>It throws if Redis refuses the login. If Redis is away it returns, and later calls connect.
    */
   public static RedisFilters connect(String url) {
     return connect(url, null);
@@ -63,39 +61,75 @@ public final class RedisFilters implements AutoCloseable {
 
   /** Connects by a URL, with a password that is kept out of it. */
   public static RedisFilters connect(String url, @Nullable String password) {
-    return Connector.connect(url, password);
-  }
-
-  /** Opens connections from the caller's client, which has a default URI and stays the caller's. */
-  public static RedisFilters of(RedisClient client) {
-    return new RedisFilters(new Link(client, () -> new Topology.Single(client)), () -> {});
-  }
-
-  /** Opens connections from the caller's client, which stays the caller's. */
-  public static RedisFilters of(RedisClusterClient client) {
-    return new RedisFilters(new Link(client, () -> new Topology.Cluster(client)), () -> {});
+    RedisUrl parsed = RedisUrl.parse(url, password);
+    RedisFilters redis = new RedisFilters(Connector.of(parsed.uri()));
+    return parsed.assumesNoDataLoss() ? redis.assumingNoDataLoss() : redis;
   }
 
   /**
-   * Returns a view, on the same connections, in which filters that are created or replaced require
-   * this many replicas to have each add. Otherwise a new filter requires as many as every primary
-   * has then, and a replacement keeps its filter's number.
+   * Opens connections from the caller's client, which has a default URI and stays the caller's. If
+   * the replicas need a login or TLS, use {@link #of(RedisClient, RedisURI)}.
+   */
+  public static RedisFilters of(RedisClient client) {
+    return new RedisFilters(Connector.of(client, null));
+  }
+
+  /**
+   * Opens connections to a URI from the caller's client, which stays the caller's. The URI's login
+   * and TLS settings also serve to identify the replicas, so that a failover needs no {@link
+   * #trust}.
+   */
+  public static RedisFilters of(RedisClient client, RedisURI uri) {
+    return new RedisFilters(Connector.of(client, uri));
+  }
+
+  /** Opens connections with the settings of the caller's client, which stays the caller's. */
+  public static RedisFilters of(RedisClusterClient client) {
+    return new RedisFilters(Connector.of(client));
+  }
+
+  /**
+   * Returns a view, on the same connections, in which filters that are created, replaced or trusted
+   * require this many replicas to have each add. Otherwise a filter requires every replica that
+   * appears. With fewer than there are, a failover counts as a loss of keys.
    */
   public RedisFilters requiringReplicas(int count) {
     if (count < 0) {
       throw new IllegalArgumentException("the number of replicas is negative: " + count);
     }
-    return new RedisFilters(link, shutdown, count, sessions);
+    return new RedisFilters(link, new Policy(count, policy.checksServers()), sessions);
+  }
+
+  /**
+   * Returns a view, on the same connections, that believes Redis after any restart or failover. It
+   * is for services that hide their {@code run_id} and never lose an acknowledged write. On any
+   * other, keys that were added can test absent.
+   */
+  public RedisFilters assumingNoDataLoss() {
+    return new RedisFilters(link, new Policy(policy.replicas(), false), sessions);
+  }
+
+  private Catalog catalog(String name) {
+    return new Catalog(link, name, policy);
   }
 
   /** Opens a filter that must exist. */
   public SharedBloomFilter open(String name) {
-    Catalog catalog = new Catalog(link, name, replicas);
-    Manifest found = catalog.read();
+    Catalog catalog = catalog(name);
+    Manifest found = catalog.peek().manifest();
     if (found.current() == null) {
       throw catalog.lost("was never created, or is gone");
     }
     return attach(catalog, found);
+  }
+
+  /**
+   * Says that the present servers hold every key of a filter, so that it answers again after a
+   * restart or a failover. Adds then wait only for the replicas that are there now. If Redis did
+   * lose writes, the filter will wrongly say "absent". A cache guard's filter is rebuilt instead.
+   */
+  public void trust(String name) {
+    catalog(name).trust.accept();
   }
 
   /** As {@link #create(String, long, double, KeyHasher)}, with the default key options. */
@@ -112,10 +146,10 @@ public final class RedisFilters implements AutoCloseable {
    */
   public SharedBloomFilter create(String name, long capacity, double fpp, KeyHasher hasher) {
     Shape shape = Sizing.fastest(capacity, fpp);
-    Catalog catalog = new Catalog(link, name, replicas);
+    Catalog catalog = catalog(name);
     long deadline = System.nanoTime() + 3 * link.timeout().toNanos();
     while (true) {
-      Manifest found = Replacement.clearPrevious(catalog);
+      Manifest found = catalog.peek().manifest();
       Generation current = found.current();
       if (current != null) {
         if (current.shape().capacity() != capacity
@@ -132,6 +166,9 @@ public final class RedisFilters implements AutoCloseable {
       }
       if (found.isEmpty()) {
         createEmpty(catalog, shape, hasher);
+      } else if (found.next() == null) {
+        catalog.trust.recover();
+        Replacement.clearPrevious(catalog);
       } else if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
         throw underWay(catalog);
       } else {
@@ -142,14 +179,15 @@ public final class RedisFilters implements AutoCloseable {
 
   private void createEmpty(Catalog catalog, Shape shape, KeyHasher hasher) {
     // Pieces with no manifest are a filter that was lost, unless another client has just begun one.
-    if (Pieces.findStrays(catalog, false, 0)) {
-      if (catalog.read().isEmpty()) {
+    if (Strays.exist(catalog)) {
+      if (catalog.peek().manifest().isEmpty()) {
         throw catalog.lost("has lost its manifest");
       }
       return;
     }
+    Manifest found = catalog.trust.recoverAsChosen();
     Replacement first =
-        Replacement.begin(catalog, Manifest.NONE, shape, hasher, required(Manifest.NONE));
+        found.isEmpty() ? Replacement.begin(catalog, found, "", shape, hasher) : null;
     try {
       if (first != null) {
         first.commit(false);
@@ -165,30 +203,26 @@ public final class RedisFilters implements AutoCloseable {
    * @throws IllegalStateException if another replacement is under way; see {@link #abort}
    */
   public Replacement begin(String name, long capacity, double fpp, KeyHasher hasher) {
-    return begin(new Catalog(link, name, replicas), Sizing.fastest(capacity, fpp), hasher);
+    return begin(catalog(name), Sizing.fastest(capacity, fpp), hasher);
   }
 
-  private Replacement begin(Catalog catalog, Shape shape, KeyHasher hasher) {
+  private static Replacement begin(Catalog catalog, Shape shape, KeyHasher hasher) {
     while (true) {
-      Manifest found = Replacement.clearPrevious(catalog);
-      if (found.next() != null) {
+      Manifest found = catalog.trust.recoverAsChosen();
+      Generation next = found.next();
+      if (next != null && !found.isDoubted(next)) {
         throw underWay(catalog);
-      }
-      Replacement begun = Replacement.begin(catalog, found, shape, hasher, required(found));
-      if (begun != null) {
-        return begun;
+      } else if (next != null) {
+        Replacement.abortAny(catalog);
+      } else if (found.previous() != null) {
+        Replacement.clearPrevious(catalog);
+      } else {
+        Replacement begun = Replacement.begin(catalog, found, "", shape, hasher);
+        if (begun != null) {
+          return begun;
+        }
       }
     }
-  }
-
-  boolean choosesReplicas() {
-    return replicas != AS_FOUND;
-  }
-
-  private int required(Manifest found) {
-    return replicas != AS_FOUND
-        ? replicas
-        : found.current() != null ? found.replicas() : link.replicas();
   }
 
   private static IllegalStateException underWay(Catalog catalog) {
@@ -199,24 +233,19 @@ public final class RedisFilters implements AutoCloseable {
 
   /** Takes up a replacement by its {@link Replacement#id}. */
   public Replacement resume(String name, long id) {
-    Catalog catalog = new Catalog(link, name, replicas);
+    Catalog catalog = catalog(name);
     Manifest found = catalog.read();
     Generation next = found.next();
-    if (next == null || next.id() != id || !found.ready()) {
+    if (next == null || next.id() != id || !found.ready() || found.isDoubted(next)) {
       throw new IllegalStateException(
           catalog + " has no replacement " + id + " under way; begin another");
     }
-    return new Replacement(catalog, next, found.replicas(), false);
+    return new Replacement(catalog, next, false);
   }
 
   /** Aborts whatever replacement is under way. Whoever began it can then not commit. */
   public void abort(String name) {
-    Catalog catalog = new Catalog(link, name, replicas);
-    Manifest found = catalog.read();
-    Generation next = found.next();
-    if (next != null) {
-      new Replacement(catalog, next, catalog.replicas(found), false).abort();
-    }
+    Replacement.abortAny(catalog(name));
   }
 
   /**
@@ -228,8 +257,8 @@ public final class RedisFilters implements AutoCloseable {
    */
   public void publish(String name, Path file, Adds adds) throws IOException {
     BloomFile bloom = BloomFile.open(file);
-    Catalog catalog = new Catalog(link, name, replicas);
-    if (adds == Adds.PROTECT && catalog.read().isEmpty() && Pieces.findStrays(catalog, false, 0)) {
+    Catalog catalog = catalog(name);
+    if (adds == Adds.PROTECT && catalog.peek().manifest().isEmpty() && Strays.exist(catalog)) {
       throw wouldLoseAdds(catalog);
     }
     Replacement replacement = begin(catalog, bloom.shape(), bloom.hasher());
@@ -252,26 +281,21 @@ public final class RedisFilters implements AutoCloseable {
 
   /** Deletes a filter. Its clients then get errors. */
   public void delete(String name) {
-    Catalog catalog = new Catalog(link, name, replicas);
-    for (Manifest found = catalog.read();
-        !found.isEmpty();
-        found = Replacement.clearPrevious(catalog)) {
-      if (found.next() != null) {
-        abort(name);
-      } else if (found.previous() == null) {
-        catalog.swap(found, found.retired());
-      }
+    Catalog catalog = catalog(name);
+    while (!catalog.swap(catalog.peek().manifest(), Manifest.NONE)) {
+      // Another client changed it in between.
     }
-    Pieces.findStrays(catalog, true, 0);
+    Strays.delete(catalog, Roster.NONE);
   }
 
   /** Returns the store through which cache guards share the filter of this name. */
   public GuardStore guardStore(String name) {
-    return new RedisGuardStore(this, new Catalog(link, name, replicas));
+    Catalog catalog = catalog(name);
+    return fingerprint -> new RedisGuardStore(catalog, fingerprint);
   }
 
-  SharedBloomFilter attach(Catalog catalog, Manifest found) {
-    Session session = new Session(catalog, found);
+  private SharedBloomFilter attach(Catalog catalog, Manifest found) {
+    Session session = new Session(catalog, found.origin(), null);
     sessions.add(session);
     return new SharedBloomFilter(session);
   }
@@ -281,8 +305,6 @@ public final class RedisFilters implements AutoCloseable {
   public void close() {
     try (link) {
       List.copyOf(sessions).forEach(Session::flush);
-    } finally {
-      shutdown.run();
     }
   }
 }

@@ -1,264 +1,225 @@
 package org.bitsieve.redis;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.lettuce.core.protocol.CommandType;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-import org.bitsieve.filter.Health;
+import org.bitsieve.bloom.internal.Shape;
 import org.bitsieve.filter.internal.Daemon;
+import org.bitsieve.filter.internal.KeyLists;
 import org.bitsieve.guard.GuardStore;
-import org.bitsieve.key.ByteSlices;
+import org.bitsieve.guard.GuardStore.Complete;
+import org.bitsieve.guard.GuardStore.OpenWrite;
+import org.bitsieve.guard.GuardStore.Postponed;
+import org.bitsieve.guard.GuardStore.Rebuild;
 import org.bitsieve.key.KeyHasher;
-import org.bitsieve.store.FilterUnavailableException;
-import org.jspecify.annotations.Nullable;
 
-/** A guard's filter in Redis, with the keys of open writes in a hash beside it. */
-final class RedisGuardStore implements GuardStore {
-  /*
-   * Only a committed replacement is ever current, so "current" means complete. The lease just keeps
-   * instances from rebuilding at once: one that has lost it finds its replacement aborted.
+/** One guard's access to the filter, the pins and the leases that guards share in Redis. */
+final class RedisGuardStore implements GuardStore.Handle {
+  /**
+   * How long a lookup or a write waits for Redis. With the work around it, that is under a second.
    */
-  private static final long LEASE_MILLIS = 15_000;
-  private static final int REPIN_PERIODS = 8;
+  private static final Duration PATIENCE = Duration.ofMillis(700);
 
-  /** A pin's value is 10 digits of the server's time, then the key. */
-  private static final String PIN =
-      "return redis.call('HSET', KEYS[1], ARGV[1], redis.call('TIME')[1] .. ARGV[2])";
+  /** How often open writes check their pins. */
+  private static final Duration UPKEEP_PERIOD = Duration.ofMillis(250);
+
+  private static final Duration OWNER_TIME = Duration.ofSeconds(3);
+
+  private final String fingerprint;
+
+  /** For lookups and writes. */
+  private final GuardFilter foreground;
+
+  private final Pins foregroundPins;
+
+  /** For rebuilds and upkeep, with the client's whole timeout. */
+  private final GuardFilter background;
+
+  private final Pins pins;
 
   /**
-   * Returns the cursor and a page of keys; a pin older than a day is that of a process that died.
+   * Only instances with the owner's fingerprint rebuild. An instance takes it when it starts, so a
+   * new release displaces an old one, and not the other way round.
    */
-  private static final String PINNED =
-      """
-      local page = redis.call('HSCAN', KEYS[1], ARGV[1], 'COUNT', 1000)
-      local oldest = redis.call('TIME')[1] - 86400
-      local found = {page[1]}
-      for i = 1, #page[2], 2 do
-        local pin = page[2][i + 1]
-        if tonumber(pin:sub(1, 10)) < oldest then redis.call('HDEL', KEYS[1], page[2][i]) end
-        found[#found + 1] = pin:sub(11)
-      end
-      return found
-      """;
+  private final Lease owner;
 
-  /** Takes or renews the lease for some milliseconds; 0 gives it up. */
-  private static final String LEASE =
-      """
-      local holder = redis.call('GET', KEYS[1])
-      if holder and holder ~= ARGV[1] then return 0 end
-      if ARGV[2] == '0' then redis.call('DEL', KEYS[1]) else redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[2]) end
-      return 1
-      """;
+  private final Set<SharedWrite> openWrites = ConcurrentHashMap.newKeySet();
+  private final ScheduledExecutorService upkeep = Daemon.named("bitsieve-guard-upkeep");
+  private volatile boolean hasOwned;
 
-  private final RedisFilters redis;
-  private final Catalog catalog;
-  private final byte[] pins;
-  private final byte[] lease;
-  private final byte[] hold;
-  private volatile @Nullable SharedBloomFilter filter;
-  private volatile int replicas;
-
-  RedisGuardStore(RedisFilters redis, Catalog catalog) {
-    this.redis = redis;
-    this.catalog = catalog;
-    pins = ("bitsieve:pins:" + catalog.name).getBytes(UTF_8);
-    hold = ("bitsieve:hold:" + catalog.name).getBytes(UTF_8);
-    lease = ("bitsieve:lease:" + catalog.name).getBytes(UTF_8);
+  @SuppressWarnings("FutureReturnValueIgnored") // The task catches its own failures.
+  RedisGuardStore(Catalog catalog, String fingerprint) {
+    this.fingerprint = fingerprint;
+    Catalog impatient = new Catalog(catalog.link.within(PATIENCE), catalog.name, catalog.policy);
+    foreground = new GuardFilter(impatient, fingerprint);
+    foregroundPins = new Pins(impatient, fingerprint);
+    background = new GuardFilter(catalog, fingerprint);
+    pins = new Pins(catalog, fingerprint);
+    owner = new Lease(catalog, "owner", fingerprint);
+    long period = UPKEEP_PERIOD.toMillis();
+    upkeep.scheduleWithFixedDelay(this::keepUp, period, period, TimeUnit.MILLISECONDS);
   }
 
-  private Manifest attach() {
-    Manifest found = catalog.read();
-    // Remembered through a flush, after which the replicas may not all be back.
-    replicas = found.isEmpty() ? replicas : found.replicas();
-    // A filter that was created empty says nothing about the database.
-    if (found.current() == null || found.origin() != 0) {
-      filter = null;
-    } else if (filter == null) {
-      filter = redis.attach(catalog, found);
+  private void keepUp() {
+    try {
+      owns();
+      // Also keeps the roster up to date while the guard's own thread waits for its source.
+      long epoch = background.settle().roster().epoch();
+      // Writes that are over in an instant never get here.
+      List<SharedWrite> writes = openWrites.stream().filter(SharedWrite::isLong).toList();
+      if (!writes.isEmpty()) {
+        List<Boolean> pinned = pins.arePinned(writes.stream().map(write -> write.id).toList());
+        for (int i = 0; i < writes.size(); i++) {
+          writes.get(i).restoreIfLost(pinned.get(i), epoch);
+        }
+      }
+    } catch (RuntimeException e) {
+      // Redis is away, which the guard's state shows. The next round tries again.
     }
-    return found;
+  }
+
+  private boolean owns() {
+    if (!hasOwned) {
+      owner.steal(OWNER_TIME);
+      hasOwned = true;
+    }
+    return owner.tryTake(OWNER_TIME);
   }
 
   @Override
   public Optional<Complete> inspect(boolean verify) {
-    attach();
-    SharedBloomFilter now = filter;
-    if (now == null) {
+    Manifest found = background.settle();
+    Generation current = found.current();
+    if (current == null || !background.isOurs(found)) {
       return Optional.empty();
     }
+    Catalog catalog = background.catalog;
     try {
-      Health health = verify ? now.verify() : now.health();
-      // One that does not trim was not built by a guard.
-      return Optional.of(new Complete(now.hasher(), health))
-          .filter(complete -> complete.hasher().trims());
-    } catch (FilterUnavailableException e) {
-      // If Redis still answers, it is the filter that is lost.
-      attach();
-      return Optional.empty();
+      long bits =
+          verify
+              ? new Pieces(catalog, current, found.roster()).countBits()
+              : Math.max(0, catalog.count(current, 0));
+      Shape shape = current.shape();
+      return Optional.of(
+          new Complete(
+              current.id(), current.age(), shape.health(shape.keys(bits), shape.plannedSection())));
+    } catch (LostPiece e) {
+      if (current.equals(background.settle().current())) {
+        background.drop();
+      }
+      return inspect(verify);
     }
   }
 
   @Override
-  public boolean mightContain(byte[] key) {
-    SharedBloomFilter now = filter;
-    if (now == null) {
-      throw catalog.lost("is gone");
+  public boolean[] mightContain(List<byte[]> keys) {
+    return foreground.mightContain(keys);
+  }
+
+  @Override
+  public OpenWrite beginWrite() {
+    return new SharedWrite();
+  }
+
+  private final class SharedWrite implements OpenWrite {
+    final String id = UUID.randomUUID().toString();
+    private final long begun = System.nanoTime();
+    private final List<byte[]> keys = new ArrayList<>();
+
+    /** The epoch of the roster under which its first keys were pinned. */
+    private long epoch;
+
+    private boolean restoring;
+
+    @Override
+    public synchronized boolean add(List<byte[]> more) {
+      Roster used = foreground.withRoster(r -> foregroundPins.pin(id, more, keys.size(), r));
+      if (keys.isEmpty()) {
+        epoch = used.epoch();
+        openWrites.add(this);
+      }
+      keys.addAll(more);
+      return foreground.add(more);
     }
-    return now.mightContain(key);
-  }
 
-  @Override
-  public void pin(String id, byte[] key) {
-    catalog.link.write(Command.script(PIN, pins).add(id).add(key), replicas);
-  }
+    boolean isLong() {
+      long age = System.nanoTime() - begun;
+      if (age > TimeUnit.DAYS.toNanos(1)) {
+        openWrites.remove(this);
+      }
+      return age > UPKEEP_PERIOD.toNanos() / 2;
+    }
 
-  @Override
-  public void unpin(List<String> ids) {
-    catalog.link.write(
-        ids.stream().map(id -> Command.of(CommandType.HDEL, pins).add(id)).toList(), 0);
-  }
-
-  @Override
-  public boolean isPinned(String id) {
-    return catalog.link.read(Command.of(CommandType.HEXISTS, pins).add(id)).number(0) == 1;
-  }
-
-  @Override
-  public void holdRebuilds() {
-    long millis = REPIN_PERIODS * REPIN_PERIOD.toMillis();
-    catalog.link.write(Command.of(CommandType.PSETEX, hold).add(millis).add("1"), 0);
-  }
-
-  @Override
-  public void add(byte[] key) {
-    SharedBloomFilter now = filter;
-    if (now != null) {
-      try {
-        now.add(key);
-        return;
-      } catch (FilterUnavailableException e) {
-        if (attach().current() != null) {
-          throw e;
-        }
+    /** A flush takes the first pin. A restart may take only later ones, but changes the epoch. */
+    void restoreIfLost(boolean firstIsPinned, long epochNow) {
+      List<byte[]> lost;
+      synchronized (this) {
+        restoring |= !firstIsPinned || epoch != epochNow;
+        lost = restoring && openWrites.contains(this) ? List.copyOf(keys) : List.of();
+      }
+      // Outside the lock, which the caller's own calls must not wait for.
+      int from = 0;
+      for (List<byte[]> group : KeyLists.groups(lost)) {
+        int first = from;
+        GuardRebuild.holdCommits(background.catalog);
+        background.withRoster(roster -> pins.pin(id, group, first, roster));
+        background.add(group);
+        from += group.size();
+      }
+      synchronized (this) {
+        epoch = epochNow;
+        restoring = false;
       }
     }
-    // With no current generation, no piece would tell of a change; so the manifest is read each
-    // time.
-    for (Manifest found = attach(), before = null; !found.equals(before); found = attach()) {
-      if (found.isEmpty() && Pieces.findStrays(catalog, false, 0) && catalog.read().isEmpty()) {
-        // Other instances may still be reading those pieces.
-        throw catalog.lost("has lost its manifest");
+
+    @Override
+    public synchronized void close() {
+      openWrites.remove(this);
+      if (!keys.isEmpty()) {
+        foreground.withRoster(roster -> foregroundPins.close(id, keys, roster));
+        // Again, in case Redis has lost the pins and a rebuild has begun without them.
+        foreground.add(keys);
       }
-      for (Generation generation : found.writable()) {
-        long[] hash = {generation.hasher().hash(key, 0, key.length)};
-        Probes probes = Probes.add(catalog, generation, hash, found.replicas());
-        new Pieces(catalog, generation, 0).deleteBlank(probes.strangePieces);
-      }
-      before = found;
     }
   }
 
   @Override
-  public void invalidate() {
-    redis.delete(catalog.name);
+  public void invalidate(Duration pause) {
+    if (pause.toMillis() > 0) {
+      new Lease(foreground.catalog, "pause", fingerprint).steal(pause);
+    }
+    foreground.drop();
   }
 
   @Override
-  public Optional<Rebuild> tryRebuild(Callable<Long> capacity, double fpp, KeyHasher hasher)
-      throws Exception {
-    LeasedRebuild rebuild = new LeasedRebuild();
-    if (!rebuild.lease(LEASE_MILLIS)) {
-      return Optional.empty();
+  public Rebuild beginRebuild(
+      Callable<Long> capacity, double fpp, KeyHasher hasher, boolean requested) throws Exception {
+    if (!owns() || !pins.forEachOpen(keys -> {})) {
+      throw new Postponed(Postponed.Cause.OTHER_KEYS);
     }
+    if (!requested && new Lease(background.catalog, "pause", fingerprint).isHeld()) {
+      throw new Postponed(Postponed.Cause.PAUSED);
+    }
+    GuardRebuild rebuild = new GuardRebuild(background, pins);
     try {
-      rebuild.begin(capacity, fpp, hasher);
-      return Optional.of(rebuild);
+      rebuild.begin(fingerprint, capacity, fpp, hasher);
+      return rebuild;
     } catch (Exception e) {
       rebuild.close();
       throw e;
     }
   }
 
-  private final class LeasedRebuild implements Rebuild {
-    private final String holder = UUID.randomUUID().toString();
-    private final ScheduledExecutorService renewals = Daemon.named("bitsieve-lease");
-    private @Nullable Replacement replacement;
-
-    boolean lease(long millis) {
-      return catalog.link.write(Command.script(LEASE, lease).add(holder).add(millis), 0).number(0)
-          == 1;
-    }
-
-    private void renew() {
-      try {
-        lease(LEASE_MILLIS);
-      } catch (FilterUnavailableException e) {
-        // Thrown on, it would end the renewals; the next may get through in time.
-      }
-    }
-
-    @SuppressWarnings(
-        "FutureReturnValueIgnored") // If renewals fail, the lease runs out, which is safe.
-    void begin(Callable<Long> capacity, double fpp, KeyHasher hasher) throws Exception {
-      renewals.scheduleWithFixedDelay(
-          this::renew, LEASE_MILLIS / 3, LEASE_MILLIS / 3, TimeUnit.MILLISECONDS);
-      redis.abort(catalog.name);
-      RedisFilters strict =
-          replicas == 0 || redis.choosesReplicas() ? redis : redis.requiringReplicas(replicas);
-      replacement = strict.begin(catalog.name, capacity.call(), fpp, hasher);
-      if (catalog.read().current() == null) {
-        // This may follow a flush. Open writes then add their keys again, which reach this rebuild.
-        holdRebuilds();
-      }
-      String cursor = "0";
-      do {
-        Command.Reply page = catalog.link.write(Command.script(PINNED, pins).add(cursor), 0);
-        List<String> all = page.texts();
-        for (int i = 1; i < all.size(); i++) {
-          ByteSlices key = new ByteSlices(page.bytes(i));
-          key.add(0, page.bytes(i).length);
-          add(key);
-        }
-        cursor = all.get(0);
-      } while (!cursor.equals("0"));
-    }
-
-    @Override
-    public void add(ByteSlices keys) {
-      Objects.requireNonNull(replacement).add(keys);
-    }
-
-    @Override
-    public void commit() {
-      while (catalog.link.read(Command.of(CommandType.EXISTS, hold)).number(0) == 1) {
-        if (Thread.currentThread().isInterrupted()) {
-          throw new CancellationException("the guard was closed");
-        }
-        LockSupport.parkNanos(REPIN_PERIOD.toNanos() / 4);
-      }
-      Objects.requireNonNull(replacement).commit();
-      replacement = null;
-    }
-
-    @Override
-    public void close() {
-      renewals.shutdownNow();
-      try {
-        if (replacement != null) {
-          replacement.abort();
-        }
-        lease(0);
-      } catch (FilterUnavailableException e) {
-        // The lease runs out, and whoever takes it next aborts what is left.
-      }
-    }
+  @Override
+  public void close() {
+    upkeep.shutdownNow();
+    foreground.flush();
   }
 }

@@ -2,11 +2,15 @@ package org.bitsieve.redis;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.bitsieve.bloom.internal.Shape;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.FilterUnavailableException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,42 +22,57 @@ import org.jspecify.annotations.Nullable;
 public final class Replacement {
   private final Catalog catalog;
   private final Generation generation;
-  private final int replicas;
-  private final Room room;
+  private final SharedCapacity capacity;
 
   /** Whether the generation being replaced has, or may have, taken adds before this one began. */
   final boolean missesAdds;
 
-  Replacement(Catalog catalog, Generation generation, int replicas, boolean missesAdds) {
+  Replacement(Catalog catalog, Generation generation, boolean missesAdds) {
     this.catalog = catalog;
     this.generation = generation;
-    this.replicas = replicas;
     this.missesAdds = missesAdds;
-    room = new Room(catalog, generation);
+    capacity = new SharedCapacity(catalog, generation);
   }
 
   /** Returns a replacement that is ready, or null if another client changed the manifest first. */
   static @Nullable Replacement begin(
-      Catalog catalog, Manifest found, Shape shape, KeyHasher hasher, int replicas) {
+      Catalog catalog, Manifest found, String source, Shape shape, KeyHasher hasher) {
+    requireMemory(catalog, shape);
     Generation current = found.current();
     Generation next =
         Generation.create(found.lastId(), current == null ? 0 : 1 - current.side(), hasher, shape);
-    // Before the swap, so that a manifest of any kind means that no lost filter is still being
-    // read.
-    boolean strays = found.isEmpty() && Pieces.findStrays(catalog, true, replicas);
-    Manifest preparing = found.preparing(next, replicas);
-    if (!catalog.swap(found, preparing)) {
+    // Before the swap, so that a manifest with any generation means that no lost filter is still
+    // being read.
+    boolean strays = found.isEmpty() && Strays.delete(catalog, found.roster());
+    if (!catalog.swap(found, found.withSource(source).preparing(next))) {
       return null;
     }
+    Replacement unready = new Replacement(catalog, next, true);
     try {
-      new Pieces(catalog, next, replicas).create();
-      if (!catalog.swap(preparing, preparing.prepared())) {
-        throw displaced(catalog);
-      }
-      boolean added = current != null && new Pieces(catalog, current, replicas).announce(next.id());
-      return new Replacement(catalog, next, replicas, strays || added);
+      unready.onPieces(Pieces::create);
+      long notice = unready.change(Manifest::prepared).lastId();
+      boolean added =
+          current != null
+              && catalog.confirmed(roster -> new Pieces(catalog, current, roster).announce(notice));
+      return new Replacement(catalog, next, strays || added);
     } catch (RuntimeException e) {
-      throw new Replacement(catalog, next, replicas, true).abortAfter(e);
+      throw unready.abortAfter(e);
+    }
+  }
+
+  /** Otherwise a server that evicts would drop all its other keys before this failed. */
+  private static void requireMemory(Catalog catalog, Shape shape) {
+    long bytes = Long.BYTES * shape.layout().words();
+    long limit = catalog.link.memoryLimit();
+    if (limit > 0 && bytes > limit) {
+      throw new FilterUnavailableException(
+          String.format(
+              Locale.ROOT,
+              "%s needs %,d bytes, but Redis's maxmemory is %,d; raise that, or ask for a smaller filter",
+              catalog,
+              bytes,
+              limit),
+          null);
     }
   }
 
@@ -75,15 +94,16 @@ public final class Replacement {
   private void add(KeyBatch keys) {
     for (int from = 0; from < keys.size(); from += KeyBatch.MAX_STEP) {
       int count = Math.min(KeyBatch.MAX_STEP, keys.size() - from);
-      Probes probes =
-          Probes.add(
-              catalog, generation, keys.part(from, count).apply(generation.hasher()), replicas);
-      if (!probes.strangePieces.isEmpty()) {
-        pieces().deleteBlank(probes.strangePieces);
-        throw lostPiece();
-      }
-      room.spend(probes.bitsSet);
-      if (room.isOverfull()) {
+      long[] hashes = keys.part(from, count).apply(generation.hasher());
+      onPieces(
+          pieces -> {
+            Probes probes = Probes.add(catalog, generation, hashes, pieces.roster());
+            if (!probes.missingOrStalePieces.isEmpty()) {
+              throw new LostPiece(probes.missingOrStalePieces.iterator().next());
+            }
+            capacity.spend(probes.bitsSet);
+          });
+      if (capacity.isOverfull()) {
         throw new FilterFullException(generation.shape().capacity());
       }
     }
@@ -103,16 +123,25 @@ public final class Replacement {
               + Generation.describe(file.shape(), file.hasher())
               + "; build it with the same");
     }
-    try {
-      pieces().merge(file.words());
-    } catch (LostPiece e) {
-      throw lostPiece();
-    }
+    onPieces(pieces -> pieces.merge(file.words()));
   }
 
-  private RuntimeException lostPiece() {
-    pending();
-    return catalog.lost("has lost a piece of its replacement");
+  private void onPieces(Consumer<Pieces> work) {
+    fromPieces(
+        pieces -> {
+          work.accept(pieces);
+          return true;
+        });
+  }
+
+  @SuppressWarnings("UnusedException") // It carries only a piece's number.
+  private <T> T fromPieces(Function<Pieces, T> work) {
+    try {
+      return catalog.confirmed(roster -> work.apply(new Pieces(catalog, generation, roster)));
+    } catch (LostPiece e) {
+      pending();
+      throw catalog.lost("has lost a piece of its replacement");
+    }
   }
 
   /**
@@ -127,16 +156,11 @@ public final class Replacement {
 
   void commit(boolean filled) {
     pending();
-    long bits;
-    try {
-      bits = pieces().countBits();
-    } catch (LostPiece e) {
-      throw lostPiece();
-    }
+    long bits = fromPieces(Pieces::countBits);
     if (bits > generation.shape().limit()) {
       throw new FilterFullException(generation.shape().capacity());
     }
-    catalog.count(generation, Math.max(0, bits - room.report()));
+    catalog.count(generation, Math.max(0, bits - capacity.report()));
     change(manifest -> manifest.switched(filled));
     clearPrevious(catalog);
   }
@@ -145,14 +169,21 @@ public final class Replacement {
   public void abort() {
     Manifest found;
     do {
-      found = catalog.read();
+      found = catalog.trust.recover();
     } while (isPending(found) && !catalog.swap(found, found.abandoned()));
     Generation current = found.current();
     if (current != null && current.id() == id()) {
       return;
     }
     clearPrevious(catalog);
-    pieces().delete();
+    delete(catalog, generation);
+  }
+
+  static void abortAny(Catalog catalog) {
+    Generation next = catalog.peek().manifest().next();
+    if (next != null) {
+      new Replacement(catalog, next, false).abort();
+    }
   }
 
   <T extends Exception> T abortAfter(T failure) {
@@ -171,16 +202,19 @@ public final class Replacement {
 
   private Manifest pending() {
     Manifest found = catalog.read();
-    if (!isPending(found)) {
+    if (!isPending(found) || found.isDoubted(generation)) {
       throw displaced(catalog);
     }
     return found;
   }
 
-  private void change(UnaryOperator<Manifest> change) {
-    Manifest found = pending();
-    while (!catalog.swap(found, change.apply(found))) {
-      found = pending();
+  private Manifest change(UnaryOperator<Manifest> change) {
+    while (true) {
+      Manifest found = pending();
+      Manifest changed = change.apply(found);
+      if (catalog.swap(found, changed)) {
+        return changed;
+      }
     }
   }
 
@@ -189,8 +223,12 @@ public final class Replacement {
         "this replacement of " + catalog + " is no longer under way; begin another");
   }
 
-  private Pieces pieces() {
-    return new Pieces(catalog, generation, replicas);
+  private static void delete(Catalog catalog, Generation generation) {
+    catalog.confirmed(
+        roster -> {
+          new Pieces(catalog, generation, roster).delete();
+          return true;
+        });
   }
 
   /**
@@ -203,7 +241,7 @@ public final class Replacement {
       if (previous == null) {
         return found;
       }
-      new Pieces(catalog, previous, catalog.replicas(found)).delete();
+      delete(catalog, previous);
       catalog.swap(found, found.cleared());
     }
   }

@@ -2,153 +2,227 @@ package org.bitsieve.redis;
 
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.FilterUnavailableException;
+import org.jspecify.annotations.Nullable;
 
 /** One client's dealings with a shared filter, through any replacements. Thread-safe. */
 final class Session {
   /*
-   * The manifest is cached, and pieces tell when it is out of date: one that is gone, or that names a
-   * replacement not known here, makes the client read it again. A replacement is announced in every
-   * piece before its begin returns, and an old generation takes adds until it is gone. So whichever
+   * The manifest is cached, and pieces tell when it is out of date: one that is gone, or that holds a
+   * notice not known here, makes the client read it again. A replacement is announced in every piece
+   * before its begin returns, and an old generation takes adds until it is gone. So whichever
    * generation answers a reader has every key whose add was acknowledged.
    */
 
   /** Hashes a batch of keys as a generation does; each may have a seed of its own. */
   interface Keys extends Function<KeyHasher, long[]> {}
 
-  /** Even a filter that meets no surprise checks this often that it is talking to a primary. */
+  /** Even a filter that meets no surprise checks its servers this often. */
   private static final long MAX_AGE_NANOS = 1_000_000_000;
+
+  private record Cached(Manifest manifest, long readAt) {}
 
   final Catalog catalog;
 
-  private final Map<Long, Room> rooms = new ConcurrentHashMap<>();
+  private final Map<Long, SharedCapacity> capacities = new ConcurrentHashMap<>();
   private final long origin;
-  private volatile Manifest manifest;
-  private volatile long readAt = System.nanoTime();
+  private final @Nullable String source;
+  private volatile @Nullable Cached cached;
 
-  /** A replacement that pieces still name, though it was given up. */
-  private volatile long forgotten;
-
-  Session(Catalog catalog, Manifest manifest) {
+  /** With a {@code source}, it uses only a filter that was built from that. */
+  Session(Catalog catalog, long origin, @Nullable String source) {
     this.catalog = catalog;
-    this.manifest = manifest;
-    origin = manifest.origin();
+    this.origin = origin;
+    this.source = source;
+  }
+
+  private @Nullable Manifest recent() {
+    Cached known = cached;
+    return known != null && System.nanoTime() - known.readAt < MAX_AGE_NANOS
+        ? known.manifest
+        : null;
   }
 
   Manifest manifest() {
-    return System.nanoTime() - readAt < MAX_AGE_NANOS ? manifest : refresh();
+    Manifest recent = recent();
+    return recent != null ? recent : refresh();
   }
 
   /** Any manifest that was once true is safe to act on, so threads may race here. */
-  Manifest refresh() {
+  private Manifest refresh() {
+    long readAt = System.nanoTime();
     Manifest fresh = catalog.read();
-    if (fresh.current() == null || (fresh.origin() != 0 && fresh.origin() != origin)) {
-      throw catalog.lost(fresh.current() == null ? "is gone" : "was lost and then created empty");
+    if (fresh.isDoubted(current(fresh))) {
+      throw catalog.doubted();
     }
-    rooms.keySet().retainAll(fresh.writable().stream().map(Generation::id).toList());
-    manifest = fresh;
-    readAt = System.nanoTime();
+    capacities.keySet().retainAll(fresh.writable().stream().map(Generation::id).toList());
+    cached = new Cached(fresh, readAt);
     return fresh;
+  }
+
+  /** Returns the manifest even if the filter may have lost keys, so never to answer a lookup. */
+  Manifest unchecked() {
+    return catalog.peek().manifest().with(Roster.NONE);
+  }
+
+  /** Returns the current generation, for its parameters alone. */
+  Generation describe() {
+    Manifest recent = recent();
+    return current(recent != null ? recent : unchecked());
   }
 
   Generation current(Manifest known) {
     Generation current = known.current();
-    if (current == null) {
+    if (current == null || (source != null && !source.equals(known.source()))) {
       throw catalog.lost("is gone");
+    }
+    if (known.origin() != 0 && known.origin() != origin) {
+      throw catalog.lost("was lost and then created empty");
     }
     return current;
   }
 
-  Room room(Generation generation) {
-    return rooms.computeIfAbsent(generation.id(), id -> new Room(catalog, generation));
+  SharedCapacity capacity(Generation generation) {
+    return capacities.computeIfAbsent(
+        generation.id(), id -> new SharedCapacity(catalog, generation));
   }
 
-  /** Runs an action on the current generation, and again if that was replaced under it. */
-  <T> T onCurrent(Function<Generation, T> action) {
-    for (Generation generation = current(manifest()); ; ) {
+  /**
+   * Runs an action on the current generation, and again if that or the servers changed under it.
+   */
+  <T> T onCurrent(BiFunction<Generation, Roster, T> action) {
+    return onCurrent(manifest(), this::refresh, action);
+  }
+
+  /** As {@link #onCurrent(BiFunction)}, even if the filter may have lost keys. */
+  <T> T onUnchecked(BiFunction<Generation, Roster, T> action) {
+    return onCurrent(unchecked(), this::unchecked, action);
+  }
+
+  private <T> T onCurrent(
+      Manifest first, Supplier<Manifest> reread, BiFunction<Generation, Roster, T> action) {
+    for (Manifest known = first; ; ) {
+      Generation generation = current(known);
       try {
-        return action.apply(generation);
+        return action.apply(generation, known.roster());
       } catch (LostPiece e) {
-        Generation now = current(refresh());
-        if (now.id() == generation.id()) {
+        known = reread.get();
+        if (current(known).id() == generation.id()) {
           throw catalog.lost("has lost piece " + e.piece);
         }
-        generation = now;
+      } catch (FilterUnavailableException e) {
+        known = withNewRoster(known, e);
       }
     }
   }
 
+  /** Returns a manifest with which a failed call may succeed, or throws the failure. */
+  private Manifest withNewRoster(Manifest known, FilterUnavailableException failure) {
+    Manifest fresh = ServersChanged.caused(failure) ? refresh() : known;
+    if (fresh.roster().equals(known.roster())) {
+      throw failure;
+    }
+    return fresh;
+  }
+
   boolean[] lookUp(Keys keys) {
     return onCurrent(
-        generation -> {
-          Probes probes = Probes.lookUp(catalog, generation, keys.apply(generation.hasher()));
-          if (!probes.strangePieces.isEmpty()) {
-            throw new LostPiece(probes.strangePieces.iterator().next());
+        (generation, roster) -> {
+          Probes probes =
+              Probes.lookUp(catalog, generation, keys.apply(generation.hasher()), roster);
+          if (!probes.missingOrStalePieces.isEmpty()) {
+            throw new LostPiece(probes.missingOrStalePieces.iterator().next());
           }
           return probes.answers;
         });
   }
 
   /** Returns how many keys the next add may have; 0 if the filter is full. */
-  long roomForKeys() {
-    long keys = room(current(manifest())).keys();
+  long keysThatFit() {
+    long keys = capacity(current(manifest())).keys();
     // A full filter may have been replaced by a larger one.
-    return keys > 0 ? keys : room(current(refresh())).keys();
+    return keys > 0 ? keys : capacity(current(refresh())).keys();
   }
 
   FilterFullException full() {
-    return new FilterFullException(current(manifest).shape().capacity());
+    return new FilterFullException(describe().shape().capacity());
   }
 
-  /** A key is new only if it is so in every generation, so two clients cannot each win one. */
   boolean[] add(Keys keys, int count) {
-    boolean[] isNew = new boolean[count];
-    Arrays.fill(isNew, true);
-    Set<Long> written = new HashSet<>();
-    Map<Long, Integer> lostIn = new HashMap<>();
+    Add add = new Add(keys, count);
     for (Manifest known = manifest(); ; ) {
-      Set<Long> named = new HashSet<>();
-      boolean surprised = false;
-      for (Generation generation : known.writable()) {
-        if (written.add(generation.id())) {
-          Probes probes =
-              Probes.add(catalog, generation, keys.apply(generation.hasher()), known.replicas());
-          for (int i = 0; i < count; i++) {
-            isNew[i] &= probes.answers[i];
-          }
-          room(generation).spend(probes.bitsSet);
-          named.addAll(probes.successors);
-          if (!probes.strangePieces.isEmpty()) {
-            surprised = true;
-            lostIn.put(generation.id(), probes.strangePieces.iterator().next());
-            new Pieces(catalog, generation, 0).deleteBlank(probes.strangePieces);
-          }
+      try {
+        if (!add.writeAll(known)) {
+          return add.isNew;
         }
-      }
-      named.removeIf(id -> id == 0 || id == forgotten || written.contains(id));
-      if (!surprised && named.isEmpty()) {
-        return isNew;
+      } catch (FilterUnavailableException e) {
+        known = withNewRoster(known, e);
+        continue;
       }
       known = refresh();
-      Integer lost = lostIn.get(current(known).id());
+      Integer lost = add.lostPieces.get(current(known).id());
       if (lost != null) {
         throw catalog.lost("has lost piece " + lost);
       }
-      known.writable().forEach(generation -> named.remove(generation.id()));
-      named.forEach(id -> forgotten = id);
+    }
+  }
+
+  /** One batch on its way into every generation. */
+  private final class Add {
+    /** A key is new only if it is so in every generation, so two clients cannot each win one. */
+    final boolean[] isNew;
+
+    /** By generation id. */
+    final Map<Long, Integer> lostPieces = new HashMap<>();
+
+    /** The roster whose servers have the batch, by generation id. */
+    private final Map<Long, Roster> written = new HashMap<>();
+
+    private final Keys keys;
+
+    Add(Keys keys, int count) {
+      this.keys = keys;
+      isNew = new boolean[count];
+      Arrays.fill(isNew, true);
+    }
+
+    /** Writes what is still unwritten, and tells whether the manifest must be read again. */
+    boolean writeAll(Manifest known) {
+      boolean surprised = false;
+      for (Generation generation : known.writable()) {
+        if (!known.roster().equals(written.get(generation.id()))) {
+          surprised |= write(generation, known);
+        }
+      }
+      return surprised;
+    }
+
+    private boolean write(Generation generation, Manifest known) {
+      Probes probes =
+          Probes.add(catalog, generation, keys.apply(generation.hasher()), known.roster());
+      // A repeat for the sake of a new replica finds the keys that it has itself added.
+      if (written.put(generation.id(), known.roster()) == null) {
+        for (int i = 0; i < isNew.length; i++) {
+          isNew[i] &= probes.answers[i];
+        }
+      }
+      capacity(generation).spend(probes.bitsSet);
+      probes.missingOrStalePieces.forEach(piece -> lostPieces.put(generation.id(), piece));
+      return !probes.missingOrStalePieces.isEmpty()
+          || !probes.notices.stream().allMatch(known::explains);
     }
   }
 
   void flush() {
     try {
-      rooms.values().forEach(Room::flush);
+      capacities.values().forEach(SharedCapacity::flush);
     } catch (FilterUnavailableException e) {
       // Only the estimate of the filter's fill suffers, and by little.
     }

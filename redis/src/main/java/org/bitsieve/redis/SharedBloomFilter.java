@@ -19,10 +19,10 @@ import org.bitsieve.store.Workspace;
  * A {@link BloomFilter} that lives in Redis. A key costs one command, and a batch is one pipeline.
  * It follows replacements by itself.
  *
- * <p>Any call throws {@link org.bitsieve.store.FilterUnavailableException} when Redis is away or
- * has lost a part that the call needs. An add that throws it may or may not have happened; one that
- * returns is on the required replicas. Of several clients that add one key, at most one is told it
- * was new. Thread-safe.
+ * <p>Any call throws {@link org.bitsieve.store.FilterUnavailableException} when Redis is away, has
+ * lost a part that the call needs, or may have gone back in time. An add that throws it may or may
+ * not have happened; one that returns is on the required replicas. Of several clients that add one
+ * key, at most one is told it was new. Thread-safe.
  */
 public final class SharedBloomFilter implements MutableFilter {
   final Session session;
@@ -92,9 +92,9 @@ public final class SharedBloomFilter implements MutableFilter {
   private boolean[] insert(KeyBatch keys, boolean[] isNew) {
     Objects.checkFromIndexSize(0, keys.size(), isNew.length);
     for (int from = 0, count; from < keys.size(); from += count) {
-      long room = session.roomForKeys();
+      long fit = session.keysThatFit();
       count = Math.min(KeyBatch.MAX_STEP, keys.size() - from);
-      count = room > 0 ? (int) Math.min(count, room) : leadingPresent(keys, from, count);
+      count = fit > 0 ? (int) Math.min(count, fit) : leadingPresent(keys, from, count);
       // Keys that a full filter holds are still added: a replacement needs them.
       System.arraycopy(session.add(keys.part(from, count), count), 0, isNew, from, count);
     }
@@ -150,38 +150,44 @@ public final class SharedBloomFilter implements MutableFilter {
   /** A replacement may bring another seed. */
   @Override
   public KeyHasher hasher() {
-    return session.current(session.manifest()).hasher();
+    return session.describe().hasher();
   }
 
   /** Returns how many replicas must have an add before it returns. */
   public int replicas() {
-    return session.manifest().replicas();
+    return session.catalog.peek().manifest().roster().replicas();
   }
 
-  /** Other clients' last few adds may not be counted yet. It does not look for lost pieces. */
+  /** Other clients' last few adds may not be counted yet. It does not look for lost keys. */
   @Override
   public Health health() {
-    Generation current = session.current(session.refresh());
+    Generation current = session.current(session.unchecked());
     Shape shape = current.shape();
-    return shape.health(shape.keys(session.room(current).report()), shape.plannedSection());
+    return shape.health(shape.keys(session.capacity(current).report()), shape.plannedSection());
   }
 
-  /** Checks that no piece is lost, and returns the health by a count of every bit. */
+  /**
+   * Checks that the servers can be believed and that no piece is lost, and returns the health by a
+   * count of every bit.
+   */
   public Health verify() {
     return session.onCurrent(
-        current -> {
+        (current, roster) -> {
           Shape shape = current.shape();
           return shape.health(
-              shape.keys(new Pieces(session.catalog, current, 0).countBits()),
+              shape.keys(new Pieces(session.catalog, current, roster).countBits()),
               shape.plannedSection());
         });
   }
 
-  /** Returns a local filter with every key that was added before this call. */
+  /**
+   * Returns a local filter with every key that Redis holds now. That works even when Redis may have
+   * gone back in time, so that what is left can be rescued; {@link #verify} tells whether it has.
+   */
   public BloomFilter download(Workspace workspace) {
-    return session.onCurrent(
-        current -> {
-          var words = new Pieces(session.catalog, current, 0).download(workspace);
+    return session.onUnchecked(
+        (current, roster) -> {
+          var words = new Pieces(session.catalog, current, roster).download(workspace);
           return BloomFilter.restore(
               current.shape().section(words, 0), current.hasher(), workspace);
         });

@@ -11,10 +11,13 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.filter.Filter;
+import org.bitsieve.store.FilterUnavailableException;
+import org.bitsieve.testing.Programs;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,5 +73,26 @@ abstract class RedisTest {
     } finally {
       pool.shutdownNow();
     }
+  }
+
+  /** Repeats a call until Redis is available for it. */
+  static <T> T eventually(Supplier<T> call) throws IOException {
+    List<T> result = new ArrayList<>();
+    List<FilterUnavailableException> failures = new ArrayList<>();
+    try {
+      Programs.await(
+          "Redis",
+          () -> {
+            try {
+              return result.add(call.get());
+            } catch (FilterUnavailableException e) {
+              failures.add(0, e);
+              return false;
+            }
+          });
+    } catch (IOException e) {
+      throw new IOException(e.getMessage(), failures.get(0));
+    }
+    return result.get(0);
   }
 }

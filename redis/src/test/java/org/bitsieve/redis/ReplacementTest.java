@@ -85,8 +85,8 @@ class ReplacementTest extends RedisTest {
     redis.abort("f");
     client.add(1);
     Replacement later = redis.begin("f", 1000, 1e-6, KeyHasher.DEFAULT);
-    new Pieces(catalog, stalled.next(), 0).create();
-    new Pieces(catalog, stalled.current(), 0).announce(stalled.next().id());
+    new Pieces(catalog, stalled.next(), Roster.NONE).create();
+    new Pieces(catalog, stalled.current(), Roster.NONE).announce(stalled.next().id());
     client.add(2);
     later.commit();
 

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.filter.FilterFullException;
@@ -154,8 +155,37 @@ class SharedBloomFilterTest extends RedisTest {
     server.close();
 
     assertThatThrownBy(() -> filter.mightContain(1)).isInstanceOf(FilterUnavailableException.class);
-    assertThatThrownBy(() -> RedisFilters.connect(server.url()))
+    assertThatThrownBy(() -> connect(server.url()).open("f"))
         .isInstanceOf(FilterUnavailableException.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {100_000_000, 12_000_000})
+  void aFilterThatDoesNotFitInMemoryIsRefusedAndLeavesNothing(int capacity) throws IOException {
+    server.call("SETRANGE", "other", "12000000", "x");
+    server.call("CONFIG", "SET", "maxmemory", "20mb");
+
+    assertThatThrownBy(() -> redis.create("f", capacity, 0.01)).hasMessageContaining("maxmemory");
+    assertThat(server.call("KEYS", "*")).isEqualTo("other");
+    assertThat(server.call("SET", "another", "x")).isEqualTo("OK");
+  }
+
+  @Test
+  void noCommandHasMoreArgumentsThanHostedServicesAllow() throws IOException {
+    SharedBloomFilter filter = redis.create("f", 5000, 0.01);
+    server.call("CONFIG", "SET", "slowlog-log-slower-than", "0", "slowlog-max-len", "10000");
+    filter.add(range(0, 4000), new boolean[4000]);
+    present(filter, range(0, 8000));
+
+    // The log shows 31 arguments, and counts the rest.
+    assertThat(
+            Pattern.compile("\\((\\d+) more arguments")
+                .matcher(server.call("SLOWLOG", "GET", "-1"))
+                .results()
+                .mapToInt(more -> 31 + Integer.parseInt(more.group(1)))
+                .max()
+                .orElseThrow())
+        .isBetween(1000, 3999);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package org.bitsieve.redis;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,8 +11,14 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bitsieve.guard.CacheGuard;
@@ -22,6 +29,7 @@ import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.testing.Programs;
 import org.bitsieve.testing.RedisServer;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The database is a folder, with a file a row. */
@@ -59,7 +67,7 @@ class SharedGuardTest extends RedisTest {
   }
 
   private static CacheGuard guard(RedisFilters redis, KeySource source) {
-    return CacheGuard.shared(source, redis.guardStore("rows")).fpp(1e-6).start();
+    return CacheGuard.shared(source, redis.guardStore("rows")).fpp(1e-6).audit(0).start();
   }
 
   private CacheGuard readyGuard(KeySource source) {
@@ -188,5 +196,149 @@ class SharedGuardTest extends RedisTest {
     assertThatThrownBy(() -> insert(guard, table, "a"))
         .isInstanceOf(FilterUnavailableException.class);
     assertThat(table).isEmptyDirectory();
+  }
+
+  @Test
+  void startsWithoutRedisAndConnectsLater() throws IOException {
+    server.close();
+    CacheGuard guard = own(guard(connect(server.url()), rowsOf(table)));
+    Programs.await("the outage", () -> guard.status().state() == State.UNAVAILABLE);
+    assertThat(passes(guard, "never")).isTrue();
+    server.resume();
+
+    Programs.await("the load", () -> !passes(guard, "never"));
+    assertThat(guard.ready()).isCompleted();
+  }
+
+  @Test
+  void aFrozenRedisHoldsUpNoCallForTheClientsTimeout() throws IOException {
+    // A call that waited for this timeout would outlast the test's own.
+    CacheGuard guard = own(guard(connect(server.url() + "?timeout=1h"), rowsOf(table)));
+    guard.ready().join();
+    server.freeze();
+
+    assertThat(IntStream.range(0, 1000).allMatch(i -> passes(guard, "never"))).isTrue();
+    assertThatThrownBy(() -> insert(guard, table, "a"))
+        .isInstanceOf(FilterUnavailableException.class);
+    server.resume();
+    Programs.await("the guard", () -> !passes(guard, "never"));
+  }
+
+  @Test
+  @Tag("oldest-lettuce")
+  void rebuildsAfterARestartFromASnapshotAndKeepsOpenWrites() throws IOException {
+    CacheGuard guard = readyGuard(rowsOf(table));
+    try (Write write = guard.beginWrite()) {
+      write.record("before");
+      server.call("SAVE");
+      write.record("slow");
+      insert(guard, table, "a");
+      server.crash();
+      CacheGuard newcomer = own(guard(connect(server.url()), rowsOf(table)));
+      Programs.await("the rebuild", () -> !passes(newcomer, "never"));
+
+      assertThat(List.of("a", "slow")).allMatch(row -> passes(guard, row) && passes(newcomer, row));
+    }
+  }
+
+  @Test
+  void aCommitThatLandsAfterItsWriteClosedAndAfterARebuildIsFound() throws IOException {
+    CacheGuard guard = readyGuard(rowsOf(table));
+    for (int row = 0; row < 1200; row++) {
+      try (Write write = guard.beginWrite()) {
+        write.record("late" + row);
+      }
+    }
+    readyGuard(rowsOf(table)).rebuild().join();
+
+    assertThat(IntStream.range(0, 1200)).allMatch(row -> passes(guard, "late" + row));
+    assertThat(passes(guard, "never")).isFalse();
+    assertThat(server.call("HKEYS", "bitsieve:pins:rows").lines())
+        .allMatch(field -> field.startsWith("writer"));
+  }
+
+  @Test
+  void releasesWithDifferentNormalizersNeverUseEachOthersFilter() throws IOException {
+    KeySource folding =
+        new KeySource() {
+          @Override
+          public void forEach(Consumer<Object> sink) throws Exception {
+            rowsOf(table).forEach(sink);
+          }
+
+          @Override
+          public String normalize(String key) {
+            return key.toLowerCase(Locale.ROOT);
+          }
+        };
+    Files.createFile(table.resolve("Ann"));
+    CacheGuard old = readyGuard(rowsOf(table));
+    CacheGuard next = readyGuard(folding);
+    assertThat(passes(next, "never")).isFalse();
+    assertThat(passes(next, "ANN") && passes(old, "Ann")).isTrue();
+    insert(old, table, "Bob");
+    assertThat(passes(next, "BOB")).isTrue();
+    insert(next, table, "Cy");
+    assertThat(passes(old, "Cy")).isTrue();
+    assertThat(readyGuard(folding).status().reason()).contains("another normalizer");
+    old.close();
+
+    Programs.await("the rebuild", () -> !passes(next, "never"));
+    assertThat(List.of("ANN", "BOB", "CY")).allMatch(row -> passes(next, row));
+  }
+
+  @Test
+  void instancesThatLiveForLessThanTheScheduleStillRebuild() throws IOException {
+    readyGuard(rowsOf(table)).close();
+    RedisFilters redis = connect(server.url());
+
+    Programs.await(
+        "a rebuild",
+        () -> {
+          try (CacheGuard guard =
+              CacheGuard.shared(rowsOf(table), redis.guardStore("rows"))
+                  .rebuildEvery(Duration.ofSeconds(4))
+                  .start()) {
+            LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
+            return guard.status().rebuilds() > 0;
+          }
+        });
+  }
+
+  @Test
+  void aMistakeInvalidatesTheFilterForEveryInstance() throws IOException {
+    CacheGuard other = readyGuard(rowsOf(table));
+    CacheGuard auditing =
+        own(CacheGuard.shared(rowsOf(table), connect(server.url()).guardStore("rows")).start());
+    auditing.ready().join();
+    Files.createFile(table.resolve("by hand"));
+    assertThat(passes(other, "by hand")).isFalse();
+
+    assertThat(passes(auditing, "by hand") && passes(other, "by hand")).isTrue();
+    assertThat(auditing.status().mistakes()).isEqualTo(1);
+  }
+
+  @Test
+  void batchesCostAFewCommands() throws IOException {
+    CacheGuard guard =
+        own(
+            CacheGuard.shared(rowsOf(table), connect(server.url()).guardStore("rows"))
+                .fpp(1e-6)
+                .expectedKeys(100_000)
+                .audit(0)
+                .start());
+    guard.ready().join();
+    List<Integer> ids = IntStream.range(0, 10_000).boxed().toList();
+    server.call("CONFIG", "RESETSTAT");
+    try (Write write = guard.beginWrite()) {
+      write.recordAll(ids.subList(0, 5000));
+    }
+    Map<Integer, Integer> found =
+        guard.getAll(ids, passed -> passed.stream().collect(toMap(id -> id, id -> id)));
+
+    assertThat(found.keySet()).containsExactlyInAnyOrderElementsOf(ids.subList(0, 5000));
+    assertThat(Server.fields(server.call("INFO", "stats"), "\n", ":").get("total_writes_processed"))
+        .asInt()
+        .isLessThan(1000);
   }
 }

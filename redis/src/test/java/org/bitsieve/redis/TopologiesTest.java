@@ -6,20 +6,25 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.SslOptions;
+import io.lettuce.core.cluster.RedisClusterClient;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.testing.Programs;
+import org.bitsieve.testing.RedisDeployment;
 import org.bitsieve.testing.RedisServer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TopologiesTest extends RedisTest {
   @Test
+  @Tag("oldest-lettuce")
   void anAddWaitsForTheReplicasThatWerePresent() throws IOException {
     RedisServer primary = own(RedisServer.start(dir));
     RedisServer replica = own(primary.replica(dir));
@@ -37,28 +42,103 @@ class TopologiesTest extends RedisTest {
   }
 
   @Test
-  void followsSentinelToANewPrimary() throws IOException {
+  void oneOfTwoReplicasAwayFailsAddsWithoutBlockingOrWriting() throws IOException {
     RedisServer primary = own(RedisServer.start(dir));
     own(primary.replica(dir));
-    RedisServer sentinel =
-        own(
-            RedisServer.sentinel(
-                dir,
-                "sentinel monitor m 127.0.0.1 " + primary.port() + " 1",
-                "sentinel down-after-milliseconds m 500"));
-    Programs.await(
-        "Sentinel",
-        () -> sentinel.call("SENTINEL", "REPLICAS", "m").contains("master-link-status\nok"));
-    SharedBloomFilter filter =
-        connect("redis-sentinel://127.0.0.1:" + sentinel.port() + "?timeout=30s#m")
-            .create("f", 1000, 0.01);
-    filter.add(range(0, 500), new boolean[500]);
-    primary.close();
+    RedisServer second = own(primary.replica(dir));
+    // An add that waited for its timeout would outlast the test's own.
+    SharedBloomFilter filter = connect(primary.url() + "?timeout=1h").create("f", 1000, 1e-6);
+    second.freeze();
+    assertThatThrownBy(() -> filter.add(1)).hasMessageContaining("1 of the 2 replicas");
+    second.close();
+    for (long key = 2; key < 200; key++) {
+      long refused = key;
+      assertThatThrownBy(() -> filter.add(refused)).hasMessageContaining(":" + second.port());
+    }
 
-    assertThat(present(filter, range(0, 500))).isEqualTo(500);
+    assertThat(present(filter, range(2, 200))).isLessThan(20);
+    connect(primary.url()).trust("f");
+    assertThat(filter.add(500)).isTrue();
+    assertThat(filter.replicas()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void followsSentinelFromAPrimaryThatIsKilledOrFrozen(boolean frozen) throws IOException {
+    RedisDeployment redis = own(RedisDeployment.sentinel(dir));
+    SharedBloomFilter filter = connect(redis.url("timeout=1s")).create("f", 1000, 0.01);
+    filter.add(range(0, 500), new boolean[500]);
+    if (frozen) {
+      redis.nodes().get(0).freeze();
+    } else {
+      redis.nodes().get(0).close();
+    }
+
+    assertThat(eventually(() -> present(filter, range(0, 500)))).isEqualTo(500);
+    redis.nodes().get(0).resume();
+    eventually(() -> filter.add(500));
+    assertThat(connect(redis.url("")).open("f").mightContain(500)).isTrue();
   }
 
   @Test
+  @Tag("oldest-lettuce")
+  void logsInToSentinels() throws IOException {
+    RedisServer primary =
+        own(RedisServer.start(dir, "requirepass one", "user app on >t#o ~* +@all"));
+    String watch = "sentinel monitor m 127.0.0.1 " + primary.port() + " 1";
+    String login = "sentinel auth-pass m one";
+    String open = "127.0.0.1:" + own(RedisServer.sentinel(dir, watch, login)).port();
+    String locked =
+        "127.0.0.1:" + own(RedisServer.sentinel(dir, watch, login, "requirepass one")).port();
+    connect("redis-sentinel://:one@" + locked + "#m").create("f", 10, 0.01).add(1);
+
+    for (RedisFilters redis :
+        List.of(
+            connect("redis-sentinel://:one@" + open + "#m"),
+            own(RedisFilters.connect("redis-sentinel://app@" + open + "," + open + "#m", "t#o")),
+            connect("redis-sentinel://app:t%23o@" + locked + "?sentinelPassword=one#m"))) {
+      assertThat(redis.open("f").mightContain(1)).isTrue();
+    }
+    assertThatThrownBy(() -> connect("redis-sentinel://app:t%23o@" + locked + "#m"))
+        .hasMessageContaining("sentinelPassword");
+    assertThatThrownBy(() -> connect(primary.url() + "?timeout=0")).hasMessageContaining("above 0");
+  }
+
+  @Test
+  @Tag("oldest-lettuce")
+  void followsSlotsThatAreBeingMigratedAlsoToANewShard() throws IOException {
+    RedisDeployment cluster = own(RedisDeployment.cluster(dir));
+    RedisClusterClient client = RedisClusterClient.create(cluster.nodes().get(0).url());
+    own(client::shutdown);
+    SharedBloomFilter filter = own(RedisFilters.of(client)).create("f", 100_000, 0.01);
+    filter.add(range(0, 1000), new boolean[1000]);
+    RedisServer added = cluster.addClusterNode();
+    cluster.addClusterReplica(added);
+    Programs.await(
+        "the new node", () -> added.call("CLUSTER", "INFO").contains("cluster_state:ok"));
+    for (RedisServer from : cluster.nodes().subList(0, 3)) {
+      for (String key : from.call("KEYS", "bitsieve:*").lines().toList()) {
+        String slot = from.call("CLUSTER", "KEYSLOT", key);
+        String source = from.call("CLUSTER", "MYID");
+        String target = added.call("CLUSTER", "MYID");
+        Programs.await(
+            "gossip",
+            () -> added.call("CLUSTER", "SETSLOT", slot, "IMPORTING", source).equals("OK"));
+        Programs.await(
+            "gossip",
+            () -> from.call("CLUSTER", "SETSLOT", slot, "MIGRATING", target).equals("OK"));
+        assertThat(from.call("MIGRATE", "127.0.0.1", "" + added.port(), key, "0", "5000"))
+            .isEqualTo("OK");
+      }
+    }
+    filter.add(range(1000, 2000), new boolean[1000]);
+
+    assertThat(present(filter, range(0, 2000))).isEqualTo(2000);
+    assertThat(present(connect(added.url()).open("f"), range(0, 2000))).isEqualTo(2000);
+  }
+
+  @Test
+  @Tag("oldest-lettuce")
   void connectsWithAPasswordAndTls() throws IOException {
     String certificate = dir.resolve("cert.pem").toString();
     String key = dir.resolve("key.pem").toString();
@@ -99,7 +179,8 @@ class TopologiesTest extends RedisTest {
 
   @Test
   void aClusterLosesNoAcknowledgedKeyWhenAPrimaryIsKilledUnderLoad() throws Exception {
-    List<RedisServer> nodes = cluster();
+    RedisDeployment cluster = own(RedisDeployment.cluster(dir));
+    List<RedisServer> nodes = cluster.nodes();
     SharedBloomFilter filter =
         connect(nodes.get(0).url() + "?timeout=2s").create("f", 2_000_000, 1e-6);
     for (RedisServer primary : nodes.subList(0, 3)) {
@@ -138,7 +219,7 @@ class TopologiesTest extends RedisTest {
             nodes.get(1).close();
             Programs.await("the failover", () -> nodes.get(4).call("ROLE").startsWith("master"));
             long before = acknowledged.get();
-            join(nodes.get(4), clusterNode());
+            cluster.addClusterReplica(nodes.get(4));
             Programs.await("adds to resume", () -> acknowledged.get() > before + 5000);
           } finally {
             done.set(true);
@@ -149,62 +230,5 @@ class TopologiesTest extends RedisTest {
 
     assertThat(filter.replicas()).isEqualTo(1);
     assertThat(present(filter, range(0, acknowledged.get()))).isEqualTo(acknowledged.get());
-  }
-
-  private RedisServer clusterNode() throws IOException {
-    return own(
-        RedisServer.start(
-            dir,
-            "cluster-enabled yes",
-            "cluster-port " + Programs.freePort(),
-            "cluster-node-timeout 1500"));
-  }
-
-  /** Nodes 0 to 2 are primaries, and 3 to 5 their replicas. */
-  private List<RedisServer> cluster() throws IOException {
-    List<RedisServer> nodes = new ArrayList<>();
-    for (int i = 0; i < 6; i++) {
-      nodes.add(clusterNode());
-      if (i < 3) {
-        nodes
-            .get(i)
-            .call("CLUSTER", "ADDSLOTSRANGE", "" + i * 16384 / 3, "" + ((i + 1) * 16384 / 3 - 1));
-        nodes.get(i).call("CLUSTER", "SET-CONFIG-EPOCH", "" + (i + 1));
-      }
-      for (int j = 0; j < i; j++) {
-        meet(nodes.get(j), nodes.get(i));
-      }
-    }
-    for (int i = 0; i < 3; i++) {
-      join(nodes.get(i), nodes.get(3 + i));
-    }
-    for (RedisServer node : nodes) {
-      Programs.await(
-          "the cluster",
-          () ->
-              node.call("CLUSTER", "INFO").contains("cluster_state:ok")
-                  && node.call("CLUSTER", "NODES")
-                          .lines()
-                          .filter(line -> line.contains("slave"))
-                          .count()
-                      == 3);
-    }
-    return nodes;
-  }
-
-  private static void meet(RedisServer known, RedisServer node) throws IOException {
-    node.call(
-        "CLUSTER",
-        "MEET",
-        "127.0.0.1",
-        "" + known.port(),
-        known.call("CONFIG", "GET", "cluster-port").lines().toList().get(1));
-  }
-
-  private static void join(RedisServer primary, RedisServer replica) throws IOException {
-    meet(primary, replica);
-    String id = primary.call("CLUSTER", "MYID");
-    Programs.await("a handshake", () -> replica.call("CLUSTER", "REPLICATE", id).equals("OK"));
-    Programs.await("a replica", () -> primary.call("INFO", "replication").contains("state=online"));
   }
 }

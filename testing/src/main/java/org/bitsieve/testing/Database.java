@@ -13,28 +13,35 @@ public final class Database implements AutoCloseable {
   private static final boolean ROOT = System.getProperty("user.name").equals("root");
 
   private final Path dir;
-  private final Process process;
+  private final ProcessBuilder command;
+  private final String ready;
   private final String url;
   private final Thread hook = new Thread(this::stop);
+  private volatile Process process;
 
-  private Database(Path dir, List<String> command, String ready, String url) throws IOException {
+  private Database(Path dir, List<String> words, String ready, String url) throws IOException {
     this.dir = dir;
+    this.ready = ready;
     this.url = url;
-    Path log = dir.resolve("log");
-    process =
-        new ProcessBuilder(command)
+    command =
+        new ProcessBuilder(words)
             .directory(dir.toFile())
             .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
+            .redirectOutput(dir.resolve("log").toFile());
+    process = command.start();
     Runtime.getRuntime().addShutdownHook(hook);
+    awaitStart();
+  }
+
+  private void awaitStart() throws IOException {
     Programs.await(
         "the database to start",
         () -> {
+          String log = Files.readString(dir.resolve("log"));
           if (!process.isAlive()) {
-            throw new IOException("the database did not start: " + Files.readString(log));
+            throw new IOException("the database did not start: " + log);
           }
-          return Files.readString(log).contains(ready);
+          return log.contains(ready);
         });
   }
 
@@ -81,8 +88,7 @@ public final class Database implements AutoCloseable {
             "-p",
             port,
             "-k",
-            "",
-            "-F"),
+            ""),
         "ready to accept connections",
         "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=test");
   }
@@ -130,11 +136,22 @@ public final class Database implements AutoCloseable {
     return url;
   }
 
+  /** Stops it at once, with no checkpoint, and starts it again. */
+  public void crash() throws IOException {
+    kill();
+    process = command.start();
+    awaitStart();
+  }
+
+  private void kill() throws IOException {
+    // Both take this signal as "stop at once", and PostgreSQL then frees its shared memory.
+    Programs.signal(process, "QUIT");
+    process.onExit().join();
+  }
+
   private void stop() {
     try {
-      // Both take this signal as "stop at once", and PostgreSQL then frees its shared memory.
-      Programs.output(List.of("sh", "-c", "kill -QUIT " + process.pid()));
-      process.onExit().join();
+      kill();
       Programs.output(List.of("rm", "-rf", dir.toString()));
     } catch (IOException e) {
       process.destroyForcibly();

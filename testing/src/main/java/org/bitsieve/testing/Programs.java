@@ -63,6 +63,10 @@ public final class Programs {
     output(command);
   }
 
+  static void signal(Process process, String name) throws IOException {
+    output(List.of("sh", "-c", "kill -" + name + " " + process.pid()));
+  }
+
   public static int freePort() throws IOException {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();

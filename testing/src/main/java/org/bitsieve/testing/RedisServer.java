@@ -5,36 +5,47 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** A {@code redis-server} on a free loopback port, with no persistence. */
+/** A {@code redis-server} on a free loopback port. */
 public final class RedisServer implements AutoCloseable {
   private final int port;
-  private final Process process;
+  private final ProcessBuilder command;
+  private volatile Process process;
+  private volatile boolean frozen;
 
-  private RedisServer(int port, Process process) {
+  private RedisServer(int port, ProcessBuilder command) throws IOException {
     this.port = port;
-    this.process = process;
+    this.command = command;
+    process = command.start();
   }
 
   /**
-   * Starts one in a new folder within {@code parent}, with these further lines of configuration.
+   * Starts one with no persistence, in a new folder within {@code parent}, with these further lines
+   * of configuration.
    */
   public static RedisServer start(Path parent, String... config) throws IOException {
-    return start(parent, List.of(), List.of(config));
+    return withSnapshots(
+        parent, Stream.concat(Stream.of("save \"\""), Stream.of(config)).toArray(String[]::new));
+  }
+
+  /** Starts one with Redis's default persistence. */
+  public static RedisServer withSnapshots(Path parent, String... config) throws IOException {
+    return launch(
+        parent,
+        List.of(),
+        Stream.concat(Stream.of("repl-diskless-sync-delay 0"), Stream.of(config)).toList());
   }
 
   public static RedisServer sentinel(Path parent, String... config) throws IOException {
-    return start(parent, List.of("--sentinel"), List.of(config));
+    return launch(parent, List.of("--sentinel"), List.of(config));
   }
 
-  private static RedisServer start(Path parent, List<String> flags, List<String> config)
+  private static RedisServer launch(Path parent, List<String> flags, List<String> config)
       throws IOException {
     Path dir = Files.createTempDirectory(parent, "redis");
     int port = Programs.freePort();
     List<String> lines = new ArrayList<>(List.of("bind 127.0.0.1", "port " + port));
-    if (flags.isEmpty()) {
-      lines.addAll(List.of("save \"\"", "repl-diskless-sync-delay 0"));
-    }
     lines.addAll(config);
     List<String> command =
         new ArrayList<>(
@@ -42,25 +53,29 @@ public final class RedisServer implements AutoCloseable {
                 Programs.find("redis-server"),
                 Files.write(dir.resolve("conf"), lines).toAbsolutePath().toString()));
     command.addAll(flags);
-    Path log = dir.resolve("log");
     RedisServer server =
         new RedisServer(
             port,
             new ProcessBuilder(command)
                 .directory(dir.toFile())
                 .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start());
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(dir.resolve("log").toFile())));
     Runtime.getRuntime().addShutdownHook(new Thread(server::close));
+    server.awaitStart();
+    return server;
+  }
+
+  private void awaitStart() throws IOException {
     Programs.await(
         "redis-server to start",
         () -> {
-          if (!server.process.isAlive()) {
-            throw new IOException("redis-server did not start: " + Files.readString(log));
+          if (!process.isAlive()) {
+            throw new IOException(
+                "redis-server did not start: "
+                    + Files.readString(command.redirectOutput().file().toPath()));
           }
-          return server.call("PING").matches("(?s)PONG|NOAUTH.*");
+          return call("PING").matches("(?s)PONG|NOAUTH.*");
         });
-    return server;
   }
 
   public int port() {
@@ -73,25 +88,61 @@ public final class RedisServer implements AutoCloseable {
 
   /** Runs {@code redis-cli} with these arguments, and returns what it prints. */
   public String call(String... arguments) throws IOException {
-    List<String> command =
+    List<String> words =
         new ArrayList<>(
             List.of(Programs.find("redis-cli"), "-h", "127.0.0.1", "-p", Integer.toString(port)));
-    command.addAll(List.of(arguments));
-    return Programs.output(command);
+    words.addAll(List.of(arguments));
+    return Programs.output(words);
   }
 
   /** Starts a replica of this server, and waits until it is in step. */
   public RedisServer replica(Path parent) throws IOException {
     RedisServer replica = start(parent, "replicaof 127.0.0.1 " + port);
+    awaitReplica(replica);
+    return replica;
+  }
+
+  public void awaitReplica(RedisServer replica) throws IOException {
     Programs.await(
         "a replica",
-        () -> call("INFO", "replication").contains("port=" + replica.port + ",state=online"));
-    return replica;
+        () ->
+            call("INFO", "replication").contains("port=" + replica.port + ",state=online")
+                && replica.call("INFO", "replication").contains("master_link_status:up"));
+  }
+
+  /** Tells whether it is neither killed nor frozen. */
+  public boolean isRunning() {
+    return process.isAlive() && !frozen;
+  }
+
+  /** Stops it with its connections open, as a paused machine does. */
+  public void freeze() throws IOException {
+    frozen = true;
+    Programs.signal(process, "STOP");
+  }
+
+  /** Thaws it or, if it was killed, starts it again from its folder. */
+  public void resume() throws IOException {
+    if (!process.isAlive()) {
+      process = command.start();
+      awaitStart();
+    } else if (frozen) {
+      Programs.signal(process, "CONT");
+    }
+    frozen = false;
+  }
+
+  /** Kills it and starts it again, from its last snapshot if it has one. */
+  public void crash() throws IOException {
+    close();
+    resume();
   }
 
   /** Kills it, as {@code kill -9} does. */
   @Override
   public void close() {
+    List<ProcessHandle> savers = process.children().toList();
     process.destroyForcibly().onExit().join();
+    savers.forEach(ProcessHandle::destroyForcibly);
   }
 }

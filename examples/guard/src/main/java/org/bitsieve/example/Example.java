@@ -16,6 +16,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.bitsieve.guard.CacheGuard;
+import org.bitsieve.guard.GuardStatus;
 import org.bitsieve.guard.JdbcKeys;
 import org.bitsieve.redis.RedisFilters;
 import org.bitsieve.testing.Database;
@@ -82,7 +83,8 @@ public final class Example {
     List<Future<Boolean>> results = threads.invokeAll(List.of(attacker, customer));
     threads.shutdown();
     rebuild.join();
-    double stopped = 100.0 * users.guard().status().turnedAway() / bogus.get();
+    GuardStatus status = users.guard().status();
+    double stopped = 100.0 * (status.turnedAway() - status.audited()) / bogus.get();
     System.out.printf(
         "%.2f%% of %,d bogus lookups reached neither the cache nor the database%n",
         stopped, bogus.get());

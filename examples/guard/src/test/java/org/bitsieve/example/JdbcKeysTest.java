@@ -1,19 +1,27 @@
 package org.bitsieve.example;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 import org.bitsieve.guard.CacheGuard;
 import org.bitsieve.guard.JdbcKeys;
 import org.bitsieve.guard.KeySource;
@@ -93,6 +101,173 @@ class JdbcKeysTest {
     }
   }
 
+  @Test
+  void aPostgresScanIsWholeOrFails() throws Exception {
+    try (Database server = Database.postgres();
+        HikariDataSource db = pool(server.url())) {
+      run(
+          db,
+          "CREATE TABLE t (id int, deleted boolean)",
+          "INSERT INTO t VALUES (1, false), (7, true)",
+          "CREATE TABLE copied (id int)",
+          "CREATE USER tenant",
+          "GRANT SELECT ON t TO tenant",
+          "ALTER TABLE t ENABLE ROW LEVEL SECURITY",
+          "CREATE POLICY mine ON t USING (id = current_setting('app.tenant', true)::int)",
+          // As CREATE SUBSCRIPTION marks a table that is filled from another server.
+          "INSERT INTO pg_subscription_rel VALUES (1, 'copied'::regclass, 'r', NULL)");
+
+      assertThat(scan(JdbcKeys.of(db, "t", "id").where("NOT deleted OR id = 0 -- soft")))
+          .containsExactly("1");
+      assertThatThrownBy(() -> scan(JdbcKeys.of(db, "copied", "id")))
+          .hasMessageContaining("replica");
+      try (HikariDataSource tenant = pool(server.url().replace("user=test", "user=tenant"))) {
+        assertThatThrownBy(() -> scan(JdbcKeys.of(tenant, "t", "id")))
+            .hasMessageContaining("row-level");
+      }
+      assertCoversAnOpenTransaction(db, "INSERT INTO t VALUES (5, false)");
+    }
+  }
+
+  @Test
+  void aMariaDbScanIsWholeOrFails() throws Exception {
+    try (Database server = Database.mariaDb();
+        HikariDataSource db = pool(server.url() + "&sessionVariables=sql_select_limit=1")) {
+      run(db, "CREATE TABLE t (id int)", "INSERT INTO t VALUES (1), (2), (3)");
+      assertThat(scan(JdbcKeys.of(db, "t", "id"))).hasSize(3);
+      assertCoversAnOpenTransaction(db, "INSERT INTO t VALUES (5)");
+
+      run(db, "SET GLOBAL read_only = 1");
+      assertThatThrownBy(() -> scan(JdbcKeys.of(db, "t", "id"))).hasMessageContaining("replica");
+    }
+  }
+
+  /** Nothing records the key, as if Redis had lost its pin and its writer were paused. */
+  private static void assertCoversAnOpenTransaction(HikariDataSource db, String insert)
+      throws Exception {
+    try (Connection writer = db.getConnection();
+        Statement statement = writer.createStatement()) {
+      writer.setAutoCommit(false);
+      statement.execute(insert);
+      try (CacheGuard guard =
+          CacheGuard.forOnlyWriter(JdbcKeys.of(db, "t", "id")).fpp(1e-9).audit(0).start()) {
+        guard.ready().completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
+        writer.commit();
+        guard.ready().join();
+
+        assertThat(guard.get(5, () -> Optional.of("row"))).isPresent();
+        assertThat(guard.get(6, () -> Optional.of("row"))).isEmpty();
+      }
+    }
+  }
+
+  @Test
+  void findsWhateverSpellingPostgresFinds() throws Exception {
+    try (Database server = Database.postgres()) {
+      try (HikariDataSource db = pool(server.url())) {
+        run(db, "CREATE DATABASE utf TEMPLATE template0 LOCALE 'C.UTF-8'");
+      }
+      try (HikariDataSource db =
+          pool(server.url().replace("/postgres?", "/utf?") + "&stringtype=unspecified")) {
+        run(
+            db,
+            "CREATE EXTENSION citext",
+            "CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level1', deterministic = false)");
+        assertAgrees(db, "citext", key -> key.toLowerCase(Locale.ROOT));
+        assertAgrees(db, "text COLLATE loose", JdbcKeysTest::likeUnicodeCi);
+      }
+    }
+  }
+
+  @Test
+  void findsWhateverSpellingOrTypeMariaDbFinds() throws Exception {
+    try (Database server = Database.mariaDb();
+        HikariDataSource db = pool(server.url())) {
+      String id = "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11";
+      run(
+          db,
+          "CREATE TABLE t (n int, u binary(16), swapped binary(16), code varchar(9) COLLATE utf8mb4_bin, ci varchar(9) COLLATE utf8mb4_unicode_ci)",
+          "INSERT INTO t VALUES (42, x'a0eebc999c0b4ef8bb6d6bb9bd380a11', x'4ef89c0ba0eebc99bb6d6bb9bd380a11', '042', 'straße')");
+
+      assertPasses(JdbcKeys.of(db, "t", "n"), "42.0", "42abc", 42.0, BigInteger.valueOf(42));
+      assertPasses(JdbcKeys.of(db, "t", "u"), UUID.fromString(id), id);
+      assertPasses(JdbcKeys.of(db, "t", "swapped"), UUID.fromString(id));
+      assertPasses(JdbcKeys.of(db, "t", "code"), 42, "042".getBytes(UTF_8));
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> JdbcKeys.of(db, "t", "ci", JdbcKeysTest::likeGeneralCi))
+          .withMessageContaining("ligatures");
+      assertAgrees(db, "varchar(20) COLLATE utf8mb4_unicode_ci", JdbcKeysTest::likeUnicodeCi);
+      assertAgrees(db, "varchar(20) COLLATE utf8mb4_general_ci", JdbcKeysTest::likeGeneralCi);
+    }
+  }
+
+  /** Stores each word alone, so that no other word's key can hide a miss. */
+  private static void assertAgrees(
+      HikariDataSource db, String type, UnaryOperator<String> normalizer) throws Exception {
+    List<String> words =
+        List.of(
+            "İstanbul",
+            "istanbul",
+            "ıstanbul",
+            "straße",
+            "STRASSE",
+            "strase",
+            "ΟΔΟΣ",
+            "οδοσ",
+            "οδος",
+            "oﬃce",
+            "office",
+            "Œuvre",
+            "oeuvre",
+            "Łódź",
+            "lodz",
+            "ǅ",
+            "dž",
+            "so\u00ADft",
+            "soft",
+            "٤٢",
+            "42",
+            "Ⅷ",
+            "viii",
+            "한",
+            "\u1112\u1161\u11AB");
+    run(db, "DROP TABLE IF EXISTS words", "CREATE TABLE words (k " + type + ")");
+    for (String word : words) {
+      run(db, "INSERT INTO words VALUES ('" + word + "')");
+    }
+    JdbcKeys keys = JdbcKeys.of(db, "words", "k", normalizer);
+    int spellings = 0;
+    try (Connection connection = db.getConnection();
+        PreparedStatement select = connection.prepareStatement("SELECT k FROM words WHERE k = ?")) {
+      for (String word : words) {
+        select.setString(1, word);
+        for (ResultSet rows = select.executeQuery(); rows.next(); spellings++) {
+          assertThat(keys.forms(rows.getString(1)))
+              .as("%s finds %s by %s", type, rows.getString(1), word)
+              .containsAnyElementsOf(keys.forms(word));
+        }
+      }
+    }
+    assertThat(spellings).isGreaterThan(words.size());
+    assertPasses(keys, words.toArray());
+  }
+
+  private static List<Object> scan(JdbcKeys keys) throws SQLException {
+    List<Object> all = new ArrayList<>();
+    keys.forEach(all::add);
+    return all;
+  }
+
+  private static String likeUnicodeCi(String key) {
+    return Normalizer.normalize(key, Normalizer.Form.NFKD)
+        .replaceAll("[\\p{M}\\p{Cf}]", "")
+        .replaceAll("[^\\x{0}-\\x{FFFF}]", "?")
+        .toUpperCase(Locale.ROOT)
+        .replace("Ø", "O")
+        .replace("Æ", "AE")
+        .replace('ア', 'あ');
+  }
+
   private static String likeGeneralCi(String key) {
     return Normalizer.normalize(key, Normalizer.Form.NFD)
         .replaceAll("\\p{M}", "")
@@ -118,13 +293,14 @@ class JdbcKeysTest {
   }
 
   private static void assertPasses(KeySource source, Object... keys) {
-    try (CacheGuard guard = CacheGuard.forOnlyWriter(source).fpp(1e-9).start()) {
+    try (CacheGuard guard = CacheGuard.forOnlyWriter(source).fpp(1e-9).audit(0).start()) {
       guard.ready().join();
 
       for (Object key : keys) {
         assertThat(guard.get(key, () -> Optional.of("row"))).as("%s", key).isPresent();
       }
-      assertThat(guard.get("7", () -> Optional.of("row"))).isEmpty();
+      assertThat(List.of("7", new UUID(7, 7)))
+          .anyMatch(key -> guard.get(key, () -> Optional.of("row")).isEmpty());
     }
   }
 

@@ -4,12 +4,12 @@ package org.bitsieve.redis;
  * One client's knowledge of how many bits a generation may still set. Thread-safe.
  *
  * <p>A BITFIELD cannot refuse, so clients keep the limit between them. Each reports the bits it has
- * set, and learns the total, often enough that its news is never a large share of the room left.
+ * set, and learns the total, often enough that its news is never a large share of what is left.
  */
-final class Room {
+final class SharedCapacity {
   private static final long MAX_AGE_NANOS = 100_000_000;
 
-  /** A client reports, at the latest, once it has used this share of the room. */
+  /** A client reports, at the latest, once it has used this share of what is left. */
   private static final int SHARE = 256;
 
   private final Catalog catalog;
@@ -18,7 +18,7 @@ final class Room {
   private long unreported;
   private long reportedAt = System.nanoTime() - MAX_AGE_NANOS;
 
-  Room(Catalog catalog, Generation generation) {
+  SharedCapacity(Catalog catalog, Generation generation) {
     this.catalog = catalog;
     this.generation = generation;
   }
@@ -29,7 +29,7 @@ final class Room {
     if (System.nanoTime() - reportedAt >= MAX_AGE_NANOS || left() < (long) SHARE * most) {
       report();
     }
-    // A step takes a part of the room, so that clients that step together do not overshoot it.
+    // A step takes a part of what is left, so that clients that step together do not overshoot it.
     return left() < most ? 0 : Math.max(1, left() / most / 16);
   }
 

@@ -1,0 +1,123 @@
+package org.bitsieve.guard;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.bitsieve.key.Key;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link KeySource#forms} of a key, for each type of column. */
+final class KeyForms {
+  private static final Pattern INTEGER = Pattern.compile("[+-]?[0-9]{1,100}");
+  private static final Pattern UUID_PUNCTUATION = Pattern.compile("[-{}]");
+  private static final int UUID_BYTES = 16;
+
+  private KeyForms() {}
+
+  /** For a source of any type. */
+  static List<byte[]> normalized(Object key, UnaryOperator<String> normalizer) {
+    String text = text(key);
+    return List.of(Key.of(text == null ? key : normalizer.apply(text)));
+  }
+
+  /** A database finds row 42 by "042". MariaDB also does by "42abc", which has no form here. */
+  static List<byte[]> integer(Object key) {
+    if (key instanceof Long || key instanceof Integer) {
+      return List.of(key.toString().getBytes(UTF_8));
+    }
+    String text = text(key);
+    return text != null && INTEGER.matcher(text.strip()).matches()
+        ? List.of(new BigInteger(text.strip()).toString().getBytes(UTF_8))
+        : List.of();
+  }
+
+  /**
+   * The first form is the user's own, which also serves code that normalizes a key before it
+   * queries. The second joins whatever else the column's collation finds equal.
+   */
+  static List<byte[]> text(Object key, UnaryOperator<String> normalizer, Collation collation) {
+    String text = text(key);
+    if (text == null) {
+      return List.of();
+    }
+    String own = normalizer.apply(text);
+    String collated = collation.isExact() ? own : normalizer.apply(collation.fold(text));
+    return own.equals(collated)
+        ? List.of(own.getBytes(UTF_8))
+        : List.of(own.getBytes(UTF_8), collated.getBytes(UTF_8));
+  }
+
+  static List<byte[]> uuid(Object key, UnaryOperator<String> normalizer) {
+    UUID uuid = key instanceof byte[] b && b.length == UUID_BYTES ? uuidOf(b) : parseUuid(key);
+    return uuid == null ? List.of() : normalized(uuid, normalizer);
+  }
+
+  /** {@code width} is the length to which the column pads its values, or 0. */
+  static List<byte[]> binary(Object key, int width) {
+    List<byte[]> forms = new ArrayList<>();
+    UUID uuid = key instanceof byte[] ? null : parseUuid(key);
+    if (uuid != null) {
+      long high = uuid.getMostSignificantBits();
+      forms.add(bytesOf(high, uuid));
+      // MySQL's UUID_TO_BIN(uuid, 1) stores the first three groups in reverse order.
+      forms.add(bytesOf(high << 48 | (high & 0xFFFF_0000L) << 16 | high >>> 32, uuid));
+    }
+    if (key instanceof byte[] || key instanceof CharSequence || key instanceof UUID) {
+      byte[] bytes = Key.of(key);
+      if (uuid == null || width != UUID_BYTES) {
+        forms.add(bytes.length < width ? Arrays.copyOf(bytes, width) : bytes);
+      }
+    }
+    return forms;
+  }
+
+  /** Returns a key's text, or null if it has none. */
+  private static @Nullable String text(Object key) {
+    if (key instanceof byte[] bytes) {
+      String text = new String(bytes, UTF_8);
+      return Arrays.equals(text.getBytes(UTF_8), bytes) ? text : null;
+    }
+    boolean hasText = key instanceof CharSequence || key instanceof UUID || isInteger(key);
+    return hasText ? key.toString() : null;
+  }
+
+  static boolean isInteger(Object key) {
+    return key instanceof Long
+        || key instanceof Integer
+        || key instanceof Short
+        || key instanceof Byte
+        || key instanceof BigInteger;
+  }
+
+  /** A database also takes a UUID in capitals, in braces, or without its hyphens. */
+  private static @Nullable UUID parseUuid(Object key) {
+    if (key instanceof UUID uuid) {
+      return uuid;
+    }
+    String text = text(key);
+    String digits = text == null ? "" : UUID_PUNCTUATION.matcher(text.strip()).replaceAll("");
+    return digits.length() == 2 * UUID_BYTES && digits.chars().allMatch(HexFormat::isHexDigit)
+        ? uuidOf(HexFormat.of().parseHex(digits))
+        : null;
+  }
+
+  private static UUID uuidOf(byte[] bytes) {
+    ByteBuffer words = ByteBuffer.wrap(bytes);
+    return new UUID(words.getLong(), words.getLong());
+  }
+
+  private static byte[] bytesOf(long high, UUID uuid) {
+    return ByteBuffer.allocate(UUID_BYTES)
+        .putLong(high)
+        .putLong(uuid.getLeastSignificantBits())
+        .array();
+  }
+}

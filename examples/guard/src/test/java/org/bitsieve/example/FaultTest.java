@@ -1,0 +1,264 @@
+package org.bitsieve.example;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Random;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.bitsieve.guard.CacheGuard;
+import org.bitsieve.guard.GuardStatus.State;
+import org.bitsieve.guard.JdbcKeys;
+import org.bitsieve.guard.Write;
+import org.bitsieve.redis.RedisFilters;
+import org.bitsieve.store.FilterUnavailableException;
+import org.bitsieve.testing.Database;
+import org.bitsieve.testing.Programs;
+import org.bitsieve.testing.RedisDeployment;
+import org.bitsieve.testing.RedisServer;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Two instances write and look up while servers fail. The properties {@code bitsieve.faults} and
+ * {@code bitsieve.seed} set the number of faults for each deployment, and their order.
+ */
+class FaultTest {
+  private static final int FAULTS = Integer.getInteger("bitsieve.faults", 3);
+  private static final long SEED = Long.getLong("bitsieve.seed", 1);
+
+  private enum Fault {
+    RESTART_FROM_SNAPSHOT,
+    RESTART_ALL_FROM_SNAPSHOTS,
+    KILL,
+    FREEZE,
+    FAIL_OVER,
+    FLUSH,
+    CRASH_DATABASE
+  }
+
+  @TempDir Path dir;
+  private final Random random = new Random(SEED);
+  private final List<Long> committed = Collections.synchronizedList(new ArrayList<>());
+  private final Queue<Long> denied = new ConcurrentLinkedQueue<>();
+  private final List<String> history = new ArrayList<>();
+  private volatile boolean done;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"single", "sentinel", "cluster"})
+  void noStoredRowIsDeniedAndTheGuardReturns(String kind) throws Exception {
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try (Database postgres = Database.postgres();
+        RedisDeployment redis = deploy(kind);
+        HikariDataSource database = usersTable(postgres);
+        Instance one = new Instance(database, redis);
+        Instance other = new Instance(database, redis)) {
+      List<Future<?>> load = new ArrayList<>();
+      for (Instance instance : List.of(one, other)) {
+        load.add(threads.submit(() -> instance.keepWriting(0)));
+        load.add(threads.submit(() -> instance.keepWriting(3000)));
+        load.add(threads.submit(instance::keepReading));
+      }
+      for (int fault = 0, checked = 0; fault <= FAULTS; fault++) {
+        if (fault > 0) {
+          disturb(fault, redis, postgres);
+        }
+        one.awaitRecovery();
+        other.awaitRecovery();
+        // A newcomer remembers nothing, so it has only what is stored to go by.
+        int rows = committed.size();
+        try (Instance newcomer = new Instance(database, redis)) {
+          newcomer.awaitGuarding();
+          IntStream.range(fault == FAULTS ? 0 : checked, rows).forEach(newcomer::lookUp);
+        }
+        checked = rows;
+        assertThat(denied.size()).as("rows denied; seed %d, %s", SEED, history).isZero();
+      }
+      done = true;
+      for (Future<?> task : load) {
+        task.get();
+      }
+      assertThat(denied).isEmpty();
+      System.out.printf("%s: %d faults, %,d rows, none denied%n", kind, FAULTS, committed.size());
+    } finally {
+      done = true;
+      threads.shutdownNow();
+    }
+  }
+
+  private RedisDeployment deploy(String kind) throws IOException {
+    return switch (kind) {
+      case "single" -> RedisDeployment.single(dir);
+      case "sentinel" -> RedisDeployment.sentinel(dir);
+      default -> RedisDeployment.cluster(dir);
+    };
+  }
+
+  private static HikariDataSource usersTable(Database postgres) throws SQLException {
+    HikariDataSource database = new HikariDataSource();
+    database.setJdbcUrl(postgres.url());
+    try (Connection connection = database.getConnection();
+        Statement statement = connection.createStatement()) {
+      statement.execute("CREATE TABLE users (id bigserial PRIMARY KEY)");
+      // Enough for a filter of many pieces, which a cluster spreads out.
+      statement.execute("INSERT INTO users SELECT -n FROM generate_series(1, 30000) n");
+    }
+    return database;
+  }
+
+  /** The first is always a return to old data, so that even a short run has one. */
+  private void disturb(int number, RedisDeployment redis, Database postgres) throws Exception {
+    boolean overlap = random.nextInt(4) == 0;
+    for (int i = 0; i < (overlap ? 2 : 1); i++) {
+      Fault fault =
+          number == 1
+              ? Fault.RESTART_ALL_FROM_SNAPSHOTS
+              : Fault.values()[random.nextInt(Fault.values().length)];
+      List<RedisServer> primaries = redis.primaries();
+      List<RedisServer> among =
+          random.nextInt(3) == 0 || primaries.isEmpty() ? redis.nodes() : primaries;
+      RedisServer victim = among.get(random.nextInt(among.size()));
+      history.add(number + " " + fault + " of node " + redis.nodes().indexOf(victim));
+      inflict(fault, victim, redis, postgres);
+      Thread.sleep(random.nextInt(3500));
+    }
+    for (RedisServer node : redis.nodes()) {
+      node.resume();
+    }
+    redis.awaitHealthy();
+  }
+
+  private void inflict(Fault fault, RedisServer victim, RedisDeployment redis, Database postgres)
+      throws Exception {
+    switch (fault) {
+      case RESTART_FROM_SNAPSHOT -> restartFromSnapshots(List.of(victim));
+      case RESTART_ALL_FROM_SNAPSHOTS -> restartFromSnapshots(redis.nodes());
+      case KILL -> victim.close();
+      case FREEZE -> victim.freeze();
+      case FAIL_OVER -> {
+        List<RedisServer> replicas = new ArrayList<>(redis.nodes());
+        replicas.removeAll(redis.primaries());
+        redis.failOver(replicas.isEmpty() ? victim : replicas.get(random.nextInt(replicas.size())));
+      }
+      case FLUSH -> {
+        if (victim.isRunning()) {
+          victim.call("FLUSHALL");
+        }
+      }
+      case CRASH_DATABASE -> postgres.crash();
+    }
+  }
+
+  private void restartFromSnapshots(List<RedisServer> nodes) throws Exception {
+    for (RedisServer node : nodes) {
+      if (node.isRunning()) {
+        node.call("SAVE");
+      }
+    }
+    Thread.sleep(500);
+    nodes.forEach(RedisServer::close);
+    for (RedisServer node : nodes) {
+      node.resume();
+    }
+  }
+
+  private final class Instance implements AutoCloseable {
+    private final HikariDataSource database;
+    private final RedisFilters filters;
+    private final CacheGuard guard;
+    private final AtomicLong writes = new AtomicLong();
+
+    Instance(HikariDataSource database, RedisDeployment redis) throws SQLException {
+      this.database = database;
+      filters = RedisFilters.connect(redis.url(""));
+      guard =
+          CacheGuard.shared(JdbcKeys.of(database, "users", "id"), filters.guardStore("users"))
+              .audit(0)
+              .start();
+    }
+
+    /** Keeps each transaction open for a random time below this. */
+    Void keepWriting(int openMillis) throws InterruptedException {
+      for (Random pauses = new Random(SEED); !done; Thread.sleep(10)) {
+        try (Write write = guard.beginWrite();
+            Connection connection = database.getConnection();
+            Statement statement = connection.createStatement()) {
+          connection.setAutoCommit(false);
+          ResultSet row = statement.executeQuery("INSERT INTO users DEFAULT VALUES RETURNING id");
+          row.next();
+          long id = row.getLong(1);
+          write.record(id);
+          Thread.sleep(pauses.nextInt(openMillis + 1));
+          connection.commit();
+          committed.add(id);
+          writes.incrementAndGet();
+        } catch (SQLException | FilterUnavailableException failed) {
+          // The row was not stored, or nobody was told that it was.
+        }
+      }
+      return null;
+    }
+
+    Void keepReading() throws InterruptedException {
+      for (Random picks = new Random(SEED); !done; Thread.sleep(2)) {
+        int rows = committed.size();
+        if (rows > 0) {
+          lookUp(rows - 1);
+          lookUp(rows - 1 - picks.nextInt(Math.min(rows, 300)));
+        }
+      }
+      return null;
+    }
+
+    void lookUp(int row) {
+      long id = committed.get(row);
+      if (!passes(id)) {
+        denied.add(id);
+      }
+    }
+
+    private boolean passes(long id) {
+      return guard.get(id, () -> Optional.of(id)).isPresent();
+    }
+
+    void awaitGuarding() {
+      try {
+        Programs.await(
+            "the guard",
+            () ->
+                guard.status().state() == State.GUARDING
+                    && !passes(Long.MAX_VALUE - System.nanoTime()));
+      } catch (IOException e) {
+        throw new AssertionError(guard.status() + "; seed " + SEED + ", " + history, e);
+      }
+    }
+
+    void awaitRecovery() throws IOException {
+      long before = writes.get();
+      Programs.await("writes after " + history, () -> writes.get() > before + 5);
+      awaitGuarding();
+    }
+
+    @Override
+    public void close() {
+      guard.close();
+      filters.close();
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package org.bitsieve.redis;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.lettuce.core.RedisConnectionException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one open {@link Node} to some address, and opens another when that closes. Thread-safe. */
+final class Endpoint {
+  /** A frozen server holds up an attempt, while a new attempt may be sent to its successor. */
+  private static final long ATTEMPT_NANOS = 2_000_000_000L;
+
+  private static final long GRACE_SECONDS = 5;
+
+  private final Supplier<Node> opener;
+  private volatile @Nullable Node node;
+  private @Nullable CompletableFuture<Node> attempt;
+  private long attemptAt;
+  private boolean closed;
+
+  Endpoint(Supplier<Node> opener) {
+    this.opener = opener;
+  }
+
+  /** Returns the node if it is open now. */
+  @Nullable Node peek() {
+    Node now = node;
+    return now != null && now.isOpen() ? now : null;
+  }
+
+  Node get(long deadline) {
+    while (true) {
+      Node now = peek();
+      if (now != null) {
+        return now;
+      }
+      long left = deadline - System.nanoTime();
+      try {
+        return connect().get(Math.min(left, ATTEMPT_NANOS), NANOSECONDS);
+      } catch (TimeoutException e) {
+        if (left <= ATTEMPT_NANOS) {
+          throw Failures.timeout(e);
+        }
+      } catch (InterruptedException e) {
+        throw Failures.interrupted(e);
+      } catch (ExecutionException e) {
+        throw e.getCause() instanceof RuntimeException cause ? cause : Failures.unavailable(e);
+      }
+    }
+  }
+
+  /** Starts to connect, unless that was started a moment ago. It goes on if the caller gives up. */
+  synchronized CompletableFuture<Node> connect() {
+    if (closed) {
+      throw Failures.unavailable(new IllegalStateException("the client is closed"));
+    }
+    if (attempt == null || attempt.isDone() || System.nanoTime() - attemptAt >= ATTEMPT_NANOS) {
+      attemptAt = System.nanoTime();
+      attempt = CompletableFuture.supplyAsync(() -> adopt(opener.get()), Endpoint::inNewThread);
+    }
+    return attempt;
+  }
+
+  private static void inNewThread(Runnable task) {
+    Thread thread = new Thread(task, "bitsieve-redis-connect");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private synchronized Node adopt(Node opened) {
+    Node other = peek();
+    if (closed || other != null) {
+      opened.close();
+      if (other == null) {
+        throw new RedisConnectionException("the client is closed");
+      }
+      return other;
+    }
+    node = opened;
+    return opened;
+  }
+
+  /** Makes the next call open a new connection. Calls under way get some time to finish. */
+  synchronized void reset() {
+    Node old = node;
+    node = null;
+    if (old != null) {
+      CompletableFuture.delayedExecutor(GRACE_SECONDS, SECONDS, Runnable::run).execute(old::close);
+    }
+  }
+
+  synchronized void close() {
+    closed = true;
+    Node last = node;
+    if (last != null) {
+      last.close();
+    }
+  }
+}

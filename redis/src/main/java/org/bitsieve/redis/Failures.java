@@ -1,0 +1,82 @@
+package org.bitsieve.redis;
+
+import io.lettuce.core.RedisCommandExecutionException;
+import io.lettuce.core.RedisException;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.UnknownHostException;
+import java.security.GeneralSecurityException;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+import org.bitsieve.store.FilterUnavailableException;
+
+/** Sorts the ways in which a call to Redis fails. */
+final class Failures {
+  /** Errors of a server that is starting, busy, or no longer the one to ask. */
+  private static final Pattern TEMPORARY =
+      Pattern.compile(
+          "^(MOVED|ASK|TRYAGAIN|CLUSTERDOWN|LOADING|BUSY|UNBLOCKED|MASTERDOWN) |READONLY|WAIT cannot be used");
+
+  private Failures() {}
+
+  /** Tells whether the same call may succeed soon, with no change by the user. */
+  static boolean isRetryable(RuntimeException failure) {
+    Throwable root = root(failure);
+    if (root instanceof RedisCommandExecutionException) {
+      return TEMPORARY.matcher(String.valueOf(root.getMessage())).find();
+    }
+    return (failure instanceof RedisException || failure instanceof CancellationException)
+        && !(root instanceof GeneralSecurityException || root instanceof SSLException);
+  }
+
+  /** Tells whether nothing listens at the address, as opposed to a server that does not answer. */
+  static boolean isUnreachable(Throwable failure) {
+    return causes(failure)
+        .anyMatch(
+            cause ->
+                cause instanceof ConnectException
+                    || cause instanceof NoRouteToHostException
+                    || cause instanceof UnknownHostException);
+  }
+
+  static RedisException timeout(TimeoutException e) {
+    return new RedisException("no answer within the timeout", e);
+  }
+
+  static FilterUnavailableException interrupted(InterruptedException e) {
+    Thread.currentThread().interrupt();
+    return new FilterUnavailableException("Redis: the wait for it was interrupted", e);
+  }
+
+  static FilterUnavailableException unavailable(Throwable failure) {
+    if (failure instanceof FilterUnavailableException known) {
+      return known;
+    }
+    Throwable root = root(failure);
+    String why =
+        root instanceof TimeoutException
+            ? "no answer within the timeout"
+            : String.valueOf(root.getMessage());
+    boolean sentinelLogin =
+        why.matches("(?s)(NOAUTH|WRONGPASS).*")
+            && causes(failure).anyMatch(e -> String.valueOf(e.getMessage()).contains("Sentinel"));
+    return new FilterUnavailableException(
+        "Redis: "
+            + why
+            + (sentinelLogin
+                ? " (from Sentinel; give its login as ?sentinelUsername=...&sentinelPassword=...)"
+                : ""),
+        failure);
+  }
+
+  private static Stream<Throwable> causes(Throwable failure) {
+    return Stream.iterate(failure, cause -> cause != null, Throwable::getCause);
+  }
+
+  private static Throwable root(Throwable failure) {
+    return causes(failure).reduce(failure, (outer, inner) -> inner);
+  }
+}

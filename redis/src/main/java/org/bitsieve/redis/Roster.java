@@ -1,0 +1,142 @@
+package org.bitsieve.redis;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The processes of Redis that are known to hold every add of a filter. No other is believed, and no
+ * add returns until all of them have it.
+ *
+ * <p>It is stored with the filter, so it goes back in time with it. But an old roster cannot list a
+ * process that started later, which is how a restart from a snapshot shows.
+ *
+ * @param epoch a random number, which changes whenever the servers are taken without proof
+ * @param doubtedId generations up to this id may lack keys
+ * @param replicas how many replicas of each primary an add must reach, at least
+ * @param fixed whether the user chose that number; otherwise it rises as replicas appear
+ * @param shards one for each primary; with none, every server is believed
+ */
+record Roster(long epoch, long doubtedId, int replicas, boolean fixed, List<Shard> shards) {
+  static final Roster NONE = new Roster(0, 0, 0, false, List.of());
+
+  /** A server that each add waits for. It is believed once its run id is known. */
+  record Member(String runId, String address) {}
+
+  /**
+   * A primary, which is the first member, and its replicas.
+   *
+   * @param history the primary's {@link Server#history}
+   */
+  record Shard(String history, List<Member> members) {
+    /**
+     * A run id is not enough: a replica keeps its own when it copies a primary that has restarted
+     * from a snapshot. But its history then changes.
+     */
+    boolean believes(Server server) {
+      int place = placeOf(server.runId());
+      // A primary's own history changes when its first replica arrives.
+      return place >= 0
+          && (server.history().equals(history)
+              || server.formerHistory().equals(history)
+              || (place == 0 && server.wasNeverPromoted()));
+    }
+
+    int placeOf(String runId) {
+      for (int i = 0; i < members.size() && !runId.equals(Server.UNKNOWN); i++) {
+        if (members.get(i).runId.equals(runId)) {
+          return i;
+        }
+      }
+      return -1;
+    }
+  }
+
+  @Nullable Shard shardOf(Server server) {
+    for (Shard shard : shards) {
+      if (shard.believes(server)) {
+        return shard;
+      }
+    }
+    return null;
+  }
+
+  boolean believes(Server server) {
+    return shards.isEmpty() || shardOf(server) != null;
+  }
+
+  /**
+   * Tells whether each shard has a believed primary. Any further primary is a new shard, which can
+   * only have got its keys from the others.
+   */
+  boolean isAccountedFor(List<Server> primaries) {
+    return !shards.isEmpty()
+        && shards.stream().allMatch(s -> primaries.stream().filter(s::believes).count() == 1);
+  }
+
+  /** Returns the addresses that must have each write that this primary takes. */
+  List<String> replicasOf(Server primary) {
+    Shard shard = shardOf(primary);
+    if (shard == null || shard.members.size() == 1) {
+      return List.of();
+    }
+    return shard.members.stream()
+        .filter(member -> !member.runId.equals(primary.runId()))
+        .map(Member::address)
+        .toList();
+  }
+
+  Roster withShards(List<Shard> others) {
+    return new Roster(epoch, doubtedId, replicas, fixed, others);
+  }
+
+  Roster withReplicas(int count, boolean chosen) {
+    return new Roster(epoch, doubtedId, count, chosen, shards);
+  }
+
+  Roster doubting(long id) {
+    return new Roster(epoch, id, replicas, fixed, shards);
+  }
+
+  /** Returns "" for one that was never stored, which only has a number of replicas. */
+  String encode() {
+    if (epoch == 0) {
+      return "";
+    }
+    StringBuilder text =
+        new StringBuilder(epoch + " " + doubtedId + " " + replicas + " " + (fixed ? 1 : 0));
+    for (Shard shard : shards) {
+      text.append('\n')
+          .append(shard.history)
+          .append(
+              shard.members.stream().map(m -> " " + m.runId + " " + m.address).collect(joining()));
+    }
+    return text.toString();
+  }
+
+  static Roster decode(String text, int replicasIfNone) {
+    if (text.isEmpty()) {
+      return NONE.withReplicas(replicasIfNone, false);
+    }
+    List<List<String>> lines = text.lines().map(line -> List.of(line.split(" ", -1))).toList();
+    List<Shard> shards = new ArrayList<>();
+    for (List<String> words : lines.subList(1, lines.size())) {
+      shards.add(
+          new Shard(
+              words.get(0),
+              Stream.iterate(1, i -> i < words.size(), i -> i + 2)
+                  .map(i -> new Member(words.get(i), words.get(i + 1)))
+                  .toList()));
+    }
+    List<String> head = lines.get(0);
+    return new Roster(
+        Long.parseLong(head.get(0)),
+        Long.parseLong(head.get(1)),
+        Integer.parseInt(head.get(2)),
+        head.get(3).equals("1"),
+        shards);
+  }
+}

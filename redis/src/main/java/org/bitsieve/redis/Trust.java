@@ -1,0 +1,203 @@
+package org.bitsieve.redis;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.bitsieve.redis.Catalog.Reading;
+import org.bitsieve.store.FilterUnavailableException;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the servers against a filter's {@link Roster}, and keeps that up to date. Thread-safe. */
+final class Trust {
+  private final Catalog catalog;
+  private final AtomicBoolean updating = new AtomicBoolean();
+
+  /** The last roster that was believed, for when the stored one is lost. */
+  private volatile Roster remembered = Roster.NONE;
+
+  Trust(Catalog catalog) {
+    this.catalog = catalog;
+  }
+
+  /** Implements {@link Catalog#read}. */
+  Manifest read() {
+    Reading reading = inspect();
+    if (!isBelieved(reading) && !reading.manifest().isEmpty()) {
+      throw catalog.doubted();
+    }
+    return reading.manifest();
+  }
+
+  /**
+   * Returns the manifest with a roster that accounts for the present servers. If the old one did
+   * not, every generation so far is doubted from now on.
+   */
+  Manifest recover() {
+    while (true) {
+      Reading reading = inspect();
+      Manifest found = reading.manifest();
+      if (isBelieved(reading)) {
+        return found;
+      }
+      Roster old = found.roster().epoch() == 0 && found.isEmpty() ? remembered : found.roster();
+      Manifest renewed = renew(reading, chosen(old).doubting(found.isEmpty() ? 0 : found.lastId()));
+      if (renewed != null) {
+        return renewed;
+      }
+    }
+  }
+
+  /** As {@link #recover}, and makes the filter require the replicas that the user chose. */
+  Manifest recoverAsChosen() {
+    while (true) {
+      Manifest found = recover();
+      Roster chosen = chosen(found.roster());
+      if (chosen.equals(found.roster())) {
+        return found;
+      }
+      Manifest renewed = renew(new Reading(found, catalog.peek().primaries()), chosen);
+      if (renewed != null) {
+        return renewed;
+      }
+    }
+  }
+
+  /**
+   * Takes the user's word that the present servers hold every key, and that no other will return.
+   */
+  void accept() {
+    while (true) {
+      Reading reading = survey();
+      Manifest found = reading.manifest();
+      if (found.isEmpty() && found.source().isEmpty()) {
+        throw catalog.lost("was never created, or is gone");
+      }
+      Roster old = found.roster();
+      Roster counted = chosen(old.fixed() ? old : old.withReplicas(0, false));
+      // A guard can rebuild, so it needs nobody's word for its keys.
+      long doubtedId =
+          found.source().isEmpty() ? 0 : isBelieved(reading) ? old.doubtedId() : found.lastId();
+      if (renew(reading, counted.doubting(doubtedId)) != null) {
+        return;
+      }
+    }
+  }
+
+  private Roster chosen(Roster roster) {
+    Integer replicas = catalog.policy.replicas();
+    return replicas == null ? roster : roster.withReplicas(replicas, true);
+  }
+
+  private boolean isBelieved(Reading reading) {
+    Roster roster = reading.manifest().roster();
+    return catalog.policy.checksServers()
+        ? roster.isAccountedFor(reading.primaries())
+        : roster.epoch() != 0 || !reading.manifest().isEmpty();
+  }
+
+  private Reading survey() {
+    Reading reading = catalog.peek();
+    if (catalog.policy.checksServers()
+        && reading.primaries().stream().anyMatch(p -> p.runId().equals(Server.UNKNOWN))) {
+      throw new FilterUnavailableException(
+          "Redis will not tell its run_id (INFO server), so a restart that loses keys would go"
+              + " unnoticed; allow INFO or, if this service never loses a write, add"
+              + " ?assumeNoDataLoss=true to the URL or use RedisFilters.assumingNoDataLoss()",
+          null);
+    }
+    return reading;
+  }
+
+  /** Reads the manifest, and brings its roster up to date where that needs nobody's word. */
+  private Reading inspect() {
+    Reading reading = survey();
+    if (!isBelieved(reading) && !reading.manifest().roster().shards().isEmpty()) {
+      // Perhaps it is our idea of who the primaries are that is out of date.
+      catalog.link.rediscover();
+      reading = survey();
+    }
+    Manifest found = reading.manifest();
+    if (catalog.policy.checksServers() && found.roster().shards().isEmpty() && !found.isEmpty()) {
+      return adopt(reading);
+    }
+    if (!isBelieved(reading)) {
+      return reading;
+    }
+    Roster roster = found.roster();
+    remembered = roster;
+    if (reading.primaries().stream()
+        .anyMatch(primary -> !primary.replicaAddresses().containsAll(roster.replicasOf(primary)))) {
+      // This is also how a primary looks that has been deposed.
+      catalog.link.rediscover();
+    }
+    return new Reading(follow(reading), reading.primaries());
+  }
+
+  /** Gives a roster to a filter that release 0.1, or a client that checks nothing, has stored. */
+  private Reading adopt(Reading reading) {
+    Manifest found = reading.manifest();
+    Roster known = remembered;
+    if (known.shards().isEmpty()) {
+      RosterChanges changes = changes(reading);
+      known = changes.onProbation(changes.renew(found.roster()), Roster.NONE);
+      remembered = known;
+    }
+    try {
+      // Unchecked, as these may be the very servers that a remembered roster is to expose.
+      catalog.swap(found, found.with(known).withNotice(), Roster.NONE);
+    } catch (FilterUnavailableException e) {
+      // A client that may only read still remembers whom it met.
+      return new Reading(found.with(known), reading.primaries());
+    }
+    return inspect();
+  }
+
+  /** Lists replicas that have appeared and drops those that have ended, if that can be done now. */
+  private Manifest follow(Reading reading) {
+    Manifest found = reading.manifest();
+    boolean mayChange = catalog.policy.checksServers() || found.roster().shards().isEmpty();
+    if (!mayChange || catalog.link.isImpatient() || !updating.compareAndSet(false, true)) {
+      return found;
+    }
+    try {
+      Roster next = changes(reading).follow(found.roster());
+      Manifest changed = next.equals(found.roster()) ? null : install(reading, next);
+      return changed == null ? found : changed;
+    } catch (FilterUnavailableException e) {
+      // The roster that stands is still true.
+      return found;
+    } finally {
+      updating.set(false);
+    }
+  }
+
+  private RosterChanges changes(Reading reading) {
+    return new RosterChanges(
+        reading.primaries(), catalog.link::runIdAt, catalog.policy.checksServers());
+  }
+
+  private @Nullable Manifest renew(Reading reading, Roster old) {
+    return install(reading, changes(reading).renew(old));
+  }
+
+  /**
+   * Stores a roster; returns null if another client changed the manifest first.
+   *
+   * <p>A new replica may be believed only once every add waits for it. So it is first listed
+   * without its run id. A notice in each piece then makes every client that adds read that list,
+   * and by reaching the replica proves that it has all earlier adds.
+   */
+  private @Nullable Manifest install(Reading reading, Roster next) {
+    Manifest found = reading.manifest();
+    Roster first = found.isEmpty() ? next : changes(reading).onProbation(next, found.roster());
+    Manifest listed = first.equals(found.roster()) ? found : found.with(first).withNotice();
+    if (!listed.equals(found) && !catalog.swap(found, listed)) {
+      return null;
+    }
+    if (first.equals(next)) {
+      return listed;
+    }
+    for (Generation generation : listed.generations()) {
+      new Pieces(catalog, generation, first).announce(listed.lastId());
+    }
+    return catalog.swap(listed, listed.with(next)) ? listed.with(next) : null;
+  }
+}
