@@ -3,6 +3,7 @@ package org.bitsieve.redis;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
+import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.codec.ByteArrayCodec;
@@ -35,7 +36,12 @@ final class Connector implements AutoCloseable {
 
   static Connector of(RedisURI uri) {
     RedisClient client = RedisClient.create();
-    client.setOptions(ClientOptions.builder().autoReconnect(false).build());
+    // Every wait has a deadline of its own, so Lettuce's timer for each command would be wasted.
+    client.setOptions(
+        ClientOptions.builder()
+            .autoReconnect(false)
+            .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build())
+            .build());
     return new Connector(client, true, () -> uri, uri.getTimeout());
   }
 

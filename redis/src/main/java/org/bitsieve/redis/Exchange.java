@@ -4,6 +4,7 @@ import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.protocol.CommandType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,10 +57,10 @@ final class Exchange {
         throw failure;
       }
     } while (redirected);
-    return Arrays.stream(replies).map(Objects::requireNonNull).toList();
+    return List.of(replies);
   }
 
-  private List<Share> send(long deadline) {
+  private Collection<Share> send(long deadline) {
     Map<Node, Share> shares = new HashMap<>(2);
     boolean write = mode != Mode.READ;
     for (int i = 0; i < replies.length; i++) {
@@ -73,9 +74,8 @@ final class Exchange {
         shares.computeIfAbsent(node, n -> new Share(n, deadline)).send(i, redirect != null);
       }
     }
-    List<Share> all = new ArrayList<>(shares.values());
-    all.forEach(Share::end);
-    return all;
+    shares.values().forEach(Share::end);
+    return shares.values();
   }
 
   /** The commands that go to one server. */
@@ -116,7 +116,10 @@ final class Exchange {
       boolean redirected = false;
       for (int i = 0; i < answers.length; i++) {
         try {
-          answers[i] = node.await(sent.get(i), deadline);
+          answers[i] =
+              replies.length == 1
+                  ? node.awaitLone(sent.get(i), deadline)
+                  : node.await(sent.get(i), deadline);
         } catch (RedisCommandExecutionException e) {
           String[] words = String.valueOf(e.getMessage()).split(" ", -1);
           if (words[0].equals("ASK") && System.nanoTime() - deadline < 0) {

@@ -1,10 +1,10 @@
 package org.bitsieve.redis;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,11 +35,21 @@ record Manifest(
 
   /** Returns the generations that an add must reach, oldest first. */
   List<Generation> writable() {
-    return Stream.of(previous, current, ready ? next : null).filter(Objects::nonNull).toList();
+    return present(previous, current, ready ? next : null);
   }
 
   List<Generation> generations() {
-    return Stream.of(previous, current, next).filter(Objects::nonNull).toList();
+    return present(previous, current, next);
+  }
+
+  private static List<Generation> present(@Nullable Generation... generations) {
+    List<Generation> present = new ArrayList<>(generations.length);
+    for (Generation generation : generations) {
+      if (generation != null) {
+        present.add(generation);
+      }
+    }
+    return present;
   }
 
   boolean isEmpty() {

@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.bitsieve.redis.Command.Reply;
 import org.bitsieve.store.FilterUnavailableException;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +28,12 @@ final class Node {
   private static final long SPIN_NANOS = 80_000;
 
   private final StatefulRedisConnection<byte[], byte[]> connection;
-  private volatile boolean closed;
+  private final AtomicBoolean closed = new AtomicBoolean();
   private volatile Server server =
       new Server(Server.UNKNOWN, Server.UNKNOWN, false, Server.UNKNOWN, Server.UNKNOWN, List.of());
   private volatile boolean clustered;
 
-  /** Whether the last reply came soon enough to wait for the next without sleeping. */
+  /** Whether the last lone reply came soon enough to wait for the next without sleeping. */
   private volatile boolean isNear;
 
   /** Set while its replicas are known to be away, so that writes fail before they are sent. */
@@ -51,6 +52,9 @@ final class Node {
         new RedisConnectionStateListener() {
           @Override
           public void onRedisDisconnected(RedisChannelHandler<?, ?> dropped) {
+            if (dropped.isClosed()) {
+              node.closed.set(true);
+            }
             node.close();
           }
         });
@@ -132,7 +136,7 @@ final class Node {
   }
 
   boolean isOpen() {
-    return !closed;
+    return !closed.get();
   }
 
   /** Sends commands with no other thread's between them, and returns the reply to the last. */
@@ -148,21 +152,24 @@ final class Node {
     return await(send(command), deadline);
   }
 
-  /** Waits for a reply, and closes the connection if it does not come in time. */
+  /** As {@link #await}, for a command that was sent alone. */
   @SuppressWarnings("ThreadPriorityCheck") // Yielding lends the core to Netty or a local server.
-  Reply await(Future<Reply> future, long deadline) {
-    boolean waits = !future.isDone();
-    long start = waits ? System.nanoTime() : 0;
+  Reply awaitLone(Future<Reply> future, long deadline) {
+    long start = System.nanoTime();
     // A nearby server answers in less time than it takes to put a thread to sleep and wake it.
     while (isNear && !future.isDone() && System.nanoTime() - start < SPIN_NANOS) {
       Thread.yield();
     }
+    Reply reply = await(future, deadline);
+    isNear = System.nanoTime() - start < SPIN_NANOS;
+    return reply;
+  }
+
+  /** Waits for a reply, and closes the connection if it does not come in time. */
+  Reply await(Future<Reply> future, long deadline) {
     try {
-      Reply reply = future.get(waits ? deadline - System.nanoTime() : 0, NANOSECONDS);
-      if (waits) {
-        isNear = System.nanoTime() - start < SPIN_NANOS;
-      }
-      if (closed) {
+      Reply reply = future.get(deadline - System.nanoTime(), NANOSECONDS);
+      if (closed.get()) {
         throw new RedisConnectionException("the connection dropped");
       }
       return reply;
@@ -182,8 +189,7 @@ final class Node {
 
   @SuppressWarnings("FutureReturnValueIgnored") // Nothing can be done about a failure to close.
   void close() {
-    if (!closed) {
-      closed = true;
+    if (closed.compareAndSet(false, true)) {
       connection.closeAsync();
     }
   }

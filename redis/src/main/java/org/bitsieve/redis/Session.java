@@ -215,8 +215,8 @@ final class Session {
       }
       capacity(generation).spend(probes.bitsSet);
       probes.missingOrStalePieces.forEach(piece -> lostPieces.put(generation.id(), piece));
-      return !probes.missingOrStalePieces.isEmpty()
-          || !probes.notices.stream().allMatch(known::explains);
+      probes.notices.removeIf(known::explains);
+      return !probes.missingOrStalePieces.isEmpty() || !probes.notices.isEmpty();
     }
   }
 
