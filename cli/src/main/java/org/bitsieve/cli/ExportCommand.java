@@ -1,7 +1,5 @@
 package org.bitsieve.cli;
 
-import org.bitsieve.redis.SharedBloomFilter;
-import org.bitsieve.store.FilterUnavailableException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -10,6 +8,8 @@ import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.bitmap.RoaringFormat;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
+import org.bitsieve.redis.SharedBloomFilter;
+import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.internal.AtomicFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

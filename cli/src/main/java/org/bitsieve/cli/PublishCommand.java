@@ -72,7 +72,8 @@ final class PublishCommand extends Subcommand {
 
   @Option(
       names = "--trust",
-      description = "After a restart or failover of Redis: say that it lost no key, and go on with the replicas that are there.")
+      description =
+          "After a restart or failover of Redis: say that it lost no key, and go on with the replicas that are there.")
   boolean trust;
 
   @Option(

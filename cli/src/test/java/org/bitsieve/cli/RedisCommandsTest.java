@@ -71,7 +71,8 @@ class RedisCommandsTest extends CommandTest {
 
       run("query", "users", redis, "-k", "a").failsWith("may have lost keys", "--trust");
       run("info", "users", redis).failsWith("may have lost keys");
-      assertThat(run("export", "users", redis, "-o", dir.resolve("copy")).err()).contains("warning");
+      assertThat(run("export", "users", redis, "-o", dir.resolve("copy")).err())
+          .contains("warning");
       assertThat(dir.resolve("copy")).hasSameBinaryContentAs(file);
       run("publish", "--trust", redis, "--name", "users").ok();
       run("query", "users", redis, "-k", "a").ok();

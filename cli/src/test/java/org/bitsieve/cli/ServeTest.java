@@ -46,6 +46,14 @@ class ServeTest extends CommandTest {
   }
 
   @Test
+  void isNotTakenForARedisThatCanHoldASharedFilter() throws IOException {
+    serve("");
+
+    run("query", "users", "--redis", "redis://127.0.0.1:" + port, "-k", "a")
+        .failsWith("BF.*", "stored in Redis itself");
+  }
+
+  @Test
   void losesNoAcknowledgedItemWhenKilled() throws Exception {
     Random random = new Random(4);
     List<String> loads = List.of("BF.ADD", "BF.ADD", "CF.ADD", "SAVE");

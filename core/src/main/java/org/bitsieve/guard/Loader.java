@@ -51,9 +51,9 @@ final class Loader implements Consumer<Object> {
   }
 
   private static long capacity(Settings settings, long keysLastSeen) throws Exception {
-    long estimate = settings.source().estimate();
-    return Math.max(
-        Math.max(1000, settings.expectedKeys()), 2 * (estimate > 0 ? estimate : keysLastSeen));
+    // The last filter also counted pinned keys, and each form of a key.
+    long keys = Math.max(settings.source().estimate(), keysLastSeen);
+    return Math.max(Math.max(1000, settings.expectedKeys()), 2 * keys);
   }
 
   private void load() throws Exception {

@@ -31,7 +31,7 @@ final class LocalStore implements GuardStore.Handle {
   private @Nullable BloomFilter next;
 
   /** When the last rebuild was committed. */
-  private long builtAt;
+  private volatile long builtAt;
 
   /** Until then, the last commit of an earlier process may still be on its way. */
   private boolean builtOnce;
@@ -89,7 +89,10 @@ final class LocalStore implements GuardStore.Handle {
     public void close() {
       synchronized (LocalStore.this) {
         if (open.remove(this)) {
-          recent.addLast(new ClosedWrite(System.nanoTime(), KeyLists.pack(pinned)));
+          recent.addLast(
+              new ClosedWrite(
+                  System.nanoTime(),
+                  KeyLists.groups(pinned).stream().map(KeyLists::pack).toList()));
         }
       }
     }
@@ -158,8 +161,8 @@ final class LocalStore implements GuardStore.Handle {
         if (next != filter) {
           throw new Postponed(Postponed.Cause.OVERTAKEN);
         }
-        current = filter;
         builtAt = System.nanoTime();
+        current = filter;
         builtOnce = true;
       }
     }

@@ -12,6 +12,7 @@ final class RebuildPolicy {
   private final Settings settings;
   private final GuardState state;
   private long filterId;
+  private Duration ageAtCommit = Duration.ZERO;
 
   // The counts when the present sample of lookups began.
   private long turnedAwayBefore;
@@ -29,6 +30,8 @@ final class RebuildPolicy {
 
   boolean isDue(Complete filter) {
     if (filter.id() != filterId) {
+      // A filter's age may count from the start of a long scan, while this is its end.
+      ageAtCommit = filterId == 0 ? Duration.ZERO : filter.age();
       filterId = filter.id();
       // Keys that the lookup hides, such as soft-deleted rows, pass every new filter too.
       backoff = rateTooHigh ? Backoff.next(minimumAge(), LEAST_BACKOFF, MAX_BACKOFF) : backoff;
@@ -43,10 +46,11 @@ final class RebuildPolicy {
       backoff = Duration.ZERO;
       startSample();
     }
+    Duration age = filter.age().minus(ageAtCommit);
     Duration maximumAge = settings.maximumAge();
     return filter.health().fill() > NEARLY_FULL
-        || (rateTooHigh && filter.age().compareTo(minimumAge()) >= 0)
-        || (maximumAge != null && filter.age().compareTo(maximumAge) >= 0);
+        || (rateTooHigh && age.compareTo(minimumAge()) >= 0)
+        || (maximumAge != null && age.compareTo(maximumAge) >= 0);
   }
 
   private Duration minimumAge() {

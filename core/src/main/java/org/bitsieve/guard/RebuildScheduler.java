@@ -13,8 +13,12 @@ import org.bitsieve.filter.internal.Daemon;
 import org.bitsieve.guard.GuardStatus.State;
 import org.bitsieve.guard.GuardStore.Complete;
 import org.bitsieve.guard.GuardStore.Postponed;
+import org.jspecify.annotations.Nullable;
 
-/** A guard's background thread: it watches the filter, and rebuilds it when that is due. */
+/**
+ * A guard's background work: one thread watches the filter, and another rebuilds it when that is
+ * due.
+ */
 final class RebuildScheduler implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(250);
   private static final Duration MAX_BACKOFF = Duration.ofMinutes(1);
@@ -25,9 +29,11 @@ final class RebuildScheduler implements AutoCloseable {
   private final RebuildPolicy policy;
   private final Queue<CompletableFuture<Void>> requests = new ConcurrentLinkedQueue<>();
   private final ScheduledExecutorService thread = Daemon.named("bitsieve-guard");
+  private final ScheduledExecutorService loader = Daemon.named("bitsieve-guard-rebuild");
   private volatile CompletableFuture<Void> ready = new CompletableFuture<>();
 
-  // Used by the background thread alone.
+  // Used by the watching thread alone.
+  private boolean rebuilding;
   private long keysLastSeen;
   private Duration backoff = Duration.ZERO;
   private long failedAt;
@@ -58,13 +64,15 @@ final class RebuildScheduler implements AutoCloseable {
   }
 
   private void tick() {
-    requests.removeIf(CompletableFuture::isDone);
+    if (!rebuilding) {
+      requests.removeIf(CompletableFuture::isDone);
+    }
     List<CompletableFuture<Void>> asked = List.copyOf(requests);
     try {
       boolean due = observe();
       boolean rested = backoff.isZero() || System.nanoTime() - failedAt >= backoff.toNanos();
-      if (!asked.isEmpty() || (due && rested)) {
-        rebuild(asked);
+      if (!rebuilding && (!asked.isEmpty() || (due && rested))) {
+        startRebuild(asked);
       }
     } catch (RuntimeException e) {
       state.enter(State.UNAVAILABLE, String.valueOf(e.getMessage()));
@@ -87,7 +95,9 @@ final class RebuildScheduler implements AutoCloseable {
     state.enter(
         State.GUARDING,
         "the filter is complete" + (lastFailure.isEmpty() ? "" : "; " + lastFailure));
-    becomeReady();
+    if (!rebuilding) {
+      becomeReady();
+    }
     return policy.isDue(filter.get());
   }
 
@@ -97,10 +107,33 @@ final class RebuildScheduler implements AutoCloseable {
     }
   }
 
-  private void rebuild(List<CompletableFuture<Void>> asked) {
+  private void startRebuild(List<CompletableFuture<Void>> asked) {
+    long keys = keysLastSeen;
+    rebuilding = true;
+    loader.execute(
+        () -> {
+          Throwable failure = tryRebuild(keys, !asked.isEmpty());
+          try {
+            thread.execute(() -> endRebuild(asked, failure));
+          } catch (RejectedExecutionException closed) {
+            // Nobody waits for the outcome any more.
+          }
+        });
+  }
+
+  private @Nullable Throwable tryRebuild(long keys, boolean requested) {
     try {
-      Loader.rebuild(settings, store, keysLastSeen, !asked.isEmpty());
-    } catch (Postponed e) {
+      Loader.rebuild(settings, store, keys, requested);
+      return null;
+    } catch (Exception | Error e) {
+      // An Error would otherwise be lost without a word.
+      return e;
+    }
+  }
+
+  private void endRebuild(List<CompletableFuture<Void>> asked, @Nullable Throwable failure) {
+    rebuilding = false;
+    if (failure instanceof Postponed e) {
       state.enterUnlessGuarding(State.LOADING, String.valueOf(e.getMessage()));
       if (e.why == Postponed.Cause.OTHER_KEYS) {
         // A rolling deploy stops the old instances only once the new ones are ready.
@@ -108,20 +141,21 @@ final class RebuildScheduler implements AutoCloseable {
       } else if (e.why == Postponed.Cause.OVERTAKEN) {
         backOff();
       }
-      return;
-    } catch (Exception | Error e) {
-      // An Error would otherwise end this thread without a word.
-      lastFailure = "the last load failed: " + e;
+    } else if (failure != null) {
+      lastFailure = "the last load failed: " + failure;
       backOff();
       state.enterUnlessGuarding(State.FAILED, lastFailure);
-      fail(asked, e);
-      return;
+      fail(asked, failure);
+    } else {
+      lastFailure = "";
+      backoff = Duration.ZERO;
+      state.rebuilds.increment();
+      // Requests only join at the end, so these are the first.
+      asked.forEach(done -> requests.poll());
+      // The state is brought up to date before those who asked go on.
+      tick();
+      asked.forEach(done -> done.complete(null));
     }
-    lastFailure = "";
-    backoff = Duration.ZERO;
-    state.rebuilds.increment();
-    observe();
-    asked.forEach(done -> done.complete(null));
   }
 
   private void backOff() {
@@ -137,6 +171,7 @@ final class RebuildScheduler implements AutoCloseable {
   @Override
   public void close() {
     thread.shutdownNow();
+    loader.shutdownNow();
     ready.cancel(false);
     requests.forEach(done -> done.cancel(false));
   }

@@ -306,4 +306,26 @@ class CacheGuardTest {
 
     assertThat(minutes).containsExactly(1, 2, 4, 8);
   }
+
+  @Test
+  void pinnedKeysThatNearlyFillTheFilterCauseOneRebuild() throws Exception {
+    KeySource counted =
+        new KeySource() {
+          @Override
+          public void forEach(Consumer<Object> sink) {}
+
+          @Override
+          public long estimate() {
+            return 1;
+          }
+        };
+    start(CacheGuard.forOnlyWriter(counted), 0);
+    try (Write write = guard.beginWrite()) {
+      write.recordAll(LongStream.range(0, 900).boxed().toList());
+    }
+    await(() -> guard.status().rebuilds() > 1);
+    Thread.sleep(600);
+
+    assertThat(guard.status().rebuilds()).isEqualTo(2);
+  }
 }

@@ -21,6 +21,7 @@ final class Catalog {
   private static final String SWAP =
       """
       local now = redis.call('HMGET', KEYS[1], ARGV[1], ARGV[2], ARGV[3])
+      if not now[1] and not now[3] then now[2] = false end
       local function matches(at)
         for i = 1, 3 do if (now[i] or '') ~= ARGV[at + i] then return false end end
         return true

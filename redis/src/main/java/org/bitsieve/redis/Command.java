@@ -95,10 +95,6 @@ final class Command {
       return strings.get(index);
     }
 
-    List<byte[]> strings() {
-      return strings;
-    }
-
     List<String> texts() {
       return strings.stream().map(bytes -> new String(bytes, UTF_8)).toList();
     }

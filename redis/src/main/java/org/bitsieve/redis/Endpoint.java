@@ -1,7 +1,6 @@
 package org.bitsieve.redis;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.lettuce.core.RedisConnectionException;
 import java.util.concurrent.CompletableFuture;
@@ -14,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 final class Endpoint {
   /** A frozen server holds up an attempt, while a new attempt may be sent to its successor. */
   private static final long ATTEMPT_NANOS = 2_000_000_000L;
-
-  private static final long GRACE_SECONDS = 5;
 
   private final Supplier<Node> opener;
   private volatile @Nullable Node node;
@@ -72,33 +69,37 @@ final class Endpoint {
     thread.start();
   }
 
+  /** Keeps the present connection, unless the new one leads to another server. */
   private synchronized Node adopt(Node opened) {
     Node other = peek();
-    if (closed || other != null) {
+    if (closed) {
       opened.close();
-      if (other == null) {
-        throw new RedisConnectionException("the client is closed");
-      }
+      throw new RedisConnectionException("the client is closed");
+    }
+    if (other != null && other.server().isSameAs(opened.server())) {
+      opened.close();
       return other;
     }
+    disconnect();
     node = opened;
     return opened;
   }
 
-  /** Makes the next call open a new connection. Calls under way get some time to finish. */
-  synchronized void reset() {
-    Node old = node;
-    node = null;
-    if (old != null) {
-      CompletableFuture.delayedExecutor(GRACE_SECONDS, SECONDS, Runnable::run).execute(old::close);
+  /** Finds out, in the background, whether the address now leads to another server. */
+  @SuppressWarnings("FutureReturnValueIgnored") // If it fails, the present connection stays.
+  void recheck() {
+    connect();
+  }
+
+  void disconnect() {
+    Node last = node;
+    if (last != null) {
+      last.close();
     }
   }
 
   synchronized void close() {
     closed = true;
-    Node last = node;
-    if (last != null) {
-      last.close();
-    }
+    disconnect();
   }
 }

@@ -127,7 +127,7 @@ final class Exchange {
             redirected = true;
           } else if (String.valueOf(e.getMessage()).contains("READONLY")) {
             // It was demoted. A new connection is led to the new primary.
-            topology.reconnect();
+            node.close();
             throw e;
           } else {
             refusal = e;

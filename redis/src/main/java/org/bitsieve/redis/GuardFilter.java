@@ -1,7 +1,9 @@
 package org.bitsieve.redis;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.internal.KeyLists;
@@ -25,18 +27,31 @@ final class GuardFilter {
   private final SharedBloomFilter filter;
 
   /** The roster that was last read, which is enough for pins: lost ones are restored. */
-  private volatile @Nullable Roster roster;
+  private final AtomicReference<@Nullable Roster> roster;
 
   GuardFilter(Catalog catalog, String fingerprint) {
+    this(catalog, fingerprint, new AtomicReference<>());
+  }
+
+  private GuardFilter(
+      Catalog catalog, String fingerprint, AtomicReference<@Nullable Roster> roster) {
+    this.roster = roster;
     this.catalog = catalog;
     this.fingerprint = fingerprint;
     filter = new SharedBloomFilter(new Session(catalog, 0, fingerprint));
   }
 
+  /** Returns a view whose round trips take no longer than this. */
+  GuardFilter within(Duration most) {
+    Catalog impatient = new Catalog(catalog.link.within(most), catalog.name, catalog.policy);
+    return new GuardFilter(impatient, fingerprint, roster);
+  }
+
   /** Returns the manifest, once nothing that it does not list can answer a lookup. */
   Manifest settle() {
     while (true) {
-      Manifest found = roster == null ? catalog.trust.recoverAsChosen() : catalog.trust.recover();
+      Manifest found =
+          roster.get() == null ? catalog.trust.recoverAsChosen() : catalog.trust.recover();
       if (found.source().startsWith(DROPPING)) {
         Strays.delete(catalog, found.roster());
         Strays.sync(catalog, found.roster());
@@ -45,7 +60,7 @@ final class GuardFilter {
           || found.generations().stream().anyMatch(found::isDoubted)) {
         beginDrop(found);
       } else {
-        roster = found.roster();
+        roster.set(found.roster());
         return found;
       }
     }
@@ -72,7 +87,7 @@ final class GuardFilter {
 
   /** Runs writes with the last roster, and once more with a new one if the servers have changed. */
   Roster withRoster(Consumer<Roster> writes) {
-    Roster known = roster;
+    Roster known = roster.get();
     if (known != null) {
       try {
         writes.accept(known);

@@ -135,9 +135,9 @@ final class Link implements AutoCloseable {
     return limits.contains(0L) ? 0 : limits.stream().mapToLong(Long::longValue).sum();
   }
 
-  /** Returns the {@link Peer#runId} at an address. */
+  /** Returns the {@link Peer#runId} at an address, which an impatient link does not wait for. */
   String runIdAt(String address) {
-    return topology.runIdAt(address);
+    return isImpatient() ? Server.UNKNOWN : topology.runIdAt(address);
   }
 
   /** Looks for the primaries again, in case ours were deposed; at most once a second. */

@@ -45,7 +45,7 @@ final class Peer {
     } catch (TimeoutException | ExecutionException e) {
       if (System.nanoTime() - askedAt >= PATIENCE_NANOS) {
         // A host that has vanished leaves its connection open; a new attempt will tell.
-        endpoint.reset();
+        endpoint.disconnect();
       }
       question = asked;
       slow = true;

@@ -4,7 +4,6 @@ import io.lettuce.core.protocol.CommandType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.bitsieve.filter.internal.KeyLists;
 import org.bitsieve.guard.GuardStore;
 import org.bitsieve.redis.Exchange.Mode;
@@ -47,12 +46,14 @@ final class Pins {
       return found
       """;
 
-  /** Appends packed keys, and drops those older than the first argument, in milliseconds. */
-  private static final String LOG =
+  /**
+   * Drops entries older than some milliseconds. The stream does not expire, as a server could then
+   * evict it.
+   */
+  private static final String TRIM =
       """
       local oldest = string.format('%.0f', redis.call('TIME')[1] * 1000 - ARGV[1])
-      redis.call('XADD', KEYS[1], 'MINID', oldest, '*', 'k', ARGV[2])
-      return redis.call('PEXPIRE', KEYS[1], ARGV[1])
+      return redis.call('XTRIM', KEYS[1], 'MINID', oldest)
       """;
 
   private final Catalog catalog;
@@ -71,17 +72,13 @@ final class Pins {
     return write + ":" + index;
   }
 
-  /** Pins some of a write's keys, from an index on. */
-  void pin(String write, List<byte[]> keys, int from, Roster roster) {
-    List<Command> commands = new ArrayList<>();
-    for (List<byte[]> group : KeyLists.groups(keys)) {
-      Command pin = renewWriter();
-      for (byte[] key : group) {
-        pin.add(field(write, from++)).add(key);
-      }
-      commands.add(pin);
+  /** Pins one of the {@link KeyLists#groups} of a write's keys, which starts at an index. */
+  void pin(String write, List<byte[]> group, int from, Roster roster) {
+    Command pin = renewWriter();
+    for (int i = 0; i < group.size(); i++) {
+      pin.add(field(write, from + i)).add(group.get(i));
     }
-    catalog.run(commands, roster, Mode.WRITE);
+    catalog.run(List.of(pin), roster, Mode.WRITE);
   }
 
   private Command renewWriter() {
@@ -100,22 +97,19 @@ final class Pins {
         .toList();
   }
 
-  /** Moves a write's keys to the stream. */
-  void close(String write, List<byte[]> keys, Roster roster) {
-    long keep = GuardStore.LATE_COMMIT_TIME.toMillis();
-    catalog.run(
-        KeyLists.pack(keys).stream()
-            .map(k -> Command.script(LOG, closed).add(keep).add(k))
-            .toList(),
-        roster,
-        Mode.WRITE);
-    List<Command> deletions = new ArrayList<>();
-    for (List<Integer> group : KeyLists.groups(IntStream.range(0, keys.size()).boxed().toList())) {
-      Command delete = Command.of(CommandType.HDEL, open);
-      group.forEach(index -> delete.add(field(write, index)));
-      deletions.add(delete);
+  /** Moves such a group to the stream. */
+  void close(String write, List<byte[]> group, int from, Roster roster) {
+    Command log = Command.of(CommandType.XADD, closed).add("*").add("k").add(KeyLists.pack(group));
+    catalog.run(List.of(log), roster, Mode.WRITE);
+    Command delete = Command.of(CommandType.HDEL, open);
+    for (int i = 0; i < group.size(); i++) {
+      delete.add(field(write, from + i));
     }
-    catalog.run(deletions, Roster.NONE, Mode.HINT);
+    catalog.hint(delete);
+  }
+
+  void forgetOldWrites() {
+    catalog.hint(Command.script(TRIM, closed).add(GuardStore.LATE_COMMIT_TIME.toMillis()));
   }
 
   /**

@@ -57,10 +57,9 @@ final class RedisGuardStore implements GuardStore.Handle {
   @SuppressWarnings("FutureReturnValueIgnored") // The task catches its own failures.
   RedisGuardStore(Catalog catalog, String fingerprint) {
     this.fingerprint = fingerprint;
-    Catalog impatient = new Catalog(catalog.link.within(PATIENCE), catalog.name, catalog.policy);
-    foreground = new GuardFilter(impatient, fingerprint);
-    foregroundPins = new Pins(impatient, fingerprint);
     background = new GuardFilter(catalog, fingerprint);
+    foreground = background.within(PATIENCE);
+    foregroundPins = new Pins(foreground.catalog, fingerprint);
     pins = new Pins(catalog, fingerprint);
     owner = new Lease(catalog, "owner", fingerprint);
     long period = UPKEEP_PERIOD.toMillis();
@@ -70,6 +69,7 @@ final class RedisGuardStore implements GuardStore.Handle {
   private void keepUp() {
     try {
       owns();
+      pins.forgetOldWrites();
       // Also keeps the roster up to date while the guard's own thread waits for its source.
       long epoch = background.settle().roster().epoch();
       // Writes that are over in an instant never get here.
@@ -140,12 +140,14 @@ final class RedisGuardStore implements GuardStore.Handle {
 
     @Override
     public synchronized boolean add(List<byte[]> more) {
-      Roster used = foreground.withRoster(r -> foregroundPins.pin(id, more, keys.size(), r));
-      if (keys.isEmpty()) {
-        epoch = used.epoch();
-        openWrites.add(this);
+      for (List<byte[]> group : KeyLists.groups(more)) {
+        Roster used = foreground.withRoster(r -> foregroundPins.pin(id, group, keys.size(), r));
+        if (keys.isEmpty()) {
+          epoch = used.epoch();
+          openWrites.add(this);
+        }
+        keys.addAll(group);
       }
-      keys.addAll(more);
       return foreground.add(more);
     }
 
@@ -183,7 +185,12 @@ final class RedisGuardStore implements GuardStore.Handle {
     public synchronized void close() {
       openWrites.remove(this);
       if (!keys.isEmpty()) {
-        foreground.withRoster(roster -> foregroundPins.close(id, keys, roster));
+        int from = 0;
+        for (List<byte[]> group : KeyLists.groups(keys)) {
+          int first = from;
+          foreground.withRoster(roster -> foregroundPins.close(id, group, first, roster));
+          from += group.size();
+        }
         // Again, in case Redis has lost the pins and a rebuild has begun without them.
         foreground.add(keys);
       }
@@ -211,7 +218,7 @@ final class RedisGuardStore implements GuardStore.Handle {
     try {
       rebuild.begin(fingerprint, capacity, fpp, hasher);
       return rebuild;
-    } catch (Exception e) {
+    } catch (Exception | Error e) {
       rebuild.close();
       throw e;
     }

@@ -61,6 +61,10 @@ record Server(
         online);
   }
 
+  boolean isSameAs(Server other) {
+    return runId.equals(other.runId) && address.equals(other.address);
+  }
+
   boolean wasNeverPromoted() {
     return formerHistory.chars().allMatch(c -> c == '0');
   }

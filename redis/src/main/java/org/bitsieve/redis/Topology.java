@@ -114,8 +114,8 @@ final class Topology implements AutoCloseable {
   /** Reconnects to a lone primary, as Sentinel or its address may now lead to another. */
   void reconnect() {
     if (slots == null) {
-      entry.reads.reset();
-      entry.writes.reset();
+      entry.reads.recheck();
+      entry.writes.recheck();
     }
   }
 

@@ -1,5 +1,7 @@
 package org.bitsieve.redis;
 
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.bitsieve.redis.Catalog.Reading;
 import org.bitsieve.store.FilterUnavailableException;
@@ -12,6 +14,9 @@ final class Trust {
 
   /** The last roster that was believed, for when the stored one is lost. */
   private volatile Roster remembered = Roster.NONE;
+
+  /** The epochs that have ended. A server that still has one was cut off at the time. */
+  private final Set<Long> pastEpochs = ConcurrentHashMap.newKeySet();
 
   Trust(Catalog catalog) {
     this.catalog = catalog;
@@ -31,29 +36,26 @@ final class Trust {
    * not, every generation so far is doubted from now on.
    */
   Manifest recover() {
-    while (true) {
-      Reading reading = inspect();
-      Manifest found = reading.manifest();
-      if (isBelieved(reading)) {
-        return found;
-      }
-      Roster old = found.roster().epoch() == 0 && found.isEmpty() ? remembered : found.roster();
-      Manifest renewed = renew(reading, chosen(old).doubting(found.isEmpty() ? 0 : found.lastId()));
-      if (renewed != null) {
-        return renewed;
-      }
-    }
+    return recover(false);
   }
 
   /** As {@link #recover}, and makes the filter require the replicas that the user chose. */
   Manifest recoverAsChosen() {
+    return recover(true);
+  }
+
+  private Manifest recover(boolean asChosen) {
     while (true) {
-      Manifest found = recover();
-      Roster chosen = chosen(found.roster());
-      if (chosen.equals(found.roster())) {
+      Reading reading = inspect();
+      Manifest found = reading.manifest();
+      Roster old = found.roster();
+      if (!isBelieved(reading)) {
+        old = old.epoch() == 0 && found.isEmpty() ? remembered : old;
+        old = old.doubting(found.isEmpty() ? 0 : found.lastId());
+      } else if (!asChosen || chosen(old).equals(old)) {
         return found;
       }
-      Manifest renewed = renew(new Reading(found, catalog.peek().primaries()), chosen);
+      Manifest renewed = renew(reading, chosen(old));
       if (renewed != null) {
         return renewed;
       }
@@ -89,7 +91,7 @@ final class Trust {
   private boolean isBelieved(Reading reading) {
     Roster roster = reading.manifest().roster();
     return catalog.policy.checksServers()
-        ? roster.isAccountedFor(reading.primaries())
+        ? roster.isAccountedFor(reading.primaries()) && !pastEpochs.contains(roster.epoch())
         : roster.epoch() != 0 || !reading.manifest().isEmpty();
   }
 
@@ -108,6 +110,7 @@ final class Trust {
 
   /** Reads the manifest, and brings its roster up to date where that needs nobody's word. */
   private Reading inspect() {
+    long epochBefore = remembered.epoch();
     Reading reading = survey();
     if (!isBelieved(reading) && !reading.manifest().roster().shards().isEmpty()) {
       // Perhaps it is our idea of who the primaries are that is out of date.
@@ -122,6 +125,9 @@ final class Trust {
       return reading;
     }
     Roster roster = found.roster();
+    if (epochBefore != 0 && epochBefore != roster.epoch()) {
+      pastEpochs.add(epochBefore);
+    }
     remembered = roster;
     if (reading.primaries().stream()
         .anyMatch(primary -> !primary.replicaAddresses().containsAll(roster.replicasOf(primary)))) {

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.bitsieve.guard.CacheGuard;
 import org.bitsieve.testing.RedisServer;
 import org.bitsieve.testing.RespClient;
 import org.junit.jupiter.api.Test;
@@ -29,5 +32,30 @@ class GoldenLayoutTest extends RedisTest {
     filter.add(-1);
     redis.resume("golden", 1886078244801387205L).commit();
     assertThat(present(filter, range(7900, 8000)) + present(filter, range(-1, 0))).isEqualTo(101);
+  }
+
+  @Test
+  void readsAGuardsServersFingerprintAndClosedWrites() throws IOException {
+    RedisServer server = own(RedisServer.start(dir));
+    server.call(
+        "HSET", "bitsieve:manifest:g", "servers", "-77 0 0 1\nabc def 127.0.0.1:1 - 127.0.0.1:2");
+    server.call(
+        "EVAL",
+        "redis.call('XADD', 'bitsieve:closed:g', '*', 'k', '\\0\\0\\0\\1a\\0\\0\\0\\2bc')",
+        "0");
+    CacheGuard guard =
+        own(
+            CacheGuard.shared(sink -> {}, connect(server.url()).guardStore("g"))
+                .fpp(1e-6)
+                .audit(0)
+                .start());
+    guard.ready().join();
+
+    assertThat(List.of("a", "b", "bc"))
+        .filteredOn(key -> guard.get(key, () -> Optional.of(key)).isPresent())
+        .containsExactly("a", "bc");
+    assertThat(server.call("HGET", "bitsieve:manifest:g", "servers"))
+        .matches("-?\\d+ 0 0 1\n\\w{40} \\w{40} 127.0.0.1:" + server.port());
+    assertThat(server.call("HGET", "bitsieve:manifest:g", "source")).isEqualTo("94fb51b6ae29a730");
   }
 }

@@ -341,4 +341,37 @@ class SharedGuardTest extends RedisTest {
         .asInt()
         .isLessThan(1000);
   }
+
+  @Test
+  void slowWritesAfterAFlushDoNotHoldUpRebuilds() throws Exception {
+    CacheGuard guard = readyGuard(rowsOf(table));
+    insert(guard, table, "a");
+    server.call("FLUSHALL");
+    Programs.await("the rebuild", () -> guard.status().rebuilds() == 2);
+    try (Write write = guard.beginWrite()) {
+      write.record("slow");
+      Thread.sleep(700);
+
+      assertThat(server.call("EXISTS", "bitsieve:hold:rows")).isEqualTo("0");
+    }
+  }
+
+  @Test
+  void anErrorInTheSourceReleasesTheLease() throws IOException {
+    KeySource failing =
+        new KeySource() {
+          @Override
+          public void forEach(Consumer<Object> sink) {}
+
+          @Override
+          public long estimate() {
+            throw new OutOfMemoryError("planted");
+          }
+        };
+    try (CacheGuard guard = guard(connect(server.url()), failing)) {
+      assertThatThrownBy(guard.ready()::join).hasMessageContaining("planted");
+    }
+
+    assertThat(passes(readyGuard(rowsOf(table)), "never")).isFalse();
+  }
 }

@@ -21,7 +21,7 @@ class TrustTest extends RedisTest {
   /** The rule that docs/redis.md gives. */
   private static final String NEEDED =
       "~bitsieve:* +info +client|info +cluster|nodes +asking +wait +eval +time +bitfield +bitfield_ro"
-          + " +bitcount +bitop +get +set +psetex +getrange +setrange +del +exists +pexpire +hget +hmget"
+          + " +bitcount +bitop +get +set +psetex +getrange +setrange +del +exists +xtrim +hget +hmget"
           + " +hset +hdel +hexists +hincrby +hscan +xadd +xrange +xrevrange";
 
   private RedisServer primary;
@@ -211,5 +211,20 @@ class TrustTest extends RedisTest {
 
     assertThat(guard.get(1, () -> Optional.of("row"))).isPresent();
     assertThat(guard.get(2, () -> Optional.of("row"))).isEmpty();
+  }
+
+  @Test
+  void aReplicaThatMissedAFlushIsNotBelievedByAClientThatSawIt() throws IOException {
+    RedisServer replica = own(primary.replica(dir));
+    SharedBloomFilter filter = addAroundASnapshot();
+    replica.call("REPLICAOF", "NO", "ONE");
+    primary.call("FLUSHALL");
+    connect(primary.url()).publish("f", file(1000, range(9, 10)), Adds.DROP);
+    assertThat(filter.mightContain(9)).isTrue();
+    primary.close();
+    // The old address now leads to the old replica.
+    replica.call("CONFIG", "SET", "port", "" + primary.port());
+
+    assertDoubted(filter);
   }
 }

@@ -31,12 +31,8 @@ public final class KeyLists {
     return slices;
   }
 
-  /** Returns one array for each group of keys; in it, each key follows its big-endian length. */
-  public static List<byte[]> pack(List<byte[]> keys) {
-    return groups(keys).stream().map(KeyLists::packGroup).toList();
-  }
-
-  private static byte[] packGroup(List<byte[]> keys) {
+  /** Returns one array, in which each key follows its big-endian length. */
+  public static byte[] pack(List<byte[]> keys) {
     ByteBuffer packed = ByteBuffer.allocate(bytes(keys) + Integer.BYTES * keys.size());
     keys.forEach(key -> packed.putInt(key.length).put(key));
     return packed.array();
