@@ -27,6 +27,7 @@ public final class Bench {
     suites.put("command", CommandSuite::run);
     suites.put("dedupe", DedupeSuite::targets);
     suites.put("dedupe-tenfold", DedupeSuite::tenfold);
+    suites.put("csv", CsvSuite::run);
     suites.put("family", FamilySuite::targets);
     suites.put("fuse-billion", FamilySuite::billion);
     suites.put("redis", RedisSuite::run);

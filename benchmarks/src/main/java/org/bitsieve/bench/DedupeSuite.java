@@ -30,12 +30,18 @@ final class DedupeSuite {
                 + args[0]
                 + ") TO "
                 + quote(args[1])
-                + " (HEADER false, QUOTE '', USE_TMP_FILE false)");
+                + " ("
+                + args[2]
+                + ", USE_TMP_FILE false)");
       }
     }
 
     static Job job(String query) {
-      return Job.java(DuckDb.class, query, Job.OUTPUT);
+      return Job.java(DuckDb.class, query, Job.OUTPUT, "HEADER false, QUOTE ''");
+    }
+
+    static Job csvJob(String query) {
+      return Job.java(DuckDb.class, query, Job.OUTPUT, "HEADER true");
     }
 
     static String table(Path file) {
@@ -44,7 +50,7 @@ final class DedupeSuite {
           + ", header = false, auto_detect = false, quote = '', columns = {line: 'VARCHAR'})";
     }
 
-    private static String quote(Object text) {
+    static String quote(Object text) {
       return "'" + text.toString().replace("'", "''") + "'";
     }
   }

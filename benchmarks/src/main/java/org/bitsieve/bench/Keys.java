@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.SplittableRandom;
+import java.util.function.LongFunction;
 import java.util.function.LongUnaryOperator;
 import org.bitsieve.kernel.Mix;
 
@@ -61,12 +62,17 @@ final class Keys {
 
   /** Returns a file of the URLs with the given numbers, writing it if this is its first use. */
   static Path file(String name, long lines, LongUnaryOperator numberOfLine) throws IOException {
+    return lines(name, lines, line -> url(numberOfLine.applyAsLong(line)));
+  }
+
+  /** Returns a file of the given lines, writing it if this is its first use. */
+  static Path lines(String name, long lines, LongFunction<String> text) throws IOException {
     Path file = Bench.DIR.resolve(name);
     if (!Files.exists(file)) {
       Path partial = Bench.DIR.resolve(name + ".partial");
       try (BufferedWriter out = Files.newBufferedWriter(partial)) {
         for (long line = 0; line < lines; line++) {
-          out.append(url(numberOfLine.applyAsLong(line))).append('\n');
+          out.append(text.apply(line)).append('\n');
         }
       }
       Files.move(partial, file);

@@ -58,7 +58,9 @@ final class AddCommand extends ChangeCommand {
           file + ": a filter of kind " + filter.kind() + " takes no new keys; build it again");
     }
     try (FilterBuilder builder = mutable.bulk()) {
-      keys(console).suitedTo(filter.kind(), filter.hasher(), memory.workspace()).feed(builder::add);
+      keys(console, filter)
+          .suitedTo(filter.kind(), filter.hasher(), memory.workspace())
+          .feed(builder::add);
       return builder.finish();
     }
   }

@@ -5,13 +5,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.composite.ExpiringFilter;
 import org.bitsieve.composite.ScalableBloomFilter;
 import org.bitsieve.filter.MutableFilter;
-import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.AtomicFile;
@@ -20,10 +17,6 @@ import picocli.CommandLine.Option;
 
 /** {@code dedupe --approximate}: its flags, and its run. */
 final class ApproximateDedupe {
-  /*
-   * The state is saved only when every line in it has been delivered, so a failure can repeat lines
-   * in the next run but never lose them. An endless pipe ends by a signal, so that saves it too.
-   */
   private static final double DEFAULT_FPP = 1e-6;
   private static final long DEFAULT_KEYS = 1_000_000;
 
@@ -61,9 +54,6 @@ final class ApproximateDedupe {
           "With --approximate: print a line again once it has not come for this long, such as 1h.")
   @Nullable Duration window;
 
-  /** Free only while the filter holds no line that is yet to be delivered. */
-  private final Semaphore settled = new Semaphore(1, true);
-
   void check(boolean counting, @Nullable Path output) throws IOException {
     if (enabled && counting) {
       throw new IllegalArgumentException(
@@ -78,21 +68,31 @@ final class ApproximateDedupe {
     }
   }
 
-  void run(Console console, Inputs source, Destination to, KeyHasher options, Workspace workspace)
+  /** Returns how many rows it printed. */
+  long run(
+      Console console,
+      Inputs source,
+      boolean emptyKeyIsNull,
+      Destination to,
+      KeyHasher options,
+      Workspace workspace)
       throws IOException {
     try (AtomicFile file = state == null ? null : AtomicFile.begin(state)) {
       MutableFilter seen =
           state != null && Files.exists(state)
               ? load(state, options, workspace)
               : create(options, workspace);
+      NewRows rows = new NewRows(seen, emptyKeyIsNull, to);
       if (file != null && to.isStdout()) {
-        console.onStop(() -> saveIfSettled(seen, file));
+        rows.printAndSave(console, source, file);
+      } else {
+        rows.print(source);
+        if (file != null) {
+          seen.writeTo(file.output());
+          file.commit();
+        }
       }
-      source.read(chunk -> chunk, (chunk, same) -> printNew(seen, chunk.keys(), chunk.rows(), to));
-      to.commit();
-      if (file != null) {
-        saveIfSettled(seen, file);
-      }
+      return rows.printed();
     }
   }
 
@@ -116,41 +116,19 @@ final class ApproximateDedupe {
     KeyHasher stored = seen.hasher();
     if ((options.trims() && !stored.trims())
         || (options.ignoresCase() && !stored.ignoresCase())
-        || (fpp != null && seen.health().fpp() > fpp)) {
+        || (options.isNumeric() && !stored.isNumeric())) {
       throw new IllegalArgumentException(
           Text.format(
-              "%s was made with other options (%s, rate %s); leave them out or name another --state",
-              path, stored, Text.rate(seen.health().fpp())));
+              "%s was made with other options (%s); leave them out or name another --state",
+              path, stored));
+    }
+    double rate = seen.health().fpp();
+    if (rate > (fpp == null ? DEFAULT_FPP : fpp)) {
+      throw new IllegalArgumentException(
+          Text.format(
+              "%s may drop up to %s of new lines; allow that with --fpp %2$s, or name another --state",
+              path, Text.rate(rate)));
     }
     return seen;
-  }
-
-  private void printNew(MutableFilter seen, ByteSlices lines, ByteSlices rows, Destination to)
-      throws IOException {
-    boolean[] isNew = new boolean[lines.size()];
-    // Not released on a failure, after which the state must not be saved.
-    settled.acquireUninterruptibly();
-    seen.add(lines, isNew);
-    for (int i = 0; i < isNew.length; i++) {
-      if (isNew[i]) {
-        to.out().line(rows.data(), rows.offset(i), rows.length(i));
-      }
-    }
-    to.deliver();
-    settled.release();
-  }
-
-  /** Saves at most once, and stops all further lines. */
-  private synchronized void saveIfSettled(MutableFilter seen, AtomicFile file) throws IOException {
-    try {
-      // A reader that has stalled must not keep Ctrl-C from working.
-      if (file.isOpen() && settled.tryAcquire(2, TimeUnit.SECONDS)) {
-        seen.writeTo(file.output());
-        file.commit();
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IOException("interrupted before the state was saved", e);
-    }
   }
 }

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  bitsieve build urls.txt -o urls.sieve",
       "  bitsieve build users.csv.gz --column email --ignore-case --fpp 0.1%% -o users.sieve",
-      "  bitsieve build hosts --delimiter whitespace --column 2 --comment '#' -o ads.sieve"
+      "  bitsieve build hosts --delimiter whitespace --column 2- --comment '#' -o ads.sieve"
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the required fields.
 final class BuildCommand extends Subcommand {
@@ -96,7 +96,7 @@ final class BuildCommand extends Subcommand {
 
   @Override
   int run(Console console) throws IOException {
-    Inputs source = new Inputs(console, inputs, input.format().build());
+    Inputs source = new Inputs(console, inputs, input.format(keyOptions.hasher()).build());
     Filter filter;
     // The file is claimed first, so that a bad path fails before a long read and not after it.
     try (AtomicFile file = FilterOutput.begin(console, output);
@@ -115,9 +115,14 @@ final class BuildCommand extends Subcommand {
       throw new IllegalStateException(
           e.getMessage() + "; raise --keys, or leave it out to fit the filter to the input", e);
     }
+    long blank = source.counts().withoutKey();
     String first = console.errIsTerminal() ? source.firstKey() : null;
     console.note(
-        Text.summary(output, filter) + (first == null ? "" : "; first key \"" + first + "\""));
+        Text.summary(output, filter)
+            + (blank > 0 && input.takesFields()
+                ? "; " + Text.count(blank, "row") + " with no key"
+                : "")
+            + (first == null ? "" : "; first key " + first));
     return 0;
   }
 

@@ -29,7 +29,8 @@ final class CountCommand extends Subcommand {
 
   @Override
   int run(Console console) throws IOException {
-    Inputs source = new Inputs(console, inputs, input.format().raw(true).build());
+    Inputs source =
+        new Inputs(console, inputs, input.format(keyOptions.hasher()).anyBytes(true).build());
     if (approximate) {
       DistinctEstimator estimator = new DistinctEstimator(keyOptions.hasher());
       source.read(
@@ -38,6 +39,7 @@ final class CountCommand extends Subcommand {
             return chunk;
           },
           (chunk, same) -> {});
+      source.noteBadRows();
       console.println(Long.toString(estimator.estimate()));
       console.note(
           Text.format(
@@ -48,6 +50,7 @@ final class CountCommand extends Subcommand {
     }
     try (SetOperation operation = SetOperation.count(keyOptions.hasher(), memory.workspace())) {
       source.addTo(operation);
+      source.noteBadRows();
       console.println(Long.toString(operation.finish()));
     }
     return 0;

@@ -38,6 +38,18 @@ final class DedupeCommand extends Subcommand {
   @Option(names = "--counts", description = "Put each line's count and a tab before it.")
   boolean counts;
 
+  private enum Keep {
+    FIRST,
+    LAST
+  }
+
+  @Option(
+      names = "--keep",
+      paramLabel = "first|last",
+      description = "Which row of a key to print (default: first).")
+  private Keep keep = Keep.FIRST;
+
+  @Mixin RowSummary summary = new RowSummary();
   @Mixin ApproximateDedupe approximate = new ApproximateDedupe();
   @Mixin KeyOptions keyOptions = new KeyOptions();
   @Mixin MemoryOptions memory = new MemoryOptions();
@@ -46,19 +58,31 @@ final class DedupeCommand extends Subcommand {
   @Override
   int run(Console console) throws IOException {
     approximate.check(repeated || counts, output);
+    if (keep == Keep.LAST && (repeated || counts || approximate.enabled)) {
+      throw new IllegalArgumentException(
+          "--keep last does not go with --repeated, --counts or --approximate");
+    }
     Workspace workspace = memory.workspace();
     Inputs source =
-        new Inputs(console, inputs, input.format().raw(true).keepBlankLines(true).build());
+        new Inputs(
+            console,
+            inputs,
+            input.format(keyOptions.hasher()).anyBytes(true).keepRowsWithoutKey(true).build());
     try (Destination to = Destination.open(console, output)) {
-      source.printingRows(to, counts ? "count\t" : "");
+      source.printingRows(to, input, counts ? "count\t" : "");
       if (approximate.enabled) {
-        approximate.run(console, source, to, keyOptions.hasher(), workspace);
+        long kept =
+            approximate.run(
+                console, source, input.takesFields(), to, keyOptions.hasher(), workspace);
+        summary.print(console, source, true, kept, "");
         return 0;
       }
       try (SetOperation operation = operation(keyOptions.hasher(), workspace, to.out())) {
-        source.addTo(operation);
-        operation.finish();
+        // An empty line is printed once, as awk and sort -u print it.
+        source.addTo(input.takesFields() ? operation.emptyKeyIsNull() : operation);
+        long kept = operation.finish();
         to.commit();
+        summary.print(console, source, true, kept, "");
       }
     }
     return 0;
@@ -72,7 +96,9 @@ final class DedupeCommand extends Subcommand {
           }
           out.line(row, offset, length);
         };
-    if (repeated) {
+    if (keep == Keep.LAST) {
+      return SetOperation.last(options, workspace, sink);
+    } else if (repeated) {
       return SetOperation.repeated(options, workspace, sink);
     }
     return counts

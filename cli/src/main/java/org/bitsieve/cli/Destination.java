@@ -3,8 +3,11 @@ package org.bitsieve.cli;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import org.bitsieve.input.Compression;
 import org.bitsieve.store.internal.AtomicFile;
+import org.bitsieve.store.internal.Container;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,22 +18,42 @@ final class Destination implements Closeable {
   static final String DESCRIPTION =
       "Write to this file, which may be an input; .gz, .zst, .bz2 and .xz are compressed.";
 
+  private static final Pattern NOT_TEXT =
+      Pattern.compile("(?is).*\\.(sieve|xls[xmb]?|ods|parquet|zip|7z|rar|lz4|tar|tar\\.\\w+|tgz)");
+
   private final LineWriter out;
   private final @Nullable AtomicFile file;
 
-  private Destination(LineWriter out, @Nullable AtomicFile file) {
+  private final String name;
+
+  private Destination(LineWriter out, @Nullable AtomicFile file, String name) {
+    this.name = name.toLowerCase(Locale.ROOT);
     this.out = out;
     this.file = file;
   }
 
   static Destination open(Console console, @Nullable Path path) throws IOException {
     if (path == null || path.toString().equals("-")) {
-      return new Destination(console.out(), null);
+      return new Destination(console.out(), null, "");
+    }
+    if (Container.isContainer(path)) {
+      throw new IllegalArgumentException(
+          "-o "
+              + path
+              + " would replace a filter with text; delete it first, or choose another name");
+    }
+    if (NOT_TEXT.matcher(path.toString()).matches()) {
+      throw new IllegalArgumentException(
+          "-o "
+              + path
+              + " names a kind of file that is not text, but text is what this writes; use .txt or .csv");
     }
     AtomicFile file = AtomicFile.begin(path);
     try {
       return new Destination(
-          new LineWriter(Compression.compress(file.output(), path.toString())), file);
+          new LineWriter(Compression.compress(file.output(), path.toString())),
+          file,
+          path.toString());
     } catch (IOException | RuntimeException e) {
       file.close();
       throw e;
@@ -39,6 +62,10 @@ final class Destination implements Closeable {
 
   LineWriter out() {
     return out;
+  }
+
+  boolean isNamedAsATable() {
+    return name.matches("(?s).*\\.[ct]sv(\\.\\w+)?");
   }
 
   boolean isStdout() {

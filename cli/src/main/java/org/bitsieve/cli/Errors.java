@@ -3,11 +3,17 @@ package org.bitsieve.cli;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.function.ToIntFunction;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.internal.Container;
 import org.bitsieve.store.internal.IoErrors;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns what was thrown into the line that the user reads. */
 final class Errors {
@@ -16,6 +22,9 @@ final class Errors {
   static String describe(Throwable thrown) {
     if (thrown instanceof ParameterException e) {
       String command = e.getCommandLine().getCommandSpec().qualifiedName();
+      if (e instanceof UnmatchedArgumentException unknown) {
+        return unmatched(unknown) + "; see " + command + " --help";
+      }
       return e.getMessage() + "; see " + command + " --help";
     }
     if (thrown instanceof UncheckedIOException e && e.getCause() != null) {
@@ -44,5 +53,28 @@ final class Errors {
             || thrown instanceof FilterUnavailableException;
     String message = thrown.getMessage();
     return expected && message != null ? message : "unexpected failure: " + thrown;
+  }
+
+  private static String unmatched(UnmatchedArgumentException e) {
+    CommandSpec spec = e.getCommandLine().getCommandSpec();
+    String typed = e.getUnmatched().get(0).split("=", 2)[0];
+    boolean isFlag = typed.startsWith("-");
+    if (!isFlag && spec.subcommands().isEmpty()) {
+      return String.valueOf(e.getMessage());
+    }
+    ToIntFunction<String> edits =
+        name ->
+            LevenshteinDistance.getDefaultInstance().apply(typed.toLowerCase(Locale.ROOT), name);
+    return (isFlag ? "unknown flag " : "unknown command ")
+        + typed
+        + (isFlag ? spec.optionsMap().keySet() : spec.subcommands().keySet())
+            .stream()
+                .filter(
+                    name ->
+                        name.length() > 2
+                            && (edits.applyAsInt(name) <= 2 || name.startsWith(typed)))
+                .min(Comparator.comparingInt(edits))
+                .map(name -> " (did you mean " + name + "?)")
+                .orElse("");
   }
 }

@@ -118,6 +118,7 @@ final class InfoCommand extends Subcommand {
       out.writeNumberField("seed", filter.hasher().seed());
       out.writeBooleanField("trim", filter.hasher().trims());
       out.writeBooleanField("ignoreCase", filter.hasher().ignoresCase());
+      out.writeBooleanField("numeric", filter.hasher().isNumeric());
     }
     out.writeEndObject();
   }

@@ -4,6 +4,8 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import org.bitsieve.input.InputFormat;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spill.Parallel;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -12,11 +14,18 @@ final class InputOptions {
   @Option(
       names = "--column",
       paramLabel = "NAME|N",
-      description = "Take the key from this CSV or TSV column; repeat for a compound key.")
+      description =
+          "Take the key from this CSV or TSV column; repeat for a compound key. N- makes each cell from N on a key.")
   List<String> columns = new ArrayList<>();
 
   @Option(names = "--header", description = "With --column N: the first row is a header.")
   boolean header;
+
+  @Option(
+      names = "--header-line",
+      paramLabel = "N",
+      description = "The header's line, where that cannot be told.")
+  int headerLine;
 
   @Option(
       names = "--delimiter",
@@ -30,8 +39,8 @@ final class InputOptions {
   @Option(
       names = "--json-field",
       paramLabel = "POINTER",
-      description = "Take the key from JSON Lines, such as /user/id.")
-  @Nullable String jsonField;
+      description = "Take the key from JSON Lines, such as /user/id; repeat for a compound key.")
+  List<String> jsonFields = new ArrayList<>();
 
   @Option(
       names = "--encoding",
@@ -43,40 +52,50 @@ final class InputOptions {
   @Option(names = "--raw", description = "Take the bytes as they are, UTF-8 or not.")
   boolean raw;
 
-  InputFormat.Builder format() {
+  @Option(
+      names = {"-z", "--null"},
+      description = "Keys end in NUL, not in a line end; so does the output.")
+  boolean nulSeparated;
+
+  @Option(
+      names = "--skip-bad",
+      description = "Count and leave out rows that are malformed or lack the key.")
+  boolean skipBad;
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "Use at most this many cores (default: all).")
+  void setThreads(int threads) {
+    if (threads < 1) {
+      throw new IllegalArgumentException("--threads must be at least 1");
+    }
+    System.setProperty(Parallel.THREADS, Integer.toString(threads));
+  }
+
+  /** Returns the format of a plain list, with the options that all inputs share. */
+  InputFormat.Builder list(KeyHasher keyOptions) {
     return InputFormat.builder()
+        .comment(comment)
+        .encoding(encoding)
+        .raw(raw)
+        .nulSeparated(nulSeparated)
+        .skipBad(skipBad)
+        .keyOptions(keyOptions);
+  }
+
+  InputFormat.Builder format(KeyHasher keyOptions) {
+    return list(keyOptions)
         .columns(columns)
         .header(header)
+        .headerLine(headerLine)
         .delimiter(delimiter)
-        .comment(comment)
-        .jsonField(jsonField)
-        .encoding(encoding)
-        .raw(raw);
+        .jsonFields(jsonFields);
   }
 
-  /** Returns the format of the inputs after the first. Column 0 is the whole line, as in awk. */
-  InputFormat formatOfOthers(List<String> otherColumns) {
-    if (otherColumns.isEmpty()) {
-      // A plain line is never a compound key.
-      return format().orList(columns.size() <= 1).build();
-    }
-    InputFormat.Builder format = format().jsonField(null);
-    if (otherColumns.equals(List.of("0"))) {
-      return format.columns(List.of()).header(false).delimiter(null).build();
-    }
-    if (otherColumns.size() != Math.max(1, columns.size())) {
-      throw new IllegalArgumentException(
-          "give --other-column as often as --column, or no key can match");
-    }
-    return format.columns(otherColumns).build();
-  }
-
-  /**
-   * When only the other inputs have columns, {@code --header} and {@code --delimiter} are theirs.
-   */
-  InputFormat formatOfFirst(List<String> otherColumns) {
-    boolean theirs = columns.isEmpty() && !otherColumns.isEmpty();
-    return (theirs ? format().header(false).delimiter(null) : format()).build();
+  /** Returns how many columns or fields make up a key. */
+  int keyParts() {
+    return Math.max(1, columns.size() + jsonFields.size());
   }
 
   /** Tells whether files are to be read; keys given with {@code -k} alone are taken whole. */
@@ -90,6 +109,6 @@ final class InputOptions {
   }
 
   boolean takesFields() {
-    return !columns.isEmpty() || jsonField != null;
+    return !columns.isEmpty() || !jsonFields.isEmpty();
   }
 }

@@ -12,6 +12,7 @@ import org.bitsieve.input.Chunk;
 import org.bitsieve.input.InputFormat;
 import org.bitsieve.input.KeyReader;
 import org.bitsieve.input.Source;
+import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.InvalidKeyException;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,7 @@ final class Inputs implements KeyFeed {
   private final KeyReader reader;
   private @Nullable Destination rows;
   private @Nullable String firstKey;
+  private boolean owesMark;
 
   Inputs(Console console, List<String> names, InputFormat format) {
     this.console = console;
@@ -40,7 +42,7 @@ final class Inputs implements KeyFeed {
   }
 
   /** Says where rows will be printed, so that their header goes there first, after a prefix. */
-  Inputs printingRows(Destination to, String prefix) throws IOException {
+  Inputs printingRows(Destination to, InputOptions options, String prefix) throws IOException {
     for (String name : names) {
       if (to.isStdout() && console.outIs(Path.of(name.equals("-") ? "/dev/fd/0" : name))) {
         throw new IllegalArgumentException(
@@ -48,8 +50,12 @@ final class Inputs implements KeyFeed {
       }
     }
     rows = to;
+    to.out().terminator = options.nulSeparated ? 0 : '\n';
+    // Excel needs the mark to show accents. In a pipe, it would become part of a key.
+    owesMark = !to.isStdout() && (!options.columns.isEmpty() || to.isNamedAsATable());
     reader.onHeader(
         row -> {
+          copyMark();
           to.out().write(prefix.getBytes(UTF_8));
           to.out().line(row, 0, row.length);
         });
@@ -70,6 +76,8 @@ final class Inputs implements KeyFeed {
             }
           },
           (chunk, result) -> {
+            copyMark();
+            noteFirstKey(chunk.keys());
             try {
               sink.accept(chunk, result);
             } catch (InvalidKeyException e) {
@@ -79,6 +87,34 @@ final class Inputs implements KeyFeed {
               rows.deliver();
             }
           });
+    }
+    if (counts().bad() > 0 && counts().rows() + counts().withoutKey() == 0) {
+      throw new IllegalArgumentException(
+          String.join(", ", names) + ": every row is bad; leave out --skip-bad to see why");
+    }
+  }
+
+  private void copyMark() throws IOException {
+    if (owesMark && rows != null && reader.sawByteOrderMark()) {
+      rows.out().write("\uFEFF".getBytes(UTF_8));
+    }
+    owesMark = false;
+  }
+
+  private void noteFirstKey(ByteSlices keys) {
+    for (int i = 0; firstKey == null && i < keys.size(); i++) {
+      firstKey = keys.length(i) > 0 ? Text.key(keys, i) : null;
+    }
+  }
+
+  KeyReader.Counts counts() {
+    return reader.counts();
+  }
+
+  /** Says how many rows {@code --skip-bad} has left out, if any. */
+  void noteBadRows() {
+    if (counts().bad() > 0) {
+      console.note("skipped " + Text.count(counts().bad(), "bad row"));
     }
   }
 
@@ -94,11 +130,8 @@ final class Inputs implements KeyFeed {
           sink.accept(chunk.keys());
           return chunk.keys();
         },
-        (chunk, keys) -> {
-          if (firstKey == null) {
-            firstKey = new String(keys.data(), keys.offset(0), Math.min(keys.length(0), 80), UTF_8);
-          }
-        });
+        (chunk, keys) -> {});
+    noteBadRows();
   }
 
   void addTo(SetOperation operation) throws IOException {
@@ -107,7 +140,7 @@ final class Inputs implements KeyFeed {
         (chunk, batch) -> operation.add(batch));
   }
 
-  /** Returns the start of the first key that was fed. */
+  /** Returns the first key that was read, as a message shows it. */
   @Nullable String firstKey() {
     return firstKey;
   }

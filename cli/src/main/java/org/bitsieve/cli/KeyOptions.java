@@ -11,7 +11,10 @@ final class KeyOptions {
   @Option(names = "--trim", description = "White space around a key does not count.")
   boolean trim;
 
+  @Option(names = "--numeric", description = "Numbers count by value: 007, +7 and 7.0 are one key.")
+  boolean numeric;
+
   KeyHasher hasher() {
-    return KeyHasher.DEFAULT.withIgnoreCase(ignoreCase).withTrim(trim);
+    return KeyHasher.DEFAULT.withIgnoreCase(ignoreCase).withTrim(trim).withNumeric(numeric);
   }
 }

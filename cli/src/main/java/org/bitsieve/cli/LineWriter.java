@@ -13,6 +13,9 @@ final class LineWriter extends OutputStream {
   private final byte[] buffer = new byte[1 << 16];
   private int size;
 
+  /** The byte that ends a line. */
+  int terminator = '\n';
+
   LineWriter(OutputStream out) {
     this.out = out;
   }
@@ -32,7 +35,7 @@ final class LineWriter extends OutputStream {
 
   void line(byte[] bytes, int offset, int length) throws IOException {
     write(bytes, offset, length);
-    write('\n');
+    write(terminator);
   }
 
   @Override

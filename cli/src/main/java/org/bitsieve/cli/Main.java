@@ -10,6 +10,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code bitsieve} command. */
 @Command(
@@ -21,7 +22,7 @@ import picocli.CommandLine.ParseResult;
       "  bitsieve build urls.txt -o urls.sieve",
       "  bitsieve query urls.sieve candidates.txt",
       "  bitsieve dedupe huge.txt -o unique.txt",
-      "  bitsieve query --help",
+      "  bitsieve help query",
       "",
       "Exit status: " + Main.EXIT_STATUS
     })
@@ -86,11 +87,18 @@ public final class Main {
   }
 
   static int run(Console console, String... args) {
+    if (args.length > 0 && args[0].equals("help")) {
+      return args.length == 1 ? run(console, "--help") : run(console, args[1], "--help");
+    }
     try {
       CommandLine line = commandLine(args.length == 0 ? "" : args[0]);
       ParseResult parsed = line.parseArgs(args);
       ParseResult invoked = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
       int status = 0;
+      if (!parsed.hasSubcommand() && !parsed.unmatched().isEmpty()) {
+        // A request for help makes picocli pass over what it does not know.
+        throw new UnmatchedArgumentException(line, parsed.unmatched());
+      }
       if (parsed.isVersionHelpRequested()) {
         String version = Main.class.getPackage().getImplementationVersion();
         console.println("bitsieve " + Objects.requireNonNullElse(version, "(not packaged)"));

@@ -53,10 +53,10 @@ final class MeasureCommand extends Subcommand {
           health.fpp() == 0 ? 1_000_000 : (long) Math.max(1e6, Math.min(1e8, 1000 / health.fpp()));
       total = Measurement.ofGeneratedKeys(filter, probes == null ? enough : probes, 0);
     } else {
-      new Inputs(console, inputs, input.format().build())
-          .read(
-              chunk -> Measurement.of(filter, chunk.keys()),
-              (chunk, part) -> total = total.plus(part));
+      Inputs source = new Inputs(console, inputs, input.format(filter.hasher()).build());
+      source.read(
+          chunk -> Measurement.of(filter, chunk.keys()), (chunk, part) -> total = total.plus(part));
+      source.noteBadRows();
     }
     if (total.probes() == 0) {
       throw new IllegalArgumentException("the input holds no keys; leave it out to generate some");

@@ -1,5 +1,6 @@
 package org.bitsieve.cli;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Timer;
 import java.util.TimerTask;
@@ -12,6 +13,7 @@ final class Progress extends TimerTask implements AutoCloseable {
   private final LongSupplier bytesRead;
   private final long total;
   private final Timer timer = new Timer("progress", true);
+  private final long start = System.nanoTime();
   private boolean closed;
 
   Progress(Console console, List<Source> sources, LongSupplier bytesRead) {
@@ -28,8 +30,15 @@ final class Progress extends TimerTask implements AutoCloseable {
     // Keys being typed at the terminal must not be overwritten.
     if (!closed && read > 1 << 16) {
       String bar = total > 0 ? Text.bar((double) read / total) + "  " : "";
-      console.status(bar + Text.bytes(read) + " read");
+      console.status(
+          bar + Text.bytes(read) + " read" + timeLeft(read, total, System.nanoTime() - start));
     }
+  }
+
+  /** Assumes that the rest is read at the speed so far. */
+  static String timeLeft(long read, long total, long nanos) {
+    double seconds = Math.ceil(nanos / 1e9 * (total - read) / read);
+    return total > read ? ", " + Text.time(Duration.ofSeconds((long) seconds)) + " left" : "";
   }
 
   @Override

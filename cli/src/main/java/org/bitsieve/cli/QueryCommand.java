@@ -1,8 +1,14 @@
 package org.bitsieve.cli;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.InvalidKeyException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,6 +32,17 @@ final class QueryCommand extends KeysCommand {
       description = "Print only how many lines were selected.")
   boolean count;
 
+  @Option(
+      names = "--mark",
+      description = "Print every line, after a 1 (maybe) or a 0 (absent) and a tab.")
+  boolean mark;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "OUT",
+      description = Destination.DESCRIPTION)
+  @Nullable Path output;
+
   @Mixin FormatOptions format = new FormatOptions();
 
   @Mixin RedisOptions redis = new RedisOptions();
@@ -35,47 +52,83 @@ final class QueryCommand extends KeysCommand {
   @Override
   int run(Console console) throws IOException {
     boolean readsFiles = input.readsFiles(keys, inputs);
-    if (format.format != null && input.columns.size() > 1) {
+    if (format.format != null && input.keyParts() > 1) {
       throw new IllegalArgumentException(
           "another tool's filter has no compound keys; give one --column");
+    }
+    if (mark && (invert || count)) {
+      throw new IllegalArgumentException("--mark prints every line; leave out -v and -c");
     }
     return format.with(file, redis, true, filter -> query(console, filter, readsFiles));
   }
 
   private int query(Console console, Filter filter, boolean readsFiles) throws IOException {
-    if (!keys.isEmpty()) {
-      ByteSlices given = ByteSlices.of(keys);
-      print(console, select(filter, given, given));
-    }
-    if (readsFiles) {
-      Inputs source = new Inputs(console, inputs, input.format().build());
-      (count ? source : source.printingRows(Destination.open(console, null), ""))
-          .read(
-              chunk -> select(filter, chunk.keys(), chunk.rows()),
-              (chunk, rows) -> print(console, rows));
-    }
-    if (count) {
-      console.println(Long.toString(selected));
-    }
-    return selected > 0 ? 0 : 1;
-  }
-
-  private ByteSlices select(Filter filter, ByteSlices keys, ByteSlices rows) {
-    boolean[] answers = new boolean[keys.size()];
-    filter.mightContain(keys, answers);
-    ByteSlices chosen = new ByteSlices(rows.data());
-    for (int i = 0; i < answers.length; i++) {
-      if (answers[i] != invert) {
-        chosen.add(rows.offset(i), rows.length(i));
+    try (Destination to = Destination.open(console, output)) {
+      to.out().terminator = input.nulSeparated ? 0 : '\n';
+      if (!keys.isEmpty()) {
+        ByteSlices given = ByteSlices.of(keys);
+        boolean[] answers = new boolean[given.size()];
+        filter.mightContain(given, answers);
+        print(to.out(), given, answers);
       }
+      if (readsFiles) {
+        boolean allRows = mark || input.takesFields();
+        Inputs source =
+            new Inputs(
+                console, inputs, input.format(filter.hasher()).keepRowsWithoutKey(allRows).build());
+        (count ? source : source.printingRows(to, input, mark ? "present\t" : ""))
+            .read(
+                chunk -> lookUp(filter, chunk.keys(), allRows),
+                (chunk, answers) -> print(to.out(), chunk.rows(), answers));
+        source.noteBadRows();
+      }
+      if (count) {
+        to.out().write((selected + "\n").getBytes(US_ASCII));
+      }
+      to.commit();
     }
-    return chosen;
+    return selected > 0 || mark ? 0 : 1;
   }
 
-  private void print(Console console, ByteSlices rows) throws IOException {
-    selected += rows.size();
-    if (!count) {
-      console.out().lines(rows);
+  /** A row with no key is in no filter, and a bitmap could not even be asked for it. */
+  @SuppressWarnings("UnusedException") // Only its index changes.
+  private static boolean[] lookUp(Filter filter, ByteSlices keys, boolean mayLackKeys) {
+    boolean[] answers = new boolean[keys.size()];
+    int[] asked =
+        mayLackKeys
+            ? IntStream.range(0, keys.size()).filter(i -> keys.length(i) > 0).toArray()
+            : null;
+    if (asked == null || asked.length == keys.size()) {
+      filter.mightContain(keys, answers);
+      return answers;
+    }
+    ByteSlices some = new ByteSlices(keys.data());
+    for (int i : asked) {
+      some.add(keys.offset(i), keys.length(i));
+    }
+    try {
+      boolean[] found = lookUp(filter, some, false);
+      for (int i = 0; i < asked.length; i++) {
+        answers[asked[i]] = found[i];
+      }
+    } catch (InvalidKeyException e) {
+      throw new InvalidKeyException(String.valueOf(e.getMessage()), asked[e.index()]);
+    }
+    return answers;
+  }
+
+  private void print(LineWriter out, ByteSlices rows, boolean[] answers) throws IOException {
+    for (int i = 0; i < answers.length; i++) {
+      if (mark) {
+        out.write(answers[i] ? '1' : '0');
+        out.write('\t');
+      }
+      if (mark || answers[i] != invert) {
+        selected++;
+        if (!count) {
+          out.line(rows.data(), rows.offset(i), rows.length(i));
+        }
+      }
     }
   }
 }

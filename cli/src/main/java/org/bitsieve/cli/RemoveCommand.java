@@ -9,6 +9,7 @@ import org.bitsieve.filter.RemovableFilter;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.store.Workspace;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
     description = {
@@ -20,6 +21,11 @@ import picocli.CommandLine.Command;
       "  bitsieve remove ids.sieve -k 42"
     })
 final class RemoveCommand extends ChangeCommand {
+  @Option(
+      names = "--force",
+      description = "Go on even if some keys are not in the filter, which risks others.")
+  boolean force;
+
   private long removed;
   private long absent;
 
@@ -41,13 +47,13 @@ final class RemoveCommand extends ChangeCommand {
   private Filter remove(Console console, Filter filter, Workspace workspace) throws IOException {
     if (filter instanceof Bitmap set) {
       try (Bitmap.Builder unwanted = Bitmap.builder(workspace)) {
-        keys(console).feed(unwanted::add);
+        keys(console, filter).feed(unwanted::add);
         removed = set.count();
         set.andNot(unwanted.finish());
         removed -= set.count();
       }
     } else if (filter instanceof RemovableFilter removable) {
-      keys(console).asSet(filter.hasher(), workspace).feed(keys -> remove(removable, keys));
+      keys(console, filter).asSet(filter.hasher(), workspace).feed(keys -> remove(removable, keys));
     } else {
       throw new IllegalArgumentException(
           file + ": kind " + filter.kind() + " cannot remove keys; build it with --kind cuckoo");
@@ -58,9 +64,16 @@ final class RemoveCommand extends ChangeCommand {
   private void remove(RemovableFilter filter, ByteSlices keys) {
     boolean[] found = new boolean[keys.size()];
     filter.remove(keys, found);
-    for (boolean was : found) {
-      removed += was ? 1 : 0;
-      absent += was ? 0 : 1;
+    for (int i = 0; i < found.length; i++) {
+      if (!found[i] && !force) {
+        // Other keys that were never added may test present, and would take what belongs to others.
+        throw new IllegalArgumentException(
+            Text.format(
+                "%s does not hold %s, so nothing was removed: removing keys that were never added, or are removed already, makes others look absent; correct the list, or give --force",
+                file, Text.key(keys, i)));
+      }
+      removed += found[i] ? 1 : 0;
+      absent += found[i] ? 0 : 1;
     }
   }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.bitmap.CompressedBitmap;
@@ -43,20 +44,25 @@ abstract class SetCommand extends Subcommand {
   boolean integers;
 
   @Option(
-      names = "--other-column",
-      paramLabel = "NAME|N",
-      description =
-          "The key's column in the inputs after A, or 0 for whole lines (default: as A, unless they are plain lists).")
-  List<String> otherColumns = new ArrayList<>();
+      names = "--all",
+      description = "Keep repeated lines of A too, as is always done for rows.")
+  boolean all;
 
+  @Mixin RowSummary summary = new RowSummary();
   @Mixin KeyOptions keyOptions = new KeyOptions();
   @Mixin MemoryOptions memory = new MemoryOptions();
   @Mixin InputOptions input = new InputOptions();
+  @Mixin OtherInputOptions other = new OtherInputOptions();
 
   abstract SetOperation operation(
       int others, KeyHasher options, Workspace workspace, SetOperation.Sink sink);
 
-  abstract void combine(Bitmap result, Bitmap other);
+  abstract void combine(Bitmap result, Bitmap next);
+
+  /** Tells whether every row of A that qualifies is kept, and not only the first of each key. */
+  boolean keepsEveryRow() {
+    return all || input.takesFields();
+  }
 
   /** Tells whether rows are printed from every input, and not from A alone. */
   boolean printsAll() {
@@ -77,9 +83,16 @@ abstract class SetCommand extends Subcommand {
       }
       bitmaps |= isFilter(name);
     }
+    if (bitmaps && keyOptions.numeric) {
+      throw new IllegalArgumentException(
+          "integers are compared by value already; leave out --numeric");
+    }
     if (bitmaps && !integers && input.takesFields() && !isFilter(inputs.get(0))) {
       throw new IllegalArgumentException(
           "with a bitmap the result is integers, not rows; give --integers for that, or select rows with query");
+    }
+    if (all && (bitmaps || printsAll())) {
+      throw new IllegalArgumentException("--all goes with intersect and subtract of lines");
     }
     if (bitmaps) {
       onBitmaps(console, memory.workspace());
@@ -98,17 +111,14 @@ abstract class SetCommand extends Subcommand {
    */
   private AtomicFile claim(Console console, Path file) throws IOException {
     boolean inPlace =
-        integers
-            && !input.takesFields()
-            && otherColumns.isEmpty()
-            && inputs.contains(file.toString());
+        integers && !input.takesFields() && !other.areGiven() && inputs.contains(file.toString());
     return inPlace ? AtomicFile.begin(file) : FilterOutput.begin(console, file);
   }
 
   private void onLines(Console console, Workspace workspace) throws IOException {
-    if (printsAll() && !otherColumns.isEmpty()) {
+    if (printsAll() && other.areGiven()) {
       throw new IllegalArgumentException(
-          "union prints rows under one header, so --other-column needs --integers");
+          "union prints rows under one header, so the --other flags need --integers");
     }
     List<String> printed = printsAll() ? inputs : inputs.subList(0, 1);
     List<String> others = new ArrayList<>(inputs.subList(printed.size(), inputs.size()));
@@ -116,41 +126,72 @@ abstract class SetCommand extends Subcommand {
     others.sort(
         Comparator.comparingLong(
             name -> Inputs.source(console, name).size().orElse(Long.MAX_VALUE)));
-    InputFormat format = input.formatOfFirst(otherColumns);
+    KeyHasher options = keyOptions.hasher();
+    Inputs first =
+        new Inputs(
+            console,
+            printed,
+            other.formatOfFirst(input, options).keepRowsWithoutKey(keepsEveryRow()).build());
+    InputFormat otherFormat = other.format(input, options);
     try (Destination to = Destination.open(console, output);
         SetOperation operation =
             operation(
-                others.size(),
-                keyOptions.hasher(),
-                workspace,
-                (row, offset, length, count) -> to.out().line(row, offset, length))) {
-      for (String other : others) {
-        new Inputs(console, List.of(other), input.formatOfOthers(otherColumns)).addTo(operation);
+                    others.size(),
+                    options,
+                    workspace,
+                    (row, offset, length, count) -> to.out().line(row, offset, length))
+                .emptyKeyIsNull()) {
+      StringBuilder samples = new StringBuilder();
+      for (String name : others) {
+        Inputs source = new Inputs(console, List.of(name), otherFormat);
+        source.addTo(operation);
         operation.nextInput();
+        summary.badInOthers += source.counts().bad();
+        samples.append(", ").append(sample(name, source));
       }
-      new Inputs(console, printed, format).printingRows(to, "").addTo(operation);
-      operation.finish();
+      first.printingRows(to, input, "").addTo(operation);
+      long kept = operation.finish();
       to.commit();
+      String remark =
+          printsAll() || operation.anyMatched()
+              ? ""
+              : "; no key matched: " + sample(inputs.get(0), first) + samples;
+      summary.print(console, first, keepsEveryRow(), kept, remark);
     }
+  }
+
+  private static String sample(String name, Inputs source) {
+    return name + " has " + Objects.requireNonNullElse(source.firstKey(), "no key");
   }
 
   private void onBitmaps(Console console, Workspace workspace) throws IOException {
     boolean toFile = output != null && !output.toString().equals("-");
+    // A line of spaces is no integer, but a blank line.
+    KeyHasher options = keyOptions.hasher().withTrim(true);
     try (AtomicFile file = output != null && toFile ? claim(console, output) : null) {
       Bitmap result = CompressedBitmap.create(workspace);
-      result.or(bitmap(console, inputs.get(0), input.formatOfFirst(otherColumns), workspace));
-      for (String other : inputs.subList(1, inputs.size())) {
-        combine(result, bitmap(console, other, input.formatOfOthers(otherColumns), workspace));
+      result.or(
+          bitmap(console, inputs.get(0), other.formatOfFirst(input, options).build(), workspace));
+      long before = result.count();
+      for (String name : inputs.subList(1, inputs.size())) {
+        combine(result, bitmap(console, name, other.format(input, options), workspace));
       }
+      String counts =
+          Text.format(
+              "%s in %s, %,d in the result",
+              Text.count(before, "integer"), inputs.get(0), result.count());
       if (file == null) {
+        console.out().terminator = input.nulSeparated ? 0 : '\n';
         console.out().lines(result.iterator());
+        console.out().flush();
+        summary.print(console, counts);
         return;
       }
       try (Bitmap.Builder smaller = result.bulk()) {
         Bitmap saved = smaller.finish();
         saved.writeTo(file.output());
         file.commit();
-        console.note(Text.summary(String.valueOf(output), saved));
+        summary.print(console, Text.summary(String.valueOf(output), saved));
       }
     }
   }
@@ -167,7 +208,8 @@ abstract class SetCommand extends Subcommand {
   }
 
   @Command(
-      description = "Print the distinct lines of A that are in every other input, in A's order.",
+      description =
+          "Print the rows, or the distinct lines, of A that are in every other input, in A's order.",
       footer = {
         "  bitsieve intersect a.txt b.txt",
         "  bitsieve intersect users.csv bounced.txt --column email --ignore-case",
@@ -177,17 +219,20 @@ abstract class SetCommand extends Subcommand {
     @Override
     SetOperation operation(
         int others, KeyHasher options, Workspace workspace, SetOperation.Sink sink) {
-      return SetOperation.intersect(others, options, workspace, sink);
+      return keepsEveryRow()
+          ? SetOperation.semiJoin(others, options, workspace, sink)
+          : SetOperation.intersect(others, options, workspace, sink);
     }
 
     @Override
-    void combine(Bitmap result, Bitmap other) {
-      result.and(other);
+    void combine(Bitmap result, Bitmap next) {
+      result.and(next);
     }
   }
 
   @Command(
-      description = "Print the distinct lines of A that are in no other input, in A's order.",
+      description =
+          "Print the rows, or the distinct lines, of A that are in no other input, in A's order.",
       footer = {
         "  bitsieve subtract queue.txt done.txt -o queue.txt",
         "  bitsieve subtract users.csv optouts.csv --column email --other-column address"
@@ -196,12 +241,14 @@ abstract class SetCommand extends Subcommand {
     @Override
     SetOperation operation(
         int others, KeyHasher options, Workspace workspace, SetOperation.Sink sink) {
-      return SetOperation.subtract(others, options, workspace, sink);
+      return keepsEveryRow()
+          ? SetOperation.antiJoin(others, options, workspace, sink)
+          : SetOperation.subtract(others, options, workspace, sink);
     }
 
     @Override
-    void combine(Bitmap result, Bitmap other) {
-      result.andNot(other);
+    void combine(Bitmap result, Bitmap next) {
+      result.andNot(next);
     }
   }
 
@@ -221,8 +268,8 @@ abstract class SetCommand extends Subcommand {
     }
 
     @Override
-    void combine(Bitmap result, Bitmap other) {
-      result.or(other);
+    void combine(Bitmap result, Bitmap next) {
+      result.or(next);
     }
   }
 }

@@ -1,11 +1,14 @@
 package org.bitsieve.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
 import java.util.Locale;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.Health;
+import org.bitsieve.key.ByteSlices;
 
 /** Figures as people read them, the same in every locale. */
 final class Text {
@@ -20,6 +23,14 @@ final class Text {
 
   static String count(long count, String noun) {
     return format("%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+
+  /** Returns the start of a key, in quotes. */
+  static String key(ByteSlices keys, int index) {
+    String text =
+        new String(keys.data(), keys.offset(index), Math.min(keys.length(index), 80), UTF_8);
+    // The fields of a compound key are joined by a byte that is not UTF-8.
+    return '"' + text.replace('\uFFFD', '|') + '"';
   }
 
   static String bytes(long bytes) {

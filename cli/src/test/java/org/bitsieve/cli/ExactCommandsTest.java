@@ -142,7 +142,7 @@ class ExactCommandsTest extends CommandTest {
                     "address",
                     "--ignore-case")
                 .ok())
-        .isEqualTo("id,Email\n1,a@x\n4,c@x\n");
+        .isEqualTo("id,Email\n1,a@x\n3,A@x\n4,c@x\n");
     assertThat(pipe("q\nb@x\n", "subtract", "-", unlike, "--other-column", 2, "--header").ok())
         .isEqualTo("q\n");
     assertThat(
@@ -158,7 +158,7 @@ class ExactCommandsTest extends CommandTest {
     assertThat(pipe("apple\nword\n", "subtract", words, "-", "--column", "word").ok())
         .isEqualTo("word,n\nfig,3\n");
     pipe("\"apple\"\n", "subtract", words, "-", "--column", "word")
-        .failsWith("quotes", "--other-column");
+        .failsWith("apple", "--other-column");
   }
 
   @Test

@@ -49,7 +49,8 @@ class FamilyCommandsTest extends CommandTest {
     Path filter = build("f", "a\nA\na\nb\n", "--kind", kind, "--fpp", "1e-9", "--ignore-case");
     pipe("b\nb\nc\n", "add", filter, "-", "-k", "c").ok();
 
-    assertThat(pipe("a\nb\nB\nc\nnever\n", "remove", filter).err())
+    pipe("a\nnever\n", "remove", filter).failsWith("\"never\"", "nothing was removed", "--force");
+    assertThat(pipe("a\nb\nB\nc\nnever\n", "remove", filter, "--force").err())
         .contains("removed 3", "1 key was not in");
     assertThat(pipe("a\nb\nc\n", "query", filter).ok()).isEqualTo("b\n");
   }

@@ -24,7 +24,7 @@ class ProcessTest extends CommandTest {
     "disposable-email-domains.txt, 8335, 8335, ''",
     "urls.txt, 48010, 47941, ''",
     "words.txt, 104334, 104334, ''",
-    "adaway-hosts.txt, 6542, 6541, --delimiter whitespace --column 2 --comment '#'"
+    "adaway-hosts.txt, 6542, 6541, --delimiter whitespace --column 2- --comment '#'"
   })
   void findsEveryKeyOfAPublicList(String name, int lines, int distinct, String flags)
       throws Exception {

@@ -9,6 +9,7 @@ import org.bitsieve.filter.internal.Integers;
 import org.bitsieve.filter.internal.OneUse;
 import org.bitsieve.kernel.WordOp;
 import org.bitsieve.key.ByteSlices;
+import org.bitsieve.spill.Parallel;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.ContainerWriter;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
@@ -31,8 +32,7 @@ final class BitmapBuilder implements Bitmap.Builder {
 
   BitmapBuilder(Workspace workspace) {
     this.workspace = workspace;
-    long share =
-        workspace.memory() / Long.BYTES / 2 / (Runtime.getRuntime().availableProcessors() + 2);
+    long share = workspace.memory() / Long.BYTES / 2 / (Parallel.cores() + 2);
     bufferLimit = (int) Math.max(1 << 10, Math.min(share, 1 << 22));
   }
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
@@ -32,7 +33,13 @@ final class Pass {
   }
 
   /** What all the passes of a job share. */
-  record Job(Rule rule, BlockFile file, Pages pages, AtomicLong selected) {}
+  record Job(
+      Rule rule,
+      BlockFile file,
+      Pages pages,
+      AtomicLong selected,
+      AtomicBoolean matched,
+      AtomicBoolean emptyKeyIsNull) {}
 
   final KeyHasher hasher = KeyHasher.DEFAULT.withSeed(ThreadLocalRandom.current().nextLong());
 
@@ -46,6 +53,14 @@ final class Pass {
   private @Nullable Partitions spilled;
   private long selected;
 
+  /** For {@code LAST}: the rows of the table's keys, each with its entry in place of a count. */
+  private final @Nullable Results held;
+
+  /** Entries up to this one are of the other inputs, as their addresses only rise. */
+  private long lastOtherEntry;
+
+  private boolean matched;
+
   Pass(Job job, long memory, Output output) {
     this.job = job;
     this.type = job.rule.type();
@@ -53,11 +68,19 @@ final class Pass {
     this.output = output;
     current = output;
     table = new KeyTable(job.pages, memory - memory / Partitions.BUDGET_SHARE, type.words);
+    held = type == Rule.Type.LAST ? new Results(new Run(job.file)) : null;
   }
 
   /** Does most of a batch's lookups ahead of its turn. Any thread may call it. */
   void lookAhead(Records records) {
     records.keysSeen = table.findAll(records.hashes, records.keys, records.entries);
+    // A null is a new key each time. A hash of its own keeps many of them from forming one chain.
+    for (int i = job.emptyKeyIsNull.get() ? 0 : records.keys.size(); i < records.keys.size(); i++) {
+      if (records.keys.length(i) == 0) {
+        records.hashes[i] = ThreadLocalRandom.current().nextLong();
+        records.entries[i] = KeyTable.ABSENT;
+      }
+    }
   }
 
   /** Takes the next batch, which has been through {@link #lookAhead}. */
@@ -70,14 +93,18 @@ final class Pass {
       }
       for (int i = from; i < to; i++) {
         int entry = records.entries[i];
-        if (entry == KeyTable.ABSENT && table.size() != records.keysSeen) {
+        if (entry == KeyTable.ABSENT
+            && table.size() != records.keysSeen
+            && (keys.length(i) > 0 || !job.emptyKeyIsNull.get())) {
           entry = table.find(records.hashes[i], keys.data(), keys.offset(i), keys.length(i));
         }
         if (entry != KeyTable.ABSENT) {
           meetAgain(entry, records, i);
         } else if (spilled != null) {
           spilled.add(records, i);
-        } else if (type != Rule.Type.COMMON || records.input == 0) {
+        } else if (type == Rule.Type.UNMATCHED && records.input == job.rule.lastInput()) {
+          selectIfLast(records, i);
+        } else if (!type.intersects() || records.input == 0) {
           meetFirst(records, i);
         }
       }
@@ -88,10 +115,30 @@ final class Pass {
   private void meetAgain(int entry, Records records, int i) throws IOException {
     if (type.counts()) {
       table.setWord(entry, COUNT, table.word(entry, COUNT) + 1);
-    } else if (type == Rule.Type.COMMON && table.word(entry, 0) == records.input - 1) {
-      table.setWord(entry, 0, records.input);
+    } else if (held != null) {
+      hold(held, entry, records, i);
+    } else if (!type.intersects()) {
+      matched |=
+          records.input == job.rule.lastInput() && Integer.toUnsignedLong(entry) <= lastOtherEntry;
+    } else if (table.word(entry, 0) == records.input - 1) {
+      boolean last = records.input == job.rule.lastInput();
+      matched |= last;
+      if (type == Rule.Type.COMMON || !last) {
+        table.setWord(entry, 0, records.input);
+      }
       selectIfLast(records, i);
     }
+  }
+
+  private void hold(Results in, int entry, Records records, int i) throws IOException {
+    ByteSlices rows = records.rows;
+    table.setWord(entry, 0, records.place(i));
+    in.select(
+        records.place(i),
+        rows.data(),
+        rows.offset(i),
+        rows.length(i),
+        Integer.toUnsignedLong(entry));
   }
 
   private void meetFirst(Records records, int i) throws IOException {
@@ -109,9 +156,14 @@ final class Pass {
         System.arraycopy(
             rows.data(), rows.offset(i), table.page(entry), table.tailOffset(entry) + 1, tail - 1);
       }
+    } else if (held != null) {
+      hold(held, entry, records, i);
     } else {
-      if (type == Rule.Type.COMMON) {
+      if (type.intersects()) {
         table.setWord(entry, 0, 0);
+      }
+      if (records.input < job.rule.lastInput()) {
+        lastOtherEntry = Integer.toUnsignedLong(entry);
       }
       selectIfLast(records, i);
     }
@@ -119,7 +171,7 @@ final class Pass {
 
   private Partitions startSpilling() {
     spilled = new Partitions(job.file, memory, 0);
-    if (type == Rule.Type.COMMON) {
+    if (type.intersects() || held != null) {
       // The table goes on selecting rows, which must now wait for the earlier ones on disk.
       current = newResults();
     }
@@ -152,11 +204,23 @@ final class Pass {
     }
   }
 
+  private void selectIfLastOfItsKey(long place, byte[] row, int offset, int length, long entry)
+      throws IOException {
+    if (table.word((int) entry, 0) == place) {
+      selected++;
+      current.select(place, row, offset, length, 1);
+    }
+  }
+
   void finish() throws IOException {
     if (type.counts()) {
       table.forEach(this::selectCounted);
     }
+    if (held != null) {
+      Results.merge(List.of(held), this::selectIfLastOfItsKey);
+    }
     table.release();
+    job.matched.compareAndSet(false, matched);
     job.selected.addAndGet(selected);
     if (spilled != null) {
       finishPartitions(spilled);

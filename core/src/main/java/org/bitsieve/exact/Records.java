@@ -35,9 +35,9 @@ final class Records {
     hasher.hash(keys, 0, keys.size(), hashes);
   }
 
-  /** Returns the keys trimmed and folded as the options say; without either, the same object. */
+  /** Returns the keys with the options applied; if there are none, the same object. */
   static ByteSlices normalized(ByteSlices keys, KeyHasher options) {
-    return options.trims() || options.ignoresCase() ? options.normalize(keys) : keys;
+    return options.withSeed(0).equals(KeyHasher.DEFAULT) ? keys : options.normalize(keys);
   }
 
   void startAt(long place, int input) {

@@ -13,6 +13,12 @@ record Rule(Type type, int lastInput) {
     TALLY(0),
     /** A key's first row, if every earlier input has the key. Its word is the last input to. */
     COMMON(1),
+    /** Every row whose key all the earlier inputs have. Its word is as for {@link #COMMON}. */
+    MATCHED(1),
+    /** Every row whose key no earlier input has. */
+    UNMATCHED(0),
+    /** A key's last row. Its word is the place of the last one so far. */
+    LAST(1),
     /** A key's first row, with its count. Its words are the count and that row's place. */
     COUNTED(2),
     /** The same, for keys that come more than once. */
@@ -22,6 +28,10 @@ record Rule(Type type, int lastInput) {
 
     Type(int words) {
       this.words = words;
+    }
+
+    boolean intersects() {
+      return this == COMMON || this == MATCHED;
     }
 
     boolean counts() {

@@ -2,6 +2,7 @@ package org.bitsieve.exact;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bitsieve.filter.internal.OneUse;
 import org.bitsieve.key.ByteSlices;
@@ -10,9 +11,9 @@ import org.bitsieve.store.Workspace;
 
 /**
  * Dedupes, counts, intersects or subtracts any number of keys, exactly, within a memory budget,
- * with the same result at every budget. Keys are compared on their bytes, after the trimming and
- * case folding of the given {@link KeyHasher}. Each key comes with a row, which may be the key
- * itself, and the selected rows reach the sink in input order.
+ * with the same result at every budget. Keys are compared on their bytes, after the key options of
+ * the given {@link KeyHasher}. Each key comes with a row, which may be the key itself, and the
+ * selected rows reach the sink in input order.
  *
  * <p>Rows are selected as they arrive while the distinct keys fit the budget, and the rest in
  * {@link #finish}. The temporary file takes at most the bytes of the keys and rows that did not
@@ -52,7 +53,12 @@ public final class SetOperation implements Closeable {
     Pages pages = new Pages(workspace.memory());
     job =
         new Pass.Job(
-            new Rule(type, others), Partitions.newFile(workspace), pages, new AtomicLong());
+            new Rule(type, others),
+            Partitions.newFile(workspace),
+            pages,
+            new AtomicLong(),
+            new AtomicBoolean(),
+            new AtomicBoolean());
     pass =
         new Pass(
             job,
@@ -63,6 +69,14 @@ public final class SetOperation implements Closeable {
   /** Selects each key's first row. Fed several inputs in turn, it gives their union. */
   public static SetOperation distinct(KeyHasher options, Workspace workspace, Sink sink) {
     return subtract(0, options, workspace, sink);
+  }
+
+  /**
+   * Selects each key's last row, in the order of those rows. All are selected in {@link #finish},
+   * and wait in the temporary file until then.
+   */
+  public static SetOperation last(KeyHasher options, Workspace workspace, Sink sink) {
+    return new SetOperation(Rule.Type.LAST, 0, options, workspace, sink);
   }
 
   /** Selects each key's first row, with its count. All are selected in {@link #finish}. */
@@ -96,6 +110,35 @@ public final class SetOperation implements Closeable {
   public static SetOperation subtract(
       int others, KeyHasher options, Workspace workspace, Sink sink) {
     return new SetOperation(Rule.Type.FIRST, others, options, workspace, sink);
+  }
+
+  /** As {@link #intersect}, but selects every row of such a key. */
+  public static SetOperation semiJoin(
+      int others, KeyHasher options, Workspace workspace, Sink sink) {
+    return new SetOperation(
+        others == 0 ? Rule.Type.UNMATCHED : Rule.Type.MATCHED, others, options, workspace, sink);
+  }
+
+  /** As {@link #subtract}, but selects every row of such a key. */
+  public static SetOperation antiJoin(
+      int others, KeyHasher options, Workspace workspace, Sink sink) {
+    return new SetOperation(Rule.Type.UNMATCHED, others, options, workspace, sink);
+  }
+
+  /**
+   * Makes the empty key match nothing, not even itself, as SQL's null does. Call it before any key
+   * is added.
+   *
+   * @return this operation
+   */
+  public SetOperation emptyKeyIsNull() {
+    job.emptyKeyIsNull().set(true);
+    return this;
+  }
+
+  /** Tells, after {@link #finish}, whether the other inputs had any key of the last one. */
+  public boolean anyMatched() {
+    return job.matched().get();
   }
 
   /** Does the work on a batch that any thread can do. Pass the keys as the rows if they are. */

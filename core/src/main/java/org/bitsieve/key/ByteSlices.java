@@ -10,12 +10,17 @@ import java.util.Objects;
  * A reusable list of slices of one byte array, such as the lines in a buffer: a batch of keys with
  * no object a key.
  *
- * <p>Not thread-safe. The array is shared with the caller, never copied.
+ * <p>Not thread-safe. An array that the caller gives is shared with it.
  */
 public final class ByteSlices {
   private byte[] data;
   private int[] bounds = new int[32];
   private int size;
+
+  /** Starts an empty list with an array of its own, for {@link #append}. */
+  public ByteSlices() {
+    this(new byte[0]);
+  }
 
   /** Starts an empty list of slices of {@code data}. */
   public ByteSlices(byte[] data) {
@@ -24,23 +29,36 @@ public final class ByteSlices {
 
   /** Returns the UTF-8 of some texts. */
   public static ByteSlices of(List<? extends CharSequence> texts) {
-    ByteSlices slices = new ByteSlices(new byte[0]);
-    int end = 0;
+    ByteSlices slices = new ByteSlices();
     for (CharSequence text : texts) {
       byte[] bytes = text.toString().getBytes(UTF_8);
-      end = slices.append(end, bytes, bytes.length);
+      slices.append(bytes, 0, bytes.length);
     }
     return slices;
   }
 
-  /** Copies bytes to {@code end} in an array that this list owns, and returns the new end. */
-  int append(int end, byte[] bytes, int length) {
+  /** Appends a copy of some bytes, as {@link #appendSpace} does. */
+  public void append(byte[] bytes, int offset, int length) {
+    int at = appendSpace(length);
+    System.arraycopy(bytes, offset, data, at, length);
+  }
+
+  /**
+   * Appends a slice right after the last one, for the caller to fill, and returns its offset. If it
+   * does not fit, the list moves to a larger copy of its array.
+   */
+  public int appendSpace(int length) {
+    int end = size == 0 ? 0 : bounds[2 * size - 2] + bounds[2 * size - 1];
     if (length > data.length - end) {
       data = Arrays.copyOf(data, Math.addExact(end + end / 2, length));
     }
-    System.arraycopy(bytes, 0, data, end, length);
     add(end, length);
-    return end + length;
+    return end;
+  }
+
+  /** Empties the list, and keeps its array. */
+  public void clear() {
+    size = 0;
   }
 
   /** Empties the list; later slices lie in {@code data}. */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class KeyHasher {
   /** Seed 0, with keys taken as they are. */
-  public static final KeyHasher DEFAULT = new KeyHasher(0, false, false);
+  public static final KeyHasher DEFAULT = new KeyHasher(0, false, false, false);
 
   private static final int LONGEST_INTEGER = "-9223372036854775808".length();
   private static final int KEPT_SCRATCH_BYTES = 1 << 16;
@@ -28,30 +28,46 @@ public final class KeyHasher {
   private final long seed;
   private final boolean trims;
   private final boolean ignoresCase;
+  private final boolean numeric;
+  private final boolean normalizes;
   private final Hasher64 bytes;
   private final long integerSalt;
 
-  private KeyHasher(long seed, boolean trims, boolean ignoresCase) {
+  private KeyHasher(long seed, boolean trims, boolean ignoresCase, boolean numeric) {
     this.seed = seed;
     this.trims = trims;
     this.ignoresCase = ignoresCase;
+    this.numeric = numeric;
+    normalizes = trims || ignoresCase || numeric;
     bytes = Hashing.xxh3_64(seed);
     integerSalt = Mix.draw(seed, 0);
   }
 
   /** Returns a hasher with another seed, whose false positives fall on other keys. */
   public KeyHasher withSeed(long seed) {
-    return new KeyHasher(seed, trims, ignoresCase);
+    return new KeyHasher(seed, trims, ignoresCase, numeric);
   }
 
   /** Returns a hasher that does, or does not, drop white space around a key and its fields. */
   public KeyHasher withTrim(boolean trims) {
-    return new KeyHasher(seed, trims, ignoresCase);
+    return new KeyHasher(seed, trims, ignoresCase, numeric);
   }
 
   /** Returns a hasher that does, or does not, apply Unicode 15's simple case folding. */
   public KeyHasher withIgnoreCase(boolean ignoresCase) {
-    return new KeyHasher(seed, trims, ignoresCase);
+    return new KeyHasher(seed, trims, ignoresCase, numeric);
+  }
+
+  /**
+   * Returns a hasher that does, or does not, take decimal numbers by their value: {@code 007},
+   * {@code +7} and {@code 7.0} are then the key 7. Other text stays as it is.
+   */
+  public KeyHasher withNumeric(boolean numeric) {
+    return new KeyHasher(seed, trims, ignoresCase, numeric);
+  }
+
+  public boolean isNumeric() {
+    return numeric;
   }
 
   public long seed() {
@@ -78,7 +94,7 @@ public final class KeyHasher {
 
   public long hash(byte[] key, int offset, int length) {
     Objects.checkFromIndexSize(offset, length, key.length);
-    if (trims || ignoresCase) {
+    if (normalizes) {
       byte[] normal = scratch(length);
       return hashAsIs(normal, 0, normalize(key, offset, length, normal));
     }
@@ -101,7 +117,7 @@ public final class KeyHasher {
     }
   }
 
-  /** Returns the key as this hasher sees it: trimmed and folded, as far as it does either. */
+  /** Returns the key as this hasher sees it: with its options applied. */
   public byte[] normalize(byte[] key, int offset, int length) {
     Objects.checkFromIndexSize(offset, length, key.length);
     byte[] normal = scratch(length);
@@ -110,16 +126,16 @@ public final class KeyHasher {
 
   /** Returns copies of the keys as this hasher sees them. */
   public ByteSlices normalize(ByteSlices keys) {
-    ByteSlices normal = new ByteSlices(new byte[0]);
-    for (int i = 0, end = 0; i < keys.size(); i++) {
+    ByteSlices normal = new ByteSlices();
+    for (int i = 0; i < keys.size(); i++) {
       byte[] key = scratch(keys.length(i));
-      end = normal.append(end, key, normalize(keys.data(), keys.offset(i), keys.length(i), key));
+      normal.append(key, 0, normalize(keys.data(), keys.offset(i), keys.length(i), key));
     }
     return normal;
   }
 
   private int normalize(byte[] key, int offset, int length, byte[] out) {
-    return Normalizer.normalize(key, offset, offset + length, trims, ignoresCase, out);
+    return Normalizer.normalize(key, offset, offset + length, this, out);
   }
 
   private static byte[] scratch(int keyLength) {
@@ -167,16 +183,21 @@ public final class KeyHasher {
     return other instanceof KeyHasher that
         && seed == that.seed
         && trims == that.trims
-        && ignoresCase == that.ignoresCase;
+        && ignoresCase == that.ignoresCase
+        && numeric == that.numeric;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(seed, trims, ignoresCase);
+    return Objects.hash(seed, trims, ignoresCase, numeric);
   }
 
   @Override
   public String toString() {
-    return "seed " + seed + (trims ? ", trimmed" : "") + (ignoresCase ? ", case ignored" : "");
+    return "seed "
+        + seed
+        + (trims ? ", trimmed" : "")
+        + (ignoresCase ? ", case ignored" : "")
+        + (numeric ? ", numeric" : "");
   }
 }

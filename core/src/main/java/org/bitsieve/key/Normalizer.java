@@ -1,17 +1,21 @@
 package org.bitsieve.key;
 
-/** Trims and case-folds a key's bytes, field by field. Bytes that are not UTF-8 pass unchanged. */
+/**
+ * Applies a hasher's options to a key's bytes, field by field. Bytes that are not UTF-8 pass
+ * unchanged.
+ */
 final class Normalizer {
   private Normalizer() {}
 
-  /** Folding turns a two-byte letter into a three-byte one at worst. */
+  /** Folding turns a two-byte letter into a three-byte one at worst, and ".5" becomes "0.5". */
   static int maxLength(int length) {
     return Math.addExact(length, length / 2);
   }
 
   /** Writes the normal form of {@code key[from, to)} to {@code out}, and returns its length. */
-  static int normalize(byte[] key, int from, int to, boolean trim, boolean fold, byte[] out) {
-    if (!trim) {
+  static int normalize(byte[] key, int from, int to, KeyHasher options, byte[] out) {
+    boolean fold = options.ignoresCase();
+    if (!options.trims() && !options.isNumeric()) {
       return copy(key, from, to, fold, out, 0);
     }
     int length = 0;
@@ -20,14 +24,21 @@ final class Normalizer {
       while (fieldEnd < to && key[fieldEnd] != Key.SEPARATOR) {
         fieldEnd++;
       }
+      int start = from;
       int end = fieldEnd;
-      for (int n; (n = spaceAt(key, from, end)) > 0; ) {
-        from += n;
+      for (int n; (n = spaceAt(key, start, end)) > 0; ) {
+        start += n;
       }
-      for (int n; (n = spaceBefore(key, from, end)) > 0; ) {
+      for (int n; (n = spaceBefore(key, start, end)) > 0; ) {
         end -= n;
       }
-      length = copy(key, from, end, fold, out, length);
+      if (options.isNumeric() && Decimals.isDecimal(key, start, end)) {
+        length = Decimals.copyShortest(key, start, end, out, length);
+      } else if (options.trims()) {
+        length = copy(key, start, end, fold, out, length);
+      } else {
+        length = copy(key, from, fieldEnd, fold, out, length);
+      }
       if (fieldEnd == to) {
         return length;
       }

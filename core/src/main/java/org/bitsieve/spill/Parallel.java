@@ -14,6 +14,9 @@ public final class Parallel {
    * exception: callers close the tasks' files next.
    */
 
+  /** The system property that sets {@link #cores}. */
+  public static final String THREADS = "bitsieve.threads";
+
   /** One task of the job. */
   public interface Task {
     void run(int index) throws IOException;
@@ -21,8 +24,9 @@ public final class Parallel {
 
   private Parallel() {}
 
+  /** Returns how many threads a job may use. */
   public static int cores() {
-    return Runtime.getRuntime().availableProcessors();
+    return Math.max(1, Integer.getInteger(THREADS, Runtime.getRuntime().availableProcessors()));
   }
 
   public static void forEach(int count, int threads, Task task) throws IOException {

@@ -8,8 +8,6 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -18,6 +16,8 @@ import java.util.SplittableRandom;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -35,7 +35,10 @@ class SetOperationTest {
     REPEATED,
     COUNT,
     INTERSECT,
-    SUBTRACT
+    SUBTRACT,
+    SEMI_JOIN,
+    ANTI_JOIN,
+    LAST
   }
 
   private final List<String> selected = new ArrayList<>();
@@ -43,12 +46,13 @@ class SetOperationTest {
       (row, offset, length, count) ->
           selected.add(count + " " + new String(row, offset, length, UTF_8));
 
-  @Property(seed = "5", tries = 300, shrinking = ShrinkingMode.OFF)
+  @Property(seed = "5", tries = 500, shrinking = ShrinkingMode.OFF)
   void matchesTheModel(
       @ForAll long seed,
       @ForAll Operation operation,
       @ForAll boolean fold,
-      @ForAll boolean withRows)
+      @ForAll boolean withRows,
+      @ForAll boolean nulls)
       throws IOException {
     SplittableRandom random = new SplittableRandom(seed);
     int universe = 1 + random.nextInt(3000);
@@ -57,18 +61,22 @@ class SetOperationTest {
         withRows
             ? IntStream.range(0, keys.size()).mapToObj(i -> i % 7 == 0 ? "" : "row " + i).toList()
             : keys;
-    boolean binary = operation == Operation.INTERSECT || operation == Operation.SUBTRACT;
+    boolean binary = operation.compareTo(Operation.INTERSECT) >= 0 && operation != Operation.LAST;
     List<List<String>> others =
         IntStream.range(0, binary ? random.nextInt(4) : 0)
             .mapToObj(i -> keys(random, universe))
             .toList();
     Workspace workspace =
         Workspace.defaults().withMemory(new long[] {0, 3000, 40_000, 1 << 24}[random.nextInt(4)]);
-    List<String> expected = model(operation, keys, rows, others, fold);
+    List<String> expected =
+        model(operation, nulls ? withUniqueNulls(keys) : keys, rows, others, fold);
 
     selected.clear();
     try (SetOperation job =
         start(operation, others.size(), KeyHasher.DEFAULT.withIgnoreCase(fold), workspace)) {
+      if (nulls) {
+        job.emptyKeyIsNull();
+      }
       for (List<String> other : others) {
         job.add(ByteSlices.of(other));
         job.nextInput();
@@ -92,6 +100,9 @@ class SetOperationTest {
       case COUNT -> SetOperation.count(options, workspace);
       case INTERSECT -> SetOperation.intersect(others, options, workspace, sink);
       case SUBTRACT -> SetOperation.subtract(others, options, workspace, sink);
+      case SEMI_JOIN -> SetOperation.semiJoin(others, options, workspace, sink);
+      case ANTI_JOIN -> SetOperation.antiJoin(others, options, workspace, sink);
+      case LAST -> SetOperation.last(options, workspace, sink);
     };
   }
 
@@ -106,31 +117,50 @@ class SetOperationTest {
         .toList();
   }
 
+  private static List<String> withUniqueNulls(List<String> keys) {
+    return IntStream.range(0, keys.size())
+        .mapToObj(i -> keys.get(i).isEmpty() ? "null " + i : keys.get(i))
+        .toList();
+  }
+
   private static List<String> model(
       Operation operation,
       List<String> keys,
       List<String> rows,
       List<List<String>> others,
       boolean fold) {
-    Map<String, List<String>> rowsByKey = new LinkedHashMap<>();
+    UnaryOperator<String> normal = key -> fold ? key.toLowerCase(Locale.ROOT) : key;
+    Map<String, List<Integer>> places =
+        IntStream.range(0, keys.size())
+            .boxed()
+            .collect(Collectors.groupingBy(i -> normal.apply(keys.get(i))));
+    List<Set<String>> sets =
+        others.stream()
+            .map(other -> other.stream().map(normal).collect(Collectors.toSet()))
+            .toList();
+    List<String> selected = new ArrayList<>();
     for (int i = 0; i < keys.size(); i++) {
-      rowsByKey
-          .computeIfAbsent(normal(keys.get(i), fold), key -> new ArrayList<>())
-          .add(rows.get(i));
+      String key = normal.apply(keys.get(i));
+      List<Integer> same = places.get(key);
+      boolean first = same.get(0) == i;
+      boolean inAll = sets.stream().allMatch(set -> set.contains(key));
+      boolean inNone = sets.stream().noneMatch(set -> set.contains(key));
+      boolean wanted =
+          switch (operation) {
+            case DISTINCT, COUNTS, COUNT -> first;
+            case REPEATED -> first && same.size() > 1;
+            case INTERSECT -> first && inAll;
+            case SUBTRACT -> first && inNone;
+            case SEMI_JOIN -> inAll;
+            case ANTI_JOIN -> inNone;
+            case LAST -> same.get(same.size() - 1) == i;
+          };
+      boolean counts = operation == Operation.COUNTS || operation == Operation.REPEATED;
+      if (wanted) {
+        selected.add((counts ? same.size() : 1) + " " + rows.get(i));
+      }
     }
-    for (List<String> other : others) {
-      Set<String> set = new HashSet<>(other.stream().map(key -> normal(key, fold)).toList());
-      rowsByKey.keySet().removeIf(key -> set.contains(key) == (operation == Operation.SUBTRACT));
-    }
-    boolean counts = operation == Operation.COUNTS || operation == Operation.REPEATED;
-    return rowsByKey.values().stream()
-        .filter(all -> operation != Operation.REPEATED || all.size() > 1)
-        .map(all -> (counts ? all.size() : 1) + " " + all.get(0))
-        .toList();
-  }
-
-  private static String normal(String key, boolean fold) {
-    return fold ? key.toLowerCase(Locale.ROOT) : key;
+    return selected;
   }
 
   @Test

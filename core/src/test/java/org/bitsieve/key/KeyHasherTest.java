@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.dynatrace.hash4j.hashing.Hashing;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -106,5 +109,25 @@ class KeyHasherTest {
     assertThat(keys.stream().map(HexFormat.of()::formatHex)).doesNotHaveDuplicates();
     assertThat(Key.of("t", 5)).isEqualTo(Key.of("t", "5")).asHexString().isEqualTo("74FF35");
     assertThatIllegalArgumentException().isThrownBy(() -> Key.of("t", 5.0));
+  }
+
+  @Test
+  void numericKeysAreTheirShortestDecimal() {
+    KeyHasher numeric = KeyHasher.DEFAULT.withNumeric(true);
+    SplittableRandom random = new SplittableRandom(3);
+    for (int i = 0; i < 100_000; i++) {
+      String text =
+          random
+              .ints(random.nextInt(7), 0, 9)
+              .mapToObj(c -> "+-..0001x".substring(c, c + 1))
+              .collect(Collectors.joining());
+      String expected =
+          text.matches("[+-]?(\\d+\\.?\\d*|\\.\\d+)")
+              ? new BigDecimal(text).stripTrailingZeros().toPlainString()
+              : text;
+
+      assertThat(numeric.hash(text)).as(text).isEqualTo(KeyHasher.DEFAULT.hash(expected));
+    }
+    assertThat(numeric.hash(" 007 ")).isEqualTo(numeric.hash(7));
   }
 }

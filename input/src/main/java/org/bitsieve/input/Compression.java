@@ -2,6 +2,8 @@ package org.bitsieve.input;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import org.bitsieve.input.stream.Codec;
+import org.bitsieve.input.stream.CodecStreams;
 
 /** Compresses text output as its file name asks. */
 public final class Compression {

@@ -3,8 +3,13 @@ package org.bitsieve.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.Charset;
-import java.util.ArrayList;
 import java.util.List;
+import org.bitsieve.input.batch.Format;
+import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.lines.JsonLines;
+import org.bitsieve.input.lines.PlainLines;
+import org.bitsieve.input.table.TableFormat;
+import org.bitsieve.key.KeyHasher;
 import org.jspecify.annotations.Nullable;
 
 /** Says where the keys lie in the input: in whole lines, in columns or in JSON. Immutable. */
@@ -12,40 +17,15 @@ public final class InputFormat {
   /** One key a line, in UTF-8. */
   public static final InputFormat LINES = builder().build();
 
-  final List<Column> columns;
-  final boolean header;
-  final @Nullable Dialect dialect;
-  final @Nullable String jsonField;
-  final Charset encoding;
-  final boolean raw;
-  final boolean keepBlankLines;
-  final boolean orList;
-  private final byte @Nullable [] comment;
+  final Format type;
 
-  private InputFormat(Builder builder) {
-    List<Column> parsed = new ArrayList<>();
-    for (String column : builder.columns) {
-      parsed.add(Column.parse(column));
-    }
-    columns = List.copyOf(parsed);
-    header = builder.header;
-    dialect = builder.delimiter == null ? null : Dialect.parse(builder.delimiter);
-    comment = builder.comment == null ? null : builder.comment.getBytes(UTF_8);
-    jsonField = builder.jsonField;
-    encoding = builder.encoding;
-    raw = builder.raw;
-    keepBlankLines = builder.keepBlankLines;
-    orList = builder.orList && (jsonField != null || !columns.isEmpty());
+  private InputFormat(Format type) {
+    this.type = type;
   }
 
   /** Returns a builder that starts from {@link #LINES}. */
   public static Builder builder() {
     return new Builder();
-  }
-
-  /** Tells whether the text from {@code from} to {@code to} is blanks and then a comment. */
-  boolean isComment(byte[] data, int from, int to) {
-    return comment != null && Bytes.startsWith(data, Bytes.skipBlanks(data, from, to), to, comment);
   }
 
   /** Collects the options of an {@link InputFormat}. */
@@ -54,17 +34,23 @@ public final class InputFormat {
     private boolean header;
     private @Nullable String delimiter;
     private @Nullable String comment;
-    private @Nullable String jsonField;
+    private int headerLine;
+    private List<String> jsonFields = List.of();
     private Charset encoding = UTF_8;
     private boolean raw;
-    private boolean keepBlankLines;
+    private boolean anyBytes;
+    private boolean nulSeparated;
+    private KeyHasher keyOptions = KeyHasher.DEFAULT;
+    private boolean keepRowsWithoutKey;
+    private boolean skipBad;
+    private boolean second;
     private boolean orList;
 
     private Builder() {}
 
     /**
      * Takes the key from these columns, each a name or a number from 1. Several make a compound
-     * key; none means whole lines.
+     * key; none means whole lines. {@code 2-} makes each cell from the second on a key.
      */
     public Builder columns(List<String> columns) {
       this.columns = List.copyOf(columns);
@@ -77,9 +63,15 @@ public final class InputFormat {
       return this;
     }
 
+    /** Says on which line the header is, where that cannot be told; 0 has it found. */
+    public Builder headerLine(int line) {
+      this.headerLine = line;
+      return this;
+    }
+
     /**
-     * Sets what parts the columns: one character, {@code \t}, {@code tab} or {@code whitespace}.
-     * With null, the first rows settle it.
+     * Sets what separates the columns: one character, {@code \t}, {@code tab} or {@code
+     * whitespace}. With null, the header or the first row settles it.
      */
     public Builder delimiter(@Nullable String delimiter) {
       this.delimiter = delimiter;
@@ -92,9 +84,9 @@ public final class InputFormat {
       return this;
     }
 
-    /** Reads JSON Lines, with the key at this JSON Pointer. With null, the input is not JSON. */
-    public Builder jsonField(@Nullable String pointer) {
-      this.jsonField = pointer;
+    /** Reads JSON Lines, with the key at these JSON Pointers. Several make a compound key. */
+    public Builder jsonFields(List<String> pointers) {
+      this.jsonFields = List.copyOf(pointers);
       return this;
     }
 
@@ -113,18 +105,46 @@ public final class InputFormat {
       return this;
     }
 
-    /** Hands over a blank line as the empty key. Has no effect on tables or JSON Lines. */
-    public Builder keepBlankLines(boolean keepBlankLines) {
-      this.keepBlankLines = keepBlankLines;
+    /** Takes bytes that are not UTF-8 but, unlike {@link #raw}, still refuses what is not text. */
+    public Builder anyBytes(boolean anyBytes) {
+      this.anyBytes = anyBytes;
+      return this;
+    }
+
+    /** Ends each key at a NUL, and not at a line end. */
+    public Builder nulSeparated(boolean nulSeparated) {
+      this.nulSeparated = nulSeparated;
+      return this;
+    }
+
+    /** Says how keys will be compared: one that trimming leaves empty is no key. */
+    public Builder keyOptions(KeyHasher keyOptions) {
+      this.keyOptions = keyOptions;
+      return this;
+    }
+
+    /** Hands over empty lines and rows with a blank key too. Such a row's key is empty. */
+    public Builder keepRowsWithoutKey(boolean keep) {
+      this.keepRowsWithoutKey = keep;
       return this;
     }
 
     /**
-     * Reads a source as whole lines when it is plainly not what the columns or the JSON field
-     * describe: it does not begin as JSON, or it lacks the header and most of its first 100 lines
-     * have no separator.
+     * Counts and leaves out a row that is malformed or lacks the key, where it would be an error.
      */
-    public Builder orList(boolean orList) {
+    public Builder skipBad(boolean skipBad) {
+      this.skipBad = skipBad;
+      return this;
+    }
+
+    /**
+     * Says that this is for a command's second input, whose flags the messages then name.
+     *
+     * @param orList whether a source that lacks the header or does not begin as JSON is a plain
+     *     list; any line in it that looks like a row or a record is then an error
+     */
+    public Builder second(boolean orList) {
+      this.second = true;
       this.orList = orList;
       return this;
     }
@@ -137,8 +157,15 @@ public final class InputFormat {
      */
     public InputFormat build() {
       boolean table = !columns.isEmpty();
-      refuse(table && jsonField != null, "--column and --json-field do not go together; give one");
-      refuse(header && !table, "--header needs --column; add --column 1 for the first column");
+      refuse(
+          table && !jsonFields.isEmpty(), "--column and --json-field do not go together; give one");
+      refuse(headerLine < 0, "--header-line counts from 1");
+      refuse(
+          nulSeparated && (table || !jsonFields.isEmpty()),
+          "-z goes with plain keys, not with --column or --json-field");
+      refuse(
+          (header || headerLine > 0) && !table,
+          "--header needs --column; add --column 1 for the first column");
       refuse(
           delimiter != null && !table,
           "--delimiter needs --column; add --column 1 for the first column");
@@ -148,10 +175,29 @@ public final class InputFormat {
       refuse(
           comment != null && comment.equals(delimiter),
           "--comment and --delimiter are the same; change one");
-      refuse(
-          jsonField != null && !jsonField.startsWith("/"),
-          "--json-field takes a JSON Pointer, which starts with a slash, such as /user/id");
-      return new InputFormat(this);
+      for (String pointer : jsonFields) {
+        refuse(
+            !pointer.startsWith("/"),
+            "--json-field takes a JSON Pointer, which starts with a slash, such as /user/id");
+      }
+      Options options =
+          new Options(
+              encoding,
+              raw,
+              !raw && !anyBytes,
+              nulSeparated ? 0 : (byte) '\n',
+              comment,
+              keyOptions,
+              keepRowsWithoutKey,
+              skipBad,
+              second,
+              orList);
+      return new InputFormat(
+          table
+              ? new TableFormat(options, columns, delimiter, header, headerLine)
+              : jsonFields.isEmpty()
+                  ? new PlainLines(options)
+                  : new JsonLines(options, jsonFields));
     }
 
     private static void refuse(boolean wrong, String message) {

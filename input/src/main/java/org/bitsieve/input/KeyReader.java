@@ -3,6 +3,9 @@ package org.bitsieve.input;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import org.bitsieve.input.batch.Batch;
+import org.bitsieve.input.batch.Format;
+import org.bitsieve.input.batch.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,15 +36,28 @@ public final class KeyReader {
     void accept(byte[] row) throws IOException;
   }
 
-  private final List<Source> sources;
-  private final InputFormat format;
-  private final AtomicLong bytesRead = new AtomicLong();
+  /**
+   * What a read has met so far.
+   *
+   * @param rows the rows handed over
+   * @param withoutKey the rows whose key is blank, whether or not they were handed over
+   * @param bad the rows that were skipped as malformed
+   */
+  public record Counts(long rows, long withoutKey, long bad) {}
+
+  final List<Source> sources;
+  final Format format;
+  final AtomicLong bytesRead = new AtomicLong();
   private @Nullable HeaderSink headerSink;
+  private @Nullable Header firstHeader;
+  private @Nullable String firstSource;
+  private volatile Counts counts = new Counts(0, 0, 0);
+  private volatile boolean byteOrderMark;
 
   /** Makes a reader of these sources, one after the other. Opens none of them. */
   public KeyReader(List<Source> sources, InputFormat format) {
     this.sources = List.copyOf(sources);
-    this.format = format;
+    this.format = format.type;
   }
 
   /**
@@ -70,7 +86,45 @@ public final class KeyReader {
       source.checkExists();
     }
     bytesRead.set(0);
-    new Pipeline<>(new ChunkSupply(sources, format, bytesRead), worker, sink, headerSink).run();
+    counts = new Counts(0, 0, 0);
+    firstHeader = null;
+    firstSource = null;
+    new Pipeline<>(this, worker, sink).run();
+  }
+
+  /** Takes each batch just before the sink does. */
+  void take(Batch batch, String source) throws IOException {
+    byteOrderMark = firstSource == null ? batch.hasByteOrderMark : byteOrderMark;
+    firstSource = firstHeader == null ? source : firstSource;
+    Header header = batch.header;
+    if (header != null && headerSink != null && firstHeader == null) {
+      firstHeader = header;
+      headerSink.accept(header.row().clone());
+    } else if (header != null && firstHeader != null && !header.hasSameColumns(firstHeader)) {
+      throw new InputException(
+          source,
+          String.format(
+              "the header %s differs from %s in %s, so their rows cannot be mixed; run the command on each file",
+              header, firstHeader, firstSource));
+    }
+    Counts old = counts;
+    counts =
+        new Counts(
+            old.rows + batch.rows().size(),
+            old.withoutKey + batch.rowsWithoutKey,
+            old.bad + batch.badRows);
+  }
+
+  /** Thread-safe. */
+  public Counts counts() {
+    return counts;
+  }
+
+  /**
+   * Tells whether the input began with a byte-order mark. It is known before any sink is called.
+   */
+  public boolean sawByteOrderMark() {
+    return byteOrderMark;
   }
 
   /** Returns how many bytes this read has taken from the sources, as stored. Thread-safe. */

@@ -1,193 +1,220 @@
 package org.bitsieve.input;
 
+import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.StampedLock;
+import org.bitsieve.input.batch.BadInput;
+import org.bitsieve.input.batch.Batch;
+import org.bitsieve.input.batch.Format;
+import org.bitsieve.spill.Parallel;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a {@link KeyReader}. */
 final class Pipeline<R extends @Nullable Object> {
   /*
-   * Each lane is a thread with one chunk, which it reads (one lane at a time), parses, works on and
-   * then, in its turn, gives to the sink. So a chunk stays in one core's cache, and there is no
-   * queue. The calling thread only waits, and can thus leave a lane that is blocked on an idle pipe.
+   * Each thread reads a batch (one thread at a time), and then parses it and works on it while it is
+   * in that core's cache. Batches go to the sink in a chain of futures, so the thread that finishes
+   * the oldest delivers it, and none waits for another. The calling thread only awaits the end, and
+   * can thus leave a thread that is blocked on an idle pipe.
    */
-
-  private final ChunkSupply supply;
+  private final int maxThreads = Parallel.cores();
+  private final int maxBatches = 2 * maxThreads - 1;
+  private final KeyReader owner;
   private final KeyReader.Worker<R> worker;
+  private final List<Thread> threads = new CopyOnWriteArrayList<>();
   private final KeyReader.Sink<R> sink;
-  private final KeyReader.@Nullable HeaderSink headerSink;
-  private final Turns turns = new Turns();
+  private final CompletableFuture<@Nullable Throwable> outcome = new CompletableFuture<>();
+  private final Queue<Batch> spares = new ConcurrentLinkedQueue<>();
+  private final Semaphore free = new Semaphore(maxBatches);
 
-  /** A spare lane would be put off its core while others wait for its turn to end. */
-  private final int maxLanes = Math.max(2, Runtime.getRuntime().availableProcessors());
+  /** Shared while the caller's code runs, and taken for good when the read ends. */
+  private final StampedLock running = new StampedLock();
 
-  private final List<Thread> lanes = Collections.synchronizedList(new ArrayList<>());
+  // Guarded by sources.
+  private final Iterator<Source> sources;
+  private String name = "";
+  private Closeable open = () -> {};
+  private Format.@Nullable Reader reader;
+  private CompletableFuture<Long> lines = new CompletableFuture<>();
+  private CompletableFuture<Void> delivered = CompletableFuture.completedFuture(null);
+  private boolean ended;
 
-  // Guarded by supply.
-  private long chunksTaken;
-  private boolean supplyEnded;
-
-  // Used only by the lane whose turn it is.
-  private @Nullable Header firstHeader;
-
-  Pipeline(
-      ChunkSupply supply,
-      KeyReader.Worker<R> worker,
-      KeyReader.Sink<R> sink,
-      KeyReader.@Nullable HeaderSink headerSink) {
-    this.supply = supply;
-    this.worker = worker;
+  Pipeline(KeyReader owner, KeyReader.Worker<R> worker, KeyReader.Sink<R> sink) {
     this.sink = sink;
-    this.headerSink = headerSink;
+    this.owner = owner;
+    this.worker = worker;
+    sources = owner.sources.iterator();
   }
 
-  void run() throws IOException {
-    startLane();
-    Throwable failure = turns.awaitEnd();
-    if (failure == null) {
-      return;
-    }
-    // Frees a lane that is blocked on a named pipe. No lane can enter the caller's code any more.
-    for (Thread lane : List.copyOf(lanes)) {
-      lane.interrupt();
-    }
-    if (failure instanceof IOException e) {
-      throw e;
-    } else if (failure instanceof RuntimeException e) {
-      throw e;
-    } else if (failure instanceof Error e) {
-      throw e;
-    } else if (failure instanceof InterruptedException) {
-      throw new InterruptedIOException("interrupted while reading keys");
-    }
-    throw new IOException(failure);
+  /** A batch, or the end of the input; and then perhaps a failure. */
+  private final class Step {
+    final CompletableFuture<Step> done = new CompletableFuture<>();
+    final CompletableFuture<Long> lineCount = new CompletableFuture<>();
+    @Nullable Chunk chunk;
+    @Nullable Done<R> result;
+    @Nullable Throwable failure;
   }
 
-  private void startLane() {
-    Thread thread = new Thread(new Lane(), "bitsieve-input");
-    thread.setDaemon(true);
-    lanes.add(thread);
-    thread.start();
-  }
-
-  private void deliver(Header header) throws IOException {
-    if (headerSink == null) {
-      return;
-    }
-    if (firstHeader == null) {
-      firstHeader = header;
-      headerSink.accept(header.row().clone());
-    } else {
-      header.requireSameAs(firstHeader);
-    }
-  }
-
-  private final class Lane implements Runnable {
-    private boolean last;
-    private @Nullable RecordParser parser;
-
-    /** What went wrong just after the chunk's records; it counts only when their turn has come. */
-    private @Nullable Throwable failure;
-
-    @Override
-    public void run() {
-      try {
-        Chunk chunk = new Chunk(new Block(turns));
-        while (take(chunk)) {
-          parse(chunk);
-          process(chunk);
-          if (last || failure != null || turns.isOver()) {
-            turns.end(failure);
-            break;
-          }
-          // Unlinks the spans before this one, which would otherwise pile up.
-          chunk.block.span().first();
-          chunk.clear();
-          turns.pass();
-        }
-      } catch (Throwable e) {
-        turns.end(e);
-      } finally {
-        closeSupply();
-      }
-    }
-
-    private boolean take(Chunk chunk) {
-      synchronized (supply) {
-        if (supplyEnded || turns.isOver()) {
-          return false;
-        }
-        chunk.block.number = chunksTaken++;
-        parser = null;
-        try {
-          last = !supply.next(chunk);
-          if (!last) {
-            parser = supply.pendingParser();
-            if (lanes.size() < maxLanes) {
-              startLane();
-            }
-          }
-        } catch (Throwable e) {
-          failure = e;
-          last = true;
-        }
-        supplyEnded = last;
-        return true;
-      }
-    }
-
-    private void parse(Chunk chunk) {
-      try {
-        if (parser != null) {
-          parser.parse(chunk);
-        }
-      } catch (Throwable e) {
-        failure = e;
-      } finally {
-        chunk.block.countLines();
-      }
-    }
-
-    private void process(Chunk chunk) throws IOException {
-      Done<R> done = null;
-      if (chunk.rows().size() > 0 && turns.enterCallback()) {
-        try {
-          done = new Done<>(worker.work(chunk));
-        } catch (Throwable e) {
-          failure = e;
-        } finally {
-          turns.leaveCallback();
-        }
-      }
-      turns.await(chunk.block.number);
-      if (turns.enterCallback()) {
-        try {
-          if (chunk.header != null) {
-            deliver(chunk.header);
-          }
-          if (done != null) {
-            sink.accept(chunk, done.result());
-          }
-        } finally {
-          turns.leaveCallback();
-        }
-      }
-    }
-
-    private void closeSupply() {
-      synchronized (supply) {
-        try {
-          supply.close();
-        } catch (IOException e) {
-          // A source is still open only after a failure, and that is the one to report.
-        }
-      }
-    }
+  private interface Callback {
+    void run() throws IOException;
   }
 
   /** A worker's result, which may itself be null. */
-  private record Done<R extends @Nullable Object>(R result) {}
+  private record Done<R extends @Nullable Object>(R value) {}
+
+  void run() throws IOException {
+    startThread();
+    try {
+      Throwable failure = outcome.get();
+      if (failure instanceof RuntimeException e) {
+        throw e;
+      } else if (failure instanceof Error e) {
+        throw e;
+      } else if (failure instanceof IOException e) {
+        throw e;
+      }
+    } catch (InterruptedException | ExecutionException e) {
+      outcome.complete(e);
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted while reading keys");
+    } finally {
+      running.asWriteLock().lock();
+      threads.forEach(Thread::interrupt);
+    }
+  }
+
+  /** Runs the caller's code unless the read has ended, and makes its failure the step's. */
+  private void call(Step step, Callback code) {
+    long stamp = outcome.isDone() ? 0 : running.tryReadLock();
+    if (stamp != 0) {
+      try {
+        code.run();
+      } catch (IOException | RuntimeException | Error e) {
+        step.failure = e;
+      } finally {
+        running.unlockRead(stamp);
+      }
+    }
+  }
+
+  private void deliver(Step step) {
+    Chunk chunk = step.chunk;
+    if (chunk != null) {
+      call(
+          step,
+          () -> {
+            owner.take(chunk.batch, chunk.source);
+            if (step.result != null) {
+              sink.accept(chunk, step.result.value());
+            }
+          });
+      chunk.batch.clear();
+      spares.add(chunk.batch);
+    }
+    if (chunk == null || step.failure != null) {
+      outcome.complete(step.failure);
+    }
+    free.release();
+  }
+
+  private void startThread() {
+    Thread thread = new Thread(this::work, "bitsieve-input");
+    thread.setDaemon(true);
+    threads.add(thread);
+    thread.start();
+  }
+
+  private void work() {
+    try {
+      for (Step step = read(); step != null; step = read()) {
+        if (step.chunk != null) {
+          process(step, step.chunk);
+        }
+        step.done.complete(step);
+      }
+    } catch (InterruptedException e) {
+      // The read has ended.
+    }
+    synchronized (sources) {
+      try {
+        open.close();
+      } catch (IOException e) {
+        // All of it was read, or else there is a failure to report.
+      }
+    }
+  }
+
+  private @Nullable Step read() throws InterruptedException {
+    synchronized (sources) {
+      if (ended || outcome.isDone()) {
+        return null;
+      }
+      free.acquire();
+      Step step = new Step();
+      delivered = delivered.runAfterBoth(step.done, () -> deliver(step));
+      try {
+        Batch batch = next();
+        if (batch != null) {
+          step.chunk = new Chunk(batch, name, lines);
+          lines = lines.thenCombine(step.lineCount, Long::sum);
+          if (threads.size() < maxThreads) {
+            startThread();
+          }
+        }
+      } catch (IOException | RuntimeException | Error e) {
+        step.failure = e instanceof BadInput bad ? InputException.of(bad, name, lines) : e;
+      }
+      ended = step.chunk == null;
+      return step;
+    }
+  }
+
+  private @Nullable Batch next() throws IOException {
+    while (true) {
+      Batch batch = reader == null ? null : reader.next(spares.poll());
+      if (batch != null || !sources.hasNext()) {
+        return batch;
+      }
+      open.close();
+      Source source = sources.next();
+      name = source.name();
+      lines = CompletableFuture.completedFuture(0L);
+      InputStream stream = source.open(owner.bytesRead);
+      open = stream;
+      reader = owner.format.open(name, stream, this::awaitEarlierBatches);
+      open = reader;
+    }
+  }
+
+  private void awaitEarlierBatches() {
+    try {
+      free.acquire(maxBatches - 1);
+      free.release(maxBatches - 1);
+    } catch (InterruptedException e) {
+      throw new IllegalStateException("the read has ended", e);
+    }
+  }
+
+  private void process(Step step, Chunk chunk) {
+    try {
+      chunk.batch.parse();
+    } catch (IOException | RuntimeException | Error e) {
+      step.failure =
+          e instanceof BadInput bad ? InputException.of(bad, chunk.source, chunk.linesBefore) : e;
+    }
+    step.lineCount.complete(chunk.batch.lineCount());
+    if (chunk.rows().size() > 0) {
+      call(step, () -> step.result = new Done<>(worker.work(chunk)));
+    }
+  }
 }

@@ -10,6 +10,8 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
+import org.bitsieve.input.batch.BadInput;
+import org.bitsieve.input.stream.BulkInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file, a named pipe or an open stream to read keys from. */
@@ -24,7 +26,7 @@ public final class Source {
     this.stream = stream;
   }
 
-  /** Returns the source at this path, which is opened only when its turn to be read comes. */
+  /** Returns the source at this path, which is opened only when it is read. */
   public static Source of(Path path) {
     return new Source(path.toString(), path, null);
   }
@@ -99,13 +101,13 @@ public final class Source {
     }
 
     @Override
-    public int read(byte[] buffer, int offset, int length) throws InputException {
+    public int read(byte[] buffer, int offset, int length) throws BadInput {
       try {
         int count = in.read(buffer, offset, length);
         bytesRead.addAndGet(Math.max(count, 0));
         return count;
       } catch (IOException e) {
-        throw unreadable(e);
+        throw new BadInput(0, "cannot be read: " + e.getMessage(), e);
       }
     }
 

@@ -6,6 +6,7 @@ import static org.bitsieve.input.Reading.columns;
 import static org.bitsieve.input.Reading.lines;
 
 import java.io.IOException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -13,17 +14,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 class InputFormatTest {
   @Test
   void namesTheFlagsThatAreWrong() {
-    assertNames(columns("a").jsonField("/a"), "--column", "--json-field");
+    assertNames(columns("a").jsonFields(List.of("/a")), "--column", "--json-field");
     assertNames(lines().header(true), "--header", "--column");
     assertNames(lines().delimiter(","), "--delimiter", "--column");
     assertNames(columns("1").delimiter("::"), "--delimiter");
     assertNames(columns("1").delimiter("\""), "--delimiter");
     assertNames(columns("1").delimiter("#").comment("#"), "--delimiter", "--comment");
-    assertNames(columns("0"), "--column");
-    assertNames(columns("99999999999"), "--column");
+    assertNames(columns("0-"), "--column");
+    assertNames(columns("2-", "1"), "--column");
+    assertNames(columns("1").nulSeparated(true), "-z");
     assertNames(columns(""), "--column");
     assertNames(lines().comment(""), "--comment");
-    assertNames(lines().jsonField("user.id"), "--json-field", "/user/id");
+    assertNames(lines().jsonFields(List.of("user.id")), "--json-field", "/user/id");
   }
 
   @ParameterizedTest

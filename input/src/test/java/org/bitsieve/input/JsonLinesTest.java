@@ -20,7 +20,8 @@ class JsonLinesTest {
             .map(v -> " {\"id\":[{\"id\":0}], \"user\": {\"id\":" + v + ",\"z\":1}}")
             .toList();
 
-    Reading reading = Reading.of(field("/user/id"), String.join("\r\n \n", rows));
+    Reading reading =
+        Reading.of(field("/user/id").keepRowsWithoutKey(true), String.join("\r\n \n", rows));
 
     assertThat(reading.keys).containsExactly("café", "a\né😀\"", "42", "1.50", "true", "");
     assertThat(reading.rows).isEqualTo(rows);
@@ -32,9 +33,10 @@ class JsonLinesTest {
   }
 
   @Test
-  void allowsNanExceptAsTheKey() throws IOException {
+  void takesNullAndNanForNoKey() throws IOException {
     assertThat(Reading.of(field("/id"), "{\"n\":NaN,\"id\":1e999}").keys).containsExactly("1e999");
-    assertRefused(field("/id"), "{\"id\":NaN}", "is NaN");
+    assertThat(Reading.of(field("/id"), "{\"id\":NaN}\n{\"id\":null}\n{\"id\":\"null\"}").keys)
+        .containsExactly("null");
   }
 
   @Test
@@ -48,7 +50,6 @@ class JsonLinesTest {
     String good = "{\"id\":1}\n";
     assertRefused(
         field("/id"), good.repeat(50_000) + "{\"ID\":1}", "line 50001:", "/id is missing");
-    assertRefused(field("/id"), good + "{\"id\":null}", "line 2:", "null");
     assertRefused(field("/id"), good + "{\"id\":{}}", "line 2:", "object");
     assertRefused(field("/id"), good + "{\"id\":1,\"id\":2}", "line 2:", "twice");
     assertRefused(field("/id"), good + "{\"id\":" + "9".repeat(2000) + "}", "line 2:", "too long");
@@ -72,6 +73,6 @@ class JsonLinesTest {
   }
 
   private static InputFormat.Builder field(String pointer) {
-    return InputFormat.builder().jsonField(pointer);
+    return InputFormat.builder().jsonFields(List.of(pointer));
   }
 }

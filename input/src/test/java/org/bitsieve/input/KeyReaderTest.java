@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.bitsieve.input.stream.BulkInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -73,7 +74,7 @@ class KeyReaderTest {
     assertPrompt(columns("k"), "k\na\n", "b\n");
     assertPrompt(columns("2"), "1,a\n2,\"b", "\"\n");
     assertPrompt(columns("2").header(true), "n;k\n1;a\n", "2;b\n");
-    assertPrompt(lines().jsonField("/0"), "[\"a\"]\n", "[\"b\"]\n");
+    assertPrompt(lines().jsonFields(List.of("/0")), "[\"a\"]\n", "[\"b\"]\n");
   }
 
   @Test

@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
+import org.bitsieve.input.lines.BlockReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,7 +33,7 @@ class LinesTest {
 
   @Test
   void keepsBlankLinesWhenAsked() throws IOException {
-    assertThat(Reading.of(lines().keepBlankLines(true), "\na\r\n\r\nb\n").keys)
+    assertThat(Reading.of(lines().keepRowsWithoutKey(true), "\na\r\n\r\nb\n").keys)
         .containsExactly("", "a", "", "b");
   }
 
@@ -103,7 +104,7 @@ class LinesTest {
   void refusesCarriageReturnsAsLineEnds() throws IOException {
     assertRefused(lines(), "a\rb\r", "line 1:", "carriage return");
     assertRefused(lines(), "a\r\r\nb\r\r\n", "carriage return");
-    assertRefused(columns("id").raw(true), "id,n\r1,2\r", "carriage return");
+    assertThat(Reading.of(columns("id"), "id,n\r1,2\r").keys).containsExactly("1");
     assertThat(Reading.of(lines().raw(true), "a\rb\n").keys).containsExactly("a\rb");
   }
 

@@ -53,7 +53,7 @@ class TableTest {
   void unquotesKeysButKeepsRowsAsTheyWere() throws IOException {
     Reading reading =
         Reading.of(
-            columns("k"),
+            columns("k").keepRowsWithoutKey(true),
             "n,k\r\n1,\"a,\"\"b\"\"\"\r\n\"2\",\"x\r\ny\"\r\n3,5\" nail\r\n\"4\",p\rq\n5,");
 
     assertThat(reading.keys).containsExactly("a,\"b\"", "x\ny", "5\" nail", "p\rq", "");
@@ -73,7 +73,7 @@ class TableTest {
         key.append("ab,\"\né ".charAt(random.nextInt(7)));
       }
       // Lengths around that of the CSV library's buffer.
-      keys.add(i < 20 ? "x".repeat(8_175 + i) : key.toString());
+      keys.add(i < 20 ? "x".repeat(8_175 + i) : key + "z");
       text.append(i).append(",\"").append(keys.get(i).replace("\"", "\"\"")).append("\"\r\n");
     }
     assertThat(Reading.of(columns("k"), trickle(text.toString().getBytes(UTF_8), step)).keys)
@@ -125,7 +125,8 @@ class TableTest {
 
   @Test
   void settlesTheSeparatorOrSaysWhyNot() throws IOException {
-    assertThat(Reading.of(columns("1"), "a;1,5\nb;2\n").keys).containsExactly("a", "b");
+    assertThat(Reading.of(columns("1"), "b;2\na;1,5\n").keys).containsExactly("b", "a");
+    assertRefused(columns("1"), "a,5\nb;2\n", "line 2:", "--delimiter");
     assertThat(Reading.of(columns("1"), "a,b\tc\n").keys).containsExactly("a,b");
     assertThat(Reading.of(columns("1"), "\"a;b\",c\n").keys).containsExactly("a;b");
     assertRefused(columns("1"), "a;1,5\nb;2,5\n", "';'", "','", "--delimiter");
@@ -136,7 +137,7 @@ class TableTest {
   @Test
   void joinsColumnsIntoACompoundKey() throws IOException {
     assertThat(Reading.of(columns("b", "1"), "a,b\nx,\"y,\"\n,z\n").keyBytes)
-        .containsExactly(Key.of("y,", "x"), Key.of("z", ""));
+        .containsExactly(Key.of("y,", "x"));
   }
 
   @Test
@@ -145,7 +146,7 @@ class TableTest {
         "a\t\"open\tx\nb\tshut\"\tx\nc\t\"so\" true\tx\nd\t\"two\nlines\"\tx\ne\t\"1\t2\"\nf\t\"end\tx";
 
     assertThat(Reading.of(columns("2"), text).keys)
-        .containsExactly("\"open", "shut\"", "\"so\" true", "two\nlines", "\"1", "\"end");
+        .containsExactly("\"open", "shut\"", "\"so\" true", "two\nlines", "1\t2", "\"end");
   }
 
   @Test

@@ -102,7 +102,8 @@ record Generation(long id, int side, int pieceWords, KeyHasher hasher, Shape sha
   }
 
   String encode() {
-    long options = (hasher.trims() ? 1L : 0) + (hasher.ignoresCase() ? 2 : 0);
+    long options =
+        (hasher.trims() ? 1L : 0) + (hasher.ignoresCase() ? 2 : 0) + (hasher.isNumeric() ? 4 : 0);
     return Stream.concat(
             Stream.of(id, (long) side, (long) pieceWords, hasher.seed(), options, layout().words()),
             shape.plannedSection().params().stream())
@@ -121,14 +122,15 @@ record Generation(long id, int side, int pieceWords, KeyHasher hasher, Shape sha
         || n.get(2) < 1
         || n.get(2) > MAX_PIECE_WORDS
         || n.get(2) % windowWords(shape) != 0
-        || (n.get(4) & ~3) != 0) {
+        || (n.get(4) & ~7) != 0) {
       throw new IllegalArgumentException("impossible parameters");
     }
     KeyHasher hasher =
         KeyHasher.DEFAULT
             .withSeed(n.get(3))
             .withTrim((n.get(4) & 1) != 0)
-            .withIgnoreCase((n.get(4) & 2) != 0);
+            .withIgnoreCase((n.get(4) & 2) != 0)
+            .withNumeric((n.get(4) & 4) != 0);
     return new Generation(n.get(0), n.get(1).intValue(), n.get(2).intValue(), hasher, shape);
   }
 }

@@ -22,7 +22,7 @@ import org.bitsieve.key.KeyHasher;
  * Turns a column's values into hashes on the executors. It is a hasher in a form that Spark can
  * ship.
  */
-record KeyColumn(long seed, boolean trims, boolean ignoresCase) implements Serializable {
+record KeyColumn(long seed, boolean trims, boolean ignoresCase, boolean numeric) implements Serializable {
   private static final int BLOCK = 4096;
 
   enum Type {
@@ -32,11 +32,11 @@ record KeyColumn(long seed, boolean trims, boolean ignoresCase) implements Seria
   }
 
   KeyColumn(KeyHasher hasher) {
-    this(hasher.seed(), hasher.trims(), hasher.ignoresCase());
+    this(hasher.seed(), hasher.trims(), hasher.ignoresCase(), hasher.isNumeric());
   }
 
   KeyHasher hasher() {
-    return KeyHasher.DEFAULT.withSeed(seed).withTrim(trims).withIgnoreCase(ignoresCase);
+    return KeyHasher.DEFAULT.withSeed(seed).withTrim(trims).withIgnoreCase(ignoresCase).withNumeric(numeric);
   }
 
   static Type typeOf(Dataset<?> data, Column key) {

@@ -16,11 +16,15 @@ record Header(KeyHasher hasher, long bodyBytes, int directoryBytes, int director
   private static final int VERSION = 1;
   private static final int TRIM = 1;
   private static final int IGNORE_CASE = 2;
+  private static final int NUMERIC = 4;
   private static final long MAX_BODY_BYTES = 1L << 44;
 
   void write(ByteBuffer out) {
     out.put(MAGIC).putInt(VERSION);
-    out.putInt((hasher.trims() ? TRIM : 0) | (hasher.ignoresCase() ? IGNORE_CASE : 0));
+    out.putInt(
+        (hasher.trims() ? TRIM : 0)
+            | (hasher.ignoresCase() ? IGNORE_CASE : 0)
+            | (hasher.isNumeric() ? NUMERIC : 0));
     out.putLong(hasher.seed()).putLong(bodyBytes).putInt(directoryBytes).putInt(directoryChecksum);
     out.putInt(0).putInt(Chunks.checksum(out.slice(0, BYTES - Integer.BYTES)));
   }
@@ -48,7 +52,7 @@ record Header(KeyHasher hasher, long bodyBytes, int directoryBytes, int director
       throw unknown(source, "format version " + Integer.toUnsignedString(version));
     }
     int options = in.getInt();
-    int strange = options & ~(TRIM | IGNORE_CASE);
+    int strange = options & ~(TRIM | IGNORE_CASE | NUMERIC);
     if (strange != 0) {
       throw unknown(source, "key option 0x" + Integer.toHexString(strange));
     }
@@ -56,7 +60,8 @@ record Header(KeyHasher hasher, long bodyBytes, int directoryBytes, int director
         KeyHasher.DEFAULT
             .withSeed(in.getLong())
             .withTrim((options & TRIM) != 0)
-            .withIgnoreCase((options & IGNORE_CASE) != 0);
+            .withIgnoreCase((options & IGNORE_CASE) != 0)
+            .withNumeric((options & NUMERIC) != 0);
     Header header = new Header(hasher, in.getLong(), in.getInt(), in.getInt());
     if (in.getInt() != 0 || !header.isPossible()) {
       throw Chunks.damaged(source, "its header gives impossible lengths");

@@ -1,0 +1,76 @@
+package org.bitsieve.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bitsieve.input.InputFormat;
+import org.bitsieve.key.KeyHasher;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that give a set command's later inputs a format of their own. */
+final class OtherInputOptions {
+  @Option(
+      names = "--other-column",
+      paramLabel = "NAME|N",
+      description =
+          "The key's column in the inputs after A, or 0 for whole lines (default: as A, unless they are plain lists).")
+  List<String> columns = new ArrayList<>();
+
+  @Option(
+      names = "--other-json-field",
+      paramLabel = "POINTER",
+      description = "The key's field, if they are JSON Lines.")
+  List<String> jsonFields = new ArrayList<>();
+
+  @Option(
+      names = "--other-delimiter",
+      paramLabel = "CHAR",
+      description = "What separates their columns.")
+  @Nullable String delimiter;
+
+  @Option(
+      names = "--other-header-line",
+      paramLabel = "N",
+      description = "The line of their header.")
+  int headerLine;
+
+  boolean areGiven() {
+    return !columns.isEmpty() || !jsonFields.isEmpty() || delimiter != null || headerLine != 0;
+  }
+
+  /**
+   * When only the other inputs have columns, {@code --header} and {@code --delimiter} are theirs.
+   */
+  InputFormat.Builder formatOfFirst(InputOptions first, KeyHasher keyOptions) {
+    return first.columns.isEmpty() && !columns.isEmpty()
+        ? first.list(keyOptions).jsonFields(first.jsonFields)
+        : first.format(keyOptions);
+  }
+
+  InputFormat format(InputOptions first, KeyHasher keyOptions) {
+    int parts = columns.size() + jsonFields.size();
+    if (parts > 0 && parts != first.keyParts()) {
+      throw new IllegalArgumentException(
+          "give --other-column or --other-json-field once for each part of A's key, or no key can match");
+    }
+    List<String> table = parts > 0 ? columns : first.columns;
+    // Column 0 is the whole line, as in awk.
+    boolean wholeLines = columns.equals(List.of("0"));
+    if ((table.isEmpty() || wholeLines) && (delimiter != null || headerLine != 0)) {
+      throw new IllegalArgumentException(
+          "--other-delimiter and --other-header-line need --other-column");
+    }
+    // A plain line is never a compound key.
+    InputFormat.Builder format =
+        first.list(keyOptions).second(!areGiven() && first.keyParts() == 1);
+    if (table.isEmpty() || wholeLines) {
+      return format.jsonFields(parts > 0 ? jsonFields : first.jsonFields).build();
+    }
+    return format
+        .columns(table)
+        .header(first.header)
+        .headerLine(headerLine == 0 && first.columns.isEmpty() ? first.headerLine : headerLine)
+        .delimiter(delimiter != null ? delimiter : first.delimiter)
+        .build();
+  }
+}

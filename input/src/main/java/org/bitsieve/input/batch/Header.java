@@ -1,0 +1,27 @@
+package org.bitsieve.input.batch;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A table's header.
+ *
+ * @param row its text as it was in the input, without its line end
+ * @param separator what separates its cells
+ */
+@SuppressWarnings("ArrayRecordComponent") // Compared by hasSameColumns alone.
+public record Header(byte[] row, List<String> names, String separator) {
+  /** Tells whether this table's rows can go under the other header. */
+  public boolean hasSameColumns(Header other) {
+    return separator.equals(other.separator)
+        && names.size() == other.names.size()
+        && IntStream.range(0, names.size())
+            .allMatch(i -> names.get(i).equalsIgnoreCase(other.names.get(i)));
+  }
+
+  @Override
+  public String toString() {
+    String text = String.join(separator.isEmpty() ? " " : separator, names);
+    return '"' + text.substring(0, Math.min(300, text.length())) + '"';
+  }
+}

@@ -1,0 +1,66 @@
+package org.bitsieve.input.lines;
+
+import java.io.IOException;
+import java.io.InputStream;
+import org.bitsieve.input.batch.Batch;
+import org.bitsieve.input.batch.Format;
+import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.stream.TextStream;
+import org.jspecify.annotations.Nullable;
+
+/** A format made of lines of text, which may be compressed and in any charset. */
+public abstract class TextFormat implements Format {
+  /** Finds the rows in the blocks of one source. */
+  public interface Parser {
+    /** Makes the block end between two rows. Blocks come here one at a time, in order. */
+    default void frame(Block block, BlockReader more) throws IOException {}
+
+    /** Adds the block's rows to it. Runs on several blocks at once. */
+    void parse(Block block) throws IOException;
+  }
+
+  protected final Options options;
+
+  protected TextFormat(Options options) {
+    this.options = options;
+  }
+
+  /** Decides how a source is read, from its first lines, which it may extend. */
+  protected abstract Parser begin(Block first, BlockReader more) throws IOException;
+
+  /** Tells whether a CR alone may end its lines. In a list, that could be part of a key. */
+  protected boolean allowsCrLineEnds() {
+    return true;
+  }
+
+  @Override
+  public final Reader open(String name, InputStream stored, Runnable awaitEarlierBatches)
+      throws IOException {
+    TextStream text = TextStream.open(stored, name, options.encoding(), options.terminator());
+    BlockReader lines = new BlockReader(text, options, allowsCrLineEnds(), awaitEarlierBatches);
+    return new Reader() {
+      private @Nullable Parser parser;
+
+      @Override
+      public @Nullable Batch next(@Nullable Batch spare) throws IOException {
+        Block block = spare instanceof Block used ? used : new Block(options);
+        if (!lines.fill(block)) {
+          return null;
+        }
+        if (parser == null) {
+          block.hasByteOrderMark = text.hasByteOrderMark();
+          parser = begin(block, lines);
+        }
+        parser.frame(block, lines);
+        block.parser = parser;
+        lines.carryOver(block);
+        return block;
+      }
+
+      @Override
+      public void close() throws IOException {
+        text.utf8().close();
+      }
+    };
+  }
+}

@@ -1,0 +1,101 @@
+package org.bitsieve.input.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import org.bitsieve.input.lines.Bytes;
+
+/** How a table separates its cells. Immutable. */
+final class Dialect {
+  static final Dialect TAB = new Dialect("\t", false);
+
+  /** The separators that a header or a first row may settle. */
+  static final List<Dialect> USUAL = List.of(TAB, new Dialect(";", false), new Dialect(",", false));
+
+  /** For a table of one column, whose cells may be quoted. No line holds a line feed. */
+  static final Dialect ONE_COLUMN = new Dialect("\n", false);
+
+  private static final Dialect WHITESPACE = new Dialect("", false);
+
+  /** The separator, which is empty for runs of blanks. */
+  final String text;
+
+  final byte[] separator;
+
+  /** Whether spaces around a separator are layout, as in {@code id, name}. */
+  final boolean padded;
+
+  private Dialect(String text, boolean padded) {
+    this.text = text;
+    this.separator = text.getBytes(UTF_8);
+    this.padded = padded;
+  }
+
+  /** Reads a {@code --delimiter} option. */
+  static Dialect parse(String option) {
+    if (option.equalsIgnoreCase("whitespace")) {
+      return WHITESPACE;
+    }
+    if (option.equalsIgnoreCase("tab") || option.equals("\\t")) {
+      return TAB;
+    }
+    if (option.codePointCount(0, option.length()) != 1 || "\"\r\n".contains(option)) {
+      throw new IllegalArgumentException(
+          "--delimiter takes tab, whitespace, or one character other than a quote or a line end");
+    }
+    return new Dialect(option, false);
+  }
+
+  boolean isWhitespace() {
+    return separator.length == 0;
+  }
+
+  boolean isOneColumn() {
+    return text.equals("\n");
+  }
+
+  /** Tells whether a quote that opens a cell must be a CSV quote, and cannot be mere text. */
+  boolean quotesStrictly() {
+    return text.equals(",") || text.equals(";") || isOneColumn();
+  }
+
+  /** Tells whether this separator is one of spreadsheets' exports, whose rows have one width. */
+  boolean isRectangular() {
+    return quotesStrictly() || text.equals("\t") || text.equals("|");
+  }
+
+  /** Returns this dialect, with padding if each separator in the row has a space beside it. */
+  Dialect fittedTo(byte[] data, int from, int to) {
+    if (!List.of(",", ";", "|").contains(text)) {
+      return this;
+    }
+    boolean spaced = false;
+    for (int i = find(data, from, to); i < to - 1; i = find(data, i + 1, to)) {
+      if (data[i + 1] != ' ' && (i == from || data[i - 1] != ' ')) {
+        return this;
+      }
+      spaced = true;
+    }
+    return new Dialect(text, spaced);
+  }
+
+  /** Returns where the next separator starts, or {@code to}. Not for whitespace. */
+  int find(byte[] data, int from, int to) {
+    int i = Bytes.indexOf(data, from, to, separator[0]);
+    while (i < to && !isAt(data, i)) {
+      i = Bytes.indexOf(data, i + 1, to, separator[0]);
+    }
+    return i;
+  }
+
+  boolean isAt(byte[] data, int offset) {
+    return data[offset] == separator[0]
+        && (separator.length == 1 || Bytes.startsWith(data, offset, data.length, separator));
+  }
+
+  /** Returns the separator as it is typed after {@code --delimiter}. */
+  @Override
+  public String toString() {
+    return isWhitespace() ? "whitespace" : text.equals("\t") ? "tab" : "'" + text + "'";
+  }
+}

@@ -1,0 +1,211 @@
+package org.bitsieve.input.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import org.bitsieve.input.batch.BadInput;
+import org.bitsieve.input.batch.Header;
+import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.lines.Block;
+import org.bitsieve.input.lines.BlockReader;
+import org.bitsieve.input.lines.PlainLines;
+import org.bitsieve.input.lines.TextFormat;
+import org.bitsieve.input.table.TableTop.Row;
+import org.jspecify.annotations.Nullable;
+
+/** Delimited text. Its layout is decided by the flags and by its header, or else its first row. */
+public final class TableFormat extends TextFormat {
+  private final List<Column> columns;
+  private final @Nullable Dialect dialect;
+  private final boolean hasHeader;
+  private final int headerLine;
+
+  /** A {@code headerLine} of 0 means that the header, if there is one, must be found. */
+  public TableFormat(
+      Options options,
+      List<String> columns,
+      @Nullable String delimiter,
+      boolean hasHeader,
+      int headerLine) {
+    super(options);
+    this.columns = columns.stream().map(Column::parse).toList();
+    this.dialect = delimiter == null ? null : Dialect.parse(delimiter);
+    this.hasHeader = hasHeader;
+    this.headerLine = headerLine;
+    if (columns.size() > 1 && this.columns.stream().anyMatch(Column::isRange)) {
+      throw new IllegalArgumentException(
+          "--column N- makes each cell a key, so give no other --column");
+    }
+  }
+
+  @Override
+  protected Parser begin(Block block, BlockReader more) throws IOException {
+    Dialect given = dialect;
+    int line = more.nextContent(block, 0);
+    String first =
+        line < 0
+            ? ""
+            : new String(block.data, line, Math.min(6, block.lineEnd(line) - line), UTF_8);
+    if (first.matches("sep=[^\"]")) {
+      // Excel's way to name the separator.
+      given = given == null ? Dialect.parse(first.substring(4)) : given;
+      block.start = block.lineFeed(line) + 1;
+    } else if (first.startsWith("{\"")) {
+      throw block.error(line, "this is JSON, not a table; give --json-field");
+    }
+    TableTop top = new TableTop(block, more, given == null ? Dialect.USUAL : List.of(given));
+    line = top.nextLine(block.start);
+    if (line < 0) {
+      return empty -> {};
+    }
+    HeaderSearch search = new HeaderSearch(top, columns, line, options.orList());
+    return headerLine > 0 ? underLine(search) : layOut(search);
+  }
+
+  private Parser underLine(HeaderSearch search) throws IOException {
+    TableTop top = search.top();
+    int line = search.firstLine();
+    for (long number = top.block().lineAt(line); line >= 0 && number != headerLine; ) {
+      line = number > headerLine ? -1 : top.lineAfter(line);
+      number = top.block().lineAt(Math.max(0, line));
+    }
+    if (line < 0) {
+      throw top.block()
+          .error(
+              search.firstLine(),
+              "the table starts here, but has no row on line %d; check --header-line",
+              headerLine);
+    }
+    Row row = hasNames() ? search.holdingNames(line) : null;
+    return under(top, row != null ? row : onlyReading(top, line));
+  }
+
+  private boolean isRange() {
+    return columns.get(0).isRange();
+  }
+
+  private boolean hasNames() {
+    return columns.stream().anyMatch(Column::isNamed);
+  }
+
+  private Parser layOut(HeaderSearch search) throws IOException {
+    TableTop top = search.top();
+    int first = search.firstLine();
+    String separator = dialect == null ? "" : dialect.isWhitespace() ? " " : dialect.text;
+    boolean mayBeList =
+        options.orList() && !PlainLines.looksStructured(top.block(), first, separator);
+    Parser list = mayBeList ? PlainLines.unlessStructured(options, separator) : null;
+    int needed = columns.stream().mapToInt(Column::index).max().orElseThrow() + 1;
+    if (hasNames()) {
+      Row match = search.byNames();
+      if (match != null && search.hasOnlyNotesAbove(match)) {
+        return underFound(search, match);
+      } else if (list != null) {
+        return list;
+      }
+      throw noSuchColumn(top, Math.max(first, search.byShape(false)), match);
+    }
+    if (hasHeader) {
+      int line = search.byShape(needed == 1 && !options.orList());
+      return line < 0 && list != null
+          ? list
+          : underFound(search, onlyReading(top, line < 0 ? first : line));
+    }
+    if (list != null) {
+      return list;
+    }
+    Row row = onlyReading(top, first);
+    // A number past the last column may be a name, such as a year.
+    int line = row.width() < needed ? search.byShape(false) : -1;
+    Row named = line < 0 ? null : search.holdingNames(line);
+    if (named != null && named.width() < needed) {
+      return underFound(search, named);
+    }
+    top.block().start = first;
+    // A separator that only the first row vouches for must suit the other rows too.
+    int width = top.dialects().size() == 1 ? 0 : row.width();
+    List<Integer> cells = columns.stream().map(Column::index).toList();
+    Predicate<String> anyCell = row.dialect().isOneColumn() ? cell -> true : null;
+    return new TableParser(options, row.dialect(), cells, isRange(), width, null, anyCell);
+  }
+
+  /** Returns a row as its one separator divides it. Commas are common in tab-separated text. */
+  private Row onlyReading(TableTop top, int line) throws IOException {
+    Block block = top.block();
+    boolean given = top.dialects().size() == 1;
+    List<Row> rows = given ? top.readings(line) : top.wideReadings(line);
+    if (rows.size() > 1 && rows.get(0).dialect() != Dialect.TAB) {
+      throw block.error(
+          line, "both ';' and ',' could separate %s; give --delimiter", block.quote(line));
+    }
+    Row row = !rows.isEmpty() ? rows.get(0) : given ? null : top.read(line, Dialect.ONE_COLUMN);
+    if (row == null) {
+      throw block.error(line, "a quoted cell is not closed, or the row is longer than 16 MiB");
+    }
+    return row;
+  }
+
+  private Parser underFound(HeaderSearch search, Row header) throws IOException {
+    Block block = search.top().block();
+    if (search.isWiderThanItsRows(header)) {
+      throw block.error(
+          header.from(),
+          "the header has %d cells, more than the rows below it, so its names may not line up with them; skip it with --comment and give the column's number, or give --header-line %d if they do",
+          header.usedWidth(),
+          block.lineAt(header.from()));
+    }
+    return under(search.top(), header);
+  }
+
+  private Parser under(TableTop top, Row row) throws IOException {
+    Block block = top.block();
+    block.isText(row.from(), row.to());
+    List<Integer> cells = new ArrayList<>();
+    for (Column column : columns) {
+      List<Integer> places = column.placesIn(row.cells());
+      if (places.size() > 1) {
+        throw block.error(
+            row.from(),
+            "columns %d and %d are both named \"%s\"; choose one with --header --column N",
+            places.get(0) + 1,
+            places.get(1) + 1,
+            column.text());
+      } else if (places.isEmpty() && (column.isNamed() || row.dialect().isRectangular())) {
+        throw noSuchColumn(top, row.from(), null);
+      }
+      cells.add(places.isEmpty() ? column.index() : places.get(0));
+    }
+    Header header =
+        new Header(
+            Arrays.copyOfRange(block.data, row.from(), row.to()), row.cells(), row.dialect().text);
+    // With a key in each cell, no row is printed, and so no header.
+    block.header = isRange() ? null : header;
+    block.start = row.next();
+    // Under a lone name a line is a key even with commas, unless it is the true header.
+    Predicate<String> showsMoreColumns =
+        cell -> !hasNames() || cell.replace("\"", "").strip().equalsIgnoreCase(row.cells().get(0));
+    int width = row.dialect().isRectangular() ? row.width() : 0;
+    boolean unsure = row.dialect().isOneColumn() && headerLine == 0;
+    return new TableParser(
+        options, row.dialect(), cells, isRange(), width, header, unsure ? showsMoreColumns : null);
+  }
+
+  /** {@code lower} is a row that has the names, but other rows above it. */
+  private BadInput noSuchColumn(TableTop top, int line, @Nullable Row lower) throws IOException {
+    Block block = top.block();
+    block.isText(line, block.lineEnd(line));
+    return block.error(
+        line,
+        "%s has no column %s; check --column and --delimiter"
+            + (options.second() ? " (--column 0 takes whole lines)" : "")
+            + (lower == null ? "" : ", or give --header-line %d if that line is the header"),
+        block.quote(line),
+        columns.stream().map(column -> '"' + column.text() + '"').collect(joining(" or no ")),
+        lower == null ? 0 : block.lineAt(lower.from()));
+  }
+}

@@ -1,0 +1,129 @@
+package org.bitsieve.input.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.bitsieve.input.batch.Header;
+import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.lines.Block;
+import org.bitsieve.input.lines.BlockReader;
+import org.bitsieve.input.lines.Bytes;
+import org.bitsieve.input.lines.TextFormat;
+import org.bitsieve.key.ByteSlices;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks that each row fits what the flags and the top of its table say, and takes its key.
+ *
+ * @param keyCells the key's columns, from 0
+ * @param isRange whether each cell from the key's on is a key, and its own row
+ * @param width the number of cells that a row may have at most, or 0 for any
+ * @param showsMoreColumns tells whether a cell, in a table that was taken to have one column, shows
+ *     that it has more; null if that is certain
+ */
+record TableParser(
+    Options options,
+    Dialect dialect,
+    List<Integer> keyCells,
+    boolean isRange,
+    int width,
+    @Nullable Header header,
+    @Nullable Predicate<String> showsMoreColumns)
+    implements TextFormat.Parser {
+  @Override
+  public void frame(Block block, BlockReader more) throws IOException {
+    new RowScanner(block, dialect).frame(more);
+  }
+
+  @Override
+  public void parse(Block block) throws IOException {
+    int last = isRange ? Integer.MAX_VALUE : Collections.max(keyCells);
+    Cells cells =
+        new Cells(block, block.start, block.end, dialect, Collections.min(keyCells), last);
+    RowScanner row = new RowScanner(block, dialect);
+    ByteSlices rows = new ByteSlices(block.data);
+    for (int line = block.start; line < block.end; line = row.next) {
+      row.scan(line, null);
+      String problem = row.problem();
+      if (problem != null) {
+        if (!options.skipsBadRows()) {
+          // The rows above it come first, and so do their errors.
+          addAll(block, rows, cells);
+        }
+        block.reject(row.from, problem);
+      } else if (block.hasContent(row.from, row.to) && !repeatsHeader(block, row, line)) {
+        rows.add(row.from, row.to - row.from);
+        cells.take(row);
+      }
+    }
+    block.lines = (int) block.lineAt(block.start) - 1 + row.lines;
+    addAll(block, rows, cells);
+  }
+
+  /** Tables that were joined by {@code cat} each keep theirs. A lone name may be a key, though. */
+  private boolean repeatsHeader(Block block, RowScanner row, int line) {
+    return header != null
+        && Arrays.equals(block.data, row.from, row.to, header.row(), 0, header.row().length)
+        && (header.names().size() > 1 || row.from > line);
+  }
+
+  private void addAll(Block block, ByteSlices rows, Cells cells) throws IOException {
+    int first = Collections.min(keyCells);
+    int[] fields = keyCells.stream().mapToInt(cell -> cell - first).toArray();
+    int needed = Collections.max(keyCells) + 1;
+    boolean ascii = Bytes.isAscii(block.data, block.start, block.end);
+    Iterator<Cells> parsed = cells.rows();
+    for (int i = 0; i < rows.size(); i++) {
+      Cells row = parsed.next();
+      int from = rows.offset(i);
+      int to = from + rows.length(i);
+      if (row.usedWidth == 0 || !(ascii || block.isText(from, to))) {
+        continue;
+      }
+      requireOneColumn(block, from, to);
+      if (row.width < needed) {
+        block.reject(
+            from, "%s has no column %d; check --column and --delimiter", block.quote(from), needed);
+      } else if (width > 1 && ((row.usedWidth > width && !isRange) || row.width == 1)) {
+        // A separator too many shifts the cells, and a row with none is a footer or another
+        // table's.
+        block.reject(
+            from,
+            "%s has %d cells where the %s has %d; put quotes around cells that hold %s, or give "
+                + (header == null ? "--delimiter" : "--header-line"),
+            block.quote(from),
+            row.usedWidth,
+            header == null ? "first row" : "header",
+            width,
+            dialect);
+      } else if (isRange) {
+        block.addEachAsItsOwnRow(from, row.slices());
+      } else {
+        block.add(from, to, row.slices(), fields);
+      }
+    }
+  }
+
+  /** Refuses a row which shows that what was taken for a table of one column has more. */
+  private void requireOneColumn(Block block, int from, int to) throws IOException {
+    if (showsMoreColumns != null && block.data[from] != '"') {
+      String[] cells =
+          new String(block.data, from, to - from, UTF_8)
+              .replace('\t', ',')
+              .replace(';', ',')
+              .split(",", -1);
+      if (cells.length > 1 && Stream.of(cells).anyMatch(showsMoreColumns)) {
+        throw block.error(
+            from,
+            "%s holds a separator but the first row does not; give --delimiter, or --header-line, or leave out --column to take whole lines",
+            block.quote(from));
+      }
+    }
+  }
+}
