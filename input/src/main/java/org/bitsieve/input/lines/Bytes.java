@@ -62,18 +62,6 @@ public final class Bytes {
     return count;
   }
 
-  public static boolean isAscii(byte[] data, int from, int to) {
-    long seen = 0;
-    int i = from;
-    for (; i <= to - Long.BYTES; i += Long.BYTES) {
-      seen |= word(data, i);
-    }
-    for (; i < to; i++) {
-      seen |= data[i];
-    }
-    return (seen & HIGH_BITS) == 0;
-  }
-
   public static boolean startsWith(byte[] data, int from, int to, byte[] prefix) {
     return to - from >= prefix.length
         && Arrays.equals(data, from, from + prefix.length, prefix, 0, prefix.length);

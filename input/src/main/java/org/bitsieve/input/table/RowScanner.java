@@ -39,19 +39,29 @@ final class RowScanner {
 
   /** Makes the block end between two rows. Only its first row may wait for more input. */
   void frame(BlockReader more) throws IOException {
-    for (int line = block.start; line < block.end && !dialect.isWhitespace(); line = next) {
-      int row = Bytes.indexOf(block.data, line, block.end, (byte) '"');
-      if (row == block.end) {
-        return;
-      }
-      while (row > line && block.data[row - 1] != '\n') {
-        row--;
-      }
+    if (dialect.isWhitespace() || endsOutsideQuotes()) {
+      return;
+    }
+    for (int row = block.start; row < block.end; row = next) {
       scan(row, row == block.start ? more : null);
       if (ranOut && row > block.start) {
         block.end = row;
       }
     }
+  }
+
+  /** An odd run of quotes after a letter or digit either closes a cell or is text. */
+  private boolean endsOutsideQuotes() {
+    int end = quote(block.start, block.end) < block.end ? block.end : block.start;
+    while (end > block.start && block.data[end - 1] != '"') {
+      end--;
+    }
+    int run = Bytes.stripEnd(block.data, block.start, end, '"');
+    return end == block.start
+        || ((end - run) % 2 == 1
+            && run > block.start
+            && Character.isLetterOrDigit(block.data[run - 1])
+            && !dialect.isAt(block.data, run - 1));
   }
 
   /** Scans the row that starts on a line. With a reader, it extends the block to close a quote. */

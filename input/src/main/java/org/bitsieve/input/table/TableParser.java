@@ -13,7 +13,6 @@ import org.bitsieve.input.batch.Header;
 import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.lines.Block;
 import org.bitsieve.input.lines.BlockReader;
-import org.bitsieve.input.lines.Bytes;
 import org.bitsieve.input.lines.TextFormat;
 import org.bitsieve.key.ByteSlices;
 import org.jspecify.annotations.Nullable;
@@ -77,13 +76,12 @@ record TableParser(
     int first = Collections.min(keyCells);
     int[] fields = keyCells.stream().mapToInt(cell -> cell - first).toArray();
     int needed = Collections.max(keyCells) + 1;
-    boolean ascii = Bytes.isAscii(block.data, block.start, block.end);
     Iterator<Cells> parsed = cells.rows();
     for (int i = 0; i < rows.size(); i++) {
       Cells row = parsed.next();
       int from = rows.offset(i);
       int to = from + rows.length(i);
-      if (row.usedWidth == 0 || !(ascii || block.isText(from, to))) {
+      if (row.usedWidth == 0 || !block.isText(from, to)) {
         continue;
       }
       requireOneColumn(block, from, to);
