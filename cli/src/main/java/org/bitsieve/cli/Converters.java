@@ -135,6 +135,13 @@ final class Converters {
     }
   }
 
+  static final class Threads implements ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String text) {
+      return Integer.valueOf(match("[1-9]\\d{0,5}", text, "a number of cores, at least 1").group());
+    }
+  }
+
   static final class Encoding implements ITypeConverter<Charset> {
     @Override
     public Charset convert(String text) {

@@ -46,7 +46,7 @@ final class InputOptions {
       names = "--encoding",
       paramLabel = "NAME",
       converter = Converters.Encoding.class,
-      description = "The input's charset, when it is not UTF-8.")
+      description = "The charset of every input, when it is not UTF-8.")
   @Nullable Charset encoding;
 
   @Option(names = "--raw", description = "Take the bytes as they are, UTF-8 or not.")
@@ -65,11 +65,9 @@ final class InputOptions {
   @Option(
       names = "--threads",
       paramLabel = "N",
+      converter = Converters.Threads.class,
       description = "Use at most this many cores (default: all).")
   void setThreads(int threads) {
-    if (threads < 1) {
-      throw new IllegalArgumentException("--threads must be at least 1");
-    }
     System.setProperty(Parallel.THREADS, Integer.toString(threads));
   }
 

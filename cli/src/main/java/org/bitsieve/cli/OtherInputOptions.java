@@ -1,5 +1,6 @@
 package org.bitsieve.cli;
 
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import org.bitsieve.input.InputFormat;
@@ -31,11 +32,18 @@ final class OtherInputOptions {
   @Option(
       names = "--other-header-line",
       paramLabel = "N",
-      description = "The line of their header.")
-  int headerLine;
+      description = "The line of their header, or 0 if they have none.")
+  @Nullable Integer headerLine;
+
+  @Option(
+      names = "--other-encoding",
+      paramLabel = "NAME",
+      converter = Converters.Encoding.class,
+      description = "Their charset (default: as A).")
+  @Nullable Charset encoding;
 
   boolean areGiven() {
-    return !columns.isEmpty() || !jsonFields.isEmpty() || delimiter != null || headerLine != 0;
+    return !columns.isEmpty() || !jsonFields.isEmpty() || delimiter != null || headerLine != null;
   }
 
   /**
@@ -56,20 +64,30 @@ final class OtherInputOptions {
     List<String> table = parts > 0 ? columns : first.columns;
     // Column 0 is the whole line, as in awk.
     boolean wholeLines = columns.equals(List.of("0"));
-    if ((table.isEmpty() || wholeLines) && (delimiter != null || headerLine != 0)) {
+    if ((table.isEmpty() || wholeLines) && (delimiter != null || headerLine != null)) {
       throw new IllegalArgumentException(
           "--other-delimiter and --other-header-line need --other-column");
     }
     // A plain line is never a compound key.
     InputFormat.Builder format =
-        first.list(keyOptions).second(!areGiven() && first.keyParts() == 1);
+        first
+            .list(keyOptions)
+            .encoding(encoding != null ? encoding : first.encoding)
+            .second(!areGiven() && first.keyParts() == 1);
     if (table.isEmpty() || wholeLines) {
       return format.jsonFields(parts > 0 ? jsonFields : first.jsonFields).build();
     }
+    boolean byNumber =
+        !columns.isEmpty() && columns.stream().allMatch(c -> c.matches("[1-9]\\d*-?"));
+    if (byNumber && first.header && !first.columns.isEmpty() && headerLine == null) {
+      throw new IllegalArgumentException(
+          "--header may or may not be meant for the inputs after A; give --other-header-line 1 if they have a header, or 0 if not");
+    }
     return format
         .columns(table)
-        .header(first.header)
-        .headerLine(headerLine == 0 && first.columns.isEmpty() ? first.headerLine : headerLine)
+        .header(first.header && headerLine == null)
+        .headerLine(
+            headerLine != null ? headerLine : first.columns.isEmpty() ? first.headerLine : 0)
         .delimiter(delimiter != null ? delimiter : first.delimiter)
         .build();
   }

@@ -117,7 +117,7 @@ class ExactCommandsTest extends CommandTest {
     run("union", a, b, "-o", a).ok();
     assertThat(a).hasContent("d\nb\na\nc\ne\n");
     run("intersect", a, Files.writeString(dir.resolve("latin"), "é", ISO_8859_1))
-        .failsWith("--encoding");
+        .failsWith("--other-encoding");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package org.bitsieve.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -271,5 +273,51 @@ class UsersFilesTest extends CommandTest {
             "count",
             "keys.zst")
         .failsWith("TMPDIR");
+  }
+
+  @Test
+  void aHeaderFlagNeverCostsASecondInputItsFirstKey() throws IOException {
+    Object[] subtract = {
+      "subtract",
+      file("a", "id,email\n1,ada\n2,ben\n"),
+      file("b", "ben\ncat\n"),
+      "--column",
+      2,
+      "--header",
+      "--other-column",
+      1,
+      "--other-header-line",
+      0
+    };
+
+    assertThat(run(subtract).ok()).isEqualTo("id,email\n1,ada\n");
+    run(Arrays.copyOf(subtract, 8)).failsWith("--other-header-line");
+  }
+
+  @Test
+  void aBlankCellPastTheHeaderIsPaddingOnlyIfEveryRowHasIt() {
+    pipe("name,email,phone\nDoe, J,ben,\nA,cat,1\n", "count", "--column", "email")
+        .failsWith("line 2", "4 cells");
+    assertThat(pipe("name,email\nJ,ben,\nA,cat,\n", "count", "--column", "email").ok())
+        .isEqualTo("2\n");
+  }
+
+  @Test
+  void aLaterHeaderIsNeverARow() {
+    String table = "id,email\n1,ada\n";
+
+    assertThat(pipe(table + "\"ID\",\"Email\"\n2,email\n", "dedupe", "--column", "email").ok())
+        .isEqualTo(table + "2,email\n");
+    pipe(table + "email,id\ncat,3\n", "count", "--column", "email")
+        .failsWith("line 3", "another order");
+  }
+
+  @Test
+  void aSecondInputMayHaveItsOwnCharset() throws IOException {
+    Path latin = Files.writeString(dir.resolve("latin"), "café\n", ISO_8859_1);
+
+    assertThat(pipe("café\nben\n", "subtract", "-", latin, "--other-encoding", "windows-1252").ok())
+        .isEqualTo("ben\n");
+    run("count", latin, "--threads", 0).failsWith("at least 1");
   }
 }

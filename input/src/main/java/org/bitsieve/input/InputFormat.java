@@ -96,10 +96,7 @@ public final class InputFormat {
       return this;
     }
 
-    /**
-     * Takes bytes that are not UTF-8 as they are. Compression, a byte-order mark and {@link
-     * #encoding} still apply.
-     */
+    /** Takes bytes that are not UTF-8 as they are. A mark or {@link #encoding} still applies. */
     public Builder raw(boolean raw) {
       this.raw = raw;
       return this;
@@ -129,9 +126,7 @@ public final class InputFormat {
       return this;
     }
 
-    /**
-     * Counts and leaves out a row that is malformed or lacks the key, where it would be an error.
-     */
+    /** Counts and leaves out a row that is malformed or lacks the key, instead of failing. */
     public Builder skipBad(boolean skipBad) {
       this.skipBad = skipBad;
       return this;
@@ -157,29 +152,20 @@ public final class InputFormat {
      */
     public InputFormat build() {
       boolean table = !columns.isEmpty();
-      refuse(
-          table && !jsonFields.isEmpty(), "--column and --json-field do not go together; give one");
+      boolean json = !jsonFields.isEmpty();
+      refuse(table && json, "--column and --json-field do not go together; give one");
       refuse(headerLine < 0, "--header-line counts from 1");
       refuse(
-          nulSeparated && (table || !jsonFields.isEmpty()),
-          "-z goes with plain keys, not with --column or --json-field");
+          nulSeparated && (table || json), "-z goes with plain keys, not --column or --json-field");
+      String needsColumn = " needs --column; add --column 1 for the first column";
+      refuse((header || headerLine > 0) && !table, "--header" + needsColumn);
+      refuse(delimiter != null && !table, "--delimiter" + needsColumn);
+      refuse(comment != null && comment.isBlank(), "--comment needs its text, such as '#'");
       refuse(
-          (header || headerLine > 0) && !table,
-          "--header needs --column; add --column 1 for the first column");
+          comment != null && comment.equals(delimiter), "--comment and --delimiter are the same");
       refuse(
-          delimiter != null && !table,
-          "--delimiter needs --column; add --column 1 for the first column");
-      refuse(
-          comment != null && comment.isBlank(),
-          "--comment needs the text that starts a comment, such as '#'");
-      refuse(
-          comment != null && comment.equals(delimiter),
-          "--comment and --delimiter are the same; change one");
-      for (String pointer : jsonFields) {
-        refuse(
-            !pointer.startsWith("/"),
-            "--json-field takes a JSON Pointer, which starts with a slash, such as /user/id");
-      }
+          !jsonFields.stream().allMatch(pointer -> pointer.startsWith("/")),
+          "--json-field takes a JSON Pointer, which starts with a slash, such as /user/id");
       Options options =
           new Options(
               encoding,
@@ -195,9 +181,7 @@ public final class InputFormat {
       return new InputFormat(
           table
               ? new TableFormat(options, columns, delimiter, header, headerLine)
-              : jsonFields.isEmpty()
-                  ? new PlainLines(options)
-                  : new JsonLines(options, jsonFields));
+              : json ? new JsonLines(options, jsonFields) : new PlainLines(options));
     }
 
     private static void refuse(boolean wrong, String message) {

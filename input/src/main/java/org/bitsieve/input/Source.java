@@ -6,7 +6,6 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
@@ -57,13 +56,12 @@ public final class Source {
     if (path == null) {
       return;
     }
-    boolean directory;
     try {
-      directory = Files.readAttributes(path, BasicFileAttributes.class).isDirectory();
+      path.getFileSystem().provider().checkAccess(path);
     } catch (IOException e) {
       throw unreadable(e);
     }
-    if (directory) {
+    if (Files.isDirectory(path)) {
       throw new InputException(name, "is a directory; name the files in it");
     }
   }
@@ -79,14 +77,12 @@ public final class Source {
   }
 
   private InputException unreadable(IOException cause) {
-    String problem;
-    if (cause instanceof NoSuchFileException) {
-      problem = "no such file; check the path";
-    } else if (cause instanceof AccessDeniedException) {
-      problem = "permission denied; check who may read the file";
-    } else {
-      problem = "cannot be read: " + cause.getMessage();
-    }
+    String problem =
+        cause instanceof NoSuchFileException
+            ? "no such file; check the path"
+            : cause instanceof AccessDeniedException
+                ? "permission denied; check who may read the file"
+                : "cannot be read: " + cause.getMessage();
     return new InputException(name, problem).causedBy(cause);
   }
 

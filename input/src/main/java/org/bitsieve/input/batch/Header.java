@@ -2,6 +2,7 @@ package org.bitsieve.input.batch;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import org.bitsieve.key.ByteSlices;
 
 /**
  * A table's header.
@@ -23,5 +24,15 @@ public record Header(byte[] row, List<String> names, String separator) {
   public String toString() {
     String text = String.join(separator.isEmpty() ? " " : separator, names);
     return '"' + text.substring(0, Math.min(300, text.length())) + '"';
+  }
+
+  /** Tells cheaply whether the first of some cells has the length and first letter of a name. */
+  public boolean mayName(ByteSlices cells) {
+    boolean found = false;
+    for (int i = 0, length = cells.length(0); i < names.size() && length > 0; i++) {
+      int first = cells.data()[cells.offset(0)] | ' ';
+      found |= names.get(i).length() == length && (names.get(i).charAt(0) | ' ') == first;
+    }
+    return found;
   }
 }

@@ -216,18 +216,15 @@ public final class Block extends Batch {
   /** Returns an error about the line that holds an offset. A later input's names its own flags. */
   @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency.
   public BadInput error(int offset, String problem, Object... values) {
-    String flags =
-        options.second()
-            ? problem.replaceAll("--(column|delimiter|header-line|json-field)", "--other-$1")
-            : problem;
-    return new BadInput(lineAt(offset), String.format(Locale.ROOT, flags, values), null);
+    String ownFlags = "--(column|delimiter|encoding|header-line|json-field)";
+    String text = options.second() ? problem.replaceAll(ownFlags, "--other-$1") : problem;
+    return new BadInput(lineAt(offset), String.format(Locale.ROOT, text, values), null);
   }
 
   /** Returns the start of a line, in quotes, for a message. */
   public String quote(int from) {
     int length = lineEnd(from) - from;
-    return '"'
-        + new String(data, from, Math.min(length, 300), UTF_8)
-        + (length > 300 ? "...\"" : "\"");
+    String start = new String(data, from, Math.min(length, 300), UTF_8);
+    return '"' + start + (length > 300 ? "...\"" : "\"");
   }
 }

@@ -3,6 +3,7 @@ package org.bitsieve.input.table;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.bitsieve.input.table.TableTop.Row;
 import org.jspecify.annotations.Nullable;
@@ -93,14 +94,14 @@ record HeaderSearch(TableTop top, List<Column> columns, int firstLine, boolean m
     return top.readings(line).stream().mapToInt(Row::usedWidth).max().orElse(0);
   }
 
-  /** Tells whether the rows below are all narrower, so that the names may not line up with them. */
-  boolean isWiderThanItsRows(Row header) throws IOException {
+  /** Tells whether there are rows below, and the first hundred all have such a width. */
+  boolean allRowsBelow(Row header, IntPredicate width) throws IOException {
     int line = top.nextLine(header.next());
     boolean anyRow = line >= 0;
     for (int seen = 0; line >= 0 && seen < MAX_LINES; seen++) {
       Row row = top.read(line, header.dialect());
       // A malformed row is left for the parser to report.
-      if (row == null || row.width() >= header.usedWidth()) {
+      if (row == null || !width.test(row.width())) {
         return false;
       }
       line = top.nextLine(row.next());

@@ -82,7 +82,7 @@ public final class TableFormat extends TextFormat {
               headerLine);
     }
     Row row = hasNames() ? search.holdingNames(line) : null;
-    return under(top, row != null ? row : onlyReading(top, line));
+    return under(top, row != null ? row : onlyReading(top, line), true);
   }
 
   private boolean isRange() {
@@ -131,7 +131,7 @@ public final class TableFormat extends TextFormat {
     int width = top.dialects().size() == 1 ? 0 : row.width();
     List<Integer> cells = columns.stream().map(Column::index).toList();
     Predicate<String> anyCell = row.dialect().isOneColumn() ? cell -> true : null;
-    return new TableParser(options, row.dialect(), cells, isRange(), width, null, anyCell);
+    return new TableParser(options, row.dialect(), cells, isRange(), width, false, null, anyCell);
   }
 
   /** Returns a row as its one separator divides it. Commas are common in tab-separated text. */
@@ -152,17 +152,17 @@ public final class TableFormat extends TextFormat {
 
   private Parser underFound(HeaderSearch search, Row header) throws IOException {
     Block block = search.top().block();
-    if (search.isWiderThanItsRows(header)) {
+    if (search.allRowsBelow(header, width -> width < header.usedWidth())) {
       throw block.error(
           header.from(),
           "the header has %d cells, more than the rows below it, so its names may not line up with them; skip it with --comment and give the column's number, or give --header-line %d if they do",
           header.usedWidth(),
           block.lineAt(header.from()));
     }
-    return under(search.top(), header);
+    return under(search.top(), header, search.allRowsBelow(header, n -> n > header.width()));
   }
 
-  private Parser under(TableTop top, Row row) throws IOException {
+  private Parser under(TableTop top, Row row, boolean padded) throws IOException {
     Block block = top.block();
     block.isText(row.from(), row.to());
     List<Integer> cells = new ArrayList<>();
@@ -191,8 +191,8 @@ public final class TableFormat extends TextFormat {
         cell -> !hasNames() || cell.replace("\"", "").strip().equalsIgnoreCase(row.cells().get(0));
     int width = row.dialect().isRectangular() ? row.width() : 0;
     boolean unsure = row.dialect().isOneColumn() && headerLine == 0;
-    return new TableParser(
-        options, row.dialect(), cells, isRange(), width, header, unsure ? showsMoreColumns : null);
+    Predicate<String> check = unsure ? showsMoreColumns : null;
+    return new TableParser(options, row.dialect(), cells, isRange(), width, padded, header, check);
   }
 
   /** {@code lower} is a row that has the names, but other rows above it. */
@@ -202,10 +202,11 @@ public final class TableFormat extends TextFormat {
     return block.error(
         line,
         "%s has no column %s; check --column and --delimiter"
-            + (options.second() ? " (--column 0 takes whole lines)" : "")
-            + (lower == null ? "" : ", or give --header-line %d if that line is the header"),
+            + (options.second() ? " (--column 1 is the first, and 0 the whole line)" : "")
+            + (lower == null ? "" : ", or give --header-line %d if %s is the header"),
         block.quote(line),
         columns.stream().map(column -> '"' + column.text() + '"').collect(joining(" or no ")),
-        lower == null ? 0 : block.lineAt(lower.from()));
+        lower == null ? 0 : block.lineAt(lower.from()),
+        lower == null ? "" : block.quote(lower.from()));
   }
 }

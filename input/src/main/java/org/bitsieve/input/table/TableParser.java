@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.bitsieve.input.batch.Header;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param keyCells the key's columns, from 0
  * @param isRange whether each cell from the key's on is a key, and its own row
  * @param width the number of cells that a row may have at most, or 0 for any
+ * @param padded whether rows may have blank cells past that width
  * @param showsMoreColumns tells whether a cell, in a table that was taken to have one column, shows
  *     that it has more; null if that is certain
  */
@@ -32,6 +34,7 @@ record TableParser(
     List<Integer> keyCells,
     boolean isRange,
     int width,
+    boolean padded,
     @Nullable Header header,
     @Nullable Predicate<String> showsMoreColumns)
     implements TextFormat.Parser {
@@ -72,6 +75,23 @@ record TableParser(
         && (header.names().size() > 1 || row.from > line);
   }
 
+  /** Finds a repeat of the header in another letter case, quoting or order. */
+  private boolean isAnotherHeader(Block block, int from, ByteSlices key) throws IOException {
+    if (header == null || width < 2 || !header.mayName(key)) {
+      return false;
+    }
+    String line = new String(block.data, from, block.lineEnd(from) - from, UTF_8);
+    List<String> found = folded(List.of(line.replace("\"", "").split("[" + dialect.text + "]")));
+    if (!found.equals(folded(header.names())) && found.containsAll(folded(header.names()))) {
+      throw block.error(from, "this is the header in another order; split the file there");
+    }
+    return found.equals(folded(header.names()));
+  }
+
+  private static List<String> folded(List<String> names) {
+    return names.stream().map(name -> name.strip().toLowerCase(Locale.ROOT)).toList();
+  }
+
   private void addAll(Block block, ByteSlices rows, Cells cells) throws IOException {
     int first = Collections.min(keyCells);
     int[] fields = keyCells.stream().mapToInt(cell -> cell - first).toArray();
@@ -85,24 +105,24 @@ record TableParser(
         continue;
       }
       requireOneColumn(block, from, to);
+      int found = padded ? row.usedWidth : row.width;
       if (row.width < needed) {
         block.reject(
             from, "%s has no column %d; check --column and --delimiter", block.quote(from), needed);
-      } else if (width > 1 && ((row.usedWidth > width && !isRange) || row.width == 1)) {
-        // A separator too many shifts the cells, and a row with none is a footer or another
-        // table's.
+      } else if (width > 1 && ((found > width && !isRange) || row.width == 1)) {
+        // One separator too many shifts the cells. A row with none is a footer or another table's.
         block.reject(
             from,
-            "%s has %d cells where the %s has %d; put quotes around cells that hold %s, or give "
+            "%s has %d cells where the %s has %d; put quotes around cells that hold %s, or check "
                 + (header == null ? "--delimiter" : "--header-line"),
             block.quote(from),
-            row.usedWidth,
+            found,
             header == null ? "first row" : "header",
             width,
             dialect);
       } else if (isRange) {
         block.addEachAsItsOwnRow(from, row.slices());
-      } else {
+      } else if (!isAnotherHeader(block, from, row.slices())) {
         block.add(from, to, row.slices(), fields);
       }
     }
