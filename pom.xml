@@ -45,6 +45,8 @@
     <!-- Error Prone does not know @hidden; Javadoc checks the tags instead. -->
     <errorprone>-Xplugin:ErrorProne -Xep:InvalidBlockTag:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
     <vector.lint>-implicit:none</vector.lint>
+    <module.name/>
+    <javadoc.legacy>true</javadoc.legacy>
     <maven.install.skip>false</maven.install.skip>
     <spark.version>4.1.4</spark.version>
     <jmh.version>1.37</jmh.version>
@@ -119,6 +121,14 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <!-- Names a library whose dependencies rule out a module-info. -->
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -192,8 +202,8 @@
               <quiet>true</quiet>
               <show>public</show>
               <detectOfflineLinks>false</detectOfflineLinks>
-              <legacyMode>true</legacyMode>
-              <excludePackageNames>*.internal:*.kernel:*.spill</excludePackageNames>
+              <legacyMode>${javadoc.legacy}</legacyMode>
+              <excludePackageNames>*.server.command:*.server.journal:*.server.keyspace:*.server.resp:*.server.session</excludePackageNames>
             </configuration>
           </execution>
         </executions>
@@ -242,7 +252,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <compilerArgs combine.children="append">
-                <arg>-Xlint:all,-processing,-serial,-exports,-module,-path,-classfile,-try,-options</arg>
+                <arg>-Xlint:all,-processing,-serial,-module,-path,-classfile,-try,-options</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

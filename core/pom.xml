@@ -10,6 +10,11 @@
   <artifactId>bitsieve-core</artifactId>
   <description>The Bitsieve library.</description>
 
+  <properties>
+    <module.name>org.bitsieve</module.name>
+    <javadoc.legacy>false</javadoc.legacy>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.dynatrace.hash4j</groupId>
@@ -66,17 +71,6 @@
                 <arg>--add-reads=org.bitsieve=jdk.incubator.vector</arg>
                 <arg>${vector.lint}</arg>
               </compilerArgs>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-        <executions>
-          <execution>
-            <configuration>
-              <!-- Only this library is a named module. -->
-              <legacyMode>false</legacyMode>
             </configuration>
           </execution>
         </executions>

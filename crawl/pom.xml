@@ -10,6 +10,10 @@
   <artifactId>bitsieve-crawl</artifactId>
   <description>A crawler's seen-set and queue, on RocksDB.</description>
 
+  <properties>
+    <module.name>org.bitsieve.crawl</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.bitsieve</groupId>

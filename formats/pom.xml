@@ -10,6 +10,10 @@
   <artifactId>bitsieve-formats</artifactId>
   <description>The filters of Guava, Spark, RedisBloom and Bitcoin.</description>
 
+  <properties>
+    <module.name>org.bitsieve.formats</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.bitsieve</groupId>

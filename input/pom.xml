@@ -10,6 +10,11 @@
   <artifactId>bitsieve-input</artifactId>
   <description>Keys out of users' files.</description>
 
+  <properties>
+    <module.name>org.bitsieve.input</module.name>
+    <javadoc.legacy>false</javadoc.legacy>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.bitsieve</groupId>

@@ -10,6 +10,10 @@
   <artifactId>bitsieve-micrometer</artifactId>
   <description>Micrometer meters for filters and guards.</description>
 
+  <properties>
+    <module.name>org.bitsieve.micrometer</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.bitsieve</groupId>

@@ -10,6 +10,10 @@
   <artifactId>bitsieve-redis</artifactId>
   <description>A Bloom filter shared through Redis, Sentinel or Redis Cluster.</description>
 
+  <properties>
+    <module.name>org.bitsieve.redis</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.bitsieve</groupId>
@@ -33,6 +37,10 @@
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- These suites mostly wait for timers and servers. -->
+          <forkCount>2</forkCount>
+        </configuration>
         <executions>
           <execution>
             <!-- The oldest Lettuce that the manual names, which Spring Boot 3.4 brings. -->
@@ -54,16 +62,6 @@
             </configuration>
           </execution>
         </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <archive>
-            <manifestEntries>
-              <Automatic-Module-Name>org.bitsieve.redis</Automatic-Module-Name>
-            </manifestEntries>
-          </archive>
-        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -10,6 +10,10 @@
   <artifactId>bitsieve-server</artifactId>
   <description>BF.* and CF.* over the Redis protocol.</description>
 
+  <properties>
+    <module.name>org.bitsieve.server</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.bitsieve</groupId>

@@ -10,6 +10,10 @@
   <artifactId>bitsieve-spark</artifactId>
   <description>Builds and queries filters on Spark 4.</description>
 
+  <properties>
+    <module.name>org.bitsieve.spark</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.bitsieve</groupId>

@@ -1,5 +1,5 @@
 /** Bitsieve's filters and their files. Start at {@link org.bitsieve.Bitsieve}. */
-@SuppressWarnings("module") // The Redis module is built after this one.
+@SuppressWarnings("module") // The other modules are built after this one.
 module org.bitsieve {
   requires com.dynatrace.hash4j;
   requires roaringbitmap;
@@ -17,10 +17,10 @@ module org.bitsieve {
   exports org.bitsieve.guard;
   exports org.bitsieve.key;
   exports org.bitsieve.store;
-  exports org.bitsieve.bloom.internal to
-      org.bitsieve.redis;
-  exports org.bitsieve.filter.internal to
-      org.bitsieve.redis;
-  exports org.bitsieve.store.internal to
-      org.bitsieve.redis;
+  exports org.bitsieve.spi to
+      org.bitsieve.formats,
+      org.bitsieve.input,
+      org.bitsieve.redis,
+      org.bitsieve.server,
+      org.bitsieve.spark;
 }

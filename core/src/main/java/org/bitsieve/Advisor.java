@@ -1,7 +1,5 @@
 package org.bitsieve;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,12 +13,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
-import org.bitsieve.filter.FilterBuilder;
+import java.util.stream.Stream;
 import org.bitsieve.filter.FilterFullException;
+import org.bitsieve.filter.FilterKind.Option;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.filter.Plan;
+import org.bitsieve.internal.kind.Definition.Trait;
+import org.bitsieve.internal.kind.Settings;
+import org.jspecify.annotations.Nullable;
 
-/** Compares the kinds for a job, and recommends one. */
+/** Compares the kinds for a job, and recommends one. Immutable. */
 public final class Advisor {
   /** Blocked Bloom filters and bitmaps are the fastest, so another must be this much smaller. */
   private static final double WORTH_SWITCHING = 0.8;
@@ -42,30 +44,58 @@ public final class Advisor {
   /** The false-positive rate once a number of keys has been added. */
   public record Point(long keys, double rate) {}
 
-  private Advisor() {}
+  private final long keys;
+  private final Set<Need> needs;
+  private final Settings.@Nullable Range range;
+
+  private Advisor(long keys, Set<Need> needs, Settings.@Nullable Range range) {
+    this.keys = keys;
+    this.needs = needs;
+    this.range = range;
+  }
+
+  /** Returns an advisor for a job with so many distinct keys, and these needs. */
+  public static Advisor of(long keys, Set<Need> needs) {
+    return new Advisor(keys, Set.copyOf(needs), null);
+  }
+
+  /** Says that the keys are integers in a range, so that a bitmap is compared too. */
+  public Advisor withRange(long min, long max) {
+    return new Advisor(keys, needs, new Settings.Range(min, max));
+  }
 
   /**
-   * Plans every kind for the spec's keys and rate; the spec's own kind is of no account. A bitmap
-   * is included if the spec has a range, and a kind that cannot reach the rate is left out.
+   * Plans every kind that can reach a rate.
    *
-   * @throws IllegalArgumentException if no filter with false positives can meet the request
+   * @throws IllegalArgumentException if no filter with false positives can
    */
-  public static List<Plan> plans(FilterSpec spec) {
-    spec.withKind(Kind.CLASSIC).plan();
-    return kinds(spec).stream().flatMap(kind -> tryPlan(spec.withKind(kind)).stream()).toList();
+  public List<Plan> plans(double fpp) {
+    // The classic Bloom filter reaches the most rates, so its refusal says why none can.
+    spec(Kind.CLASSIC, keys).withFpp(fpp).plan();
+    return specs().flatMap(spec -> tryPlan(spec.withFpp(fpp)).stream()).toList();
   }
 
   /** Plans every kind at the lowest rate whose file fits in {@code bytes}, if there is one. */
-  public static List<Plan> plansWithin(FilterSpec spec, long bytes) {
-    return kinds(spec).stream()
-        .flatMap(kind -> bestWithin(spec.withKind(kind), bytes).stream())
-        .toList();
+  public List<Plan> plansWithin(long bytes) {
+    return specs().flatMap(spec -> bestWithin(spec, bytes).stream()).toList();
   }
 
-  private static List<Kind> kinds(FilterSpec spec) {
-    return EnumSet.allOf(Kind.class).stream()
-        .filter(kind -> kind != Kind.BITMAP || spec.hasRange())
-        .toList();
+  private Stream<FilterSpec> specs() {
+    return Stream.of(Kind.values())
+        .filter(kind -> range != null || !kind.has(Option.RANGE))
+        .map(kind -> spec(kind, keys));
+  }
+
+  private FilterSpec spec(Kind kind, long capacity) {
+    FilterSpec spec = FilterSpec.of(kind).withKeys(capacity);
+    if (range != null && kind.has(Option.RANGE)) {
+      spec = spec.withRange(range.min(), range.max());
+    }
+    if (kind.has(Option.TTL)) {
+      // Time stands still, so that a curve shows the rate before any key has expired.
+      spec = spec.withTtl(Duration.ofHours(1)).withClock(InstantSource.fixed(Instant.EPOCH));
+    }
+    return needs.contains(Need.GROWTH) && kind.has(Option.GROWTH) ? spec.withGrowth() : spec;
   }
 
   private static Optional<Plan> tryPlan(FilterSpec spec) {
@@ -96,13 +126,13 @@ public final class Advisor {
   }
 
   /** Chooses among plans of one rate, or of one memory limit. */
-  public static Advice recommend(List<Plan> plans, Set<Need> needs) {
+  public Advice recommend(List<Plan> plans) {
     if (needs.contains(Need.ONLY_COUNT)) {
       return new Advice(
           Optional.empty(),
           needs.contains(Need.EXACTNESS)
-              ? "no filter is needed: count is exact within any memory"
-              : "no filter is needed: count --approximate takes 64 KiB and is within about 0.3%");
+              ? "no filter is needed: an exact count works within any memory"
+              : "no filter is needed: an estimate takes 64 KiB and is within about 0.3%");
     }
     Set<Need> required = EnumSet.of(Need.ADDS);
     if (needs.contains(Need.FIXED_LIST) || needs.contains(Need.EXACTNESS)) {
@@ -121,22 +151,26 @@ public final class Advisor {
                   : "; drop a need, or allow more memory"));
     }
     Plan chosen = choose(able);
-    String why =
-        switch (kindOf(chosen)) {
-          case BLOOM, SCALABLE -> "the fastest that will do, and near the best for its size";
-          case BITMAP -> "exact, and small for this range";
-          case EXACT -> "exact; its keys lie on disk besides this size";
-          default ->
-              "the best for its size" + (required.isEmpty() ? "" : " that has " + words(required));
-        };
+    String why = reason(kindOf(chosen), required);
     return new Advice(Optional.of(chosen), why);
   }
 
-  /** Forgetting keys, or keeping them all on disk, is no virtue unless it was asked for. */
+  private static String reason(Kind kind, Set<Need> required) {
+    if (kind.has(Trait.EXACT)) {
+      return kind.has(Trait.KEYS_ON_DISK)
+          ? "exact; its keys lie on disk besides this size"
+          : "exact, and small for this range";
+    }
+    return kind.has(Trait.FASTEST)
+        ? "the fastest that will do, and near the best for its size"
+        : "the best for its size" + (required.isEmpty() ? "" : " that has " + words(required));
+  }
+
+  /** A kind that forgets keys, or keeps them all on disk, is chosen only if that is needed. */
   private static boolean serves(Kind kind, Set<Need> required) {
     return kind.abilities().containsAll(required)
-        && (kind != Kind.EXPIRING || required.contains(Need.EXPIRY))
-        && (kind != Kind.EXACT || required.contains(Need.EXACTNESS));
+        && (!kind.has(Option.TTL) || required.contains(Need.EXPIRY))
+        && (!kind.has(Trait.KEYS_ON_DISK) || required.contains(Need.EXACTNESS));
   }
 
   private static Plan choose(List<Plan> able) {
@@ -149,11 +183,10 @@ public final class Advisor {
   /** Within a memory limit the rates differ, and size goes with the logarithm of the rate. */
   private static double cost(Plan plan, boolean oneRate) {
     double cost = oneRate ? (double) plan.bytes() : 1 / -Math.log(plan.fpp());
-    return switch (kindOf(plan)) {
-      case BLOOM, SCALABLE, BITMAP -> WORTH_SWITCHING * cost;
-      case EXACT -> Double.MAX_VALUE;
-      default -> cost;
-    };
+    Kind kind = kindOf(plan);
+    return kind.has(Trait.KEYS_ON_DISK)
+        ? Double.MAX_VALUE
+        : kind.has(Trait.FASTEST) ? WORTH_SWITCHING * cost : cost;
   }
 
   private static Kind kindOf(Plan plan) {
@@ -167,39 +200,30 @@ public final class Advisor {
   }
 
   /**
-   * Returns how a kind's rate rises, until it refuses keys or has three times its capacity. It is
+   * Returns how a plan's rate rises, until it refuses keys or has three times its capacity. It is
    * read off a real filter, scaled down to 200,000 keys if it is larger. An immutable kind has one
    * point.
    */
-  public static List<Point> curve(FilterSpec spec) {
-    Plan plan = spec.plan();
-    if (plan.fpp() == 0 || !spec.kind().abilities().contains(Need.ADDS)) {
+  public List<Point> curve(Plan plan) {
+    if (plan.fpp() == 0 || !kindOf(plan).is(MutableFilter.class)) {
       return List.of(new Point(plan.capacity(), plan.expectedFpp()));
     }
-    long keys = Math.min(plan.capacity(), CURVE_KEYS);
-    double scale = (double) plan.capacity() / keys;
-    FilterSpec small =
-        spec.withKeys(keys)
-            .withTtl(Duration.ofHours(1))
-            .withClock(InstantSource.fixed(Instant.EPOCH));
+    long small = Math.min(plan.capacity(), CURVE_KEYS);
+    double scale = (double) plan.capacity() / small;
+    MutableFilter filter = spec(kindOf(plan), small).withFpp(plan.fpp()).create();
     List<Point> points = new ArrayList<>();
-    try (FilterBuilder empty = small.builder()) {
-      MutableFilter filter = (MutableFilter) empty.finish();
-      boolean full = false;
-      for (long step = 1, added = 0; step <= CURVE_STEPS && !full; step++) {
-        long[] more =
-            LongStream.range(added, Math.max(added + 1, 3 * keys * step / CURVE_STEPS)).toArray();
-        try {
-          filter.add(more, new boolean[more.length]);
-          added += more.length;
-        } catch (FilterFullException e) {
-          full = true;
-          added = Math.max(added, filter.health().keys());
-        }
-        points.add(new Point(Math.round(added * scale), filter.expectedFpp()));
+    boolean full = false;
+    for (long step = 1, added = 0; step <= CURVE_STEPS && !full; step++) {
+      long[] more =
+          LongStream.range(added, Math.max(added + 1, 3 * small * step / CURVE_STEPS)).toArray();
+      try {
+        filter.add(more, new boolean[more.length]);
+        added += more.length;
+      } catch (FilterFullException e) {
+        full = true;
+        added = Math.max(added, filter.health().keys());
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e.getMessage(), e);
+      points.add(new Point(Math.round(added * scale), filter.expectedFpp()));
     }
     return points;
   }

@@ -4,19 +4,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.bitsieve.bitmap.Bitmap;
-import org.bitsieve.bloom.BloomFilter;
-import org.bitsieve.bloom.ClassicBloomFilter;
-import org.bitsieve.bloom.CountingBloomFilter;
-import org.bitsieve.composite.ExpiringFilter;
-import org.bitsieve.composite.LayeredFilter;
-import org.bitsieve.composite.ScalableBloomFilter;
-import org.bitsieve.composite.ShardedFilter;
+import org.bitsieve.composite.internal.ShardedFilter;
 import org.bitsieve.composite.internal.Sharding;
-import org.bitsieve.cuckoo.CuckooFilter;
-import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
-import org.bitsieve.fuse.FuseFilter;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.Workspace;
@@ -24,12 +14,11 @@ import org.bitsieve.store.internal.AtomicFile;
 import org.bitsieve.store.internal.Container;
 
 /**
- * Reads and changes the files of every kind of filter. What comes back is of its kind's own class,
- * so it can be cast to use that kind's abilities. A path may also be the folder of a {@link
- * ShardedFilter}.
+ * Reads and changes the files of every kind of filter. Give the type that you need, as in {@code
+ * load(path, MutableFilter.class)}. A path may also be the folder of a sharded filter.
  *
- * <p>A file that is damaged, cut short or of an unknown format gives an {@link
- * org.bitsieve.store.InvalidFileException}.
+ * <p>A file that is damaged, cut short, of an unknown format or not of the type asked for gives an
+ * {@link org.bitsieve.store.InvalidFileException}.
  */
 public final class Bitsieve {
   /** What {@link #update} does to a filter. */
@@ -56,6 +45,17 @@ public final class Bitsieve {
     return read(path, file -> Container.map(file, workspace), workspace);
   }
 
+  /** Maps a filter that must be of this type. */
+  public static <F extends Filter> F open(Path path, Class<F> type) throws IOException {
+    return open(path, type, Workspace.defaults());
+  }
+
+  /** Maps a filter that must be of this type, with this workspace. */
+  public static <F extends Filter> F open(Path path, Class<F> type, Workspace workspace)
+      throws IOException {
+    return as(type, open(path, workspace), path.toString());
+  }
+
   /** Reads and verifies a whole file. Lookups are then faster than through {@link #open}. */
   public static Filter load(Path path) throws IOException {
     return load(path, Workspace.defaults());
@@ -64,15 +64,26 @@ public final class Bitsieve {
   /** Reads and verifies a whole file into the workspace. */
   public static Filter load(Path path, Workspace workspace) throws IOException {
     // The shards of a folder share the budget.
-    long[] room = {workspace.memory()};
+    long[] used = {0};
     return read(
         path,
         file -> {
-          Container loaded = Container.load(file, workspace.withMemory(room[0]));
-          room[0] -= Files.size(file);
+          Container loaded = Container.load(file, workspace.without(used[0]));
+          used[0] += Files.size(file);
           return loaded;
         },
         workspace);
+  }
+
+  /** Loads a filter that must be of this type. */
+  public static <F extends Filter> F load(Path path, Class<F> type) throws IOException {
+    return load(path, type, Workspace.defaults());
+  }
+
+  /** Loads a filter that must be of this type, with this workspace. */
+  public static <F extends Filter> F load(Path path, Class<F> type, Workspace workspace)
+      throws IOException {
+    return as(type, load(path, workspace), path.toString());
   }
 
   /** Reads exactly one filter, as {@link Filter#writeTo} wrote it, and leaves the stream open. */
@@ -85,6 +96,17 @@ public final class Bitsieve {
     return restore(Container.read("stream", in, workspace), workspace);
   }
 
+  /** Reads a filter that must be of this type. */
+  public static <F extends Filter> F readFrom(InputStream in, Class<F> type) throws IOException {
+    return readFrom(in, type, Workspace.defaults());
+  }
+
+  /** Reads a filter that must be of this type, with this workspace. */
+  public static <F extends Filter> F readFrom(InputStream in, Class<F> type, Workspace workspace)
+      throws IOException {
+    return as(type, readFrom(in, workspace), "stream");
+  }
+
   /** Checks every byte of a file, and returns it as {@link #open} would. */
   public static Filter verify(Path path) throws IOException {
     return read(
@@ -92,9 +114,9 @@ public final class Bitsieve {
   }
 
   /**
-   * Loads a file, changes the filter and saves it. Threads and processes that change one file take
-   * turns, so none loses another's keys. If the change throws, the file stays as it was. The change
-   * must not itself save to this file.
+   * Loads a file, changes the filter and saves it. Threads and processes that change one file do so
+   * one at a time, so none loses another's keys. If the change throws, the file stays as it was.
+   * The change must not itself save to this file.
    *
    * @return the filter as it was saved
    */
@@ -127,19 +149,16 @@ public final class Bitsieve {
     }
     Kind kind = Kind.named(file.type()).orElseThrow(file::unknownKind);
     KeyHasher hasher = file.hasher();
-    return file.decode(
-        root ->
-            switch (kind) {
-              case BLOOM -> BloomFilter.restore(root, hasher, workspace);
-              case SCALABLE -> ScalableBloomFilter.restore(root, hasher, workspace);
-              case CLASSIC -> ClassicBloomFilter.restore(root, hasher, workspace);
-              case COUNTING -> CountingBloomFilter.restore(root, hasher, workspace);
-              case CUCKOO -> CuckooFilter.restore(root, hasher, workspace);
-              case FUSE -> FuseFilter.restore(root, hasher);
-              case LAYERED -> LayeredFilter.restore(root, hasher, workspace);
-              case EXPIRING -> ExpiringFilter.restore(root, hasher, workspace);
-              case BITMAP -> Bitmap.restore(root, workspace);
-              case EXACT -> ExactIndex.restore(root, hasher, workspace);
-            });
+    return file.decode(root -> kind.definition().reader().read(root, hasher, workspace));
+  }
+
+  private static <F extends Filter> F as(Class<F> type, Filter filter, String source)
+      throws InvalidFileException {
+    if (!type.isInstance(filter)) {
+      throw new InvalidFileException(
+          source,
+          "its filter is of kind " + filter.kind() + ", which is not a " + type.getSimpleName());
+    }
+    return type.cast(filter);
   }
 }

@@ -8,32 +8,47 @@ import static org.bitsieve.Need.MERGING;
 import static org.bitsieve.Need.REMOVAL;
 
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import org.bitsieve.bitmap.Bitmap;
+import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.bloom.ClassicBloomFilter;
+import org.bitsieve.bloom.CountingBloomFilter;
+import org.bitsieve.composite.ExpiringFilter;
+import org.bitsieve.composite.LayeredFilter;
+import org.bitsieve.composite.ScalableBloomFilter;
+import org.bitsieve.cuckoo.CuckooFilter;
+import org.bitsieve.exact.ExactIndex;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.FilterKind;
+import org.bitsieve.filter.MergeableFilter;
+import org.bitsieve.filter.MutableFilter;
+import org.bitsieve.filter.RemovableFilter;
+import org.bitsieve.fuse.FuseFilter;
+import org.bitsieve.internal.kind.Definition;
 
 /** The kinds of filter. */
 public enum Kind {
-  /** {@link org.bitsieve.bloom.BloomFilter}: the fastest. */
+  /** {@link BloomFilter}: the fastest. */
   BLOOM,
-  /** {@link org.bitsieve.composite.ScalableBloomFilter}: grows. */
+  /** {@link ScalableBloomFilter}: grows. */
   SCALABLE,
-  /** {@link org.bitsieve.bloom.ClassicBloomFilter}: the textbook Bloom filter. */
+  /** {@link ClassicBloomFilter}: the textbook Bloom filter. */
   CLASSIC,
-  /** {@link org.bitsieve.bloom.CountingBloomFilter}: removes and merges. */
+  /** {@link CountingBloomFilter}: removes and merges. */
   COUNTING,
-  /** {@link org.bitsieve.cuckoo.CuckooFilter}: removes, in little memory. */
+  /** {@link CuckooFilter}: removes, in little memory. */
   CUCKOO,
-  /** {@link org.bitsieve.fuse.FuseFilter}: the smallest, for a fixed list. */
+  /** {@link FuseFilter}: the smallest, for a fixed list. */
   FUSE,
-  /** {@link org.bitsieve.composite.LayeredFilter}: mostly on disk. */
+  /** {@link LayeredFilter}: mostly on disk. */
   LAYERED,
-  /** {@link org.bitsieve.composite.ExpiringFilter}: forgets. */
+  /** {@link ExpiringFilter}: forgets. */
   EXPIRING,
-  /** {@link org.bitsieve.bitmap.Bitmap}: an exact set of integers. */
+  /** {@link Bitmap}: an exact set of integers. */
   BITMAP,
-  /** {@link org.bitsieve.exact.ExactIndex}: an exact, immutable set of any keys, on disk. */
+  /** {@link ExactIndex}: an exact, immutable set of any keys, on disk. */
   EXACT;
 
   /** Returns the kind that files and the command line call by this name. */
@@ -46,21 +61,54 @@ public enum Kind {
     return Optional.empty();
   }
 
+  /** A switch, so that a program loads only the kinds that it uses. */
+  Definition definition() {
+    return (Definition)
+        switch (this) {
+          case BLOOM -> BloomFilter.KIND;
+          case SCALABLE -> ScalableBloomFilter.KIND;
+          case CLASSIC -> ClassicBloomFilter.KIND;
+          case COUNTING -> CountingBloomFilter.KIND;
+          case CUCKOO -> CuckooFilter.KIND;
+          case FUSE -> FuseFilter.KIND;
+          case LAYERED -> LayeredFilter.KIND;
+          case EXPIRING -> ExpiringFilter.KIND;
+          case BITMAP -> Bitmap.KIND;
+          case EXACT -> ExactIndex.KIND;
+        };
+  }
+
+  /** Tells whether every filter of this kind is of a type, such as {@code RemovableFilter}. */
+  public boolean is(Class<? extends Filter> type) {
+    return type.isAssignableFrom(definition().type());
+  }
+
+  /** Tells whether a {@link FilterSpec} of this kind takes an option. */
+  public boolean has(FilterKind.Option option) {
+    return definition().options().contains(option);
+  }
+
+  boolean has(Definition.Trait trait) {
+    return definition().traits().contains(trait);
+  }
+
   /** Returns what it can do besides answering. */
   public Set<Need> abilities() {
-    Set<Need> abilities = EnumSet.noneOf(Need.class);
-    abilities.addAll(
-        switch (this) {
-          case BLOOM, CLASSIC, LAYERED -> List.of(ADDS, MERGING);
-          case SCALABLE -> List.of(ADDS, GROWTH);
-          case COUNTING -> List.of(ADDS, REMOVAL, MERGING);
-          case CUCKOO -> List.of(ADDS, REMOVAL, GROWTH);
-          case FUSE -> List.<Need>of();
-          case EXPIRING -> List.of(ADDS, GROWTH, EXPIRY);
-          case BITMAP -> List.of(ADDS, REMOVAL, GROWTH, MERGING, EXACTNESS);
-          case EXACT -> List.of(EXACTNESS);
-        });
+    Set<Need> abilities = EnumSet.allOf(Need.class);
+    abilities.removeIf(need -> !can(need));
     return abilities;
+  }
+
+  private boolean can(Need need) {
+    return switch (need) {
+      case ADDS -> is(MutableFilter.class);
+      case REMOVAL -> is(RemovableFilter.class);
+      case MERGING -> is(MergeableFilter.class);
+      case GROWTH -> has(Definition.Trait.GROWS);
+      case EXPIRY -> has(FilterKind.Option.TTL);
+      case EXACTNESS -> has(Definition.Trait.EXACT);
+      case FIXED_LIST, ONLY_COUNT -> false;
+    };
   }
 
   @Override

@@ -6,13 +6,16 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.composite.ScalableBloomFilter;
 import org.bitsieve.filter.Plan;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AdvisorTest {
-  private static final FilterSpec SPEC = FilterSpec.of(Kind.BLOOM).withKeys(10_000_000);
+  private static final long KEYS = 10_000_000;
+  private static final Advisor ADVISOR = Advisor.of(KEYS, Set.of());
 
   @ParameterizedTest
   @CsvSource({
@@ -32,22 +35,23 @@ class AdvisorTest {
   void recommendsByNeed(String names, long range, String kind) {
     Set<Need> needs =
         Arrays.stream(names.split(" ", -1)).map(Need::valueOf).collect(Collectors.toSet());
-    List<Plan> plans = Advisor.plans(range == 0 ? SPEC : SPEC.withRange(0, range));
+    Advisor advisor =
+        range == 0 ? Advisor.of(KEYS, needs) : Advisor.of(KEYS, needs).withRange(0, range);
 
-    assertThat(Advisor.recommend(plans, needs).plan().map(Plan::kind).orElse("none"))
+    assertThat(advisor.recommend(advisor.plans(0.01)).plan().map(Plan::kind).orElse("none"))
         .isEqualTo(kind);
   }
 
   @Test
   void findsTheBestRateThatFits() {
-    List<Plan> plans = Advisor.plansWithin(SPEC, 16 << 20);
+    List<Plan> plans = ADVISOR.plansWithin(16 << 20);
 
     assertThat(plans)
         .extracting(Plan::kind)
         .contains("bloom", "cuckoo", "fuse")
         .doesNotContain("exact");
     for (Plan plan : plans) {
-      FilterSpec kind = SPEC.withKind(Kind.named(plan.kind()).orElseThrow());
+      FilterSpec kind = FilterSpec.of(Kind.named(plan.kind()).orElseThrow()).withKeys(KEYS);
       assertThat(kind.withFpp(plan.fpp()).plan().bytes()).isLessThanOrEqualTo(16 << 20);
       assertThat(kind.withFpp(0.97 * plan.fpp()).plan().bytes()).isGreaterThan(16 << 20);
     }
@@ -55,8 +59,8 @@ class AdvisorTest {
 
   @Test
   void aCurveEndsWhereAFilterRefusesAndGoesOnWhereItGrows() {
-    List<Advisor.Point> fixed = Advisor.curve(SPEC);
-    List<Advisor.Point> growing = Advisor.curve(SPEC.withKind(Kind.SCALABLE));
+    List<Advisor.Point> fixed = ADVISOR.curve(BloomFilter.plan(KEYS, 0.01));
+    List<Advisor.Point> growing = ADVISOR.curve(ScalableBloomFilter.plan(KEYS, 0.01));
 
     assertThat(fixed.get(fixed.size() - 1).keys()).isBetween(10_000_000L, 10_200_000L);
     assertThat(growing.get(growing.size() - 1).keys()).isEqualTo(30_000_000);

@@ -26,10 +26,11 @@ class LayeringTest {
           "store",
           "spill",
           "filter",
+          "internal",
           "bloom cuckoo fuse bitmap",
           "composite",
           "exact",
-          "guard",
+          "guard spi",
           "root");
   private static final List<String> MODULES =
       List.of("core", "input formats", "redis", "crawl spark", "micrometer server", "cli");

@@ -12,6 +12,7 @@ import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.Measurement;
+import org.bitsieve.internal.kind.Definition;
 import org.bitsieve.kernel.Mix;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.Container;
@@ -75,15 +76,19 @@ final class FamilySuite {
   /** Reads the top layer out of the file by itself, and asks it as docs/format.md says. */
   private static double stoppedAtTheTop() throws IOException {
     Path file = Bench.DIR.resolve("layered.sieve");
-    try (FilterBuilder builder =
+    try (FilterBuilder<?> builder =
         FilterSpec.of(Kind.LAYERED).withKeys(KEYS).withFpp(1e-4).builder()) {
       builder.add(LongStream.range(0, KEYS).map(Keys::id).toArray());
       builder.finish().save(file);
     }
     Container saved = Container.map(file, Workspace.defaults());
     BloomFilter top =
-        saved.decode(
-            root -> BloomFilter.restore(root.child(0), saved.hasher(), Workspace.defaults()));
+        (BloomFilter)
+            saved.decode(
+                root ->
+                    ((Definition) BloomFilter.KIND)
+                        .reader()
+                        .read(root.child(0), saved.hasher(), Workspace.defaults()));
     long stopped =
         LongStream.range(KEYS, 2L * KEYS)
             .filter(i -> !top.mightContainHash(Mix.draw(saved.hasher().hash(Keys.id(i)), -2)))

@@ -3,7 +3,6 @@ package org.bitsieve.bench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 import org.bitsieve.Bitsieve;
@@ -30,10 +29,7 @@ final class OtherKinds {
     for (int round = 0; round < ROUNDS; round++) {
       for (Kind kind : Kind.values()) {
         for (double fpp : new double[] {0.01, 1e-5}) {
-          Filter filter =
-              fill(
-                  FilterSpec.of(kind).withKeys(KEYS).withFpp(fpp).withTtl(Duration.ofDays(1)),
-                  keys);
+          Filter filter = fill(Ours.spec(kind, KEYS, fpp), keys);
           filter.save(file);
           ask(filter, keys);
           ask(Bitsieve.open(file), keys);
@@ -45,7 +41,7 @@ final class OtherKinds {
 
   private static Filter fill(FilterSpec spec, long[] keys) throws IOException {
     boolean takesAdds = spec.kind().abilities().contains(Need.ADDS) && spec.kind() != Kind.BITMAP;
-    try (FilterBuilder builder = spec.builder()) {
+    try (FilterBuilder<?> builder = spec.builder()) {
       builder.add(takesAdds ? Arrays.copyOf(keys, KEYS / 2) : keys);
       Filter filter = builder.finish();
       for (int i = KEYS / 2; takesAdds && i < KEYS; i++) {

@@ -12,6 +12,7 @@ import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
+import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.MutableFilter;
 
 /**
@@ -34,12 +35,17 @@ final class Ours implements Contender {
     thousands = name.contains("-thousands");
     mapped = name.contains("-mapped");
     Kind kind = Kind.named(name.split("-", -1)[0]).orElseThrow();
-    spec = FilterSpec.of(kind).withKeys(keys).withFpp(fpp).withTtl(Duration.ofDays(1));
+    spec = spec(kind, keys, fpp);
     filter = build();
   }
 
+  static FilterSpec spec(Kind kind, long keys, double fpp) {
+    FilterSpec spec = FilterSpec.of(kind).withKeys(keys).withFpp(fpp);
+    return kind.has(FilterKind.Option.TTL) ? spec.withTtl(Duration.ofDays(1)) : spec;
+  }
+
   private Filter build() throws IOException {
-    try (FilterBuilder builder = spec.builder()) {
+    try (FilterBuilder<?> builder = spec.builder()) {
       for (long[] keys : collected) {
         builder.add(keys);
       }

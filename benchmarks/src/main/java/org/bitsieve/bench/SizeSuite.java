@@ -45,7 +45,7 @@ final class SizeSuite {
   }
 
   private static MutableFilter built(int keys) throws IOException {
-    try (FilterBuilder builder = FilterSpec.of(Kind.SCALABLE).builder()) {
+    try (FilterBuilder<?> builder = FilterSpec.of(Kind.SCALABLE).builder()) {
       builder.add(LongStream.range(0, keys).toArray());
       return (MutableFilter) builder.finish();
     }

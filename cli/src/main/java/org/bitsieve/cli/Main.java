@@ -5,7 +5,26 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.Objects;
-import org.bitsieve.store.internal.AtomicFile;
+import org.bitsieve.cli.console.Console;
+import org.bitsieve.cli.console.Errors;
+import org.bitsieve.cli.filters.AddCommand;
+import org.bitsieve.cli.filters.BuildCommand;
+import org.bitsieve.cli.filters.ExportCommand;
+import org.bitsieve.cli.filters.InfoCommand;
+import org.bitsieve.cli.filters.LocateCommand;
+import org.bitsieve.cli.filters.MeasureCommand;
+import org.bitsieve.cli.filters.MergeCommand;
+import org.bitsieve.cli.filters.PlanCommand;
+import org.bitsieve.cli.filters.PublishCommand;
+import org.bitsieve.cli.filters.QueryCommand;
+import org.bitsieve.cli.filters.RemoveCommand;
+import org.bitsieve.cli.filters.ServeCommand;
+import org.bitsieve.cli.filters.VerifyCommand;
+import org.bitsieve.cli.options.Subcommand;
+import org.bitsieve.cli.sets.CountCommand;
+import org.bitsieve.cli.sets.DedupeCommand;
+import org.bitsieve.cli.sets.SetCommand;
+import org.bitsieve.spi.OutputFile;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -16,7 +35,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "bitsieve",
     synopsisSubcommandLabel = "COMMAND",
-    description = "Answers \"is this key in that huge set?\" from a few bits a key.",
+    description = "Answers \"is this key in that huge set?\" from a few bits per key.",
     footerHeading = "%nExamples:%n",
     footer = {
       "  bitsieve build urls.txt -o urls.sieve",
@@ -79,7 +98,7 @@ public final class Main {
                 }
               }
             });
-    AtomicFile.onLongWait(path -> console.note("waiting for another writer of " + path));
+    OutputFile.onLongWait(path -> console.note("waiting for another writer of " + path));
     int status = run(console, args);
     // The JVM itself exits with 1 when it cannot start, so the launcher asks for a status of its
     // own.

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.bitsieve.cli.console.Console;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs commands in a folder of their own: within this JVM, or as real processes. */

@@ -1,14 +1,17 @@
 package org.bitsieve.bitmap;
 
-import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.PrimitiveIterator;
+import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
+import org.bitsieve.filter.FilterKind;
+import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.filter.RemovableFilter;
-import org.bitsieve.filter.internal.Integers;
+import org.bitsieve.internal.keys.Integers;
+import org.bitsieve.internal.kind.Mismatch;
 import org.bitsieve.kernel.WordOp;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
@@ -27,9 +30,12 @@ import org.roaringbitmap.IntIterator;
  * it was new. Counting, iterating and combining see each value as it was at some time during the
  * call. The two forms combine with each other freely.
  */
-public abstract sealed class Bitmap implements RemovableFilter, Iterable<Long>
+public abstract sealed class Bitmap implements RemovableFilter, MergeableFilter, Iterable<Long>
     permits DenseBitmap, CompressedBitmap {
-  static final String KIND = "bitmap";
+  static final String NAME = "bitmap";
+
+  /** Describes this kind. */
+  public static final FilterKind KIND = BitmapKind.DEFINITION;
 
   final Workspace workspace;
 
@@ -48,24 +54,9 @@ public abstract sealed class Bitmap implements RemovableFilter, Iterable<Long>
   }
 
   /** A {@link FilterBuilder} of a bitmap. */
-  public interface Builder extends FilterBuilder {
+  public interface Builder extends FilterBuilder<Bitmap> {
     /** Takes all the members of a set, which must not change before the build has finished. */
     void addAll(Bitmap members);
-
-    @Override
-    Bitmap finish() throws IOException;
-  }
-
-  /**
-   * For {@link org.bitsieve.Bitsieve} alone: reads the set from its section of a file.
-   *
-   * @hidden
-   */
-  public static Bitmap restore(Section section, Workspace workspace) {
-    Section form = section.expect(KIND, 1).child(0);
-    return form.type().equals(DenseBitmap.FORM)
-        ? DenseBitmap.restore(form, section.param(0, 0, Long.MAX_VALUE), workspace)
-        : new CompressedBitmap(Packed.restore(form, section.params().get(0), workspace), workspace);
   }
 
   /** Returns the number of members. */
@@ -84,6 +75,16 @@ public abstract sealed class Bitmap implements RemovableFilter, Iterable<Long>
   /** Adds the other set's members. */
   public final void or(Bitmap other) {
     combine(WordOp.OR, other);
+  }
+
+  /** Does what {@link #or} does; a dense bitmap refuses members outside its range. */
+  @Override
+  public final void merge(Filter other) {
+    try {
+      or(Mismatch.sameKind(this, other, Bitmap.class));
+    } catch (IndexOutOfBoundsException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
   }
 
   /** Keeps the values that are in exactly one of the two sets. */
@@ -214,7 +215,7 @@ public abstract sealed class Bitmap implements RemovableFilter, Iterable<Long>
 
   @Override
   public final String kind() {
-    return KIND;
+    return NAME;
   }
 
   /** A bitmap hashes nothing, so this is always the default. */
@@ -229,6 +230,6 @@ public abstract sealed class Bitmap implements RemovableFilter, Iterable<Long>
   }
 
   static Section section(Section form, long count) {
-    return Section.of(KIND, List.of(form), count);
+    return Section.of(NAME, List.of(form), count);
   }
 }

@@ -22,8 +22,8 @@ import org.roaringbitmap.buffer.MutableRoaringBitmap;
  * A set of any 64-bit integers, compressed as Roaring bitmaps. One that was opened from a file is
  * queried where it lies.
  *
- * <p>Writers take turns, and a single add copies up to 8 KiB; for many values use a batch, or
- * {@link Bitmap#builder}.
+ * <p>One thread writes at a time, and a single add copies up to 8 KiB; for many values use a batch,
+ * or {@link Bitmap#builder}.
  */
 public final class CompressedBitmap extends Bitmap {
   /*

@@ -6,8 +6,8 @@ import java.lang.invoke.VarHandle;
 import java.util.Iterator;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.filter.internal.Batch;
-import org.bitsieve.filter.internal.Credits;
+import org.bitsieve.internal.concurrent.StripedCapacityLock;
+import org.bitsieve.internal.hashed.Batch;
 import org.bitsieve.kernel.WordOp;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
@@ -29,7 +29,7 @@ public final class DenseBitmap extends Bitmap {
    */
   static final String FORM = "dense";
 
-  private final Credits locks = new Credits(Long.MAX_VALUE, 0);
+  private final StripedCapacityLock locks = new StripedCapacityLock(Long.MAX_VALUE, 0);
   private final long savedCount;
   private BitRange range;
 
@@ -54,7 +54,7 @@ public final class DenseBitmap extends Bitmap {
   public static Plan plan(long min, long max) {
     Words words = Words.planned(BitRange.wordsFor(min, max));
     long bytes = ContainerWriter.size(section(new BitRange(min, max, words), 0));
-    return new Plan(KIND, max - min + 1, 0, 0, words.length() * Long.SIZE, bytes, 0, 1);
+    return new Plan(NAME, max - min + 1, 0, 0, words.length() * Long.SIZE, bytes, 0, 1);
   }
 
   static DenseBitmap restore(Section form, long count, Workspace workspace) {

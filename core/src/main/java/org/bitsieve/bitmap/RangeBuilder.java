@@ -1,6 +1,6 @@
 package org.bitsieve.bitmap;
 
-import org.bitsieve.filter.internal.Integers;
+import org.bitsieve.internal.keys.Integers;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.InvalidKeyException;
 

@@ -7,15 +7,15 @@ import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.MergeableFilter;
-import org.bitsieve.filter.MutableHashFilter;
-import org.bitsieve.filter.internal.Batch;
-import org.bitsieve.filter.internal.Mismatch;
+import org.bitsieve.internal.hashed.AbstractMutableHashFilter;
+import org.bitsieve.internal.hashed.Batch;
+import org.bitsieve.internal.kind.Mismatch;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.ContainerWriter;
 
 /** A filter that is one bit table. */
-abstract class FixedBloomFilter extends MutableHashFilter implements MergeableFilter {
+abstract class FixedBloomFilter extends AbstractMutableHashFilter implements MergeableFilter {
   final BitTable table;
 
   FixedBloomFilter(BitTable table, KeyHasher hasher, Workspace workspace) {
@@ -56,14 +56,13 @@ abstract class FixedBloomFilter extends MutableHashFilter implements MergeableFi
   }
 
   @Override
-  protected final long roomInOrder() {
-    return table.roomInOrder();
+  protected final long maxKeysForSortedInsert() {
+    return table.maxKeysForSortedInsert();
   }
 
   @Override
   public void merge(Filter other) {
-    Mismatch.checkKind(kind(), hasher(), other.kind(), other.hasher());
-    BitTable theirs = ((FixedBloomFilter) other).table;
+    BitTable theirs = Mismatch.sameKind(this, other, FixedBloomFilter.class).table;
     table.shape().checkSame(theirs.shape());
     if (!table.merge(theirs)) {
       throw new FilterFullException(table.shape().capacity());

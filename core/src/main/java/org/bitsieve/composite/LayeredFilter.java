@@ -1,227 +1,53 @@
 package org.bitsieve.composite;
 
-import java.io.IOException;
-import java.io.OutputStream;
-import java.util.List;
-import org.bitsieve.bloom.internal.BitTable;
-import org.bitsieve.bloom.internal.Shape;
-import org.bitsieve.bloom.internal.Sizing;
-import org.bitsieve.filter.Filter;
-import org.bitsieve.filter.FilterFullException;
-import org.bitsieve.filter.Health;
+import java.util.Set;
+import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.filter.internal.Batch;
-import org.bitsieve.filter.internal.Mismatch;
-import org.bitsieve.filter.internal.Rates;
-import org.bitsieve.kernel.Mix;
+import org.bitsieve.internal.kind.Definition;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.ContainerWriter;
-import org.bitsieve.store.internal.Section;
 
 /**
- * A coarse Bloom filter of under 6 bits a key that stays in memory, above a finer one that may be
+ * A coarse Bloom filter of under 6 bits per key that stays in memory, above a finer one that may be
  * on disk. A key is present only if both have it, so over 90% of absent keys stop at the top. It is
  * for low rates on sets too large for memory.
  *
  * <p>The top has the first claim on the workspace's memory. After {@link
- * org.bitsieve.Bitsieve#open} it is copied there once it has had enough lookups to repay that.
+ * org.bitsieve.Bitsieve#open} both layers are mapped, and the top stays in the page cache because
+ * every lookup reads it.
  *
- * <p>Thread-safe, with the promises of {@link org.bitsieve.bloom.BloomFilter}; writers take turns.
+ * <p>Thread-safe, with the promises of {@link org.bitsieve.bloom.BloomFilter}; one thread writes at
+ * a time.
  */
-public final class LayeredFilter extends MutableHashFilter implements MergeableFilter {
-  /*
-   * The layers' rates multiply only if they are independent, so the top remixes the hash. The lower
-   * layer takes it as it is, so that keys in hash order fill it a region at a time.
-   */
-  private static final String KIND = "layered";
-  private static final double TOP_RATE = 0.09;
-  private static final int TOP_DRAW = -2;
-
-  private final Object writer = new Object();
-  private final BitTable top;
-  private final BitTable lower;
-  private final double fpp;
-
-  /** Counts down with no care for races, which only delay the copy or ask for it twice. */
-  private long lookupsUntilCopy;
-
-  private LayeredFilter(
-      BitTable top, BitTable lower, double fpp, KeyHasher hasher, Workspace workspace) {
-    super(hasher, workspace);
-    this.top = top;
-    this.lower = lower;
-    this.fpp = fpp;
-    boolean worthCopying = !top.words().isWritable() && top.words().writesToHeap(workspace);
-    lookupsUntilCopy = worthCopying ? 1000 + top.words().length() / 512 : 0;
-  }
+public interface LayeredFilter extends MutableHashFilter, MergeableFilter {
+  /** Describes this kind. */
+  FilterKind KIND =
+      Definition.ofHashes(
+          LocalLayeredFilter.NAME,
+          LayeredFilter.class,
+          Set.of(),
+          Set.of(),
+          s -> plan(s.keys(), s.fpp),
+          s -> create(s.keys(), s.fpp, s.hasher, s.workspace),
+          LocalLayeredFilter::restore);
 
   /** Creates an empty filter; see {@link org.bitsieve.bloom.BloomFilter#create(long, double)}. */
-  public static LayeredFilter create(long capacity, double fpp) {
+  static LayeredFilter create(long capacity, double fpp) {
     return create(capacity, fpp, KeyHasher.DEFAULT, Workspace.defaults());
   }
 
   /** Creates an empty filter with these key options, in this workspace. */
-  public static LayeredFilter create(
-      long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
-    Shape fine = lowerShape(capacity, fpp);
-    BitTable top = BitTable.empty(Sizing.part(capacity, TOP_RATE), workspace);
-    BitTable lower = BitTable.empty(fine, below(top, workspace));
-    return new LayeredFilter(top, lower, fpp, hasher, workspace);
-  }
-
-  private static Shape lowerShape(long capacity, double fpp) {
-    return Sizing.part(capacity, Math.min(Rates.budget(capacity, fpp) / TOP_RATE, 0.9 * TOP_RATE));
-  }
-
-  private static Workspace below(BitTable top, Workspace workspace) {
-    return workspace.withMemory(workspace.memory() - top.words().length() * Long.BYTES);
+  static LayeredFilter create(long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
+    return LocalLayeredFilter.create(capacity, fpp, hasher, workspace);
   }
 
   /** Returns the size and rate of the filter that {@link #create} would make. */
-  public static Plan plan(long capacity, double fpp) {
-    Shape lower = lowerShape(capacity, fpp);
-    Shape top = Sizing.part(capacity, TOP_RATE);
-    double keys = (double) capacity;
-    return new Plan(
-        KIND,
-        capacity,
-        fpp,
-        top.rate(keys) * lower.rate(keys) + Rates.floor(keys),
-        top.layout().bits() + lower.layout().bits(),
-        ContainerWriter.size(section(top.plannedSection(), lower.plannedSection(), fpp)),
-        top.layout().hashes() + lower.layout().hashes(),
-        top.plan().reads() + lower.plan().reads());
-  }
-
-  /**
-   * For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file.
-   *
-   * @hidden
-   */
-  public static LayeredFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
-    section.expect(KIND, 1).check(section.children().size() == 2, "number of layers");
-    BitTable top = BitTable.restore(section.child(0), Shape.BLOCKED, workspace);
-    BitTable lower = BitTable.restore(section.child(1), Shape.BLOCKED, below(top, workspace));
-    return new LayeredFilter(top, lower, section.rate(0), hasher, workspace);
+  static Plan plan(long capacity, double fpp) {
+    return LocalLayeredFilter.plan(capacity, fpp);
   }
 
   /** Returns an independent filter with the same keys. */
-  public LayeredFilter copy() {
-    return new LayeredFilter(top.copy(), lower.copy(), fpp, hasher(), workspace());
-  }
-
-  private static long remix(long hash) {
-    return Mix.draw(hash, TOP_DRAW);
-  }
-
-  private static Batch remixed(Batch batch) {
-    Batch all = batch.selectAll();
-    for (int i = 0; i < all.count; i++) {
-      all.hashes[i] = remix(all.hashes[i]);
-    }
-    return all;
-  }
-
-  private void countLookups(int count) {
-    if (lookupsUntilCopy > 0) {
-      lookupsUntilCopy -= count;
-      if (lookupsUntilCopy <= 0) {
-        top.copyToWorkspace();
-      }
-    }
-  }
-
-  @Override
-  public boolean mightContainHash(long hash) {
-    countLookups(1);
-    return top.contains(remix(hash)) && lower.contains(hash);
-  }
-
-  @Override
-  protected void lookUp(Batch batch) {
-    countLookups(batch.count);
-    top.contains(remixed(batch));
-    batch.takeSelectedAnswers();
-    lower.contains(batch.select(true));
-    batch.takeSelectedAnswers();
-  }
-
-  @Override
-  public boolean addHash(long hash) {
-    synchronized (writer) {
-      if (!top.contains(remix(hash)) && !top.hasRoomFor(1)) {
-        throw new FilterFullException(top.shape().capacity());
-      }
-      top.copyToWorkspace();
-      boolean isNew = BitTable.isNew(lower.add(hash), lower.shape());
-      return top.add(remix(hash)) == BitTable.NEW || isNew;
-    }
-  }
-
-  @Override
-  protected int insert(Batch batch) {
-    synchronized (writer) {
-      if (!top.hasRoomFor(batch.count) || !lower.hasRoomFor(batch.count)) {
-        return 0;
-      }
-      top.copyToWorkspace();
-      lower.add(batch);
-      Batch above = remixed(batch);
-      top.add(above);
-      for (int i = 0; i < batch.count; i++) {
-        batch.answers[i] |= above.answers[i];
-      }
-      return batch.count;
-    }
-  }
-
-  @Override
-  protected long roomInOrder() {
-    return lower.roomInOrder();
-  }
-
-  @Override
-  public void merge(Filter other) {
-    Mismatch.checkKind(kind(), hasher(), other.kind(), other.hasher());
-    LayeredFilter theirs = (LayeredFilter) other;
-    Mismatch.check("rate", fpp, theirs.fpp);
-    top.shape().checkSame(theirs.top.shape());
-    lower.shape().checkSame(theirs.lower.shape());
-    // The top is copied so that what is found to fit is what is merged.
-    BitTable theirTop = theirs.top.copy();
-    synchronized (writer) {
-      if (!top.hasRoomFor(theirTop) || !lower.merge(theirs.lower) || !top.merge(theirTop)) {
-        throw new FilterFullException(top.shape().capacity());
-      }
-    }
-  }
-
-  @Override
-  public String kind() {
-    return KIND;
-  }
-
-  @Override
-  public Health health() {
-    double keys = lower.keys();
-    double rate = top.shape().rate(top.keys()) * lower.shape().rate(keys) + Rates.floor(keys);
-    return new Health(
-        Math.round(keys), lower.shape().capacity(), ContainerWriter.size(section()), fpp, rate);
-  }
-
-  @Override
-  public void writeTo(OutputStream out) throws IOException {
-    ContainerWriter.write(hasher(), section(), out);
-  }
-
-  private Section section() {
-    return section(top.section(), lower.section(), fpp);
-  }
-
-  private static Section section(Section top, Section lower, double fpp) {
-    return Section.of(KIND, List.of(top, lower), Double.doubleToLongBits(fpp));
-  }
+  LayeredFilter copy();
 }

@@ -1,54 +1,35 @@
 package org.bitsieve.cuckoo;
 
-import java.io.IOException;
-import java.io.OutputStream;
-import java.util.Arrays;
-import java.util.List;
-import java.util.concurrent.locks.StampedLock;
-import java.util.function.Function;
-import org.bitsieve.filter.FilterFullException;
-import org.bitsieve.filter.Health;
+import java.util.Set;
+import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.filter.RemovableHashFilter;
-import org.bitsieve.filter.internal.Batch;
-import org.bitsieve.filter.internal.Growth;
-import org.bitsieve.filter.internal.Rates;
+import org.bitsieve.internal.kind.Definition;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.ContainerWriter;
-import org.bitsieve.store.internal.Section;
 
 /**
- * A filter whose keys can be removed, in about {@code 1.07 * (log2(1 / fpp) + 2)} bits a key. It
+ * A filter whose keys can be removed, in about {@code 1.07 * (log2(1 / fpp) + 2)} bits per key. It
  * may be fixed or growing.
  *
  * <p>It holds a multiset. Remove only keys that were added: removing any other key can make an
- * added one look absent. Its capacity is of distinct keys. A key's further copies never take room
- * from other keys, but each repeated key may cost about 80 bytes of heap.
+ * added one look absent. Its capacity is of distinct keys. A key's further copies never take
+ * capacity from other keys, but each repeated key may cost about 80 bytes of heap.
  *
- * <p>Thread-safe; lookups take no lock and allocate nothing. Writers take turns, and wait while it
- * is saved.
+ * <p>Thread-safe; lookups take no lock and allocate nothing. One thread writes at a time, and
+ * writers wait while it is saved.
  */
-public final class CuckooFilter extends RemovableHashFilter {
-  /*
-   * Removing a key can take the fingerprint of another that looks the same in that layer. That is
-   * harmless if the other key then finds this key's own fingerprint. Keys that look the same in a
-   * layer do so in all older ones, so a removal takes the newest match: its own lies there or below.
-   */
-  private static final String KIND = "cuckoo";
-
-  private final StampedLock lock = new StampedLock();
-  private final double fpp;
-  private final int growth;
-  private volatile CuckooTable[] layers;
-
-  private CuckooFilter(
-      CuckooTable[] layers, double fpp, int growth, KeyHasher hasher, Workspace workspace) {
-    super(hasher, workspace);
-    this.layers = layers;
-    this.fpp = fpp;
-    this.growth = growth;
-  }
+public interface CuckooFilter extends RemovableHashFilter {
+  /** Describes this kind. */
+  FilterKind KIND =
+      Definition.ofHashes(
+          LocalCuckooFilter.NAME,
+          CuckooFilter.class,
+          Set.of(FilterKind.Option.GROWTH),
+          Set.of(Definition.Trait.GROWS),
+          s -> plan(s.keys(), s.fpp, s.growth),
+          s -> create(s.keys(), s.fpp, s.growth, s.hasher, s.workspace),
+          LocalCuckooFilter::restore);
 
   /**
    * Creates an empty filter of fixed capacity.
@@ -56,7 +37,7 @@ public final class CuckooFilter extends RemovableHashFilter {
    * @param capacity the distinct keys it must hold at once
    * @param fpp the false-positive rate that it must not pass
    */
-  public static CuckooFilter create(long capacity, double fpp) {
+  static CuckooFilter create(long capacity, double fpp) {
     return create(capacity, fpp, 0, KeyHasher.DEFAULT, Workspace.defaults());
   }
 
@@ -64,242 +45,22 @@ public final class CuckooFilter extends RemovableHashFilter {
    * Creates an empty filter that, when full, adds a layer {@code growth} times its last; 0 is
    * fixed.
    */
-  public static CuckooFilter create(
+  static CuckooFilter create(
       long capacity, double fpp, int growth, KeyHasher hasher, Workspace workspace) {
-    CuckooTable[] first = {CuckooTable.empty(first(capacity, fpp, growth), workspace)};
-    return new CuckooFilter(first, fpp, growth, hasher, workspace);
+    return LocalCuckooFilter.create(capacity, fpp, growth, hasher, workspace);
   }
 
   /** Returns the size and rate of the filter that {@link #create} would make, before it grows. */
-  public static Plan plan(long capacity, double fpp, int growth) {
-    Geometry first = first(capacity, fpp, growth);
-    long bytes = ContainerWriter.size(section(List.of(CuckooTable.planned(first)), fpp, growth));
-    double rate = first.rate(capacity) + Rates.floor((double) capacity);
-    return new Plan(KIND, capacity, fpp, rate, first.words() * Long.SIZE, bytes, 0, 2);
-  }
-
-  private static Geometry first(long capacity, double fpp, int growth) {
-    if (growth == 0) {
-      return Geometry.first(capacity, Rates.budget(capacity, fpp));
-    }
-    Growth.check(growth);
-    return Geometry.first(capacity, Growth.rate(capacity, fpp, 0));
-  }
-
-  /**
-   * For {@link org.bitsieve.Bitsieve} alone: reads the filter from its section of a file.
-   *
-   * @hidden
-   */
-  public static CuckooFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
-    section.expect(KIND, 2).check(!section.children().isEmpty(), "number of layers");
-    CuckooTable[] layers =
-        section.children().stream().map(CuckooTable::restore).toArray(CuckooTable[]::new);
-    return new CuckooFilter(
-        layers, section.rate(0), (int) section.param(1, 0, Growth.MAX), hasher, workspace);
+  static Plan plan(long capacity, double fpp, int growth) {
+    return LocalCuckooFilter.plan(capacity, fpp, growth);
   }
 
   /** Returns an independent filter with the same keys. */
-  public CuckooFilter copy() {
-    long stamp = lock.readLock();
-    try {
-      CuckooTable[] copies =
-          Arrays.stream(layers).map(layer -> layer.copy(workspace())).toArray(CuckooTable[]::new);
-      return new CuckooFilter(copies, fpp, growth, hasher(), workspace());
-    } finally {
-      lock.unlockRead(stamp);
-    }
-  }
+  CuckooFilter copy();
 
   /** Returns how many layers it has now. */
-  public int layerCount() {
-    return layers.length;
-  }
-
-  @Override
-  public boolean mightContainHash(long hash) {
-    for (CuckooTable layer : layers) {
-      if (layer.contains(hash)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  @Override
-  protected void lookUp(Batch batch) {
-    CuckooTable[] now = layers;
-    now[0].contains(batch);
-    for (int i = 1; i < now.length; i++) {
-      now[i].contains(batch.select(false));
-      batch.takeSelectedAnswers();
-    }
-  }
+  int layerCount();
 
   /** Returns how many copies it holds of the key with this hash, and of keys that look the same. */
-  public long countHash(long hash) {
-    long stamp = lock.readLock();
-    try {
-      return Arrays.stream(layers).mapToLong(layer -> layer.count(hash)).sum();
-    } finally {
-      lock.unlockRead(stamp);
-    }
-  }
-
-  @Override
-  public boolean addHash(long hash) {
-    long stamp = lock.writeLock();
-    try {
-      int outcome;
-      while ((outcome = add(writableLayers(), hash)) < 0) {
-        grow();
-      }
-      return outcome > 0;
-    } finally {
-      lock.unlockWrite(stamp);
-    }
-  }
-
-  @Override
-  protected int insert(Batch batch) {
-    for (CuckooTable layer : layers) {
-      layer.prefetch(batch);
-    }
-    long stamp = lock.writeLock();
-    try {
-      CuckooTable[] now = writableLayers();
-      for (int i = 0; i < batch.count; i++) {
-        int outcome = add(now, batch.hashes[i]);
-        if (outcome < 0) {
-          return i;
-        }
-        batch.answers[i] = outcome != 0;
-      }
-      return batch.count;
-    } finally {
-      lock.unlockWrite(stamp);
-    }
-  }
-
-  /** A further copy joins the layer that has the key, so repeats never make the filter grow. */
-  private static int add(CuckooTable[] layers, long hash) {
-    for (int i = 0; i < layers.length - 1; i++) {
-      if (layers[i].contains(hash)) {
-        return layers[i].add(hash);
-      }
-    }
-    return layers[layers.length - 1].add(hash);
-  }
-
-  @Override
-  public boolean removeHash(long hash) {
-    long stamp = lock.writeLock();
-    try {
-      CuckooTable[] now = writableLayers();
-      for (int i = now.length - 1; i >= 0; i--) {
-        if (now[i].contains(hash)) {
-          now[i].remove(hash);
-          return true;
-        }
-      }
-      return false;
-    } finally {
-      lock.unlockWrite(stamp);
-    }
-  }
-
-  private CuckooTable[] writableLayers() {
-    for (CuckooTable layer : layers) {
-      layer.makeWritable(workspace());
-    }
-    return layers;
-  }
-
-  private void grow() {
-    CuckooTable[] now = layers;
-    Geometry last = now[now.length - 1].geometry;
-    long first = now[0].geometry.capacity();
-    long capacity = Arrays.stream(now).mapToLong(layer -> layer.geometry.capacity()).sum();
-    if (growth == 0
-        || !Growth.allows(
-            first, fpp, now.length + 1, capacity + (double) last.capacity() * growth)) {
-      throw new FilterFullException(capacity);
-    }
-    Geometry next;
-    try {
-      next = last.next(growth, Growth.rate(first, fpp, now.length));
-    } catch (IllegalArgumentException tooLarge) {
-      throw new FilterFullException(capacity);
-    }
-    long room =
-        workspace().memory()
-            - Arrays.stream(now).mapToLong(layer -> layer.words().heapBytes()).sum();
-    CuckooTable[] grown = Arrays.copyOf(now, now.length + 1);
-    grown[now.length] = CuckooTable.empty(next, workspace().withMemory(room));
-    layers = grown;
-  }
-
-  @Override
-  protected long roomInOrder() {
-    long stamp = lock.readLock();
-    try {
-      CuckooTable newest = layers[layers.length - 1];
-      return newest.words().writesToHeap(workspace())
-          ? 0
-          : newest.geometry.capacity() - newest.keys();
-    } finally {
-      lock.unlockRead(stamp);
-    }
-  }
-
-  @Override
-  public String kind() {
-    return KIND;
-  }
-
-  @Override
-  public boolean grows() {
-    return growth > 0;
-  }
-
-  @Override
-  public Health health() {
-    long stamp = lock.readLock();
-    try {
-      long keys = 0;
-      long capacity = 0;
-      double rate = 0;
-      for (CuckooTable layer : layers) {
-        keys += layer.keys();
-        capacity += layer.geometry.capacity();
-        rate += layer.geometry.rate(layer.keys());
-      }
-      return new Health(
-          keys,
-          capacity,
-          ContainerWriter.size(section(CuckooTable::outline)),
-          fpp,
-          rate + Rates.floor((double) keys));
-    } finally {
-      lock.unlockRead(stamp);
-    }
-  }
-
-  @Override
-  public void writeTo(OutputStream out) throws IOException {
-    long stamp = lock.readLock();
-    try {
-      ContainerWriter.write(hasher(), section(layer -> layer.section(workspace())), out);
-    } finally {
-      lock.unlockRead(stamp);
-    }
-  }
-
-  private Section section(Function<CuckooTable, Section> ofLayer) {
-    return section(Arrays.stream(layers).map(ofLayer).toList(), fpp, growth);
-  }
-
-  private static Section section(List<Section> layers, double fpp, int growth) {
-    return Section.of(KIND, layers, Double.doubleToLongBits(fpp), growth);
-  }
+  long countHash(long hash);
 }

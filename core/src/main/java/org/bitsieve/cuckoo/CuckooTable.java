@@ -5,7 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
-import org.bitsieve.filter.internal.Batch;
+import org.bitsieve.internal.hashed.Batch;
+import org.bitsieve.internal.sizing.Growth;
 import org.bitsieve.kernel.Mix;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.Section;
@@ -14,7 +15,7 @@ import org.bitsieve.store.internal.Words;
 /**
  * One layer of a cuckoo filter: a multiset of fingerprints. Any readers, and one writer at a time.
  */
-final class CuckooTable {
+final class CuckooTable implements Growth.Layer {
   /*
    * A key's first copy takes a slot; or, if there is no way to one and the table is within its
    * capacity, a place in the stash. A second copy, which is often just another key with the same
@@ -29,11 +30,11 @@ final class CuckooTable {
   private final Evictions evictions;
   private final Map<Long, Long> counted = new HashMap<>();
 
-  /** Sorted, and replaced whole. It is all but always empty. */
+  /** Sorted, and replaced whole. It is nearly always empty. */
   private volatile long[] stash = {};
 
   private long keys;
-  private long twins;
+  private long duplicateSlots;
 
   private CuckooTable(Geometry geometry, Words words) {
     this.geometry = geometry;
@@ -49,7 +50,13 @@ final class CuckooTable {
     return keys;
   }
 
-  Words words() {
+  @Override
+  public long capacity() {
+    return geometry.capacity();
+  }
+
+  @Override
+  public Words words() {
     return slots.words();
   }
 
@@ -92,7 +99,7 @@ final class CuckooTable {
       if (Integer.bitCount(found) == 1
           && hasSlotForTwin()
           && evictions.insert(first, second, fingerprint)) {
-        twins++;
+        duplicateSlots++;
       } else {
         counted.merge(id(first, fingerprint), 1L, Long::sum);
       }
@@ -115,19 +122,20 @@ final class CuckooTable {
   }
 
   private boolean hasSlotForTwin() {
-    return twins < chanceTwins(geometry) || keys + twins < geometry.capacity();
+    return duplicateSlots < expectedDuplicateSlots(geometry)
+        || keys + duplicateSlots < geometry.capacity();
   }
 
   /** Bounds the keys that share a fingerprint and a window by chance. */
-  private static long chanceTwins(Geometry geometry) {
+  private static long expectedDuplicateSlots(Geometry geometry) {
     return 8 + (long) (geometry.capacity() * geometry.rate(geometry.capacity()));
   }
 
   private boolean giveUpTwin(long firstWindow, long fingerprint) {
-    if (twins <= chanceTwins(geometry)) {
+    if (duplicateSlots <= expectedDuplicateSlots(geometry)) {
       return false;
     }
-    twins--;
+    duplicateSlots--;
     counted.merge(id(firstWindow, fingerprint), 1L, Long::sum);
     return true;
   }
@@ -158,7 +166,7 @@ final class CuckooTable {
       slots.replace(Slots.slot(first, second, Integer.numberOfTrailingZeros(found)), 0);
     }
     if (Integer.bitCount(found) > 1) {
-      twins--;
+      duplicateSlots--;
     } else {
       keys--;
     }
@@ -169,16 +177,17 @@ final class CuckooTable {
     copy.counted.putAll(counted);
     copy.stash = stash;
     copy.keys = keys;
-    copy.twins = twins;
+    copy.duplicateSlots = duplicateSlots;
     return copy;
   }
 
   /**
-   * Leaves room for the copies that come by chance, so that a file has the size that was planned.
+   * Reserves space for the duplicates that occur by chance, so that a file has its planned size.
    */
   private static long sideWords(Geometry geometry, long needed) {
     return Math.max(
-        needed, 16 + (long) (chanceTwins(geometry) * geometry.rate(geometry.capacity())));
+        needed,
+        16 + (long) (expectedDuplicateSlots(geometry) * geometry.rate(geometry.capacity())));
   }
 
   static Section planned(Geometry geometry) {
@@ -209,7 +218,7 @@ final class CuckooTable {
             (long) geometry.width(),
             (long) geometry.extraBits(),
             keys,
-            twins);
+            duplicateSlots);
     return new Section(
         TYPE, params, words(), List.of(Section.of(SIDE, side, stash.length, counted.size())));
   }
@@ -226,7 +235,7 @@ final class CuckooTable {
     section.check(section.words().length() == geometry.words(), "length");
     CuckooTable table = new CuckooTable(geometry, section.words());
     table.keys = section.param(4, 0, geometry.limit());
-    table.twins = section.param(5, 0, table.keys);
+    table.duplicateSlots = section.param(5, 0, table.keys);
     Section side = section.child(0).expect(SIDE, 2);
     Words words = side.words();
     long stashed = side.param(0, 0, Math.min(words.length(), 1 << 30));

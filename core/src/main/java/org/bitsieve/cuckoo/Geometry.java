@@ -1,6 +1,6 @@
 package org.bitsieve.cuckoo;
 
-import org.bitsieve.filter.internal.Rates;
+import org.bitsieve.internal.sizing.Rates;
 import org.bitsieve.kernel.Mix;
 
 /**

@@ -1,7 +1,7 @@
 package org.bitsieve.cuckoo;
 
 import java.lang.invoke.VarHandle;
-import org.bitsieve.filter.internal.Batch;
+import org.bitsieve.internal.hashed.Batch;
 import org.bitsieve.kernel.Mix;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.Words;
@@ -143,7 +143,7 @@ final class Slots {
     words.setBits(slot * width, mask, item);
   }
 
-  /** Writes over an item, which must by now be wherever else it should be. */
+  /** Overwrites an item, which the caller has already copied to its new slot or is removing. */
   @SuppressWarnings("NonAtomicVolatileUpdate") // There is one writer.
   void replace(long slot, long item) {
     version++;

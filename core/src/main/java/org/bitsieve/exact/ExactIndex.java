@@ -5,15 +5,18 @@ import java.io.OutputStream;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.IntFunction;
 import org.bitsieve.bloom.internal.BitTable;
 import org.bitsieve.bloom.internal.Shape;
 import org.bitsieve.bloom.internal.Sizing;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
+import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.filter.internal.Batch;
+import org.bitsieve.internal.hashed.Hashes;
+import org.bitsieve.internal.kind.Definition;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.Key;
 import org.bitsieve.key.KeyHasher;
@@ -26,12 +29,24 @@ import org.bitsieve.store.internal.Section;
  *
  * <p>The keys lie in a table on disk, behind a Bloom filter. At most 0.1% of absent keys reach the
  * table, and a key that does costs one read, of about 32 keys. What lookups keep in memory, the
- * filter and the table's offsets, is about 2.3 bytes a key.
+ * filter and the table's offsets, is about 2.3 bytes per key.
  */
 public final class ExactIndex implements Filter {
   static final double FILTER_FPP = 0.001;
 
-  private static final String KIND = "exact";
+  private static final String NAME = "exact";
+
+  /** Describes this kind. */
+  public static final FilterKind KIND =
+      new Definition(
+          NAME,
+          ExactIndex.class,
+          Set.of(),
+          Set.of(Definition.Trait.EXACT, Definition.Trait.KEYS_ON_DISK),
+          s -> plan(s.keys()),
+          null,
+          s -> builder(s.hasher, s.workspace),
+          ExactIndex::restore);
 
   private final BitTable filter;
   private final KeyFile table;
@@ -46,7 +61,7 @@ public final class ExactIndex implements Filter {
   }
 
   /** Returns a builder, which needs temporary space of about twice the keys' bytes. */
-  public static FilterBuilder builder(KeyHasher hasher, Workspace workspace) {
+  public static FilterBuilder<ExactIndex> builder(KeyHasher hasher, Workspace workspace) {
     return new IndexBuilder(hasher, workspace);
   }
 
@@ -59,17 +74,12 @@ public final class ExactIndex implements Filter {
     Section table = KeyFile.planned(keys);
     long bits = shape.layout().bits() + Long.SIZE * table.child(0).words().length();
     long bytes =
-        ContainerWriter.size(Section.of(KIND, List.of(shape.plannedSection(), table), keys));
-    return new Plan(KIND, keys, 0, 0, bits, bytes, 0, shape.plan().reads() + 1);
+        ContainerWriter.size(Section.of(NAME, List.of(shape.plannedSection(), table), keys));
+    return new Plan(NAME, keys, 0, 0, bits, bytes, 0, shape.plan().reads() + 1);
   }
 
-  /**
-   * For {@link org.bitsieve.Bitsieve} alone: reads the index from its section of a file.
-   *
-   * @hidden
-   */
-  public static ExactIndex restore(Section section, KeyHasher hasher, Workspace workspace) {
-    long count = section.expect(KIND, 1).param(0, 0, Long.MAX_VALUE);
+  private static ExactIndex restore(Section section, KeyHasher hasher, Workspace workspace) {
+    long count = section.expect(NAME, 1).param(0, 0, Long.MAX_VALUE);
     BitTable filter = BitTable.restore(section.child(0), Shape.BLOCKED, workspace);
     return new ExactIndex(filter, KeyFile.restore(section.child(1), workspace), count, hasher);
   }
@@ -88,23 +98,15 @@ public final class ExactIndex implements Filter {
 
   @Override
   public void mightContain(long[] keys, boolean[] answers) {
-    Objects.checkFromIndexSize(0, keys.length, answers.length);
-    Batch batch = new Batch(keys.length);
-    for (int from = 0; batch.start(from, keys.length); from += batch.count) {
-      hasher.hash(keys, from, batch.count, batch.hashes);
-      confirm(batch, from, i -> Key.of(keys[i]), answers);
-    }
+    lookUp(Hashes.of(hasher, keys), i -> Key.of(keys[i]), answers);
   }
 
   @Override
   public void mightContain(ByteSlices keys, boolean[] answers) {
-    Objects.checkFromIndexSize(0, keys.size(), answers.length);
-    Batch batch = new Batch(keys.size());
-    for (int from = 0; batch.start(from, keys.size()); from += batch.count) {
-      hasher.hash(keys, from, batch.count, batch.hashes);
-      confirm(
-          batch, from, i -> hasher.normalize(keys.data(), keys.offset(i), keys.length(i)), answers);
-    }
+    lookUp(
+        Hashes.of(hasher, keys),
+        i -> hasher.normalize(keys.data(), keys.offset(i), keys.length(i)),
+        answers);
   }
 
   @Override
@@ -112,12 +114,16 @@ public final class ExactIndex implements Filter {
     mightContain(ByteSlices.of(keys), answers);
   }
 
-  private void confirm(Batch batch, int from, IntFunction<byte[]> keyAt, boolean[] answers) {
-    filter.contains(batch);
-    for (int i = 0; i < batch.count; i++) {
-      answers[from + i] =
-          batch.answers[i] && table.contains(batch.hashes[i], keyAt.apply(from + i));
-    }
+  private void lookUp(Hashes hashes, IntFunction<byte[]> keyAt, boolean[] answers) {
+    Objects.checkFromIndexSize(0, hashes.size(), answers.length);
+    hashes.forEach(
+        (batch, from) -> {
+          filter.contains(batch);
+          for (int i = 0; i < batch.count; i++) {
+            answers[from + i] =
+                batch.answers[i] && table.contains(batch.hashes[i], keyAt.apply(from + i));
+          }
+        });
   }
 
   /** Returns the keys, trimmed and folded as the index holds them, in the order of their hashes. */
@@ -127,7 +133,7 @@ public final class ExactIndex implements Filter {
 
   @Override
   public String kind() {
-    return KIND;
+    return NAME;
   }
 
   @Override
@@ -146,6 +152,6 @@ public final class ExactIndex implements Filter {
   }
 
   Section section() {
-    return Section.of(KIND, List.of(filter.section(), table.section()), count);
+    return Section.of(NAME, List.of(filter.section(), table.section()), count);
   }
 }

@@ -5,10 +5,9 @@ import java.util.Arrays;
 import java.util.List;
 import org.bitsieve.bloom.internal.BitTable;
 import org.bitsieve.bloom.internal.Sizing;
-import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.FilterFullException;
-import org.bitsieve.filter.internal.OneUse;
+import org.bitsieve.internal.concurrent.OneUse;
 import org.bitsieve.kernel.Mix;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
@@ -18,10 +17,9 @@ import org.bitsieve.spill.Run;
 import org.bitsieve.store.Workspace;
 
 /** Builds an {@link ExactIndex}: partitions the keys by hash, then dedupes and sorts each part. */
-final class IndexBuilder implements FilterBuilder {
+final class IndexBuilder implements FilterBuilder<ExactIndex> {
   /*
-   * Half the budget is the filter's. A part whose distinct keys do not fit the other half is parted
-   * again by further bits of the hash.
+   * Half the budget is the filter's. A part whose distinct keys do not fit the other half is partitioned again by further bits of the hash.
    */
   private static final int MAX_PARTED_BITS = 56;
 
@@ -41,7 +39,7 @@ final class IndexBuilder implements FilterBuilder {
   IndexBuilder(KeyHasher options, Workspace workspace) {
     this.options = options;
     hasher = KeyHasher.DEFAULT.withSeed(options.seed());
-    half = workspace.withMemory(workspace.memory() / 2);
+    half = workspace.share(2);
     file = Partitions.newFile(half);
     pages = new Pages(half.memory());
     parts = new Partitions(file, half.memory(), 0);
@@ -72,7 +70,7 @@ final class IndexBuilder implements FilterBuilder {
   }
 
   @Override
-  public synchronized Filter finish() throws IOException {
+  public synchronized ExactIndex finish() throws IOException {
     use.finish();
     long capacity = distinct.bound();
     BitTable filter = BitTable.empty(Sizing.fastest(capacity, ExactIndex.FILTER_FPP), half);
@@ -86,7 +84,8 @@ final class IndexBuilder implements FilterBuilder {
   private void write(Partitions from, BitTable filter, KeyFile.Writer out) throws IOException {
     for (int part = 0; part < from.count(); part++) {
       int used = from.usedBits();
-      // Keys that share nearly all of a hash cannot be parted, so they are held whatever they take.
+      // Keys that share nearly all of a hash cannot be partitioned, so they are held whatever they
+      // take.
       KeyTable table =
           new KeyTable(pages, used > MAX_PARTED_BITS ? Long.MAX_VALUE : half.memory() / 2, 1);
       Partitions rest = new Partitions(file, half.memory() / 2, used);

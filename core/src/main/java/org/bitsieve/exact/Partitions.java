@@ -5,7 +5,7 @@ import org.bitsieve.spill.BlockFile;
 import org.bitsieve.spill.Run;
 import org.bitsieve.store.Workspace;
 
-/** Records on disk, parted by some bits of their hashes. Each part keeps their order. */
+/** Records on disk, partitioned by some bits of their hashes. Each part keeps their order. */
 final class Partitions {
   private static final int MAX_BITS = 7;
   private static final int MAX_BLOCK = 1 << 17;
@@ -18,7 +18,7 @@ final class Partitions {
   private final int bits;
   private final int skippedBits;
 
-  /** Parts by the hash's bits that follow its top {@code skippedBits}. */
+  /** Partitions by the hash's bits that follow its top {@code skippedBits}. */
   Partitions(BlockFile file, long memory, int skippedBits) {
     long parts = memory / BUDGET_SHARE / 2 / file.blockBytes();
     bits = Math.max(2, Math.min(MAX_BITS, Long.SIZE - 1 - Long.numberOfLeadingZeros(parts)));

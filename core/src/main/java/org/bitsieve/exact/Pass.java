@@ -56,7 +56,7 @@ final class Pass {
   /** For {@code LAST}: the rows of the table's keys, each with its entry in place of a count. */
   private final @Nullable Results held;
 
-  /** Entries up to this one are of the other inputs, as their addresses only rise. */
+  /** Entries up to this address belong to the other inputs, since addresses only rise. */
   private long lastOtherEntry;
 
   private boolean matched;
@@ -71,7 +71,7 @@ final class Pass {
     held = type == Rule.Type.LAST ? new Results(new Run(job.file)) : null;
   }
 
-  /** Does most of a batch's lookups ahead of its turn. Any thread may call it. */
+  /** Does most of a batch's lookups before the batch is taken. Any thread may call it. */
   void lookAhead(Records records) {
     records.keysSeen = table.findAll(records.hashes, records.keys, records.entries);
     // A null is a new key each time. A hash of its own keeps many of them from forming one chain.
@@ -232,17 +232,17 @@ final class Pass {
     for (int part = 0; part < parts.count(); part++) {
       ofParts.add(newResults());
     }
-    long room = memory - memory / Partitions.BUDGET_SHARE;
+    long forTables = memory - memory / Partitions.BUDGET_SHARE;
     // Deeper passes run on one thread each, as the first level already keeps every core busy.
     int threads =
         output instanceof Results
             ? 1
-            : (int) Math.max(1, Math.min(Parallel.cores(), room / MIN_THREAD_MEMORY));
+            : (int) Math.max(1, Math.min(Parallel.cores(), forTables / MIN_THREAD_MEMORY));
     Parallel.forEach(
         parts.count(),
         threads,
         part -> {
-          Pass pass = new Pass(job, room / threads, ofParts.get(part));
+          Pass pass = new Pass(job, forTables / threads, ofParts.get(part));
           Records.readAll(
               parts.get(part),
               pass.hasher,

@@ -1,7 +1,6 @@
 package org.bitsieve.exact;
 
 import java.io.IOException;
-import java.util.Arrays;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spill.Run;
@@ -67,40 +66,37 @@ final class Records {
 
   /** Reads back what {@link #write} wrote, a batch at a time. */
   static void readAll(Run run, KeyHasher hasher, Consumer consumer) throws IOException {
-    byte[] data = new byte[(int) Math.min(run.size(), READ_BYTES)];
-    ByteSlices keys = new ByteSlices(data);
-    ByteSlices rows = new ByteSlices(data);
+    ByteSlices keys = new ByteSlices();
+    ByteSlices rows = new ByteSlices();
     Records batch = new Records(keys, keys, hasher);
     batch.hashes = new long[READ_COUNT];
     batch.entries = new int[READ_COUNT];
     batch.places = new long[READ_COUNT];
-    int[] ends = new int[2 * READ_COUNT + 1];
     long place = 0;
     for (long kind = nextKind(run); kind >= 0; ) {
       long batchKind = kind;
-      int fields = 1 + (int) (kind & 1);
-      int n = 0;
-      for (;
-          kind == batchKind && n < fields * READ_COUNT && ends[n] < READ_BYTES;
+      boolean hasRows = (kind & 1) != 0;
+      keys.clear();
+      rows.clear();
+      for (long bytes = 0;
+          kind == batchKind && keys.size() < READ_COUNT && bytes < READ_BYTES;
           kind = nextKind(run)) {
         place += run.readNumber();
-        batch.places[n / fields] = place;
-        for (int field = 0; field < fields; field++, n++) {
-          ends[n + 1] = ends[n] + (int) run.readNumber();
-          data = ends[n + 1] > data.length ? Arrays.copyOf(data, ends[n + 1] + READ_BYTES) : data;
-          run.read(data, ends[n], ends[n + 1] - ends[n]);
-        }
+        batch.places[keys.size()] = place;
+        bytes += readSlice(run, keys) + (hasRows ? readSlice(run, rows) : 0L);
       }
-      keys.reset(data);
-      rows.reset(data);
-      for (int i = 0; i < n; i++) {
-        (i % fields == 0 ? keys : rows).add(ends[i], ends[i + 1] - ends[i]);
-      }
-      batch.rows = fields == 1 ? keys : rows;
+      batch.rows = hasRows ? rows : keys;
       batch.input = (int) (batchKind / 2);
       hasher.hash(keys, 0, keys.size(), batch.hashes);
       consumer.accept(batch);
     }
+  }
+
+  private static int readSlice(Run run, ByteSlices into) throws IOException {
+    int length = (int) run.readNumber();
+    int offset = into.appendSpace(length);
+    run.read(into.data(), offset, length);
+    return length;
   }
 
   private static long nextKind(Run run) throws IOException {

@@ -11,7 +11,10 @@ record Rule(Type type, int lastInput) {
     FIRST(0),
     /** The same, but only counted. */
     TALLY(0),
-    /** A key's first row, if every earlier input has the key. Its word is the last input to. */
+    /**
+     * A key's first row, if every earlier input has the key. Its word is the last input that had
+     * it.
+     */
     COMMON(1),
     /** Every row whose key all the earlier inputs have. Its word is as for {@link #COMMON}. */
     MATCHED(1),

@@ -4,7 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import org.bitsieve.filter.internal.OneUse;
+import org.bitsieve.internal.concurrent.OneUse;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;

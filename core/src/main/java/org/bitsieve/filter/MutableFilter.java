@@ -9,8 +9,8 @@ import org.bitsieve.key.ByteSlices;
 /**
  * A filter that takes new keys.
  *
- * <p>An add returns true if the key was new: it did not test present before. When there is no room,
- * the filter grows, or throws {@link FilterFullException} with nothing changed.
+ * <p>An add returns true if the key was new: it did not test present before. At its capacity, the
+ * filter grows, or throws {@link FilterFullException} with nothing changed.
  *
  * <p>A batch has the effect of its adds made in order, so the keys before a refused one stay added.
  * It sets {@code isNew[i]} for key {@code i}.
@@ -39,7 +39,7 @@ public interface MutableFilter extends Filter {
     return add(key.toString());
   }
 
-  /** Tells whether it makes room when it is at its capacity, instead of refusing keys. */
+  /** Tells whether it grows when it reaches its capacity, instead of refusing keys. */
   default boolean grows() {
     return false;
   }
@@ -57,5 +57,5 @@ public interface MutableFilter extends Filter {
    * Returns a builder that adds to this filter by the fastest way for a great many keys. Use the
    * filter that it finishes with: for a bitmap that is a new one, in whichever form is smaller.
    */
-  FilterBuilder bulk();
+  FilterBuilder<? extends MutableFilter> bulk();
 }

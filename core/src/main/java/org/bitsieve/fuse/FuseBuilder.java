@@ -2,8 +2,7 @@ package org.bitsieve.fuse;
 
 import java.io.IOException;
 import java.util.Arrays;
-import org.bitsieve.filter.Filter;
-import org.bitsieve.filter.HashingBuilder;
+import org.bitsieve.internal.hashed.HashingBuilder;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spill.HashSpool;
 import org.bitsieve.spill.Parallel;
@@ -12,8 +11,8 @@ import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.Words;
 import org.bitsieve.store.internal.WordsOutput;
 
-/** Sorts the keys' hashes on disk, which drops repeats, and then solves shards side by side. */
-final class FuseBuilder extends HashingBuilder {
+/** Sorts the keys' hashes on disk, which drops repeats, and then solves shards in parallel. */
+final class FuseBuilder extends HashingBuilder<FuseFilter> {
   /** What one thread needs for the largest shard. */
   private static final long THREAD_BYTES = 64 << 20;
 
@@ -43,7 +42,7 @@ final class FuseBuilder extends HashingBuilder {
   }
 
   @Override
-  protected Filter build() throws IOException {
+  protected FuseFilter build() throws IOException {
     Run sorted = spool.sortDistinct();
     long keys = sorted.size() / Long.BYTES;
     FuseSizing sizing = FuseSizing.of(Math.max(keys, expectedKeys), fpp);
@@ -76,7 +75,7 @@ final class FuseBuilder extends HashingBuilder {
       Words words = out.finish();
       // Lookups are faster on the heap, but a table that would crowd the budget stays on disk.
       boolean small = Words.fitsHeap(4 * words.length(), workspace);
-      return new FuseFilter(
+      return new LocalFuseFilter(
           small ? words.copy(workspace) : words, shards, sizing.width(), keys, fpp, hasher);
     }
   }
@@ -100,7 +99,7 @@ final class FuseBuilder extends HashingBuilder {
           blockPosition = 0;
         }
         if (blockSize == 0
-            || FuseFilter.shardOf(block[blockPosition], sizing.shardBits()) != shard) {
+            || LocalFuseFilter.shardOf(block[blockPosition], sizing.shardBits()) != shard) {
           return;
         }
         hashes = count < hashes.length ? hashes : Arrays.copyOf(hashes, count + count / 2);

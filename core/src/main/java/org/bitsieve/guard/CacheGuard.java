@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntPredicate;
-import org.bitsieve.filter.internal.Rates;
 import org.bitsieve.guard.GuardStatus.State;
+import org.bitsieve.internal.sizing.Rates;
 import org.bitsieve.store.FilterUnavailableException;
 import org.jspecify.annotations.Nullable;
 

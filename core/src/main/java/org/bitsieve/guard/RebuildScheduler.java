@@ -9,10 +9,10 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.bitsieve.filter.internal.Daemon;
 import org.bitsieve.guard.GuardStatus.State;
 import org.bitsieve.guard.GuardStore.Complete;
 import org.bitsieve.guard.GuardStore.Postponed;
+import org.bitsieve.internal.concurrent.Daemon;
 import org.jspecify.annotations.Nullable;
 
 /**

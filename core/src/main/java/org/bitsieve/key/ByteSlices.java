@@ -8,7 +8,7 @@ import java.util.Objects;
 
 /**
  * A reusable list of slices of one byte array, such as the lines in a buffer: a batch of keys with
- * no object a key.
+ * no object per key.
  *
  * <p>Not thread-safe. An array that the caller gives is shared with it.
  */

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * held at once. The file is created by the first block. Thread-safe.
  */
 public final class BlockFile implements Closeable {
-  /** A run's blocks lie this many in a row, so that the system reads ahead of it. */
+  /** This many blocks of a run are contiguous, so that the system's read-ahead works. */
   private static final int EXTENT = 32;
 
   private final Path dir;

@@ -6,7 +6,7 @@ import com.dynatrace.hash4j.distinctcount.UltraLogLog;
 public final class DistinctHashes {
   private static final int PRECISION = 16;
 
-  /** UltraLogLog's is 0.782 over the root of its number of registers: 0.3%. */
+  /** UltraLogLog's standard error is 0.782 / sqrt(registers), which is 0.3% here. */
   public static final double STANDARD_ERROR = 0.782 / Math.sqrt(1 << PRECISION);
 
   private final UltraLogLog sketch = UltraLogLog.create(PRECISION);
@@ -21,7 +21,7 @@ public final class DistinctHashes {
     return sketch.getDistinctCountEstimate();
   }
 
-  /** Returns a number that the distinct hashes all but surely do not pass, by about 2%. */
+  /** Returns an upper bound on the distinct hashes: their estimate plus about 2%. */
   public long bound() {
     return (long) Math.ceil(1.02 * estimate()) + 8;
   }

@@ -50,7 +50,7 @@ public final class HashSpool implements Closeable {
     return size;
   }
 
-  /** Returns a number that the distinct hashes all but surely do not pass, by about 2%. */
+  /** Returns an upper bound on the distinct hashes: their estimate plus about 2%. */
   public synchronized long distinctBound() {
     return distinct.bound();
   }
@@ -107,7 +107,9 @@ public final class HashSpool implements Closeable {
     }
   }
 
-  /** Parts a large run further. Repeats are dropped on the way, so one key cannot keep it large. */
+  /**
+   * Splits a large run again. Repeats are dropped, so that one frequent key cannot keep it large.
+   */
   private void split(Run run, int sharedBits, int step, Run sorted) throws IOException {
     Run[] finer = newParts();
     long[] hashes = new long[Math.min(step, 1 << 14)];

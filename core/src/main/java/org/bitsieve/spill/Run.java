@@ -41,7 +41,7 @@ public final class Run {
     tailSize += Long.BYTES;
   }
 
-  /** Writes a number that is not negative, seven bits a byte. */
+  /** Writes a number that is not negative, seven bits per byte. */
   public void writeNumber(long value) throws IOException {
     for (boolean more = true; more; value >>>= 7) {
       if (tailSize == tail.length) {

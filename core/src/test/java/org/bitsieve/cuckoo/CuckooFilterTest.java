@@ -6,6 +6,8 @@ import static org.bitsieve.Fixtures.falsePositives;
 import static org.bitsieve.Fixtures.present;
 import static org.bitsieve.Fixtures.range;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
 import org.bitsieve.filter.MultisetContract;
@@ -84,11 +86,30 @@ class CuckooFilterTest extends MutableFilterContract implements MultisetContract
   }
 
   @Test
-  void worksPastIntBits() {
+  void worksPastIntBits() throws IOException {
     CuckooFilter filter = CuckooFilter.create(400_000_000, 0.001);
     filter.add(range(0, 1000), new boolean[1000]);
 
-    assertThat(filter.health().bytes()).isGreaterThan(1L << 29);
+    long[] position = {0};
+    long[] usedPastIntBits = {0};
+    filter.writeTo(
+        new OutputStream() {
+          @Override
+          public void write(int b) {
+            write(new byte[] {(byte) b}, 0, 1);
+          }
+
+          @Override
+          public void write(byte[] bytes, int offset, int length) {
+            for (int i = 0; position[0] > 1L << 29 && position[0] < 9L << 26 && i < length; i++) {
+              usedPastIntBits[0] += bytes[offset + i] != 0 ? 1 : 0;
+            }
+            position[0] += length;
+          }
+        });
+
+    // The 64 MiB after bit 2^32 are a tenth of the table, so about 100 keys lie there.
+    assertThat(usedPastIntBits[0]).isGreaterThan(50);
     assertThat(present(filter, range(0, 1000))).isEqualTo(1000);
     assertThat(falsePositives(filter, 1000)).isLessThanOrEqualTo(binomialCeiling(1000, 1e-8));
   }

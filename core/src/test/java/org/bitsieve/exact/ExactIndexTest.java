@@ -18,6 +18,7 @@ import org.bitsieve.Kind;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterContract;
+import org.bitsieve.internal.kind.Definition;
 import org.bitsieve.kernel.Mix;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
@@ -42,7 +43,8 @@ class ExactIndexTest extends FilterContract {
     Section front = index.section().child(0);
     long residentWords =
         front.words().length() + index.section().child(1).child(0).words().length();
-    Filter filter = BloomFilter.restore(front, index.hasher(), Workspace.defaults());
+    Filter filter =
+        ((Definition) BloomFilter.KIND).reader().read(front, index.hasher(), Workspace.defaults());
 
     assertThat(falsePositives(index, 3_000_000)).isZero();
     assertThat(falsePositives(filter, 3_000_000)).isBetween(1, binomialCeiling(3_000_000, 0.001));

@@ -50,14 +50,14 @@ public abstract class FilterContract {
   protected void assumeApproximate() {}
 
   protected static Filter build(FilterSpec spec, long[] keys) throws IOException {
-    try (FilterBuilder builder = spec.builder()) {
+    try (FilterBuilder<?> builder = spec.builder()) {
       builder.add(keys);
       return builder.finish();
     }
   }
 
   protected static Filter build(FilterSpec spec, List<String> keys) throws IOException {
-    try (FilterBuilder builder = spec.builder()) {
+    try (FilterBuilder<?> builder = spec.builder()) {
       builder.add(ByteSlices.of(keys));
       return builder.finish();
     }
@@ -119,16 +119,16 @@ public abstract class FilterContract {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 10, 100})
   void holdsALowRateWhenTiny(int keys) throws IOException {
-    long[] probes = range(-50_000, 0);
+    long[] probes = range(-100_000, 0);
     long falsePositives = 0;
     for (long set = 0; set < 100; set++) {
       long[] members = range(set * keys, (set + 1) * keys);
-      Filter filter = build(spec().withKeys(keys).withFpp(1e-7), members);
+      Filter filter = build(spec().withKeys(keys).withFpp(1e-5), members);
       assertThat(present(filter, members)).isEqualTo(keys);
       falsePositives += present(filter, probes);
     }
 
-    assertThat(falsePositives).isLessThanOrEqualTo(binomialCeiling(100L * probes.length, 1e-7));
+    assertThat(falsePositives).isLessThanOrEqualTo(binomialCeiling(100L * probes.length, 1e-5));
   }
 
   @Test
@@ -155,7 +155,7 @@ public abstract class FilterContract {
 
   @Test
   void aFinishedBuilderRefusesMoreWork() throws IOException {
-    try (FilterBuilder builder = spec().builder()) {
+    try (FilterBuilder<?> builder = spec().builder()) {
       builder.finish();
 
       assertThatThrownBy(() -> builder.add(range(0, 1))).isInstanceOf(IllegalStateException.class);

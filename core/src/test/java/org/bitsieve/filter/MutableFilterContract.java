@@ -202,7 +202,8 @@ public abstract class MutableFilterContract extends FilterContract {
   void allocatesNothingInALookup() throws IOException {
     assumeText();
     KeyHasher folding = KeyHasher.DEFAULT.withIgnoreCase(true).withTrim(true);
-    Filter heap = build(spec().withHasher(folding), range(0, 1000));
+    // Large enough that a copy of any one table would show.
+    Filter heap = build(spec().withHasher(folding).withKeys(1_000_000), range(0, 1000));
     var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     byte[] key = {' ', 'K', (byte) 0xC3, (byte) 0x89};
     for (Filter filter : List.of(heap, reopened(heap))) {

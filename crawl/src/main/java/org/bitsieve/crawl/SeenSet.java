@@ -70,7 +70,7 @@ public final class SeenSet implements Closeable {
     }
   }
 
-  /** Opens or creates the set in a folder, with first room for a million requests. */
+  /** Opens or creates the set in a folder, sized at first for a million requests. */
   public static SeenSet open(Path dir) throws IOException {
     return open(dir, 1_000_000);
   }

@@ -4,7 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import com.google.common.hash.Hashing;
 import java.nio.ByteBuffer;
-import org.bitsieve.filter.internal.Rates;
+import org.bitsieve.spi.Filters;
 
 /**
  * The Bloom filter that a Bitcoin wallet sends to a node, as in BIP 37. Thread-safe. As the
@@ -38,7 +38,7 @@ public final class Bip37Filter {
    * @param flags how the node updates it: 0 never, 1 for all matches, 2 for public keys only
    */
   public static Bip37Filter create(int items, double fpp, int tweak, int flags) {
-    Rates.budget(items, fpp);
+    Filters.checkRate(items, fpp);
     if (flags < 0 || flags > 2) {
       throw new IllegalArgumentException("the flags must be 0, 1 or 2, not " + flags);
     }

@@ -21,7 +21,7 @@ final class GolombSet {
   }
 
   static byte[] encode(long[] sorted) {
-    // The high parts sum to less than 1.5 bits a value.
+    // The high parts sum to less than 1.5 bits per value.
     ByteBuffer out = ByteBuffer.allocate(6 + 3 * sorted.length).order(LITTLE_ENDIAN);
     Wire.writeCount(sorted.length, out);
     GolombSet set = new GolombSet(out);

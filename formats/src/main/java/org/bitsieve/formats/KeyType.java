@@ -1,8 +1,8 @@
 package org.bitsieve.formats;
 
 import java.util.Locale;
-import org.bitsieve.filter.internal.Integers;
 import org.bitsieve.key.InvalidKeyException;
+import org.bitsieve.spi.Keys;
 
 /** How keys were put into a file that does not record it. A wrong one denies nearly every key. */
 public enum KeyType {
@@ -15,7 +15,7 @@ public enum KeyType {
 
   /** Refuses text that is not such an integer. */
   long parse(byte[] key, int offset, int length) {
-    long value = Integers.parse(key, offset, length, 0);
+    long value = Keys.parseInteger(key, offset, length);
     if (this == INT && (int) value != value) {
       throw new InvalidKeyException(value + " does not fit an int; were the keys longs?", 0);
     }

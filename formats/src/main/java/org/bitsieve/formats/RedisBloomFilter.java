@@ -6,9 +6,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import org.bitsieve.spi.WordArray;
 import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Words;
 
 /**
  * A RedisBloom Bloom filter, from the chunks of its {@code BF.SCANDUMP}. It answers as that did.
@@ -18,9 +18,9 @@ public final class RedisBloomFilter extends ForeignFilter {
   private static final int SHIFT = 47;
 
   private final RedisBloomHeader header;
-  private final Words[] tables;
+  private final WordArray[] tables;
 
-  private RedisBloomFilter(RedisBloomHeader header, Words[] tables, double fpp) {
+  private RedisBloomFilter(RedisBloomHeader header, WordArray[] tables, double fpp) {
     super("redisbloom", header.items(), header.dataBytes(), fpp);
     this.header = header;
     this.tables = tables;
@@ -32,7 +32,7 @@ public final class RedisBloomFilter extends ForeignFilter {
    */
   public static RedisBloomFilter read(
       RedisBloomHeader header, InputStream data, Workspace workspace) throws IOException {
-    Words[] tables = new Words[header.layers.size()];
+    WordArray[] tables = new WordArray[header.layers.size()];
     double passesNone = 0;
     for (int i = 0; i < tables.length; i++) {
       RedisBloomHeader.Layer layer = header.layers.get(i);
@@ -43,11 +43,11 @@ public final class RedisBloomFilter extends ForeignFilter {
     return new RedisBloomFilter(header, tables, -Math.expm1(passesNone));
   }
 
-  private static Words readTable(long bytes, InputStream data, Workspace workspace)
+  private static WordArray readTable(long bytes, InputStream data, Workspace workspace)
       throws IOException {
-    Words table = Words.allocate((bytes + Long.BYTES - 1) / Long.BYTES, workspace);
+    WordArray table = WordArray.allocate((bytes + Long.BYTES - 1) / Long.BYTES, workspace);
     long[] stride = new long[table.strideAt(0)];
-    for (long from = 0; from < table.length(); from += Words.STRIDE) {
+    for (long from = 0; from < table.length(); from += WordArray.STRIDE) {
       byte[] part = new byte[Long.BYTES * table.strideAt(from)];
       int wanted = (int) Math.min(part.length, bytes - Long.BYTES * from);
       if (data.readNBytes(part, 0, wanted) < wanted) {
@@ -69,11 +69,11 @@ public final class RedisBloomFilter extends ForeignFilter {
   /** Writes what {@link #read} takes, which leaves out the header. */
   @Override
   public void writeTo(OutputStream out) throws IOException {
-    long[] stride = new long[Words.STRIDE];
-    ByteBuffer part = ByteBuffer.allocate(Long.BYTES * Words.STRIDE).order(LITTLE_ENDIAN);
+    long[] stride = new long[WordArray.STRIDE];
+    ByteBuffer part = ByteBuffer.allocate(Long.BYTES * WordArray.STRIDE).order(LITTLE_ENDIAN);
     for (int i = 0; i < tables.length; i++) {
       long bytes = header.layers.get(i).bytes();
-      for (long from = 0; from < tables[i].length(); from += Words.STRIDE) {
+      for (long from = 0; from < tables[i].length(); from += WordArray.STRIDE) {
         tables[i].read(from, stride, 0, tables[i].strideAt(from));
         part.asLongBuffer().put(stride);
         out.write(part.array(), 0, (int) Math.min(part.capacity(), bytes - Long.BYTES * from));
@@ -95,7 +95,8 @@ public final class RedisBloomFilter extends ForeignFilter {
     return false;
   }
 
-  private static boolean hasAll(Words table, RedisBloomHeader.Layer layer, long first, long step) {
+  private static boolean hasAll(
+      WordArray table, RedisBloomHeader.Layer layer, long first, long step) {
     for (int i = 0; i < layer.hashes(); i++) {
       long bit = Long.remainderUnsigned(first + i * step, Byte.SIZE * layer.bytes());
       if (((table.get(bit >>> 6) >>> bit) & 1) == 0) {

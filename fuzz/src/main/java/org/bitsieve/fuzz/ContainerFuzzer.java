@@ -19,6 +19,7 @@ import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.filter.RemovableFilter;
+import org.bitsieve.spi.Filters;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.Workspace;
@@ -34,8 +35,7 @@ public final class ContainerFuzzer {
   private static final class TooLarge extends RuntimeException {}
 
   private static final Workspace WORKSPACE =
-      new Workspace(
-          Long.MAX_VALUE,
+      Filters.meteredWorkspace(
           Workspace.defaults().tempDir(),
           bytes -> {
             if (bytes > MAX_TABLE_BYTES) {

@@ -63,7 +63,7 @@ public final class InputFormat {
       return this;
     }
 
-    /** Says on which line the header is, where that cannot be told; 0 has it found. */
+    /** Says on which line the header is, if it cannot be found; 0 means to search. */
     public Builder headerLine(int line) {
       this.headerLine = line;
       return this;

@@ -61,7 +61,7 @@ public final class KeyReader {
   }
 
   /**
-   * Has the header row, if there is one, delivered once before the sink gets any chunk. With this
+   * Sets a consumer of the header row, which is called before the sink gets any chunk. With this
    * set, a source whose header differs from the first is refused.
    *
    * @return this reader

@@ -16,7 +16,7 @@ import java.util.concurrent.locks.StampedLock;
 import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.batch.Batch;
 import org.bitsieve.input.batch.Format;
-import org.bitsieve.spill.Parallel;
+import org.bitsieve.spi.Threads;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a {@link KeyReader}. */
@@ -27,7 +27,7 @@ final class Pipeline<R extends @Nullable Object> {
    * the oldest delivers it, and none waits for another. The calling thread only awaits the end, and
    * can thus leave a thread that is blocked on an idle pipe.
    */
-  private final int maxThreads = Parallel.cores();
+  private final int maxThreads = Threads.cores();
   private final int maxBatches = 2 * maxThreads - 1;
   private final KeyReader owner;
   private final KeyReader.Worker<R> worker;

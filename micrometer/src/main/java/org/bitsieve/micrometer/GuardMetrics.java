@@ -32,17 +32,14 @@ public final class GuardMetrics implements MeterBinder {
         .tag("name", name)
         .register(registry);
     counter(registry, "turned.away", "Lookups that the filter denied", GuardStatus::turnedAway);
-    counter(registry, "audited", "Denied lookups that went to the store anyway", GuardStatus::audited);
+    counter(
+        registry, "audited", "Denied lookups that went to the store anyway", GuardStatus::audited);
     counter(
         registry,
         "false.positives",
         "Lookups let through that found nothing",
         GuardStatus::falsePositives);
-    counter(
-        registry,
-        "mistakes",
-        "Audited lookups that found something",
-        GuardStatus::mistakes);
+    counter(registry, "mistakes", "Audited lookups that found something", GuardStatus::mistakes);
     counter(registry, "rebuilds", "Rebuilds completed by this instance", GuardStatus::rebuilds);
   }
 

@@ -8,6 +8,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.Measurement;
 
@@ -41,7 +42,7 @@ public final class RateProbe implements MeterBinder, AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // A round logs its own failure.
   public static RateProbe start(
       String name, Filter filter, Duration period, double threshold, Consumer<Measurement> alarm) {
-    if (!(threshold > 0 && threshold < 1) || filter.kind().equals("bitmap")) {
+    if (!(threshold > 0 && threshold < 1) || filter instanceof Bitmap) {
       throw new IllegalArgumentException(
           "a probe needs a threshold between 0 and 1, and a filter that takes any key");
     }

@@ -8,19 +8,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.bitsieve.bloom.internal.BlockedLayout;
-import org.bitsieve.bloom.internal.LineLayout;
-import org.bitsieve.bloom.internal.Shape;
 import org.bitsieve.key.KeyHasher;
-import org.bitsieve.store.internal.Section;
-import org.bitsieve.store.internal.Words;
+import org.bitsieve.spi.BloomShape;
 
 /**
  * One table of a shared filter: the words of a {@code bloom} file, cut into pieces between windows.
  *
- * @param side 0 or 1: generations take turns on two sets of keys, so none can be left behind unseen
+ * @param side 0 or 1: generations alternate between two sets of keys, so none can be left behind
+ *     unseen
  */
-record Generation(long id, int side, int pieceWords, KeyHasher hasher, Shape shape) {
+record Generation(long id, int side, int pieceWords, KeyHasher hasher, BloomShape shape) {
   /**
    * With its header a piece stays within 1 MiB, which Redis handles in well under a millisecond.
    */
@@ -43,15 +40,11 @@ record Generation(long id, int side, int pieceWords, KeyHasher hasher, Shape sha
         + IDS.nextInt(1 << RANDOM_BITS);
   }
 
-  static Generation create(long lastId, int side, KeyHasher hasher, Shape shape) {
-    int window = windowWords(shape);
+  static Generation create(long lastId, int side, KeyHasher hasher, BloomShape shape) {
+    int window = shape.windowWords();
     long wanted =
-        Math.max(MIN_PIECE_WORDS, Math.min(MAX_PIECE_WORDS, shape.layout().words() / USUAL_PIECES));
+        Math.max(MIN_PIECE_WORDS, Math.min(MAX_PIECE_WORDS, shape.words() / USUAL_PIECES));
     return new Generation(idAfter(lastId), side, (int) (wanted - wanted % window), hasher, shape);
-  }
-
-  private static int windowWords(Shape shape) {
-    return 8 * (shape.layout() instanceof LineLayout line ? line.slices() * line.sliceLines() : 1);
   }
 
   /** Returns the time since it was begun. */
@@ -59,12 +52,8 @@ record Generation(long id, int side, int pieceWords, KeyHasher hasher, Shape sha
     return Duration.ofMillis(Math.max(0, System.currentTimeMillis() - (id >> RANDOM_BITS)));
   }
 
-  BlockedLayout layout() {
-    return (BlockedLayout) shape.layout();
-  }
-
   int pieces() {
-    return Math.toIntExact((layout().words() + pieceWords - 1) / pieceWords);
+    return Math.toIntExact((shape.words() + pieceWords - 1) / pieceWords);
   }
 
   long firstWord(int piece) {
@@ -72,7 +61,7 @@ record Generation(long id, int side, int pieceWords, KeyHasher hasher, Shape sha
   }
 
   int wordsIn(int piece) {
-    return (int) Math.min(pieceWords, layout().words() - firstWord(piece));
+    return (int) Math.min(pieceWords, shape.words() - firstWord(piece));
   }
 
   byte[] key(String name, int piece) {
@@ -92,11 +81,11 @@ record Generation(long id, int side, int pieceWords, KeyHasher hasher, Shape sha
         .getBytes(UTF_8);
   }
 
-  boolean isLike(Shape otherShape, KeyHasher otherHasher) {
+  boolean isLike(BloomShape otherShape, KeyHasher otherHasher) {
     return shape.equals(otherShape) && hasher.equals(otherHasher);
   }
 
-  static String describe(Shape shape, KeyHasher hasher) {
+  static String describe(BloomShape shape, KeyHasher hasher) {
     return String.format(
         Locale.ROOT, "capacity %,d, rate %s, %s", shape.capacity(), shape.fpp(), hasher);
   }
@@ -105,23 +94,20 @@ record Generation(long id, int side, int pieceWords, KeyHasher hasher, Shape sha
     long options =
         (hasher.trims() ? 1L : 0) + (hasher.ignoresCase() ? 2 : 0) + (hasher.isNumeric() ? 4 : 0);
     return Stream.concat(
-            Stream.of(id, (long) side, (long) pieceWords, hasher.seed(), options, layout().words()),
-            shape.plannedSection().params().stream())
+            Stream.of(id, (long) side, (long) pieceWords, hasher.seed(), options, shape.words()),
+            shape.params().stream())
         .map(String::valueOf)
         .collect(Collectors.joining(" "));
   }
 
   static Generation decode(String text) {
     List<Long> n = Stream.of(text.split(" ", -1)).map(Long::valueOf).toList();
-    Shape shape =
-        Shape.of(
-            new Section(Shape.BLOCKED, n.subList(6, n.size()), Words.planned(n.get(5)), List.of()),
-            Shape.BLOCKED);
+    BloomShape shape = BloomShape.decode(n.get(5), n.subList(6, n.size()));
     if (n.get(0) <= 0
         || (n.get(1) & ~1) != 0
         || n.get(2) < 1
         || n.get(2) > MAX_PIECE_WORDS
-        || n.get(2) % windowWords(shape) != 0
+        || n.get(2) % shape.windowWords() != 0
         || (n.get(4) & ~7) != 0) {
       throw new IllegalArgumentException("impossible parameters");
     }

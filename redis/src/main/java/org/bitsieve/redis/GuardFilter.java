@@ -6,8 +6,8 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.bitsieve.filter.FilterFullException;
-import org.bitsieve.filter.internal.KeyLists;
 import org.bitsieve.key.ByteSlices;
+import org.bitsieve.spi.Keys;
 import org.bitsieve.store.FilterUnavailableException;
 import org.jspecify.annotations.Nullable;
 
@@ -105,7 +105,7 @@ final class GuardFilter {
 
   boolean[] mightContain(List<byte[]> keys) {
     boolean[] present = new boolean[keys.size()];
-    filter.mightContain(KeyLists.slices(keys), present);
+    filter.mightContain(Keys.slices(keys), present);
     return present;
   }
 
@@ -114,7 +114,7 @@ final class GuardFilter {
    * dropped.
    */
   boolean add(List<byte[]> keys) {
-    ByteSlices slices = KeyLists.slices(keys);
+    ByteSlices slices = Keys.slices(keys);
     try {
       filter.add(slices, new boolean[keys.size()]);
     } catch (FilterFullException e) {

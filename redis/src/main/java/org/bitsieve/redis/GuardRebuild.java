@@ -9,13 +9,13 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import org.bitsieve.bloom.internal.Sizing;
 import org.bitsieve.filter.FilterFullException;
-import org.bitsieve.filter.internal.Daemon;
-import org.bitsieve.filter.internal.KeyLists;
 import org.bitsieve.guard.GuardStore;
 import org.bitsieve.guard.GuardStore.Postponed;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.BloomShape;
+import org.bitsieve.spi.Keys;
+import org.bitsieve.spi.Threads;
 import org.bitsieve.store.FilterUnavailableException;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +33,7 @@ final class GuardRebuild implements GuardStore.Rebuild {
   private final Catalog catalog;
   private final Pins pins;
   private final Lease lease;
-  private final ScheduledExecutorService renewals = Daemon.named("bitsieve-guard-lease");
+  private final ScheduledExecutorService renewals = Threads.daemon("bitsieve-guard-lease");
   private @Nullable Replacement replacement;
   private boolean leased;
   private boolean mayLackPins;
@@ -73,7 +73,7 @@ final class GuardRebuild implements GuardStore.Rebuild {
     if (filter.isOurs(found) && found.next() == null && found.previous() == null) {
       try {
         replacement =
-            Replacement.begin(catalog, found, fingerprint, Sizing.fastest(keys, fpp), hasher);
+            Replacement.begin(catalog, found, fingerprint, BloomShape.of(keys, fpp), hasher);
       } catch (IllegalStateException aborted) {
         replacement = null;
       }
@@ -86,8 +86,8 @@ final class GuardRebuild implements GuardStore.Rebuild {
           if (mayLackPins) {
             holdCommits(catalog);
           }
-          alone[0] = pins.forEachOpen(open -> begun.add(KeyLists.slices(open)));
-          pins.forEachClosed(closed -> begun.add(KeyLists.slices(closed)));
+          alone[0] = pins.forEachOpen(open -> begun.add(Keys.slices(open)));
+          pins.forEachClosed(closed -> begun.add(Keys.slices(closed)));
         });
     if (!alone[0]) {
       throw new Postponed(Postponed.Cause.OTHER_KEYS);
@@ -109,7 +109,7 @@ final class GuardRebuild implements GuardStore.Rebuild {
 
   @Override
   public void add(List<byte[]> keys) throws Postponed {
-    onReplacement(begun -> begun.add(KeyLists.slices(keys)));
+    onReplacement(begun -> begun.add(Keys.slices(keys)));
   }
 
   @Override

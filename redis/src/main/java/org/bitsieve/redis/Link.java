@@ -1,5 +1,6 @@
 package org.bitsieve.redis;
 
+import io.lettuce.core.RedisCommandTimeoutException;
 import io.lettuce.core.RedisException;
 import java.time.Duration;
 import java.util.List;
@@ -157,6 +158,7 @@ final class Link implements AutoCloseable {
       throw new FilterUnavailableException(known.failure.getMessage(), known.failure);
     }
     long deadline = start + timeout().toNanos();
+    RuntimeException previous = null;
     for (int failures = 0; ; failures++) {
       try {
         T result = attempt.apply(deadline);
@@ -170,10 +172,14 @@ final class Link implements AutoCloseable {
         }
         topology.forgetSlots();
         if (System.nanoTime() - deadline > -PAUSE_MILLIS * 1_000_000) {
-          FilterUnavailableException failure = Failures.unavailable(e);
+          // The deadline may cut the last attempt short, and then the one before it says more.
+          FilterUnavailableException failure =
+              Failures.unavailable(
+                  previous != null && e instanceof RedisCommandTimeoutException ? previous : e);
           outage = limit == null ? null : new Outage(failure, System.nanoTime() + FAIL_FAST_NANOS);
           throw failure;
         }
+        previous = e;
         pause(failures == 0 ? 0 : PAUSE_MILLIS);
       }
     }

@@ -9,8 +9,8 @@ import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import org.bitsieve.redis.Command.Reply;
 import org.bitsieve.redis.Exchange.Mode;
+import org.bitsieve.spi.WordArray;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Words;
 
 /**
  * Work on all the pieces of a generation. A piece is a Redis string of big-endian words: the
@@ -127,7 +127,7 @@ record Pieces(Catalog catalog, Generation generation, Roster roster) {
   }
 
   /** Sets the bits of a table of this shape, and keeps those that adds have set. */
-  void merge(Words words) {
+  void merge(WordArray words) {
     long[] part = new long[generation.pieceWords()];
     each(
         piece -> {
@@ -152,8 +152,8 @@ record Pieces(Catalog catalog, Generation generation, Roster roster) {
     return bits[0];
   }
 
-  Words download(Workspace workspace) {
-    Words words = Words.allocate(generation.layout().words(), workspace);
+  WordArray download(Workspace workspace) {
+    WordArray words = WordArray.allocate(generation.shape().words(), workspace);
     long[] part = new long[generation.pieceWords()];
     each(
         piece -> Command.of(CommandType.GETRANGE, key(piece)).add(0).add(bytesIn(piece) - 1L),

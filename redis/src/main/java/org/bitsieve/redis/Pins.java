@@ -4,9 +4,9 @@ import io.lettuce.core.protocol.CommandType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.bitsieve.filter.internal.KeyLists;
 import org.bitsieve.guard.GuardStore;
 import org.bitsieve.redis.Exchange.Mode;
+import org.bitsieve.spi.Keys;
 
 /**
  * The keys that a guard's rebuild must add because its scan may miss them: those of open writes, in
@@ -99,7 +99,7 @@ final class Pins {
 
   /** Moves such a group to the stream. */
   void close(String write, List<byte[]> group, int from, Roster roster) {
-    Command log = Command.of(CommandType.XADD, closed).add("*").add("k").add(KeyLists.pack(group));
+    Command log = Command.of(CommandType.XADD, closed).add("*").add("k").add(Keys.pack(group));
     catalog.run(List.of(log), roster, Mode.WRITE);
     Command delete = Command.of(CommandType.HDEL, open);
     for (int i = 0; i < group.size(); i++) {
@@ -158,7 +158,7 @@ final class Pins {
       }
       List<byte[]> keys = new ArrayList<>();
       for (int i = 2; i < texts.size(); i += 3) {
-        keys.addAll(KeyLists.unpack(page.bytes(i)));
+        keys.addAll(Keys.unpack(page.bytes(i)));
       }
       sink.accept(keys);
       from = "(" + texts.get(texts.size() - 3);

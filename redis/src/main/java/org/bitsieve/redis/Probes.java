@@ -7,9 +7,9 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.bitsieve.bloom.internal.BlockedLayout;
 import org.bitsieve.redis.Command.Reply;
 import org.bitsieve.redis.Exchange.Mode;
+import org.bitsieve.spi.BloomShape;
 
 /**
  * Looks up or adds some hashes in one generation, with one BITFIELD for the keys of each piece. The
@@ -39,7 +39,7 @@ final class Probes {
   long bitsSet;
 
   private final Generation generation;
-  private final BlockedLayout layout;
+  private final BloomShape shape;
   private final long[] hashes;
   private final boolean adds;
   private final List<Command> commands = new ArrayList<>();
@@ -50,14 +50,14 @@ final class Probes {
 
   private Probes(String name, Generation generation, long[] hashes, boolean adds) {
     this.generation = generation;
-    this.layout = generation.layout();
+    this.shape = generation.shape();
     this.hashes = hashes;
     this.adds = adds;
     answers = new boolean[hashes.length];
     order = new long[hashes.length];
-    Arrays.setAll(order, i -> (layout.word(hashes[i], 0) / generation.pieceWords()) << 32 | i);
+    Arrays.setAll(order, i -> (shape.word(hashes[i], 0) / generation.pieceWords()) << 32 | i);
     Arrays.sort(order);
-    int most = MAX_FIELDS / layout.hashes();
+    int most = MAX_FIELDS / shape.hashes();
     for (int from = 0, to = 0; from < order.length; from = to) {
       while (to < order.length && to - from < most && piece(to) == piece(from)) {
         to++;
@@ -104,13 +104,13 @@ final class Probes {
     long base = Pieces.HEADER_WORDS - generation.firstWord(piece(from));
     for (int place = from; place < to; place++) {
       long hash = hashes[(int) order[place]];
-      for (int probe = 0; probe < layout.probes(); probe++) {
-        long start = Long.SIZE * (base + layout.word(hash, probe));
+      for (int probe = 0; probe < shape.probes(); probe++) {
+        long start = Long.SIZE * (base + shape.word(hash, probe));
         if (!adds) {
           command.add(GET).add(WORD).add(start);
         }
         // Redis counts a word's bits from the top.
-        for (long mask = adds ? layout.mask(hash, probe) : 0; mask != 0; mask &= mask - 1) {
+        for (long mask = adds ? shape.mask(hash, probe) : 0; mask != 0; mask &= mask - 1) {
           command.add(SET).add(BIT).add(start + 63 - Long.numberOfTrailingZeros(mask)).add(ONE);
         }
       }
@@ -140,8 +140,8 @@ final class Probes {
   private void takeWords(Reply reply, int from, int to) {
     for (int place = from, field = 1; place < to; place++) {
       long missing = 0;
-      for (int probe = 0; probe < layout.probes(); probe++) {
-        missing |= layout.mask(hashes[(int) order[place]], probe) & ~reply.number(field++);
+      for (int probe = 0; probe < shape.probes(); probe++) {
+        missing |= shape.mask(hashes[(int) order[place]], probe) & ~reply.number(field++);
       }
       answers[(int) order[place]] = missing == 0;
     }
@@ -150,8 +150,8 @@ final class Probes {
   private void takeAdds(Reply reply, int from, int to) {
     for (int place = from, field = 3; place < to; place++) {
       long before = bitsSet;
-      for (int probe = 0; probe < layout.probes(); probe++) {
-        for (int bits = Long.bitCount(layout.mask(hashes[(int) order[place]], probe));
+      for (int probe = 0; probe < shape.probes(); probe++) {
+        for (int bits = Long.bitCount(shape.mask(hashes[(int) order[place]], probe));
             bits > 0;
             bits--) {
           bitsSet += 1 - reply.number(field++);

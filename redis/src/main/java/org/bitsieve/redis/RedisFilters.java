@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.locks.LockSupport;
-import org.bitsieve.bloom.internal.Shape;
-import org.bitsieve.bloom.internal.Sizing;
 import org.bitsieve.guard.GuardStore;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.BloomFile;
+import org.bitsieve.spi.BloomShape;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -145,7 +145,7 @@ public final class RedisFilters implements AutoCloseable {
    * @throws IllegalArgumentException if the name has a filter with other parameters
    */
   public SharedBloomFilter create(String name, long capacity, double fpp, KeyHasher hasher) {
-    Shape shape = Sizing.fastest(capacity, fpp);
+    BloomShape shape = BloomShape.of(capacity, fpp);
     Catalog catalog = catalog(name);
     long deadline = System.nanoTime() + 3 * link.timeout().toNanos();
     while (true) {
@@ -177,7 +177,7 @@ public final class RedisFilters implements AutoCloseable {
     }
   }
 
-  private void createEmpty(Catalog catalog, Shape shape, KeyHasher hasher) {
+  private void createEmpty(Catalog catalog, BloomShape shape, KeyHasher hasher) {
     // Pieces with no manifest are a filter that was lost, unless another client has just begun one.
     if (Strays.exist(catalog)) {
       if (catalog.peek().manifest().isEmpty()) {
@@ -203,10 +203,10 @@ public final class RedisFilters implements AutoCloseable {
    * @throws IllegalStateException if another replacement is under way; see {@link #abort}
    */
   public Replacement begin(String name, long capacity, double fpp, KeyHasher hasher) {
-    return begin(catalog(name), Sizing.fastest(capacity, fpp), hasher);
+    return begin(catalog(name), BloomShape.of(capacity, fpp), hasher);
   }
 
-  private static Replacement begin(Catalog catalog, Shape shape, KeyHasher hasher) {
+  private static Replacement begin(Catalog catalog, BloomShape shape, KeyHasher hasher) {
     while (true) {
       Manifest found = catalog.trust.recoverAsChosen();
       Generation next = found.next();

@@ -10,15 +10,14 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.bitsieve.bloom.internal.Shape;
-import org.bitsieve.filter.internal.Daemon;
-import org.bitsieve.filter.internal.KeyLists;
 import org.bitsieve.guard.GuardStore;
 import org.bitsieve.guard.GuardStore.Complete;
 import org.bitsieve.guard.GuardStore.OpenWrite;
 import org.bitsieve.guard.GuardStore.Postponed;
 import org.bitsieve.guard.GuardStore.Rebuild;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.Keys;
+import org.bitsieve.spi.Threads;
 
 /** One guard's access to the filter, the pins and the leases that guards share in Redis. */
 final class RedisGuardStore implements GuardStore.Handle {
@@ -51,7 +50,7 @@ final class RedisGuardStore implements GuardStore.Handle {
   private final Lease owner;
 
   private final Set<SharedWrite> openWrites = ConcurrentHashMap.newKeySet();
-  private final ScheduledExecutorService upkeep = Daemon.named("bitsieve-guard-upkeep");
+  private final ScheduledExecutorService upkeep = Threads.daemon("bitsieve-guard-upkeep");
   private volatile boolean hasOwned;
 
   @SuppressWarnings("FutureReturnValueIgnored") // The task catches its own failures.
@@ -106,10 +105,7 @@ final class RedisGuardStore implements GuardStore.Handle {
           verify
               ? new Pieces(catalog, current, found.roster()).countBits()
               : Math.max(0, catalog.count(current, 0));
-      Shape shape = current.shape();
-      return Optional.of(
-          new Complete(
-              current.id(), current.age(), shape.health(shape.keys(bits), shape.plannedSection())));
+      return Optional.of(new Complete(current.id(), current.age(), current.shape().health(bits)));
     } catch (LostPiece e) {
       if (current.equals(background.settle().current())) {
         background.drop();
@@ -140,7 +136,7 @@ final class RedisGuardStore implements GuardStore.Handle {
 
     @Override
     public synchronized boolean add(List<byte[]> more) {
-      for (List<byte[]> group : KeyLists.groups(more)) {
+      for (List<byte[]> group : Keys.groups(more)) {
         Roster used = foreground.withRoster(r -> foregroundPins.pin(id, group, keys.size(), r));
         if (keys.isEmpty()) {
           epoch = used.epoch();
@@ -168,7 +164,7 @@ final class RedisGuardStore implements GuardStore.Handle {
       }
       // Outside the lock, which the caller's own calls must not wait for.
       int from = 0;
-      for (List<byte[]> group : KeyLists.groups(lost)) {
+      for (List<byte[]> group : Keys.groups(lost)) {
         int first = from;
         GuardRebuild.holdCommits(background.catalog);
         background.withRoster(roster -> pins.pin(id, group, first, roster));
@@ -186,7 +182,7 @@ final class RedisGuardStore implements GuardStore.Handle {
       openWrites.remove(this);
       if (!keys.isEmpty()) {
         int from = 0;
-        for (List<byte[]> group : KeyLists.groups(keys)) {
+        for (List<byte[]> group : Keys.groups(keys)) {
           int first = from;
           foreground.withRoster(roster -> foregroundPins.close(id, group, first, roster));
           from += group.size();

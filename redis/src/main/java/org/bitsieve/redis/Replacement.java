@@ -6,10 +6,11 @@ import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.bitsieve.bloom.internal.Shape;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.BloomFile;
+import org.bitsieve.spi.BloomShape;
 import org.bitsieve.store.FilterUnavailableException;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,7 @@ public final class Replacement {
 
   /** Returns a replacement that is ready, or null if another client changed the manifest first. */
   static @Nullable Replacement begin(
-      Catalog catalog, Manifest found, String source, Shape shape, KeyHasher hasher) {
+      Catalog catalog, Manifest found, String source, BloomShape shape, KeyHasher hasher) {
     requireMemory(catalog, shape);
     Generation current = found.current();
     Generation next =
@@ -61,8 +62,8 @@ public final class Replacement {
   }
 
   /** Otherwise a server that evicts would drop all its other keys before this failed. */
-  private static void requireMemory(Catalog catalog, Shape shape) {
-    long bytes = Long.BYTES * shape.layout().words();
+  private static void requireMemory(Catalog catalog, BloomShape shape) {
+    long bytes = Long.BYTES * shape.words();
     long limit = catalog.link.memoryLimit();
     if (limit > 0 && bytes > limit) {
       throw new FilterUnavailableException(

@@ -4,15 +4,14 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Objects;
+import org.bitsieve.Kind;
 import org.bitsieve.bloom.BloomFilter;
-import org.bitsieve.bloom.internal.Shape;
-import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.MutableFilter;
-import org.bitsieve.filter.internal.OneUse;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.Filters;
 import org.bitsieve.store.Workspace;
 
 /**
@@ -114,37 +113,13 @@ public final class SharedBloomFilter implements MutableFilter {
   }
 
   @Override
-  public FilterBuilder bulk() {
-    OneUse use = new OneUse();
-    return new FilterBuilder() {
-      @Override
-      public void add(ByteSlices keys) {
-        use.check();
-        SharedBloomFilter.this.add(keys, new boolean[keys.size()]);
-      }
-
-      @Override
-      public void add(long[] keys) {
-        use.check();
-        SharedBloomFilter.this.add(keys, new boolean[keys.length]);
-      }
-
-      @Override
-      public Filter finish() {
-        use.finish();
-        return SharedBloomFilter.this;
-      }
-
-      @Override
-      public void close() {
-        use.close();
-      }
-    };
+  public FilterBuilder<SharedBloomFilter> bulk() {
+    return Filters.adder(this);
   }
 
   @Override
   public String kind() {
-    return Shape.BLOCKED;
+    return Kind.BLOOM.toString();
   }
 
   /** A replacement may bring another seed. */
@@ -162,8 +137,7 @@ public final class SharedBloomFilter implements MutableFilter {
   @Override
   public Health health() {
     Generation current = session.current(session.unchecked());
-    Shape shape = current.shape();
-    return shape.health(shape.keys(session.capacity(current).report()), shape.plannedSection());
+    return current.shape().health(session.capacity(current).report());
   }
 
   /**
@@ -173,10 +147,7 @@ public final class SharedBloomFilter implements MutableFilter {
   public Health verify() {
     return session.onCurrent(
         (current, roster) -> {
-          Shape shape = current.shape();
-          return shape.health(
-              shape.keys(new Pieces(session.catalog, current, roster).countBits()),
-              shape.plannedSection());
+          return current.shape().health(new Pieces(session.catalog, current, roster).countBits());
         });
   }
 
@@ -188,8 +159,7 @@ public final class SharedBloomFilter implements MutableFilter {
     return session.onUnchecked(
         (current, roster) -> {
           var words = new Pieces(session.catalog, current, roster).download(workspace);
-          return BloomFilter.restore(
-              current.shape().section(words, 0), current.hasher(), workspace);
+          return current.shape().filterOf(words, current.hasher(), workspace);
         });
   }
 

@@ -25,7 +25,7 @@ final class SharedCapacity {
 
   /** Returns how many keys to add in the next step; 0 if the generation is full. */
   synchronized long keys() {
-    int most = generation.layout().hashes();
+    int most = generation.shape().hashes();
     if (System.nanoTime() - reportedAt >= MAX_AGE_NANOS || left() < (long) SHARE * most) {
       report();
     }

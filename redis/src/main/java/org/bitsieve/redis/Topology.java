@@ -106,7 +106,7 @@ final class Topology implements AutoCloseable {
     return peers.computeIfAbsent(address, a -> new Peer(new Endpoint(opener(a)))).runId();
   }
 
-  /** Has a cluster asked who owns what, before the next command. */
+  /** Makes the next command ask a cluster again which node owns each slot. */
   void forgetSlots() {
     stale.set(true);
   }

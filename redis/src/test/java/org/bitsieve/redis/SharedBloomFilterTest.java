@@ -15,6 +15,7 @@ import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.FilterUnavailableException;
+import org.bitsieve.store.Workspace;
 import org.bitsieve.testing.Programs;
 import org.bitsieve.testing.RedisServer;
 import org.junit.jupiter.api.BeforeEach;
@@ -210,5 +211,18 @@ class SharedBloomFilterTest extends RedisTest {
 
     assertThat(redis.open("f").mightContain("a")).isTrue();
     assertThat(client.connect().sync().ping()).isEqualTo("PONG");
+  }
+
+  @Test
+  void isMergedIntoALocalFilterOnceItIsDownloaded() {
+    SharedBloomFilter shared = redis.create("f", 100, 0.01);
+    BloomFilter local = BloomFilter.create(100, 0.01);
+    shared.add(7);
+
+    assertThatThrownBy(() -> local.merge(shared))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("download it");
+    local.merge(shared.download(Workspace.defaults()));
+    assertThat(local.mightContain(7)).isTrue();
   }
 }

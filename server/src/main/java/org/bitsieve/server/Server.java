@@ -28,6 +28,16 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.bitsieve.server.command.Clients;
+import org.bitsieve.server.command.Services;
+import org.bitsieve.server.config.ServerSettings;
+import org.bitsieve.server.journal.Journal;
+import org.bitsieve.server.journal.StateFolder;
+import org.bitsieve.server.journal.Writer;
+import org.bitsieve.server.keyspace.Keyspace;
+import org.bitsieve.server.keyspace.ServedFiles;
+import org.bitsieve.server.session.Connection;
+import org.bitsieve.server.session.QuickWrites;
 import org.jspecify.annotations.Nullable;
 
 /** A running server for RedisBloom's BF.* and CF.* commands. docs/server.md has its promises. */

@@ -1,10 +1,9 @@
 /**
  * A server for programs written against RedisBloom. Start at {@link org.bitsieve.server.Server}.
  *
- * <p>Inside, a {@code Connection} feeds bytes to its {@code Session}, which runs each {@code
- * Command} in the {@code Lane} that suits it. Lookups read the {@code Keyspace} and the {@code
- * ServedFiles} with no lock. The one {@code Writer} makes every {@code Change}, and its replies
- * leave only once the {@code Journal} is synced.
+ * <p>Inside, a {@code session} reads {@code resp} requests and runs each {@code command} on the
+ * thread that suits it. Lookups read the {@code keyspace} with no lock. One writer makes every
+ * change, and its replies leave only once the {@code journal} is synced.
  */
 @NullMarked
 package org.bitsieve.server;

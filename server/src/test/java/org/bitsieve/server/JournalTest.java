@@ -12,6 +12,13 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import org.bitsieve.server.journal.Change;
+import org.bitsieve.server.journal.FrameReader;
+import org.bitsieve.server.journal.Journal;
+import org.bitsieve.server.journal.Snapshot;
+import org.bitsieve.server.keyspace.FilterConfig;
+import org.bitsieve.server.keyspace.Keyspace;
+import org.bitsieve.server.resp.Name;
 import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.testing.Mutations;
@@ -109,7 +116,7 @@ class JournalTest extends ServerTest {
         lastStart = journal.bytes();
         journal.reserve(1000);
         journal.record(
-            new Change.Create(new Name(name.getBytes(UTF_8)), Recipe.bloom(1, 0.1, 0, 0)));
+            new Change.Create(new Name(name.getBytes(UTF_8)), FilterConfig.bloom(1, 0.1, 0, 0)));
         journal.commit();
       }
       crashed = Arrays.copyOf(Files.readAllBytes(journal()), (int) journal.bytes());
@@ -143,7 +150,7 @@ class JournalTest extends ServerTest {
     int refused = 0;
     for (int i = 0; i < 3000; i++) {
       Keyspace keys = keyspace();
-      keys.budget.enforce(Lane.WRITER);
+      keys.budget.enforce(false);
       try {
         Snapshot.replay("journal", new ByteArrayInputStream(Mutations.of(records, random)), keys);
       } catch (InvalidFileException e) {

@@ -10,6 +10,10 @@ import java.util.Random;
 import java.util.function.IntSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.bitsieve.server.resp.Limits;
+import org.bitsieve.server.resp.Request;
+import org.bitsieve.server.resp.RequestReader;
+import org.bitsieve.server.resp.RespException;
 import org.bitsieve.testing.Mutations;
 import org.junit.jupiter.api.Test;
 
@@ -50,7 +54,7 @@ class RequestReaderTest {
                   .collect(Collectors.joining("|")));
         }
       }
-    } catch (Refusal refusal) {
+    } catch (RespException refusal) {
       requests.add(refusal.reply());
     }
     return requests;

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.server.journal.StateFolder;
 import org.bitsieve.testing.Programs;
 import org.junit.jupiter.api.Test;
 

@@ -11,6 +11,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.bitsieve.server.config.ServerSettings;
+import org.bitsieve.server.journal.StateFolder;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.testing.RespClient;
 import org.junit.jupiter.api.AfterEach;

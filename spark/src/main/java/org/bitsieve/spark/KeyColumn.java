@@ -22,7 +22,8 @@ import org.bitsieve.key.KeyHasher;
  * Turns a column's values into hashes on the executors. It is a hasher in a form that Spark can
  * ship.
  */
-record KeyColumn(long seed, boolean trims, boolean ignoresCase, boolean numeric) implements Serializable {
+record KeyColumn(long seed, boolean trims, boolean ignoresCase, boolean numeric)
+    implements Serializable {
   private static final int BLOCK = 4096;
 
   enum Type {
@@ -36,7 +37,11 @@ record KeyColumn(long seed, boolean trims, boolean ignoresCase, boolean numeric)
   }
 
   KeyHasher hasher() {
-    return KeyHasher.DEFAULT.withSeed(seed).withTrim(trims).withIgnoreCase(ignoresCase).withNumeric(numeric);
+    return KeyHasher.DEFAULT
+        .withSeed(seed)
+        .withTrim(trims)
+        .withIgnoreCase(ignoresCase)
+        .withNumeric(numeric);
   }
 
   static Type typeOf(Dataset<?> data, Column key) {

@@ -5,25 +5,27 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Queue;
-import org.bitsieve.composite.internal.Sharding;
+import org.bitsieve.spi.Shards;
 import scala.Tuple2;
 
-/** Regroups blocks of hashes by shard, so that the shuffle moves arrays and not an object a key. */
+/**
+ * Regroups blocks of hashes by shard, so that the shuffle moves arrays and not an object per key.
+ */
 final class Scatter implements Iterator<Tuple2<Integer, long[]>> {
   private static final int BUFFERED_HASHES = 1 << 21;
 
   private final Iterator<long[]> blocks;
-  private final Sharding sharding;
+  private final Shards sharding;
   private final long[][] buffers;
   private final int[] sizes;
   private final Queue<Tuple2<Integer, long[]>> ready = new ArrayDeque<>();
   private int drained;
 
-  Scatter(Iterator<long[]> blocks, Sharding sharding) {
+  Scatter(Iterator<long[]> blocks, Shards sharding) {
     this.blocks = blocks;
     this.sharding = sharding;
-    buffers = new long[sharding.shards()][Math.min(4096, BUFFERED_HASHES / sharding.shards())];
-    sizes = new int[sharding.shards()];
+    buffers = new long[sharding.count()][Math.min(4096, BUFFERED_HASHES / sharding.count())];
+    sizes = new int[sharding.count()];
   }
 
   @Override
@@ -31,7 +33,7 @@ final class Scatter implements Iterator<Tuple2<Integer, long[]>> {
     while (ready.isEmpty() && blocks.hasNext()) {
       for (long hash : blocks.next()) {
         int shard = sharding.shardOf(hash);
-        buffers[shard][sizes[shard]++] = Sharding.inner(hash);
+        buffers[shard][sizes[shard]++] = Shards.inner(hash);
         if (sizes[shard] == buffers[shard].length) {
           emit(shard);
         }

@@ -6,14 +6,14 @@ import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.util.SerializableConfiguration;
-import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Container;
+import org.bitsieve.spi.Shards;
 
 /** A folder on any of Hadoop's file systems. */
 record ShardFolder(String path, SerializableConfiguration configuration) implements Serializable {
@@ -58,9 +58,16 @@ record ShardFolder(String path, SerializableConfiguration configuration) impleme
     }
   }
 
-  Container read(String name, Workspace workspace) throws IOException {
+  Shards.Manifest readManifest() throws IOException {
+    try (InputStream in = files().open(new Path(path, Shards.MANIFEST))) {
+      return Shards.readManifest(path + "/" + Shards.MANIFEST, in);
+    }
+  }
+
+  LongPredicate readShard(Shards shards, int shard) throws IOException {
+    String name = Shards.fileName(shard);
     try (InputStream in = files().open(new Path(path, name))) {
-      return Container.read(path + "/" + name, in, workspace);
+      return shards.readShard(shard, path + "/" + name, in, Tables.workspace());
     }
   }
 }

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.LongPredicate;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Column;
@@ -19,11 +19,8 @@ import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
-import org.bitsieve.bloom.internal.BitTable;
-import org.bitsieve.composite.internal.Sharding;
 import org.bitsieve.key.KeyHasher;
-import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Container;
+import org.bitsieve.spi.Shards;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,8 +57,7 @@ public final class ShardedFilters {
       String folder,
       KeyHasher hasher)
       throws IOException {
-    Sharding sharding = new Sharding(capacity, fpp, shards, ThreadLocalRandom.current().nextLong());
-    sharding.shape();
+    Shards sharding = Shards.plan(capacity, fpp, shards);
     KeyColumn keys = new KeyColumn(hasher);
     ShardFolder target = ShardFolder.of(data, folder);
     if (!target.names().isEmpty()) {
@@ -76,23 +72,24 @@ public final class ShardedFilters {
                 .values()
                 .mapPartitionsWithIndex(
                     (shard, blocks) -> {
-                      BitTable table = Tables.fill(sharding.shape(), blocks, capacity);
                       target.write(
-                          Sharding.fileName(shard),
-                          out -> sharding.writeShard(shard, table, keys.hasher(), out));
+                          Shards.fileName(shard),
+                          out ->
+                              sharding.writeShard(
+                                  shard, blocks, keys.hasher(), Tables.workspace(), out));
                       return List.of(shard).iterator();
                     },
                     false)
                 .count());
     requireShards(target, sharding);
-    target.write(Sharding.MANIFEST, out -> sharding.writeManifest(hasher, out));
+    target.write(Shards.MANIFEST, out -> sharding.writeManifest(hasher, out));
   }
 
-  private static void requireShards(ShardFolder folder, Sharding sharding) throws IOException {
+  private static void requireShards(ShardFolder folder, Shards sharding) throws IOException {
     Set<String> names = folder.names();
-    for (int shard = 0; shard < sharding.shards(); shard++) {
-      if (!names.contains(Sharding.fileName(shard))) {
-        throw Sharding.incomplete(folder.path(), Sharding.fileName(shard));
+    for (int shard = 0; shard < sharding.count(); shard++) {
+      if (!names.contains(Shards.fileName(shard))) {
+        throw Shards.incomplete(folder.path(), Shards.fileName(shard));
       }
     }
   }
@@ -107,11 +104,11 @@ public final class ShardedFilters {
       throws IOException {
     KeyColumn.typeOf(data, key);
     ShardFolder source = ShardFolder.of(data, folder);
-    if (!source.names().contains(Sharding.MANIFEST)) {
-      throw Sharding.incomplete(source.path(), Sharding.MANIFEST);
+    if (!source.names().contains(Shards.MANIFEST)) {
+      throw Shards.incomplete(source.path(), Shards.MANIFEST);
     }
-    Container manifest = source.read(Sharding.MANIFEST, Workspace.defaults());
-    Sharding sharding = Sharding.readManifest(manifest);
+    Shards.Manifest manifest = source.readManifest();
+    Shards sharding = manifest.shards();
     requireShards(source, sharding);
     UDF1<@Nullable Long, Integer> shardOf = hash -> hash == null ? -1 : sharding.shardOf(hash);
     Dataset<Row> shuffled =
@@ -121,7 +118,7 @@ public final class ShardedFilters {
                     .udf(new Hash(new KeyColumn(manifest.hasher())), DataTypes.LongType)
                     .apply(key))
             .withColumn(SHARD, functions.udf(shardOf, DataTypes.IntegerType).apply(col(HASH)))
-            .repartition(sharding.shards(), col(SHARD))
+            .repartition(sharding.count(), col(SHARD))
             .sortWithinPartitions(SHARD);
     MapPartitionsFunction<Row, Row> lookUp = rows -> new Answers(rows, sharding, source);
     return shuffled.mapPartitions(
@@ -148,12 +145,12 @@ public final class ShardedFilters {
   /** Replaces each row's last two columns, its hash and its shard, by its answer. */
   private static final class Answers implements Iterator<Row> {
     private final Iterator<Row> rows;
-    private final Sharding sharding;
+    private final Shards sharding;
     private final ShardFolder folder;
-    private @Nullable BitTable table;
+    private @Nullable LongPredicate table;
     private int loaded;
 
-    Answers(Iterator<Row> rows, Sharding sharding, ShardFolder folder) {
+    Answers(Iterator<Row> rows, Shards sharding, ShardFolder folder) {
       this.rows = rows;
       this.sharding = sharding;
       this.folder = folder;
@@ -171,21 +168,16 @@ public final class ShardedFilters {
       Object[] values = new Object[last + 1];
       Arrays.setAll(values, row::get);
       values[last] =
-          !row.isNullAt(last)
-              && shard(row.getInt(last + 1)).contains(Sharding.inner(row.getLong(last)));
+          !row.isNullAt(last) && shard(row.getInt(last + 1)).test(Shards.inner(row.getLong(last)));
       return RowFactory.create(values);
     }
 
-    private BitTable shard(int shard) {
+    private LongPredicate shard(int shard) {
       if (table == null || loaded != shard) {
         // Lets the last shard go before the next is read.
         table = null;
         try {
-          table =
-              sharding.readShard(
-                  shard,
-                  folder.read(Sharding.fileName(shard), Tables.workspace()),
-                  Tables.workspace());
+          table = folder.readShard(sharding, shard);
         } catch (IOException e) {
           throw new UncheckedIOException(e.getMessage(), e);
         }

@@ -1,5 +1,6 @@
 package org.bitsieve.spark;
 
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -8,13 +9,11 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.functions;
 import org.bitsieve.bloom.BloomFilter;
-import org.bitsieve.bloom.internal.Shape;
-import org.bitsieve.bloom.internal.Sizing;
 import org.bitsieve.filter.FilterFullException;
-import org.bitsieve.kernel.WordOp;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.BloomShape;
+import org.bitsieve.spi.WordArray;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Words;
 import scala.Tuple2;
 
 /**
@@ -39,7 +38,7 @@ public final class SparkFilters {
    */
   public static BloomFilter build(
       Dataset<?> data, Column key, long capacity, double fpp, KeyHasher hasher) {
-    Shape shape = Sizing.fastest(capacity, fpp);
+    BloomShape shape = BloomShape.of(capacity, fpp);
     JavaRDD<long[]> hashes = new KeyColumn(hasher).hashes(data, key);
     int tasks =
         Math.max(1, Math.min(hashes.getNumPartitions(), hashes.context().defaultParallelism()));
@@ -51,22 +50,20 @@ public final class SparkFilters {
                     .coalesce(tasks)
                     .mapPartitionsToPair(
                         blocks ->
-                            slices(
-                                Tables.fill(Sizing.fastest(capacity, fpp), blocks, capacity)
-                                    .words()))
+                            slices(BloomShape.of(capacity, fpp).fill(blocks, Tables.workspace())))
                     .reduceByKey(SparkFilters::or, 4 * tasks)
                     .collect());
     Workspace workspace = Workspace.defaults();
-    Words words = Words.allocate(shape.layout().words(), workspace);
+    WordArray words = WordArray.allocate(shape.words(), workspace);
     slices.forEach(
         slice -> words.write((long) slice._1() * SLICE_WORDS, slice._2(), 0, slice._2().length));
     if (words.bitCount() > shape.limit()) {
       throw new FilterFullException(capacity);
     }
-    return BloomFilter.restore(shape.section(words, 0), hasher, workspace);
+    return shape.filterOf(words, hasher, workspace);
   }
 
-  private static Iterator<Tuple2<Integer, long[]>> slices(Words words) {
+  private static Iterator<Tuple2<Integer, long[]>> slices(WordArray words) {
     return IntStream.range(0, (int) ((words.length() - 1) / SLICE_WORDS + 1))
         .mapToObj(
             index -> {
@@ -79,7 +76,7 @@ public final class SparkFilters {
   }
 
   private static long[] or(long[] into, long[] other) {
-    WordOp.OR.apply(into, other, 0, into.length);
+    Arrays.setAll(into, i -> into[i] | other[i]);
     return into;
   }
 

@@ -1,15 +1,11 @@
 package org.bitsieve.spark;
 
-import java.util.Iterator;
 import java.util.function.Supplier;
 import org.apache.spark.SparkEnv;
-import org.bitsieve.bloom.internal.BitTable;
-import org.bitsieve.bloom.internal.Shape;
 import org.bitsieve.filter.FilterFullException;
-import org.bitsieve.filter.internal.Batch;
 import org.bitsieve.store.Workspace;
 
-/** Fills bit tables within tasks. */
+/** Runs the tasks that fill bit tables. */
 final class Tables {
   private Tables() {}
 
@@ -20,23 +16,7 @@ final class Tables {
         SparkEnv.get()
             .conf()
             .getInt("spark.executor.cores", Runtime.getRuntime().availableProcessors());
-    return all.withMemory(all.memory() / cores);
-  }
-
-  /** {@code capacity} is the whole filter's, for the error. */
-  static BitTable fill(Shape shape, Iterator<long[]> blocks, long capacity) {
-    BitTable table = BitTable.empty(shape, workspace());
-    Batch batch = new Batch(Batch.MAX_SIZE);
-    while (blocks.hasNext()) {
-      long[] hashes = blocks.next();
-      for (int from = 0; batch.start(from, hashes.length); from += batch.count) {
-        System.arraycopy(hashes, from, batch.hashes, 0, batch.count);
-        if (table.add(batch) < batch.count) {
-          throw new FilterFullException(capacity);
-        }
-      }
-    }
-    return table;
+    return all.share(cores);
   }
 
   /** Runs a job, and throws a task's refusal as itself and not inside Spark's exception. */

@@ -1,14 +1,15 @@
 package org.bitsieve.bloom.internal;
 
 import org.bitsieve.filter.FilterFullException;
-import org.bitsieve.filter.internal.Batch;
-import org.bitsieve.filter.internal.Credits;
+import org.bitsieve.internal.concurrent.StripedCapacityLock;
+import org.bitsieve.internal.hashed.Batch;
+import org.bitsieve.internal.sizing.Growth;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.Section;
 import org.bitsieve.store.internal.Words;
 
 /** The bits of one Bloom filter, in any layout, with a limit on how many may be set. */
-public final class BitTable {
+public final class BitTable implements Growth.Layer {
   /*
    * Bits are only ever set, so readers need no lock. Writers hold one: atomic ORs would tell two
    * threads that the same key was new when each set one of its words.
@@ -23,7 +24,7 @@ public final class BitTable {
   private final Shape shape;
   private final Layout layout;
   private final Workspace workspace;
-  private final Credits credits;
+  private final StripedCapacityLock locks;
 
   /** Replaced once, by an equal copy, when a table in a saved file is first written. */
   private Words words;
@@ -34,7 +35,7 @@ public final class BitTable {
     this.words = words;
     this.workspace = workspace;
     long stripes = layout instanceof ClassicLayout ? 1 : layout.words() / 1024;
-    credits = new Credits(stripes, creditAt(setBits));
+    locks = new StripedCapacityLock(stripes, creditAt(setBits));
   }
 
   public static BitTable empty(Shape shape, Workspace workspace) {
@@ -63,15 +64,15 @@ public final class BitTable {
     return outcome == NEW;
   }
 
-  /** Tells whether the next so many keys are sure to be taken. */
-  public boolean hasRoomFor(int keys) {
-    return credits.remaining() >= (long) keys * layout.hashes();
+  /** Tells whether this many more keys are sure to fit. */
+  public boolean fits(int keys) {
+    return locks.remaining() >= (long) keys * layout.hashes();
   }
 
-  /** Tells whether a merge would be taken. */
-  public boolean hasRoomFor(BitTable other) {
+  /** Tells whether a merge would fit. */
+  public boolean fits(BitTable other) {
     copyToWorkspace();
-    return or(other.words, false) <= credits.remaining();
+    return or(other.words, false) <= locks.remaining();
   }
 
   /** Moves a table that lies in a saved file into the workspace, as its first write would. */
@@ -85,6 +86,12 @@ public final class BitTable {
     return shape;
   }
 
+  @Override
+  public long capacity() {
+    return shape.capacity();
+  }
+
+  @Override
   public Words words() {
     return words;
   }
@@ -112,8 +119,8 @@ public final class BitTable {
    * Adds a key that was just found absent. A caller that names this table's layout gets it inlined.
    */
   public int add(Layout known, long hash) {
-    int stripe = credits.stripe(known.region(hash));
-    long credit = credits.lock(stripe);
+    int stripe = locks.stripe(known.region(hash));
+    long credit = locks.lock(stripe);
     try {
       if (credit >= known.hashes() && words.isWritable()) {
         int added = known.set(words, hash);
@@ -121,7 +128,7 @@ public final class BitTable {
         return added > 0 ? NEW : PRESENT;
       }
     } finally {
-      credits.unlock(stripe, credit);
+      locks.unlock(stripe, credit);
     }
     Batch one = Batch.of(hash);
     return add(one) == 0 ? REFUSED : one.answers[0] ? NEW : PRESENT;
@@ -130,7 +137,7 @@ public final class BitTable {
   /** Adds hashes until one is refused, and returns how many it took. */
   public int add(Batch batch) {
     layout.prefetch(words, batch);
-    long credit = credits.lockAll();
+    long credit = locks.lockAll();
     try {
       credit = makeWritable(credit);
       Words target = words;
@@ -147,13 +154,13 @@ public final class BitTable {
       }
       return batch.count;
     } finally {
-      credits.unlockAll(credit);
+      locks.unlockAll(credit);
     }
   }
 
   /** Sets the bits of a table of the same shape, unless they would pass the limit. */
   public boolean merge(BitTable other) {
-    long credit = credits.lockAll();
+    long credit = locks.lockAll();
     try {
       credit = makeWritable(credit);
       if (or(other.words, false) > credit) {
@@ -163,7 +170,7 @@ public final class BitTable {
       credit = Math.max(0, credit - or(other.words, true));
       return true;
     } finally {
-      credits.unlockAll(credit);
+      locks.unlockAll(credit);
     }
   }
 
@@ -200,7 +207,7 @@ public final class BitTable {
   }
 
   /** Returns the keys that still fit if writes go, or will go, to a scratch file; else 0. */
-  public long roomInOrder() {
+  public long maxKeysForSortedInsert() {
     return words.writesToHeap(workspace) ? 0 : shape.capacity() - (long) keys();
   }
 
@@ -214,7 +221,7 @@ public final class BitTable {
   }
 
   private long setBits() {
-    return shape.limit() - credits.remaining();
+    return shape.limit() - locks.remaining();
   }
 
   public Section section() {

@@ -2,8 +2,8 @@ package org.bitsieve.bloom.internal;
 
 import java.io.IOException;
 import java.util.Arrays;
-import org.bitsieve.filter.internal.Batch;
-import org.bitsieve.filter.internal.Credits;
+import org.bitsieve.internal.concurrent.StripedCapacityLock;
+import org.bitsieve.internal.hashed.Batch;
 import org.bitsieve.kernel.Mix;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.Section;
@@ -29,7 +29,7 @@ public final class CounterTable {
   private final Shape shape;
   private final BlockedLayout layout;
   private final Workspace workspace;
-  private final Credits credits;
+  private final StripedCapacityLock locks;
 
   /** Replaced once, by an equal copy, when a table in a saved file is first written. */
   private Words words;
@@ -39,7 +39,7 @@ public final class CounterTable {
     this.layout = (BlockedLayout) shape.layout();
     this.words = words;
     this.workspace = workspace;
-    credits = new Credits(layout.words() / 1024, shape.limit() - inUse);
+    locks = new StripedCapacityLock(layout.words() / 1024, shape.limit() - inUse);
   }
 
   public static CounterTable empty(Shape shape, Workspace workspace) {
@@ -121,8 +121,8 @@ public final class CounterTable {
 
   /** Returns {@link BitTable#NEW}, {@link BitTable#PRESENT} or {@link BitTable#REFUSED}. */
   public int add(long hash) {
-    int stripe = credits.stripe(layout.region(hash));
-    long credit = credits.lock(stripe);
+    int stripe = locks.stripe(layout.region(hash));
+    long credit = locks.lock(stripe);
     try {
       if (credit >= layout.hashes() && words.isWritable()) {
         int used = change(hash, 1);
@@ -130,7 +130,7 @@ public final class CounterTable {
         return used > 0 ? BitTable.NEW : BitTable.PRESENT;
       }
     } finally {
-      credits.unlock(stripe, credit);
+      locks.unlock(stripe, credit);
     }
     Batch one = Batch.of(hash);
     return add(one) == 0 ? BitTable.REFUSED : one.answers[0] ? BitTable.NEW : BitTable.PRESENT;
@@ -141,7 +141,7 @@ public final class CounterTable {
     for (int probe = 0; probe < layout.probes(); probe++) {
       prefetch(words, batch, probe);
     }
-    long credit = credits.lockAll();
+    long credit = locks.lockAll();
     try {
       words = words.writable(workspace);
       for (int i = 0; i < batch.count; i++) {
@@ -154,7 +154,7 @@ public final class CounterTable {
       }
       return batch.count;
     } finally {
-      credits.unlockAll(credit);
+      locks.unlockAll(credit);
     }
   }
 
@@ -162,14 +162,14 @@ public final class CounterTable {
     if (!words.isWritable()) {
       add(new Batch(0));
     }
-    int stripe = credits.stripe(layout.region(hash));
-    long credit = credits.lock(stripe);
+    int stripe = locks.stripe(layout.region(hash));
+    long credit = locks.lock(stripe);
     try {
       boolean present = contains(hash);
       credit += present ? change(hash, -1) : 0;
       return present;
     } finally {
-      credits.unlock(stripe, credit);
+      locks.unlock(stripe, credit);
     }
   }
 
@@ -177,7 +177,7 @@ public final class CounterTable {
   public boolean merge(CounterTable other) {
     // A key that is caught half added would, once removed, take counts from other keys.
     Words theirs = other.words.isWritable() ? other.copy().words : other.words;
-    long credit = credits.lockAll();
+    long credit = locks.lockAll();
     try {
       words = words.writable(workspace);
       long used = 0;
@@ -193,7 +193,7 @@ public final class CounterTable {
       credit -= used;
       return true;
     } finally {
-      credits.unlockAll(credit);
+      locks.unlockAll(credit);
     }
   }
 
@@ -208,29 +208,29 @@ public final class CounterTable {
     return (low ^ ((a ^ b) & high)) | (overflows >>> 3) * SATURATED;
   }
 
-  public long roomInOrder() {
+  public long maxKeysForSortedInsert() {
     return words.writesToHeap(workspace) ? 0 : shape.capacity() - (long) keys();
   }
 
   public double keys() {
-    return shape.keys(shape.limit() - credits.remaining());
+    return shape.keys(shape.limit() - locks.remaining());
   }
 
   public CounterTable copy() {
-    long credit = credits.lockAll();
+    long credit = locks.lockAll();
     try {
       return new CounterTable(shape, words.copy(workspace), shape.limit() - credit, workspace);
     } finally {
-      credits.unlockAll(credit);
+      locks.unlockAll(credit);
     }
   }
 
   public void snapshot(Snapshot snapshot) throws IOException {
-    long credit = credits.lockAll();
+    long credit = locks.lockAll();
     try {
       snapshot.use(shape.section(Shape.COUNTING, words, Math.max(0, shape.limit() - credit)));
     } finally {
-      credits.unlockAll(credit);
+      locks.unlockAll(credit);
     }
   }
 }

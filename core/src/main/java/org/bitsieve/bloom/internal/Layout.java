@@ -1,6 +1,6 @@
 package org.bitsieve.bloom.internal;
 
-import org.bitsieve.filter.internal.Batch;
+import org.bitsieve.internal.hashed.Batch;
 import org.bitsieve.store.internal.Words;
 
 /** Where in a table of words each key puts its bits. docs/format.md defines each layout. */

@@ -1,7 +1,7 @@
 package org.bitsieve.bloom.internal;
 
 import java.util.Arrays;
-import org.bitsieve.filter.internal.Batch;
+import org.bitsieve.internal.hashed.Batch;
 import org.bitsieve.kernel.Kernels;
 import org.bitsieve.kernel.Mix;
 import org.bitsieve.store.internal.Words;

@@ -1,6 +1,6 @@
 package org.bitsieve.bloom.internal;
 
-import org.bitsieve.filter.internal.Batch;
+import org.bitsieve.internal.hashed.Batch;
 import org.bitsieve.kernel.Kernels;
 import org.bitsieve.kernel.Mix;
 import org.bitsieve.kernel.PairBits;

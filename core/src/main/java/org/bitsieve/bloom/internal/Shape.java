@@ -2,8 +2,8 @@ package org.bitsieve.bloom.internal;
 
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.filter.internal.Mismatch;
-import org.bitsieve.filter.internal.Rates;
+import org.bitsieve.internal.kind.Mismatch;
+import org.bitsieve.internal.sizing.Rates;
 import org.bitsieve.store.internal.ContainerWriter;
 import org.bitsieve.store.internal.Section;
 import org.bitsieve.store.internal.Words;

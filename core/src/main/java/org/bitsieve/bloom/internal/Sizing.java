@@ -5,7 +5,7 @@ import static java.lang.StrictMath.log;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
-import org.bitsieve.filter.internal.Rates;
+import org.bitsieve.internal.sizing.Rates;
 
 /** Finds the smallest layout that holds a rate even when its set bits are at their limit. */
 public final class Sizing {
@@ -27,7 +27,9 @@ public final class Sizing {
     return blocked(capacity, fpp, Rates.budget(capacity, fpp), SPEED_ALLOWANCE);
   }
 
-  /** The smallest blocked layout, for part of a filter that pays the hash's floor as a whole. */
+  /**
+   * The smallest blocked layout, for one table of a filter that has allowed for hash collisions.
+   */
   public static Shape part(long capacity, double rate) {
     return blocked(capacity, rate, rate, 0);
   }

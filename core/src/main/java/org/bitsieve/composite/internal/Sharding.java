@@ -8,7 +8,7 @@ import java.util.Locale;
 import org.bitsieve.bloom.internal.BitTable;
 import org.bitsieve.bloom.internal.Shape;
 import org.bitsieve.bloom.internal.Sizing;
-import org.bitsieve.filter.internal.Rates;
+import org.bitsieve.internal.sizing.Rates;
 import org.bitsieve.kernel.Mix;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.InvalidFileException;
@@ -51,7 +51,7 @@ public record Sharding(long capacity, double fpp, int shards, long build) implem
     return Mix.draw(hash, INNER_DRAW);
   }
 
-  /** Has room for the fullest shard that chance all but ever gives. */
+  /** Sized for eight standard deviations more keys than a shard's mean. */
   public Shape shape() {
     double mean = (double) capacity / shards;
     long most = (long) Math.min((double) capacity, Math.ceil(mean + 8 * Math.sqrt(mean) + 20));

@@ -24,13 +24,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces a file all at once or not at all, taking turns with other writers from {@link #begin} to
+ * Replaces a file all at once or not at all, holding the file's write lock from {@link #begin} to
  * {@link #close}. A link is followed; permissions, and where allowed the owner, are kept. A device
  * or a pipe cannot be replaced, so it is written to.
  */
 public final class AtomicFile implements Closeable {
   /*
-   * Only the holder of the turn writes the temporary file, so its name can be fixed: what a killed
+   * Only the holder of the lock writes the temporary file, so its name can be fixed: what a killed
    * process leaves is cleared by the next writer.
    */
   private static final int MAX_LINKS = 40;
@@ -41,22 +41,22 @@ public final class AtomicFile implements Closeable {
 
   private final Path name;
   private final Path target;
-  private final @Nullable FileTurn turn;
+  private final @Nullable FileWriteLock lock;
   private @Nullable FileChannel channel;
   private boolean closed;
 
-  private AtomicFile(Path name, Path target, @Nullable FileTurn turn) {
+  private AtomicFile(Path name, Path target, @Nullable FileWriteLock lock) {
     this.name = name;
     this.target = target;
-    this.turn = turn;
+    this.lock = lock;
   }
 
-  /** Has a program told of each file whose turn it has waited about two seconds for. */
+  /** Sets a listener that is called when a file's lock takes more than two seconds to get. */
   public static void onLongWait(Consumer<Path> listener) {
     waiting = listener;
   }
 
-  /** Waits for this file's turn. */
+  /** Waits for the file's write lock, and starts a replacement. */
   public static AtomicFile begin(Path path) throws IOException {
     AtomicFile file;
     try {
@@ -69,7 +69,9 @@ public final class AtomicFile implements Closeable {
       Path target = resolve(path);
       file =
           new AtomicFile(
-              path, target, FileTurn.await(beside(target, "lock"), () -> waiting.accept(path)));
+              path,
+              target,
+              FileWriteLock.await(beside(target, "lock"), () -> waiting.accept(path)));
     } catch (IOException e) {
       throw failure(path, e);
     }
@@ -123,7 +125,9 @@ public final class AtomicFile implements Closeable {
     return target.resolveSibling("." + name + ".bitsieve-" + suffix);
   }
 
-  /** Such a name may lead to a regular file that the shell has opened, perhaps to append to it. */
+  /**
+   * Tells whether a path is like /dev/stdout, behind which the shell may be appending to a file.
+   */
   public static boolean isOpenDescriptor(Path path) {
     return path.startsWith("/dev/fd")
         || path.startsWith("/dev/stdout")
@@ -161,7 +165,7 @@ public final class AtomicFile implements Closeable {
 
   private FileChannel open() throws IOException {
     checkOpen();
-    if (turn == null) {
+    if (lock == null) {
       channel = FileChannel.open(target, WRITE, APPEND);
       return channel;
     }
@@ -189,7 +193,7 @@ public final class AtomicFile implements Closeable {
 
   /** Syncs the new content, renames it into place and syncs the folder. */
   public void commit() throws IOException {
-    if (turn == null || channel == null) {
+    if (lock == null || channel == null) {
       return;
     }
     try {
@@ -230,18 +234,18 @@ public final class AtomicFile implements Closeable {
         cause);
   }
 
-  /** Drops what was not committed, and ends the turn. */
+  /** Drops what was not committed, and releases the lock. */
   @Override
   public synchronized void close() throws IOException {
     if (closed) {
       return;
     }
     closed = true;
-    try (turn) {
+    try (lock) {
       if (channel != null) {
         channel.close();
       }
-      if (turn != null) {
+      if (lock != null) {
         Files.deleteIfExists(beside(target, "new"));
       }
     } finally {

@@ -11,7 +11,7 @@ import org.bitsieve.store.Workspace;
 
 /** Copies sections' words out of a stream, reading no byte past the file's end. */
 final class BodyReader implements Directory.WordSource {
-  /** Of a stream whose length is unknown, this much is allocated on the header's word alone. */
+  /** The most that is allocated before any data arrives, if the stream's length is unknown. */
   private static final long TRUSTED_WORDS = 1 << 20;
 
   private final String source;
@@ -21,16 +21,17 @@ final class BodyReader implements Directory.WordSource {
   private final ByteBuffer chunk;
   private final IntStream.Builder checksums = IntStream.builder();
   private final long[] stride = new long[Words.STRIDE];
-  private Workspace room;
+  private Workspace workspace;
   private long position;
 
-  /** The stream stands at the file's first byte. */
-  BodyReader(String source, InputStream in, long bodyBytes, boolean lengthChecked, Workspace room) {
+  /** The stream must be at the file's first byte. */
+  BodyReader(
+      String source, InputStream in, long bodyBytes, boolean lengthChecked, Workspace workspace) {
     this.source = source;
     this.in = in;
     this.bodyBytes = bodyBytes;
     this.lengthChecked = lengthChecked;
-    this.room = room;
+    this.workspace = workspace;
     chunk = ByteBuffer.allocate((int) Math.min(bodyBytes, CHUNK_BYTES)).order(LITTLE_ENDIAN);
     chunk.limit(0);
   }
@@ -43,13 +44,13 @@ final class BodyReader implements Directory.WordSource {
     Words words = Words.NONE;
     for (long done = 0; done < entry.words(); ) {
       if (done == words.length()) {
-        words = words.copyInto(Words.allocate(nextLength(done, entry.words()), room), 0);
+        words = words.copyInto(Words.allocate(nextLength(done, entry.words()), workspace), 0);
       }
       int count = next(words.length() - done);
       words.write(done, stride, 0, count);
       done += count;
     }
-    room = room.withMemory(room.memory() - words.heapBytes());
+    workspace = workspace.without(words.heapBytes());
     return words;
   }
 

@@ -103,7 +103,7 @@ public final class Container {
     return this;
   }
 
-  /** Hands the sections to a kind's reader, and puts the file's name on what that refuses. */
+  /** Hands the sections to a kind's reader, and adds the file's name to its errors. */
   public <T> T decode(Function<Section, T> reader) throws InvalidFileException {
     try {
       return reader.apply(root);

@@ -6,7 +6,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.util.Objects;
 
-/** Words for I/O errors, some of which carry only a path as their message. */
+/** Messages for I/O errors, some of which carry only a path as their message. */
 public final class IoErrors {
   private IoErrors() {}
 

@@ -45,9 +45,9 @@ public final class Words {
     this.length = length;
   }
 
-  /** Returns zeroed words: on the heap if the workspace has room, else in a scratch file. */
+  /** Returns zeroed words: on the heap if they fit the workspace, else in a scratch file. */
   public static Words allocate(long length, Workspace workspace) {
-    workspace.gate().accept(length * Long.BYTES);
+    MeteredWorkspace.report(workspace, length * Long.BYTES);
     if (fitsHeap(length, workspace)) {
       return onHeap((int) length);
     }
@@ -106,7 +106,7 @@ public final class Words {
     return copy;
   }
 
-  /** Tells whether {@link #writable} is on the heap. */
+  /** Tells whether writes go, or would go, to the heap. */
   public boolean writesToHeap(Workspace workspace) {
     return isWritable() ? array != null : fitsHeap(length, workspace);
   }

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.LongToDoubleFunction;
+import java.util.stream.LongStream;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.filter.Filter;
@@ -19,7 +20,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class LayoutTest {
   @Test
@@ -43,23 +43,24 @@ class LayoutTest {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(longs = {1L << 31, 1L << 32, (1L << 32) + 64})
-  void worksPastIntBits(long bits) {
-    long words = bits / 64;
+  @Test
+  void worksPastIntBits() {
+    long past = (1L << 32) / 64;
+    long words = past + past / 2;
     Words table = Words.allocate(words, new Workspace(Long.MAX_VALUE, Path.of(".")));
+    long[] hashes = new SplittableRandom(1).longs(3000).toArray();
     for (Layout layout :
         List.of(
             new PairLayout(words / 8),
             new LineLayout(words / 512, 2, 32),
             new ClassicLayout(words, 7))) {
-      long a = KeyHasher.DEFAULT.hash("a");
-      long b = KeyHasher.DEFAULT.hash("b");
-      layout.set(table, a);
+      table.clear(0, words);
+      long set = Arrays.stream(hashes).map(hash -> layout.set(table, hash)).sum();
+      long high = LongStream.range(past, words).map(i -> Long.bitCount(table.get(i))).sum();
 
-      assertThat(layout.contains(table, a)).isTrue();
-      assertThat(layout.contains(table, b)).isFalse();
-      assertThat(layout.set(table, b)).isPositive();
+      assertThat(Arrays.stream(hashes).allMatch(hash -> layout.contains(table, hash))).isTrue();
+      // A third of the table lies past bit 2^32; the bounds are six standard deviations.
+      assertThat((double) high / set).isBetween(0.28, 0.39);
     }
   }
 

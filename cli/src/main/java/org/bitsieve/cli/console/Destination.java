@@ -1,0 +1,97 @@
+package org.bitsieve.cli.console;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.bitsieve.input.Compression;
+import org.bitsieve.spi.Disk;
+import org.bitsieve.spi.OutputFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a command's lines go: stdout, or a file that appears whole on {@link #commit} or not at
+ * all.
+ */
+public final class Destination implements Closeable {
+  public static final String DESCRIPTION =
+      "Write to this file, which may be an input; .gz, .zst, .bz2 and .xz are compressed.";
+
+  private static final Pattern NOT_TEXT =
+      Pattern.compile("(?is).*\\.(sieve|xls[xmb]?|ods|parquet|zip|7z|rar|lz4|tar|tar\\.\\w+|tgz)");
+
+  private final LineWriter out;
+  private final @Nullable OutputFile file;
+
+  private final String name;
+
+  private Destination(LineWriter out, @Nullable OutputFile file, String name) {
+    this.name = name.toLowerCase(Locale.ROOT);
+    this.out = out;
+    this.file = file;
+  }
+
+  public static Destination open(Console console, @Nullable Path path) throws IOException {
+    if (path == null || path.toString().equals("-")) {
+      return new Destination(console.out(), null, "");
+    }
+    if (Disk.isFilter(path)) {
+      throw new IllegalArgumentException(
+          "-o "
+              + path
+              + " would replace a filter with text; delete it first, or choose another name");
+    }
+    if (NOT_TEXT.matcher(path.toString()).matches()) {
+      throw new IllegalArgumentException(
+          "-o "
+              + path
+              + " names a kind of file that is not text, but text is what this writes; use .txt or .csv");
+    }
+    OutputFile file = OutputFile.begin(path);
+    try {
+      return new Destination(
+          new LineWriter(Compression.compress(file.output(), path.toString())),
+          file,
+          path.toString());
+    } catch (IOException | RuntimeException e) {
+      file.close();
+      throw e;
+    }
+  }
+
+  public LineWriter out() {
+    return out;
+  }
+
+  public boolean isNamedAsATable() {
+    return name.matches("(?s).*\\.[ct]sv(\\.\\w+)?");
+  }
+
+  public boolean isStdout() {
+    return file == null;
+  }
+
+  /** Lets whoever reads stdout see the lines so far. */
+  public void deliver() throws IOException {
+    if (file == null) {
+      out.flush();
+    }
+  }
+
+  public void commit() throws IOException {
+    if (file == null) {
+      out.flush();
+    } else {
+      out.close();
+      file.commit();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (file != null) {
+      file.close();
+    }
+  }
+}

@@ -1,0 +1,185 @@
+package org.bitsieve.cli.filters;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.bitsieve.FilterSpec;
+import org.bitsieve.Kind;
+import org.bitsieve.Need;
+import org.bitsieve.bitmap.Bitmap;
+import org.bitsieve.bitmap.RoaringFormat;
+import org.bitsieve.cli.console.Console;
+import org.bitsieve.cli.console.FilterOutput;
+import org.bitsieve.cli.console.Text;
+import org.bitsieve.cli.keys.Inputs;
+import org.bitsieve.cli.options.Converters;
+import org.bitsieve.cli.options.InputOptions;
+import org.bitsieve.cli.options.KeyOptions;
+import org.bitsieve.cli.options.MemoryOptions;
+import org.bitsieve.cli.options.Subcommand;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.FilterBuilder;
+import org.bitsieve.filter.FilterFullException;
+import org.bitsieve.filter.FilterKind;
+import org.bitsieve.filter.RemovableHashFilter;
+import org.bitsieve.spi.OutputFile;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Build a filter from files of keys.",
+    footer = {
+      "  bitsieve build urls.txt -o urls.sieve",
+      "  bitsieve build users.csv.gz --column email --ignore-case --fpp 0.1%% -o users.sieve",
+      "  bitsieve build hosts --delimiter whitespace --column 2- --comment '#' -o ads.sieve"
+    })
+@SuppressWarnings("NullAway.Init") // picocli sets the required fields.
+public final class BuildCommand extends Subcommand {
+  @Parameters(paramLabel = "INPUT", description = Inputs.DESCRIPTION)
+  List<String> inputs = new ArrayList<>();
+
+  @Option(
+      names = {"-o", "--output"},
+      required = true,
+      paramLabel = "FILE",
+      description = "The filter file to write.")
+  Path output;
+
+  @Option(
+      names = "--kind",
+      paramLabel = "KIND",
+      converter = Converters.KindName.class,
+      description = "${COMPLETION-CANDIDATES} (default: bloom with --keys, else scalable).")
+  @Nullable Kind kind;
+
+  @Option(
+      names = "--fpp",
+      paramLabel = "P",
+      converter = Converters.Rate.class,
+      description = "The highest false-positive rate, such as 0.001 or 0.1%% (default: 1%%).")
+  double fpp = 0.01;
+
+  @Option(
+      names = "--keys",
+      paramLabel = "N",
+      converter = Converters.Count.class,
+      description = "The distinct keys to make room for, such as 100M (default: the input's).")
+  @Nullable Long keys;
+
+  @Option(names = "--seed", paramLabel = "N", description = "The hash's seed (default: 0).")
+  long seed;
+
+  @Option(names = "--grow", description = "Let a cuckoo filter grow past --keys.")
+  boolean grow;
+
+  @Option(
+      names = "--ttl",
+      paramLabel = "TIME",
+      converter = Converters.Time.class,
+      description = "Build an expiring filter, whose keys last this long, such as 90s or 1h.")
+  @Nullable Duration ttl;
+
+  @Option(
+      names = "--range",
+      paramLabel = "MIN..MAX",
+      converter = Converters.Range.class,
+      description = "Build a dense bitmap of these integers, with no sorting.")
+  Converters.@Nullable Bounds range;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      converter = Converters.Roaring.class,
+      description = "Build a bitmap from portable roaring32 or roaring64 files.")
+  @Nullable RoaringFormat format;
+
+  @Mixin KeyOptions keyOptions = new KeyOptions();
+  @Mixin MemoryOptions memory = new MemoryOptions();
+  @Mixin InputOptions input = new InputOptions();
+
+  @Override
+  public int run(Console console) throws IOException {
+    Inputs source = new Inputs(console, inputs, input.format(keyOptions.hasher()).build());
+    Filter filter;
+    // The file is claimed first, so that a bad path fails before a long read and not after it.
+    try (OutputFile file = FilterOutput.begin(console, output);
+        FilterBuilder<?> builder = spec().builder()) {
+      if (format != null && builder instanceof Bitmap.Builder bitmap) {
+        addRoaring(console, format, bitmap);
+      } else {
+        (isMultiset() ? source.asSet(keyOptions.hasher(), memory.workspace()) : source)
+            .feed(builder::add);
+      }
+      filter = builder.finish();
+      filter.writeTo(file.output());
+      file.commit();
+    } catch (FilterFullException e) {
+      throw new IllegalStateException(
+          e.getMessage() + "; raise --keys, or leave it out to fit the filter to the input", e);
+    }
+    long blank = source.counts().withoutKey();
+    String first = console.errIsTerminal() ? source.firstKey() : null;
+    console.note(
+        Text.summary(output, filter)
+            + (blank > 0 && input.takesFields()
+                ? "; " + Text.count(blank, "row") + " with no key"
+                : "")
+            + (first == null ? "" : "; first key " + first));
+    return 0;
+  }
+
+  private void addRoaring(Console console, RoaringFormat roaring, Bitmap.Builder builder)
+      throws IOException {
+    for (String name : inputs.isEmpty() ? List.of("-") : inputs) {
+      try (InputStream in = name.equals("-") ? console.in() : new FileInputStream(name)) {
+        builder.addAll(roaring.read(Inputs.source(console, name).name(), in, memory.workspace()));
+      } catch (IndexOutOfBoundsException e) {
+        throw new IllegalArgumentException(name + ": " + e.getMessage() + "; widen --range", e);
+      }
+    }
+  }
+
+  /** The kind that was named, or else the one that the other flags imply. */
+  private Kind kind() {
+    Kind implied =
+        format != null || range != null
+            ? Kind.BITMAP
+            : ttl != null ? Kind.EXPIRING : keys != null && !grow ? Kind.BLOOM : Kind.SCALABLE;
+    return kind != null ? kind : implied;
+  }
+
+  /** Tells whether the filter would count a repeated line twice. */
+  private boolean isMultiset() {
+    return kind().is(RemovableHashFilter.class);
+  }
+
+  private FilterSpec spec() {
+    Kind kind = kind();
+    if ((format != null || range != null) && !kind.has(FilterKind.Option.RANGE)) {
+      throw new IllegalArgumentException("--format and --range go with --kind bitmap");
+    }
+    if ((ttl != null) != kind.has(FilterKind.Option.TTL)) {
+      throw new IllegalArgumentException(
+          "--kind expiring and --ttl, such as --ttl 1h, go together");
+    }
+    if (grow && !kind.abilities().contains(Need.GROWTH)) {
+      throw new IllegalArgumentException("kind " + kind + " cannot grow; use scalable or cuckoo");
+    }
+    FilterSpec spec =
+        FilterSpec.of(kind)
+            .withFpp(fpp)
+            .withHasher(keyOptions.hasher().withSeed(seed))
+            .withWorkspace(memory.workspace().share(isMultiset() ? 2 : 1));
+    spec = range == null ? spec : spec.withRange(range.min(), range.max());
+    spec = ttl == null ? spec : spec.withTtl(ttl);
+    spec = grow && kind.has(FilterKind.Option.GROWTH) ? spec.withGrowth() : spec;
+    return keys == null ? spec : spec.withKeys(keys);
+  }
+}

@@ -1,0 +1,131 @@
+package org.bitsieve.cli.filters;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import org.bitsieve.bitmap.Bitmap;
+import org.bitsieve.bitmap.DenseBitmap;
+import org.bitsieve.cli.console.Console;
+import org.bitsieve.cli.console.Json;
+import org.bitsieve.cli.console.Text;
+import org.bitsieve.cli.options.FormatOptions;
+import org.bitsieve.cli.options.RedisOptions;
+import org.bitsieve.cli.options.Subcommand;
+import org.bitsieve.composite.ExpiringFilter;
+import org.bitsieve.composite.ScalableBloomFilter;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.Health;
+import org.bitsieve.filter.MutableFilter;
+import org.bitsieve.formats.ForeignFilter;
+import org.bitsieve.redis.SharedBloomFilter;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Show a filter's kind, size, fill and error rate.",
+    footer = {"  bitsieve info urls.sieve", "  bitsieve info urls.sieve --json"})
+public final class InfoCommand extends Subcommand {
+  @Parameters(paramLabel = "FILE", description = "The filter.")
+  String file = "";
+
+  @Option(names = "--json", description = "Print a JSON object.")
+  boolean json;
+
+  @Mixin FormatOptions format = new FormatOptions();
+  @Mixin RedisOptions redis = new RedisOptions();
+
+  @Override
+  public int run(Console console) throws IOException {
+    return format.with(
+        file,
+        redis,
+        false,
+        filter -> {
+          Health health =
+              filter instanceof SharedBloomFilter shared ? shared.verify() : filter.health();
+          if (json) {
+            Json.print(console, out -> write(out, filter, health));
+          } else {
+            print(console, filter, health);
+          }
+          return 0;
+        });
+  }
+
+  private static void print(Console console, Filter filter, Health health) throws IOException {
+    String growth =
+        filter instanceof MutableFilter mutable && mutable.grows() ? "; grows when full" : "";
+    String perKey =
+        health.keys() == 0
+            ? ""
+            : Text.format(" (%.1f bits a key)", 8.0 * health.bytes() / health.keys());
+    console.println("kind             " + filter.kind());
+    if (filter instanceof ForeignFilter) {
+      console.println("keys             " + Text.format("about %,d", health.keys()));
+      console.println("size             " + Text.bytes(health.bytes()) + perKey);
+      console.println("false positives  " + Text.rate(health.currentFpp()));
+      return;
+    }
+    if (health.fpp() == 0) {
+      console.println("keys             " + Text.format("%,d", health.keys()));
+      if (filter instanceof Bitmap) {
+        console.println("form             " + form(filter));
+      }
+      console.println("size             " + Text.bytes(health.bytes()) + perKey);
+      console.println("false positives  none");
+      console.println("key options      " + filter.hasher());
+      return;
+    }
+    console.println("keys             " + Text.format("about %,d", health.keys()));
+    console.println("capacity         " + Text.format("%,d", health.capacity()) + growth);
+    if (filter instanceof ExpiringFilter expiring) {
+      console.println(
+          "keys last        "
+              + Text.time(expiring.ttl())
+              + ", and at most "
+              + Text.time(expiring.slack())
+              + " more");
+    }
+    if (filter instanceof SharedBloomFilter shared) {
+      console.println("replicas         " + shared.replicas() + " must have each add");
+    }
+    console.println("full             " + Text.bar(health.fill()));
+    console.println("size             " + Text.bytes(health.bytes()) + perKey);
+    console.println(
+        Text.format(
+            "false positives  %s now, at most %s",
+            Text.rate(health.currentFpp()), Text.rate(health.fpp())));
+    console.println("key options      " + filter.hasher());
+  }
+
+  private static String form(Filter bitmap) {
+    return bitmap instanceof DenseBitmap dense
+        ? "dense, " + dense.min() + ".." + dense.max()
+        : "compressed";
+  }
+
+  private static void write(JsonGenerator out, Filter filter, Health health) throws IOException {
+    out.writeStartObject();
+    out.writeStringField("kind", filter.kind());
+    out.writeNumberField("keys", health.keys());
+    out.writeNumberField("capacity", health.capacity());
+    out.writeNumberField("fill", health.fill());
+    out.writeNumberField("bytes", health.bytes());
+    out.writeNumberField("fpp", health.fpp());
+    out.writeNumberField("currentFpp", health.currentFpp());
+    if (filter instanceof ScalableBloomFilter scalable) {
+      out.writeNumberField("layers", scalable.layerCount());
+    }
+    if (filter instanceof ExpiringFilter expiring) {
+      out.writeNumberField("ttlMillis", expiring.ttl().toMillis());
+    }
+    if (!(filter instanceof ForeignFilter)) {
+      out.writeNumberField("seed", filter.hasher().seed());
+      out.writeBooleanField("trim", filter.hasher().trims());
+      out.writeBooleanField("ignoreCase", filter.hasher().ignoresCase());
+      out.writeBooleanField("numeric", filter.hasher().isNumeric());
+    }
+    out.writeEndObject();
+  }
+}

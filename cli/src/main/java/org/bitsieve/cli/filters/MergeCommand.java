@@ -1,0 +1,81 @@
+package org.bitsieve.cli.filters;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.bitsieve.Bitsieve;
+import org.bitsieve.bitmap.Bitmap;
+import org.bitsieve.cli.console.Console;
+import org.bitsieve.cli.console.FilterOutput;
+import org.bitsieve.cli.console.Text;
+import org.bitsieve.cli.options.MemoryOptions;
+import org.bitsieve.cli.options.Subcommand;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.FilterFullException;
+import org.bitsieve.filter.MergeableFilter;
+import org.bitsieve.spi.OutputFile;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    description = "Merge filters that were built with the same --keys and options.",
+    footer = {
+      "  bitsieve build monday.txt --keys 10M -o monday.sieve",
+      "  bitsieve build tuesday.txt --keys 10M -o tuesday.sieve",
+      "  bitsieve merge monday.sieve tuesday.sieve -o week.sieve"
+    })
+@SuppressWarnings("NullAway.Init") // picocli sets the required fields.
+public final class MergeCommand extends Subcommand {
+  @Parameters(arity = "1..*", paramLabel = "FILE", description = "The filters.")
+  List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = {"-o", "--output"},
+      required = true,
+      paramLabel = "OUT",
+      description = "The filter file to write; it may be one of the inputs.")
+  Path output;
+
+  @Mixin MemoryOptions memory = new MemoryOptions();
+
+  @Override
+  public int run(Console console) throws IOException {
+    try (OutputFile file = FilterOutput.begin(console, output)) {
+      Filter first = Bitsieve.load(files.get(0), memory.workspace());
+      if (!(first instanceof MergeableFilter merged)) {
+        throw new IllegalArgumentException(
+            Text.format(
+                "cannot merge %s: kind %s does not merge; build each part as bloom or counting, with the same --keys",
+                files.get(0), first.kind()));
+      }
+      for (Path other : files.subList(1, files.size())) {
+        merge(merged, other);
+      }
+      merged.writeTo(file.output());
+      file.commit();
+      console.note(Text.summary(output, merged));
+    }
+    return 0;
+  }
+
+  private void merge(MergeableFilter merged, Path other) throws IOException {
+    String cannot = "cannot merge " + files.get(0) + " with " + other + ": ";
+    try {
+      merged.merge(Bitsieve.verify(other));
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          cannot
+              + e.getMessage()
+              + (merged instanceof Bitmap
+                  ? "; use union"
+                  : "; build both with the same --keys and options"),
+          e);
+    } catch (FilterFullException e) {
+      throw new IllegalStateException(
+          cannot + e.getMessage() + "; build each part with --keys for all of them together", e);
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package org.bitsieve.cli.filters;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.bitsieve.cli.console.Console;
+import org.bitsieve.cli.console.Destination;
+import org.bitsieve.cli.console.LineWriter;
+import org.bitsieve.cli.keys.Inputs;
+import org.bitsieve.cli.options.FormatOptions;
+import org.bitsieve.cli.options.RedisOptions;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.InvalidKeyException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    description = "Print the input lines that may be in a filter.",
+    footer = {
+      "  bitsieve query urls.sieve candidates.txt",
+      "  bitsieve query urls.sieve -v candidates.txt > surely-new.txt",
+      "  bitsieve query old.bin ids.txt --format guava --key-type long",
+      "  bitsieve query urls.sieve -k https://example.org/ && echo maybe"
+    })
+public final class QueryCommand extends KeysCommand {
+  @Option(
+      names = {"-v", "--invert"},
+      description = "Select the lines that are surely not in the filter.")
+  boolean invert;
+
+  @Option(
+      names = {"-c", "--count"},
+      description = "Print only how many lines were selected.")
+  boolean count;
+
+  @Option(
+      names = "--mark",
+      description = "Print every line, after a 1 (maybe) or a 0 (absent) and a tab.")
+  boolean mark;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "OUT",
+      description = Destination.DESCRIPTION)
+  @Nullable Path output;
+
+  @Mixin FormatOptions format = new FormatOptions();
+
+  @Mixin RedisOptions redis = new RedisOptions();
+
+  private long selected;
+
+  @Override
+  public int run(Console console) throws IOException {
+    boolean readsFiles = input.readsFiles(keys, inputs);
+    if (format.format != null && input.keyParts() > 1) {
+      throw new IllegalArgumentException(
+          "another tool's filter has no compound keys; give one --column");
+    }
+    if (mark && (invert || count)) {
+      throw new IllegalArgumentException("--mark prints every line; leave out -v and -c");
+    }
+    return format.with(file, redis, true, filter -> query(console, filter, readsFiles));
+  }
+
+  private int query(Console console, Filter filter, boolean readsFiles) throws IOException {
+    try (Destination to = Destination.open(console, output)) {
+      to.out().terminator = input.nulSeparated ? 0 : '\n';
+      if (!keys.isEmpty()) {
+        ByteSlices given = ByteSlices.of(keys);
+        boolean[] answers = new boolean[given.size()];
+        filter.mightContain(given, answers);
+        print(to.out(), given, answers);
+      }
+      if (readsFiles) {
+        boolean allRows = mark || input.takesFields();
+        Inputs source =
+            new Inputs(
+                console, inputs, input.format(filter.hasher()).keepRowsWithoutKey(allRows).build());
+        (count ? source : source.printingRows(to, input, mark ? "present\t" : ""))
+            .read(
+                chunk -> lookUp(filter, chunk.keys(), allRows),
+                (chunk, answers) -> print(to.out(), chunk.rows(), answers));
+        source.noteBadRows();
+      }
+      if (count) {
+        to.out().write((selected + "\n").getBytes(US_ASCII));
+      }
+      to.commit();
+    }
+    return selected > 0 || mark ? 0 : 1;
+  }
+
+  /** A row with no key is in no filter, and a bitmap could not even be asked for it. */
+  @SuppressWarnings("UnusedException") // Only its index changes.
+  private static boolean[] lookUp(Filter filter, ByteSlices keys, boolean mayLackKeys) {
+    boolean[] answers = new boolean[keys.size()];
+    int[] asked =
+        mayLackKeys
+            ? IntStream.range(0, keys.size()).filter(i -> keys.length(i) > 0).toArray()
+            : null;
+    if (asked == null || asked.length == keys.size()) {
+      filter.mightContain(keys, answers);
+      return answers;
+    }
+    ByteSlices some = new ByteSlices(keys.data());
+    for (int i : asked) {
+      some.add(keys.offset(i), keys.length(i));
+    }
+    try {
+      boolean[] found = lookUp(filter, some, false);
+      for (int i = 0; i < asked.length; i++) {
+        answers[asked[i]] = found[i];
+      }
+    } catch (InvalidKeyException e) {
+      throw new InvalidKeyException(String.valueOf(e.getMessage()), asked[e.index()]);
+    }
+    return answers;
+  }
+
+  private void print(LineWriter out, ByteSlices rows, boolean[] answers) throws IOException {
+    for (int i = 0; i < answers.length; i++) {
+      if (mark) {
+        out.write(answers[i] ? '1' : '0');
+        out.write('\t');
+      }
+      if (mark || answers[i] != invert) {
+        selected++;
+        if (!count) {
+          out.line(rows.data(), rows.offset(i), rows.length(i));
+        }
+      }
+    }
+  }
+}

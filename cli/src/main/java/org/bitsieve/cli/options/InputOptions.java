@@ -1,0 +1,112 @@
+package org.bitsieve.cli.options;
+
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import org.bitsieve.input.InputFormat;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.Threads;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say where in a file the keys are. */
+public final class InputOptions {
+  @Option(
+      names = "--column",
+      paramLabel = "NAME|N",
+      description =
+          "Take the key from this CSV or TSV column; repeat for a compound key. N- makes each cell from N on a key.")
+  public List<String> columns = new ArrayList<>();
+
+  @Option(names = "--header", description = "With --column N: the first row is a header.")
+  boolean header;
+
+  @Option(
+      names = "--header-line",
+      paramLabel = "N",
+      description = "The header's line, where that cannot be told.")
+  int headerLine;
+
+  @Option(
+      names = "--delimiter",
+      paramLabel = "CHAR",
+      description = "What separates columns: a character, tab or whitespace.")
+  @Nullable String delimiter;
+
+  @Option(names = "--comment", paramLabel = "TEXT", description = "Skip lines that start so.")
+  @Nullable String comment;
+
+  @Option(
+      names = "--json-field",
+      paramLabel = "POINTER",
+      description = "Take the key from JSON Lines, such as /user/id; repeat for a compound key.")
+  List<String> jsonFields = new ArrayList<>();
+
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      converter = Converters.Encoding.class,
+      description = "The charset of every input, when it is not UTF-8.")
+  @Nullable Charset encoding;
+
+  @Option(names = "--raw", description = "Take the bytes as they are, UTF-8 or not.")
+  boolean raw;
+
+  @Option(
+      names = {"-z", "--null"},
+      description = "Keys end in NUL, not in a line end; so does the output.")
+  public boolean nulSeparated;
+
+  @Option(
+      names = "--skip-bad",
+      description = "Count and leave out rows that are malformed or lack the key.")
+  boolean skipBad;
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      converter = Converters.Threads.class,
+      description = "Use at most this many cores (default: all).")
+  void setThreads(int threads) {
+    Threads.limit(threads);
+  }
+
+  /** Returns the format of a plain list, with the options that all inputs share. */
+  InputFormat.Builder list(KeyHasher keyOptions) {
+    return InputFormat.builder()
+        .comment(comment)
+        .encoding(encoding)
+        .raw(raw)
+        .nulSeparated(nulSeparated)
+        .skipBad(skipBad)
+        .keyOptions(keyOptions);
+  }
+
+  public InputFormat.Builder format(KeyHasher keyOptions) {
+    return list(keyOptions)
+        .columns(columns)
+        .header(header)
+        .headerLine(headerLine)
+        .delimiter(delimiter)
+        .jsonFields(jsonFields);
+  }
+
+  /** Returns how many columns or fields make up a key. */
+  public int keyParts() {
+    return Math.max(1, columns.size() + jsonFields.size());
+  }
+
+  /** Tells whether files are to be read; keys given with {@code -k} alone are taken whole. */
+  public boolean readsFiles(List<String> keys, List<String> inputs) {
+    boolean reads = keys.isEmpty() || !inputs.isEmpty();
+    if (!reads && takesFields()) {
+      throw new IllegalArgumentException(
+          "-k takes a whole key, without --column or --json-field; give a row on standard input instead");
+    }
+    return reads;
+  }
+
+  public boolean takesFields() {
+    return !columns.isEmpty() || !jsonFields.isEmpty();
+  }
+}

@@ -1,0 +1,94 @@
+package org.bitsieve.cli.options;
+
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import org.bitsieve.input.InputFormat;
+import org.bitsieve.key.KeyHasher;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that give a set command's later inputs a format of their own. */
+public final class OtherInputOptions {
+  @Option(
+      names = "--other-column",
+      paramLabel = "NAME|N",
+      description =
+          "The key's column in the inputs after A, or 0 for whole lines (default: as A, unless they are plain lists).")
+  public List<String> columns = new ArrayList<>();
+
+  @Option(
+      names = "--other-json-field",
+      paramLabel = "POINTER",
+      description = "The key's field, if they are JSON Lines.")
+  List<String> jsonFields = new ArrayList<>();
+
+  @Option(
+      names = "--other-delimiter",
+      paramLabel = "CHAR",
+      description = "What separates their columns.")
+  @Nullable String delimiter;
+
+  @Option(
+      names = "--other-header-line",
+      paramLabel = "N",
+      description = "The line of their header, or 0 if they have none.")
+  @Nullable Integer headerLine;
+
+  @Option(
+      names = "--other-encoding",
+      paramLabel = "NAME",
+      converter = Converters.Encoding.class,
+      description = "Their charset (default: as A).")
+  @Nullable Charset encoding;
+
+  public boolean areGiven() {
+    return !columns.isEmpty() || !jsonFields.isEmpty() || delimiter != null || headerLine != null;
+  }
+
+  /**
+   * When only the other inputs have columns, {@code --header} and {@code --delimiter} are theirs.
+   */
+  public InputFormat.Builder formatOfFirst(InputOptions first, KeyHasher keyOptions) {
+    return first.columns.isEmpty() && !columns.isEmpty()
+        ? first.list(keyOptions).jsonFields(first.jsonFields)
+        : first.format(keyOptions);
+  }
+
+  public InputFormat format(InputOptions first, KeyHasher keyOptions) {
+    int parts = columns.size() + jsonFields.size();
+    if (parts > 0 && parts != first.keyParts()) {
+      throw new IllegalArgumentException(
+          "give --other-column or --other-json-field once for each part of A's key, or no key can match");
+    }
+    List<String> table = parts > 0 ? columns : first.columns;
+    // Column 0 is the whole line, as in awk.
+    boolean wholeLines = columns.equals(List.of("0"));
+    if ((table.isEmpty() || wholeLines) && (delimiter != null || headerLine != null)) {
+      throw new IllegalArgumentException(
+          "--other-delimiter and --other-header-line need --other-column");
+    }
+    // A plain line is never a compound key.
+    InputFormat.Builder format =
+        first
+            .list(keyOptions)
+            .encoding(encoding != null ? encoding : first.encoding)
+            .second(!areGiven() && first.keyParts() == 1);
+    if (table.isEmpty() || wholeLines) {
+      return format.jsonFields(parts > 0 ? jsonFields : first.jsonFields).build();
+    }
+    boolean byNumber =
+        !columns.isEmpty() && columns.stream().allMatch(c -> c.matches("[1-9]\\d*-?"));
+    if (byNumber && first.header && !first.columns.isEmpty() && headerLine == null) {
+      throw new IllegalArgumentException(
+          "--header may or may not be meant for the inputs after A; give --other-header-line 1 if they have a header, or 0 if not");
+    }
+    return format
+        .columns(table)
+        .header(first.header && headerLine == null)
+        .headerLine(
+            headerLine != null ? headerLine : first.columns.isEmpty() ? first.headerLine : 0)
+        .delimiter(delimiter != null ? delimiter : first.delimiter)
+        .build();
+  }
+}

@@ -1,0 +1,5 @@
+/** The flags that several commands share. */
+@NullMarked
+package org.bitsieve.cli.options;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,140 @@
+package org.bitsieve.cli.sets;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import org.bitsieve.Bitsieve;
+import org.bitsieve.cli.console.Console;
+import org.bitsieve.cli.console.Destination;
+import org.bitsieve.cli.console.Text;
+import org.bitsieve.cli.keys.Inputs;
+import org.bitsieve.cli.options.Converters;
+import org.bitsieve.composite.ExpiringFilter;
+import org.bitsieve.composite.ScalableBloomFilter;
+import org.bitsieve.filter.MutableFilter;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.Disk;
+import org.bitsieve.spi.OutputFile;
+import org.bitsieve.store.Workspace;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** {@code dedupe --approximate}: its flags, and its run. */
+final class ApproximateDedupe {
+  private static final double DEFAULT_FPP = 1e-6;
+  private static final long DEFAULT_KEYS = 1_000_000;
+
+  @Option(
+      names = "--approximate",
+      description =
+          "Remember lines in a growing filter: a few bytes a line, but a false positive drops one.")
+  boolean enabled;
+
+  @Option(
+      names = "--state",
+      paramLabel = "FILE",
+      description = "With --approximate: carry the filter from run to run in this file.")
+  @Nullable Path state;
+
+  @Option(
+      names = "--fpp",
+      paramLabel = "P",
+      converter = Converters.Rate.class,
+      description = "With --approximate: the highest share of new lines dropped (default: 1e-6).")
+  @Nullable Double fpp;
+
+  @Option(
+      names = "--keys",
+      paramLabel = "N",
+      converter = Converters.Count.class,
+      description = "With --approximate: the distinct lines expected (default: 1M).")
+  @Nullable Long keys;
+
+  @Option(
+      names = "--window",
+      paramLabel = "TIME",
+      converter = Converters.Time.class,
+      description =
+          "With --approximate: print a line again once it has not come for this long, such as 1h.")
+  @Nullable Duration window;
+
+  void check(boolean counting, @Nullable Path output) throws IOException {
+    if (enabled && counting) {
+      throw new IllegalArgumentException(
+          "--repeated and --counts are exact; leave out --approximate");
+    }
+    if (!enabled && (state != null || fpp != null || keys != null || window != null)) {
+      throw new IllegalArgumentException(
+          "--state, --window, --fpp and --keys go with --approximate");
+    }
+    if (state != null && output != null && Disk.isSame(state, output)) {
+      throw new IllegalArgumentException("--state and -o name the same file; choose two");
+    }
+  }
+
+  /** Returns how many rows it printed. */
+  long run(
+      Console console,
+      Inputs source,
+      boolean emptyKeyIsNull,
+      Destination to,
+      KeyHasher options,
+      Workspace workspace)
+      throws IOException {
+    try (OutputFile file = state == null ? null : OutputFile.begin(state)) {
+      MutableFilter seen =
+          state != null && Files.exists(state)
+              ? load(state, options, workspace)
+              : create(options, workspace);
+      NewRows rows = new NewRows(seen, emptyKeyIsNull, to);
+      if (file != null && to.isStdout()) {
+        rows.printAndSave(console, source, file);
+      } else {
+        rows.print(source);
+        if (file != null) {
+          seen.writeTo(file.output());
+          file.commit();
+        }
+      }
+      return rows.printed();
+    }
+  }
+
+  private MutableFilter create(KeyHasher options, Workspace workspace) {
+    long capacity = keys == null ? DEFAULT_KEYS : keys;
+    double rate = fpp == null ? DEFAULT_FPP : fpp;
+    return window == null
+        ? ScalableBloomFilter.create(capacity, rate, 2, options, workspace)
+        : ExpiringFilter.create(capacity, rate, window, InstantSource.system(), options, workspace);
+  }
+
+  private MutableFilter load(Path path, KeyHasher options, Workspace workspace) throws IOException {
+    if (!(Bitsieve.load(path, workspace) instanceof MutableFilter seen)) {
+      throw new IllegalArgumentException(path + " takes no new keys; name another --state");
+    }
+    if (window != null
+        && !(seen instanceof ExpiringFilter expiring && expiring.ttl().equals(window))) {
+      throw new IllegalArgumentException(
+          path + " was not made with this --window; leave it out or name another --state");
+    }
+    KeyHasher stored = seen.hasher();
+    if ((options.trims() && !stored.trims())
+        || (options.ignoresCase() && !stored.ignoresCase())
+        || (options.isNumeric() && !stored.isNumeric())) {
+      throw new IllegalArgumentException(
+          Text.format(
+              "%s was made with other options (%s); leave them out or name another --state",
+              path, stored));
+    }
+    double rate = seen.health().fpp();
+    if (rate > (fpp == null ? DEFAULT_FPP : fpp)) {
+      throw new IllegalArgumentException(
+          Text.format(
+              "%s may drop up to %s of new lines; allow that with --fpp %2$s, or name another --state",
+              path, Text.rate(rate)));
+    }
+    return seen;
+  }
+}

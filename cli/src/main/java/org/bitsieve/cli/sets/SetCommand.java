@@ -1,0 +1,285 @@
+package org.bitsieve.cli.sets;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.bitsieve.Bitsieve;
+import org.bitsieve.bitmap.Bitmap;
+import org.bitsieve.bitmap.CompressedBitmap;
+import org.bitsieve.cli.console.Console;
+import org.bitsieve.cli.console.Destination;
+import org.bitsieve.cli.console.FilterOutput;
+import org.bitsieve.cli.console.Text;
+import org.bitsieve.cli.keys.Inputs;
+import org.bitsieve.cli.options.InputOptions;
+import org.bitsieve.cli.options.KeyOptions;
+import org.bitsieve.cli.options.MemoryOptions;
+import org.bitsieve.cli.options.OtherInputOptions;
+import org.bitsieve.cli.options.Subcommand;
+import org.bitsieve.exact.SetOperation;
+import org.bitsieve.input.InputFormat;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.Disk;
+import org.bitsieve.spi.OutputFile;
+import org.bitsieve.store.Workspace;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/**
+ * What {@code intersect}, {@code subtract} and {@code union} share: their flags and their inputs.
+ */
+public abstract class SetCommand extends Subcommand {
+  @Parameters(
+      arity = "2..*",
+      paramLabel = "INPUT",
+      description = "A, then the others: files of keys, - for standard input, or bitmap files.")
+  List<String> inputs = new ArrayList<>();
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = Destination.DESCRIPTION + " Integers are written as a bitmap.")
+  @Nullable Path output;
+
+  @Option(
+      names = "--integers",
+      description = "The keys are integers; print them in ascending order.")
+  boolean integers;
+
+  @Option(
+      names = "--all",
+      description = "Keep repeated lines of A too, as is always done for rows.")
+  boolean all;
+
+  @Mixin RowSummary summary = new RowSummary();
+  @Mixin KeyOptions keyOptions = new KeyOptions();
+  @Mixin MemoryOptions memory = new MemoryOptions();
+  @Mixin InputOptions input = new InputOptions();
+  @Mixin OtherInputOptions other = new OtherInputOptions();
+
+  abstract SetOperation operation(
+      int others, KeyHasher options, Workspace workspace, SetOperation.Sink sink);
+
+  abstract void combine(Bitmap result, Bitmap next);
+
+  /** Tells whether every row of A that qualifies is kept, and not only the first of each key. */
+  boolean keepsEveryRow() {
+    return all || input.takesFields();
+  }
+
+  /** Tells whether rows are printed from every input, and not from A alone. */
+  boolean printsAll() {
+    return false;
+  }
+
+  @Override
+  public int run(Console console) throws IOException {
+    if (Collections.frequency(inputs, "-") > 1) {
+      throw new IllegalArgumentException("standard input can be only one of the inputs");
+    }
+    boolean bitmaps = integers;
+    for (String name : inputs) {
+      Inputs.source(console, name).checkExists();
+      if (isFilter(name) && !(Bitsieve.open(Path.of(name)) instanceof Bitmap)) {
+        throw new IllegalArgumentException(
+            name + " is a filter but not a bitmap; match lines against it with query");
+      }
+      bitmaps |= isFilter(name);
+    }
+    if (bitmaps && keyOptions.numeric) {
+      throw new IllegalArgumentException(
+          "integers are compared by value already; leave out --numeric");
+    }
+    if (bitmaps && !integers && input.takesFields() && !isFilter(inputs.get(0))) {
+      throw new IllegalArgumentException(
+          "with a bitmap the result is integers, not rows; give --integers for that, or select rows with query");
+    }
+    if (all && (bitmaps || printsAll())) {
+      throw new IllegalArgumentException("--all goes with intersect and subtract of lines");
+    }
+    if (bitmaps) {
+      onBitmaps(console, memory.workspace());
+    } else {
+      onLines(console, memory.workspace());
+    }
+    return 0;
+  }
+
+  private static boolean isFilter(String name) throws IOException {
+    return !name.equals("-") && Disk.isFilter(Path.of(name));
+  }
+
+  /**
+   * A plain list that the user calls integers may become their bitmap; other text would be lost.
+   */
+  private OutputFile claim(Console console, Path file) throws IOException {
+    boolean inPlace =
+        integers && !input.takesFields() && !other.areGiven() && inputs.contains(file.toString());
+    return inPlace ? OutputFile.begin(file) : FilterOutput.begin(console, file);
+  }
+
+  private void onLines(Console console, Workspace workspace) throws IOException {
+    if (printsAll() && other.areGiven()) {
+      throw new IllegalArgumentException(
+          "union prints rows under one header, so the --other flags need --integers");
+    }
+    List<String> printed = printsAll() ? inputs : inputs.subList(0, 1);
+    List<String> others = new ArrayList<>(inputs.subList(printed.size(), inputs.size()));
+    // An intersection holds only the keys of the input that leads.
+    others.sort(
+        Comparator.comparingLong(
+            name -> Inputs.source(console, name).size().orElse(Long.MAX_VALUE)));
+    KeyHasher options = keyOptions.hasher();
+    Inputs first =
+        new Inputs(
+            console,
+            printed,
+            other.formatOfFirst(input, options).keepRowsWithoutKey(keepsEveryRow()).build());
+    InputFormat otherFormat = other.format(input, options);
+    try (Destination to = Destination.open(console, output);
+        SetOperation operation =
+            operation(
+                    others.size(),
+                    options,
+                    workspace,
+                    (row, offset, length, count) -> to.out().line(row, offset, length))
+                .emptyKeyIsNull()) {
+      StringBuilder samples = new StringBuilder();
+      for (String name : others) {
+        Inputs source = new Inputs(console, List.of(name), otherFormat);
+        source.addTo(operation);
+        operation.nextInput();
+        summary.badInOthers += source.counts().bad();
+        samples.append(", ").append(sample(name, source));
+      }
+      first.printingRows(to, input, "").addTo(operation);
+      long kept = operation.finish();
+      to.commit();
+      String remark =
+          printsAll() || operation.anyMatched()
+              ? ""
+              : "; no key matched: " + sample(inputs.get(0), first) + samples;
+      summary.print(console, first, keepsEveryRow(), kept, remark);
+    }
+  }
+
+  private static String sample(String name, Inputs source) {
+    return name + " has " + Objects.requireNonNullElse(source.firstKey(), "no key");
+  }
+
+  private void onBitmaps(Console console, Workspace workspace) throws IOException {
+    boolean toFile = output != null && !output.toString().equals("-");
+    // A line of spaces is no integer, but a blank line.
+    KeyHasher options = keyOptions.hasher().withTrim(true);
+    try (OutputFile file = output != null && toFile ? claim(console, output) : null) {
+      Bitmap result = CompressedBitmap.create(workspace);
+      result.or(
+          bitmap(console, inputs.get(0), other.formatOfFirst(input, options).build(), workspace));
+      long before = result.count();
+      for (String name : inputs.subList(1, inputs.size())) {
+        combine(result, bitmap(console, name, other.format(input, options), workspace));
+      }
+      String counts =
+          Text.format(
+              "%s in %s, %,d in the result",
+              Text.count(before, "integer"), inputs.get(0), result.count());
+      if (file == null) {
+        console.out().terminator = input.nulSeparated ? 0 : '\n';
+        console.out().lines(result.iterator());
+        console.out().flush();
+        summary.print(console, counts);
+        return;
+      }
+      try (Bitmap.Builder smaller = result.bulk()) {
+        Bitmap saved = smaller.finish();
+        saved.writeTo(file.output());
+        file.commit();
+        summary.print(console, Text.summary(String.valueOf(output), saved));
+      }
+    }
+  }
+
+  private static Bitmap bitmap(
+      Console console, String name, InputFormat format, Workspace workspace) throws IOException {
+    if (isFilter(name) && Bitsieve.open(Path.of(name), workspace) instanceof Bitmap bitmap) {
+      return bitmap;
+    }
+    try (Bitmap.Builder builder = Bitmap.builder(workspace)) {
+      new Inputs(console, List.of(name), format).feed(builder::add);
+      return builder.finish();
+    }
+  }
+
+  @Command(
+      description =
+          "Print the rows, or the distinct lines, of A that are in every other input, in A's order.",
+      footer = {
+        "  bitsieve intersect a.txt b.txt",
+        "  bitsieve intersect users.csv bounced.txt --column email --ignore-case",
+        "  bitsieve intersect monday.txt tuesday.txt --integers -o both.sieve"
+      })
+  public static final class Intersect extends SetCommand {
+    @Override
+    SetOperation operation(
+        int others, KeyHasher options, Workspace workspace, SetOperation.Sink sink) {
+      return keepsEveryRow()
+          ? SetOperation.semiJoin(others, options, workspace, sink)
+          : SetOperation.intersect(others, options, workspace, sink);
+    }
+
+    @Override
+    void combine(Bitmap result, Bitmap next) {
+      result.and(next);
+    }
+  }
+
+  @Command(
+      description =
+          "Print the rows, or the distinct lines, of A that are in no other input, in A's order.",
+      footer = {
+        "  bitsieve subtract queue.txt done.txt -o queue.txt",
+        "  bitsieve subtract users.csv optouts.csv --column email --other-column address"
+      })
+  public static final class Subtract extends SetCommand {
+    @Override
+    SetOperation operation(
+        int others, KeyHasher options, Workspace workspace, SetOperation.Sink sink) {
+      return keepsEveryRow()
+          ? SetOperation.antiJoin(others, options, workspace, sink)
+          : SetOperation.subtract(others, options, workspace, sink);
+    }
+
+    @Override
+    void combine(Bitmap result, Bitmap next) {
+      result.andNot(next);
+    }
+  }
+
+  @Command(
+      description = "Print the distinct lines of all the inputs, in order.",
+      footer = {"  bitsieve union a.txt b.txt.gz", "  bitsieve union a.sieve b.sieve -o all.sieve"})
+  public static final class Union extends SetCommand {
+    @Override
+    boolean printsAll() {
+      return true;
+    }
+
+    @Override
+    SetOperation operation(
+        int others, KeyHasher options, Workspace workspace, SetOperation.Sink sink) {
+      return SetOperation.distinct(options, workspace, sink);
+    }
+
+    @Override
+    void combine(Bitmap result, Bitmap next) {
+      result.or(next);
+    }
+  }
+}

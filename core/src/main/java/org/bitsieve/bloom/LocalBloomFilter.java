@@ -1,0 +1,75 @@
+package org.bitsieve.bloom;
+
+import org.bitsieve.bloom.internal.BitTable;
+import org.bitsieve.bloom.internal.PairLayout;
+import org.bitsieve.bloom.internal.Shape;
+import org.bitsieve.bloom.internal.Sizing;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.Section;
+
+/** The implementation of {@link BloomFilter}. */
+sealed class LocalBloomFilter extends FixedBloomFilter implements BloomFilter {
+  private LocalBloomFilter(BitTable table, KeyHasher hasher, Workspace workspace) {
+    super(table, hasher, workspace);
+  }
+
+  private static LocalBloomFilter of(BitTable table, KeyHasher hasher, Workspace workspace) {
+    long[] array = table.words().array();
+    return array != null && table.shape().layout() instanceof PairLayout
+        ? new PairsOnHeap(array, table, hasher, workspace)
+        : new LocalBloomFilter(table, hasher, workspace);
+  }
+
+  /**
+   * The common case, with single lookups and adds that no other filter shares. Once a JVM has seen
+   * mapped files or other layouts, the shared code holds a call, and that slows a caller's whole
+   * loop by half.
+   */
+  private static final class PairsOnHeap extends LocalBloomFilter {
+    private final long[] array;
+    private final PairLayout layout;
+
+    PairsOnHeap(long[] array, BitTable table, KeyHasher hasher, Workspace workspace) {
+      super(table, hasher, workspace);
+      this.array = array;
+      layout = (PairLayout) table.shape().layout();
+    }
+
+    @Override
+    public boolean mightContain(long key) {
+      return PairLayout.contains(array, hasher().hash(key));
+    }
+
+    @Override
+    public boolean add(long key) {
+      long hash = hasher().hash(key);
+      return !PairLayout.contains(array, hash)
+          && BitTable.isNew(table.add(layout, hash), table.shape());
+    }
+
+    @Override
+    public boolean mightContainHash(long hash) {
+      return PairLayout.contains(array, hash);
+    }
+  }
+
+  static LocalBloomFilter create(long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
+    BitTable table = BitTable.empty(Sizing.fastest(capacity, fpp), workspace);
+    return of(table, hasher, workspace);
+  }
+
+  static LocalBloomFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
+    return of(BitTable.restore(section, Shape.BLOCKED, workspace), hasher, workspace);
+  }
+
+  @Override
+  public LocalBloomFilter copy() {
+    return of(table.copy(), hasher(), workspace());
+  }
+
+  @Override
+  public String kind() {
+    return Shape.BLOCKED;
+  }
+}

@@ -1,0 +1,36 @@
+package org.bitsieve.bloom;
+
+import org.bitsieve.bloom.internal.BitTable;
+import org.bitsieve.bloom.internal.Shape;
+import org.bitsieve.bloom.internal.Sizing;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.Section;
+
+/** The implementation of {@link ClassicBloomFilter}. */
+final class LocalClassicBloomFilter extends FixedBloomFilter implements ClassicBloomFilter {
+  private LocalClassicBloomFilter(BitTable table, KeyHasher hasher, Workspace workspace) {
+    super(table, hasher, workspace);
+  }
+
+  static LocalClassicBloomFilter create(
+      long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
+    BitTable table = BitTable.empty(Sizing.classic(capacity, fpp), workspace);
+    return new LocalClassicBloomFilter(table, hasher, workspace);
+  }
+
+  static LocalClassicBloomFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
+    BitTable table = BitTable.restore(section, Shape.CLASSIC, workspace);
+    return new LocalClassicBloomFilter(table, hasher, workspace);
+  }
+
+  @Override
+  public LocalClassicBloomFilter copy() {
+    return new LocalClassicBloomFilter(table.copy(), hasher(), workspace());
+  }
+
+  @Override
+  public String kind() {
+    return Shape.CLASSIC;
+  }
+}

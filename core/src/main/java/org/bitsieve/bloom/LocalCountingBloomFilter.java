@@ -1,0 +1,117 @@
+package org.bitsieve.bloom;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import org.bitsieve.bloom.internal.BitTable;
+import org.bitsieve.bloom.internal.CounterTable;
+import org.bitsieve.bloom.internal.Shape;
+import org.bitsieve.bloom.internal.Sizing;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.FilterFullException;
+import org.bitsieve.filter.Health;
+import org.bitsieve.filter.Plan;
+import org.bitsieve.internal.hashed.AbstractRemovableHashFilter;
+import org.bitsieve.internal.hashed.Batch;
+import org.bitsieve.internal.kind.Mismatch;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.ContainerWriter;
+import org.bitsieve.store.internal.Section;
+
+/** The implementation of {@link CountingBloomFilter}. */
+final class LocalCountingBloomFilter extends AbstractRemovableHashFilter
+    implements CountingBloomFilter {
+  private final CounterTable table;
+
+  private LocalCountingBloomFilter(CounterTable table, KeyHasher hasher, Workspace workspace) {
+    super(hasher, workspace);
+    this.table = table;
+  }
+
+  static LocalCountingBloomFilter create(
+      long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
+    return new LocalCountingBloomFilter(
+        CounterTable.empty(Sizing.fastest(capacity, fpp), workspace), hasher, workspace);
+  }
+
+  static Plan plan(long capacity, double fpp) {
+    Shape shape = Sizing.fastest(capacity, fpp);
+    Section section = CounterTable.planned(shape);
+    Plan bits = shape.plan();
+    int reads = Math.max(2, bits.hashes() / 8 * 4);
+    return new Plan(
+        Shape.COUNTING,
+        capacity,
+        fpp,
+        bits.expectedFpp(),
+        4 * bits.bits(),
+        ContainerWriter.size(section),
+        bits.hashes(),
+        reads);
+  }
+
+  static LocalCountingBloomFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
+    return new LocalCountingBloomFilter(
+        CounterTable.restore(section, workspace), hasher, workspace);
+  }
+
+  @Override
+  public LocalCountingBloomFilter copy() {
+    return new LocalCountingBloomFilter(table.copy(), hasher(), workspace());
+  }
+
+  @Override
+  public boolean mightContainHash(long hash) {
+    return table.contains(hash);
+  }
+
+  @Override
+  protected void lookUp(Batch batch) {
+    table.contains(batch);
+  }
+
+  @Override
+  public boolean addHash(long hash) {
+    return BitTable.isNew(table.add(hash), table.shape());
+  }
+
+  @Override
+  protected int insert(Batch batch) {
+    return table.add(batch);
+  }
+
+  @Override
+  public boolean removeHash(long hash) {
+    return table.remove(hash);
+  }
+
+  @Override
+  protected long maxKeysForSortedInsert() {
+    return table.maxKeysForSortedInsert();
+  }
+
+  /** Counts add up. Unless the other filter was opened from a file, it is copied first. */
+  @Override
+  public void merge(Filter other) {
+    CounterTable theirs = Mismatch.sameKind(this, other, LocalCountingBloomFilter.class).table;
+    table.shape().checkSame(theirs.shape());
+    if (!table.merge(theirs)) {
+      throw new FilterFullException(table.shape().capacity());
+    }
+  }
+
+  @Override
+  public String kind() {
+    return Shape.COUNTING;
+  }
+
+  @Override
+  public Health health() {
+    return table.shape().health(table.keys(), CounterTable.planned(table.shape()));
+  }
+
+  @Override
+  public void writeTo(OutputStream out) throws IOException {
+    table.snapshot(section -> ContainerWriter.write(hasher(), section, out));
+  }
+}

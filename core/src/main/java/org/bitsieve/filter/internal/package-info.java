@@ -1,5 +1,0 @@
-/** Internal: what the kinds of filter share behind their contracts. */
-@NullMarked
-package org.bitsieve.filter.internal;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Internal: the limits on capacity and rate, and how a growing filter adds a layer. */
+@NullMarked
+package org.bitsieve.internal.sizing;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,28 @@
+package org.bitsieve.spi;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.bitsieve.bloom.internal.Shape;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.Container;
+
+/** A verified file of kind {@code bloom}, mapped. */
+public record BloomFile(BloomShape shape, KeyHasher hasher, WordArray words) {
+  public static BloomFile open(Path path) throws IOException {
+    Container file = Container.map(path, Workspace.defaults()).verify();
+    if (!file.type().equals(Shape.BLOCKED)) {
+      throw new IllegalArgumentException(
+          path
+              + " is of kind "
+              + file.type()
+              + ", and only bloom can be shared; build it as that kind, with a number of keys");
+    }
+    return file.decode(
+        root ->
+            new BloomFile(
+                new BloomShape(Shape.of(root, Shape.BLOCKED)),
+                file.hasher(),
+                new WordArray(root.words())));
+  }
+}

@@ -1,0 +1,41 @@
+package org.bitsieve.spi;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import org.bitsieve.store.internal.AtomicFile;
+import org.bitsieve.store.internal.Container;
+import org.bitsieve.store.internal.IoErrors;
+import org.bitsieve.store.internal.ScratchFile;
+
+/** Operations on files. */
+public final class Disk {
+  /** How the message ends when a file is not a filter at all. */
+  public static final String NOT_A_FILTER = Container.FOREIGN;
+
+  private Disk() {}
+
+  /** Tells whether a file starts as a filter's does. */
+  public static boolean isFilter(Path path) throws IOException {
+    return Container.isContainer(path);
+  }
+
+  /** Tells whether two paths name one file, which need not exist. */
+  public static boolean isSame(Path one, Path other) throws IOException {
+    return AtomicFile.isSame(one, other);
+  }
+
+  public static void syncFolder(Path folder) throws IOException {
+    AtomicFile.syncFolder(folder);
+  }
+
+  /** Opens a temporary file that is freed when it is closed or the process ends. */
+  public static FileChannel scratchFile(Path folder) throws IOException {
+    return ScratchFile.create(folder).channel();
+  }
+
+  /** Returns the cause of an error, without its path. */
+  public static String reason(IOException e) {
+    return IoErrors.reason(e);
+  }
+}

@@ -1,0 +1,71 @@
+package org.bitsieve.spi;
+
+import java.nio.file.Path;
+import java.util.function.LongConsumer;
+import org.bitsieve.composite.ScalableBloomFilter;
+import org.bitsieve.composite.internal.UngrownMerge;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.FilterBuilder;
+import org.bitsieve.filter.MutableFilter;
+import org.bitsieve.internal.concurrent.OneUse;
+import org.bitsieve.internal.sizing.Rates;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.MeteredWorkspace;
+
+/** Operations on filters that users do not need. */
+public final class Filters {
+  private Filters() {}
+
+  /** Refuses a capacity and a rate that no filter of 64-bit hashes can meet. */
+  public static void checkRate(long capacity, double fpp) {
+    Rates.budget(capacity, fpp);
+  }
+
+  /** Returns the chance that an absent key has the same 64-bit hash as one of so many keys. */
+  public static double lowestRate(long keys) {
+    return Rates.floor((double) keys);
+  }
+
+  /**
+   * Returns a workspace that reports each table's bytes before it is allocated. The meter may throw
+   * to refuse it, and the filter then keeps the keys it had. Expired tables are negative bytes.
+   */
+  public static Workspace meteredWorkspace(Path tempDir, LongConsumer meter) {
+    return new MeteredWorkspace(Long.MAX_VALUE, tempDir, meter);
+  }
+
+  /** Merges two filters that were created alike and have not grown, or changes nothing. */
+  public static void mergeUngrown(ScalableBloomFilter into, Filter other) {
+    ((UngrownMerge) into).mergeUngrown(other);
+  }
+
+  /** Returns a builder that adds straight to a filter, for one that has no faster way. */
+  public static <F extends MutableFilter> FilterBuilder<F> adder(F filter) {
+    OneUse use = new OneUse();
+    return new FilterBuilder<>() {
+      @Override
+      public void add(ByteSlices keys) {
+        use.check();
+        filter.add(keys, new boolean[keys.size()]);
+      }
+
+      @Override
+      public void add(long[] keys) {
+        use.check();
+        filter.add(keys, new boolean[keys.length]);
+      }
+
+      @Override
+      public F finish() {
+        use.finish();
+        return filter;
+      }
+
+      @Override
+      public void close() {
+        use.close();
+      }
+    };
+  }
+}

@@ -1,0 +1,34 @@
+package org.bitsieve.spi;
+
+import java.util.List;
+import org.bitsieve.internal.keys.Integers;
+import org.bitsieve.internal.keys.KeyLists;
+import org.bitsieve.key.ByteSlices;
+
+/** Conversions of keys. */
+public final class Keys {
+  private Keys() {}
+
+  /** Reads a key as a bitmap does. */
+  public static long parseInteger(byte[] key, int offset, int length) {
+    return Integers.parse(key, offset, length, 0);
+  }
+
+  /** Cuts a list into groups of at most a thousand. */
+  public static <T> List<List<T>> groups(List<T> all) {
+    return KeyLists.groups(all);
+  }
+
+  public static ByteSlices slices(List<byte[]> keys) {
+    return KeyLists.slices(keys);
+  }
+
+  /** Returns one array, in which each key follows its big-endian length. */
+  public static byte[] pack(List<byte[]> keys) {
+    return KeyLists.pack(keys);
+  }
+
+  public static List<byte[]> unpack(byte[] packed) {
+    return KeyLists.unpack(packed);
+  }
+}

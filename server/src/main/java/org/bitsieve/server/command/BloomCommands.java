@@ -1,0 +1,161 @@
+package org.bitsieve.server.command;
+
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.bitsieve.filter.FilterFullException;
+import org.bitsieve.server.journal.Change;
+import org.bitsieve.server.keyspace.Family;
+import org.bitsieve.server.keyspace.FilterConfig;
+import org.bitsieve.server.resp.Name;
+import org.bitsieve.server.resp.Replies;
+import org.bitsieve.server.resp.Request;
+import org.bitsieve.server.resp.RespException;
+import org.jspecify.annotations.Nullable;
+
+/** The BF.* commands that write. The errors are RedisBloom's, word for word. */
+final class BloomCommands {
+  private static final FilterConfig DEFAULT = FilterConfig.bloom(100, 0.01, 2, 0);
+  private static final double MAX_ERROR = 0.25;
+  private static final long MAX_TTL_SECONDS = Duration.ofDays(365_000).toSeconds();
+
+  private BloomCommands() {}
+
+  static void reserve(Context context, Request request, Replies out) {
+    if (request.size() > 7) {
+      throw RespException.arity("bf.reserve");
+    }
+    double error =
+        error(
+            request,
+            2,
+            "ERR bad error rate",
+            "ERR error rate must be in the range (0.000000, 1.000000)");
+    long capacity =
+        request.integer(
+            3,
+            1,
+            Long.MAX_VALUE,
+            "ERR bad capacity",
+            "ERR capacity must be in the range [1, 1073741824]");
+    boolean fixed = request.indexOf("nonscaling", 4) >= 0;
+    int expansion = fixed ? 0 : DEFAULT.expansion();
+    int expansionAt = request.indexOf("expansion", 4);
+    if (expansionAt == request.size() - 1) {
+      throw new RespException("ERR no expansion");
+    }
+    if (expansionAt >= 0) {
+      expansion =
+          expansion(
+              request,
+              expansionAt + 1,
+              "ERR bad expansion",
+              "ERR expansion must be in the range [0, 32768]");
+    }
+    if (fixed && expansion != 0) {
+      throw new RespException("Nonscaling filters cannot expand");
+    }
+    long ttl = ttlMillis(request, fixed || expansionAt >= 0);
+    OwnKeys.reserve(context, request.name(1), FilterConfig.bloom(capacity, error, expansion, ttl));
+    out.ok();
+  }
+
+  private static long ttlMillis(Request request, boolean hasOtherOption) {
+    int at = request.indexOf("ttl", 4);
+    if (at < 0) {
+      return 0;
+    }
+    if (hasOtherOption) {
+      throw new RespException("ERR TTL cannot be combined with EXPANSION or NONSCALING");
+    }
+    String bad = "ERR TTL needs a number of seconds, from 1 to " + MAX_TTL_SECONDS;
+    if (at == request.size() - 1) {
+      throw new RespException(bad);
+    }
+    return 1000 * request.integer(at + 1, 1, MAX_TTL_SECONDS, bad, bad);
+  }
+
+  private static double error(Request request, int index, String unreadable, String outOfRange) {
+    double error = request.decimal(index, unreadable);
+    if (error <= 0 || error >= 1) {
+      throw new RespException(outOfRange);
+    }
+    return Math.min(error, MAX_ERROR);
+  }
+
+  private static int expansion(Request request, int index, String unreadable, String outOfRange) {
+    return (int) request.integer(index, 0, FilterConfig.MAX_EXPANSION, unreadable, outOfRange);
+  }
+
+  static void add(Context context, Request request, Replies out) {
+    try (Adder adder = new Adder(Family.BLOOM, context, request, DEFAULT)) {
+      out.bool(isNew(adder.add(2)));
+    }
+  }
+
+  static void addMany(Context context, Request request, Replies out) {
+    addFrom(2, DEFAULT, context, request, out);
+  }
+
+  static void insert(Context context, Request request, Replies out) {
+    long capacity = DEFAULT.capacity();
+    double error = DEFAULT.error();
+    int expansion = DEFAULT.expansion();
+    boolean fixed = false;
+    boolean creates = true;
+    int at = 2;
+    for (; at < request.size() - 1 && !request.is(at, "items"); at++) {
+      switch (request.lowerCase(at)) {
+        case "capacity" ->
+            capacity = request.integer(++at, 1, Long.MAX_VALUE, "Bad capacity", "Bad capacity");
+        case "error" -> error = error(request, ++at, "Bad error rate", "Bad error rate");
+        case "expansion" -> expansion = expansion(request, ++at, "Bad expansion", "Bad expansion");
+        case "nonscaling" -> fixed = true;
+        case "nocreate" -> creates = false;
+        default -> throw new RespException("Unknown argument received");
+      }
+    }
+    if (at >= request.size() - 1) {
+      throw RespException.arity("bf.insert");
+    }
+    FilterConfig config =
+        creates ? FilterConfig.bloom(capacity, error, fixed ? 0 : expansion, 0) : null;
+    addFrom(at + 1, config, context, request, out);
+  }
+
+  private static void addFrom(
+      int first, @Nullable FilterConfig config, Context context, Request request, Replies out) {
+    try (Adder adder = new Adder(Family.BLOOM, context, request, config)) {
+      adder.replyForEach(first, out, index -> out.bool(isNew(adder.add(index))));
+    }
+  }
+
+  private static boolean isNew(Adder.Outcome outcome) {
+    if (outcome == Adder.Outcome.FULL) {
+      throw new RespException("ERR non scaling filter is full");
+    }
+    return outcome == Adder.Outcome.NEW;
+  }
+
+  /** BF.MERGE destination source... */
+  static void merge(Context context, Request request, Replies out) {
+    Name destination = request.name(1);
+    Set<Name> parts = new LinkedHashSet<>();
+    for (int i = 1; i < request.size(); i++) {
+      Name name = request.name(i);
+      if (OwnKeys.toChange(Family.BLOOM, context, name) != null) {
+        parts.add(name);
+      } else if (i > 1) {
+        throw OwnKeys.notFound();
+      }
+    }
+    String remedy = "; reserve them alike, with the capacity for all their items";
+    try {
+      context.writer.make(new Change.Merge(destination, List.copyOf(parts)));
+    } catch (IllegalArgumentException | FilterFullException e) {
+      throw new RespException("ERR cannot merge: " + e.getMessage() + remedy);
+    }
+    out.ok();
+  }
+}

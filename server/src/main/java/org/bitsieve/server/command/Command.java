@@ -1,0 +1,72 @@
+package org.bitsieve.server.command;
+
+import org.bitsieve.server.journal.Lane;
+import org.bitsieve.server.resp.Replies;
+import org.bitsieve.server.resp.Request;
+
+/**
+ * A command that the server knows.
+ *
+ * @param arity its words, the name included; if negative, the least it may have
+ */
+public record Command(String name, int arity, Effect effect, Handler handler) {
+  /** More items than this could keep the event loop's other clients waiting. */
+  private static final int QUICK_ITEMS = 256;
+
+  /** Covers the fixed fields of a time, a creation and an add. */
+  private static final int RECORD_BYTES = 64;
+
+  /** Writes one reply, or throws a {@link RespException}. */
+  public interface Handler {
+    void run(Context context, Request request, Replies out);
+  }
+
+  /** What a command does to the keys, which decides where it runs. */
+  public enum Effect {
+    /** Nothing; and it is neither queued by MULTI nor in need of a login. */
+    HANDSHAKE,
+    /** Nothing; and it is not queued by MULTI. */
+    TRANSACTION,
+    NONE,
+    READS,
+    /** Reads, for a time that grows with the number of keys or clients. */
+    SLOW_READ,
+    /** Reads, while nothing changes. */
+    EXCLUSIVE_READ,
+    /** Adds items, to a key that is small if it is new. */
+    ADDS,
+    WRITES,
+    /** May make an item that was present absent. */
+    REMOVES;
+
+    public boolean writes() {
+      return this == ADDS || this == WRITES || this == REMOVES;
+    }
+
+    public boolean reads() {
+      return this == READS || this == SLOW_READ;
+    }
+  }
+
+  public boolean takes(int words) {
+    return arity < 0 ? words >= -arity : words == arity;
+  }
+
+  /** Bounds the bytes that a request can add to the journal. Items are logged as hashes. */
+  public long mostRecorded(Request request) {
+    long names = effect == Effect.ADDS ? 2L * request.length(1) : 2L * request.span();
+    return effect.writes() ? RECORD_BYTES + names + (long) Long.BYTES * request.size() : 0;
+  }
+
+  public Lane lane(Request request) {
+    return switch (effect) {
+      case TRANSACTION -> Lane.LOOP;
+      case HANDSHAKE, NONE, READS -> request.size() > QUICK_ITEMS ? Lane.POOL : Lane.LOOP;
+      // Clients name themselves as they connect, which must not wait for a slow KEYS.
+      case SLOW_READ -> name.equals("client") && !request.is(1, "list") ? Lane.LOOP : Lane.POOL;
+      // Only a single add can be begun again on the writer's thread with no effect on its reply.
+      case ADDS -> request.size() > 3 ? Lane.WRITER : Lane.ADDER;
+      case EXCLUSIVE_READ, WRITES, REMOVES -> Lane.WRITER;
+    };
+  }
+}

@@ -1,0 +1,72 @@
+package org.bitsieve.server.command;
+
+import java.io.IOException;
+import org.bitsieve.server.journal.Change;
+import org.bitsieve.server.keyspace.Entry;
+import org.bitsieve.server.keyspace.Family;
+import org.bitsieve.server.keyspace.FilterEntry;
+import org.bitsieve.server.resp.Name;
+import org.bitsieve.server.resp.Replies;
+import org.bitsieve.server.resp.Request;
+import org.bitsieve.server.resp.RespException;
+import org.bitsieve.spi.Disk;
+
+/** SCANDUMP and LOADCHUNK, for which RedisBloom has different errors in BF and CF. */
+final class DumpCommands {
+  private DumpCommands() {}
+
+  static void scan(Family family, Context context, Request request, Replies out) {
+    boolean bloom = family == Family.BLOOM;
+    String bad = bloom ? "Second argument must be numeric" : "Invalid position";
+    long iterator = request.integer(2, bloom ? Long.MIN_VALUE : 0, Long.MAX_VALUE, bad, bad);
+    Name name = request.name(1);
+    OwnKeys.refuseListedFile(context, name);
+    Entry entry = OwnKeys.find(family, context, name);
+    if (entry == null) {
+      throw OwnKeys.notFound();
+    }
+    boolean empty = !bloom && iterator == 0 && entry.whole().items() == 0;
+    try {
+      if (!empty && context.writer.dumps.reply(entry.whole(), iterator, out)) {
+        return;
+      }
+    } catch (IOException e) {
+      throw new RespException("ERR the dump's scratch file failed: " + Disk.reason(e));
+    }
+    out.array(2);
+    out.integer(0);
+    if (bloom) {
+      out.bulk("");
+    } else {
+      out.nothing();
+    }
+  }
+
+  static void load(Family family, Context context, Request request, Replies out) {
+    boolean bloom = family == Family.BLOOM;
+    String bad = bloom ? "ERR Second argument must be numeric" : "Invalid position";
+    long iterator = request.integer(2, bloom ? Long.MIN_VALUE : 1, Long.MAX_VALUE, bad, bad);
+    Name name = request.name(1);
+    Entry entry = OwnKeys.toChange(family, context, name);
+    if (entry == null && iterator != 1) {
+      throw OwnKeys.notFound();
+    }
+    if (entry != null && iterator <= 1) {
+      throw new RespException(bloom ? "ERR received bad data" : "ERR item exists");
+    }
+    if (entry instanceof FilterEntry) {
+      throw new RespException(
+          bloom ? "ERR invalid offset - no link found" : "Couldn't load chunk!");
+    }
+    try {
+      context.writer.make(
+          entry == null
+              ? new Change.Header(name, family, request.bytes(3))
+              : new Change.Chunk(name, iterator, request.bytes(3)));
+    } catch (IllegalArgumentException e) {
+      String cuckoo = entry == null ? "Invalid header" : "Couldn't load chunk!";
+      throw new RespException(bloom ? "ERR received bad data" : cuckoo);
+    }
+    out.ok();
+  }
+}

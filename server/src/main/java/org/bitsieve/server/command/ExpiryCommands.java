@@ -1,0 +1,71 @@
+package org.bitsieve.server.command;
+
+import org.bitsieve.server.journal.Change;
+import org.bitsieve.server.keyspace.Entry;
+import org.bitsieve.server.resp.Name;
+import org.bitsieve.server.resp.Replies;
+import org.bitsieve.server.resp.Request;
+import org.bitsieve.server.resp.RespException;
+
+/** The commands for a whole key's time to live. Each unit is in milliseconds. */
+final class ExpiryCommands {
+  private ExpiryCommands() {}
+
+  static Command.Handler after(long unit) {
+    return (context, request, out) ->
+        out.integer(expire(context, request, context.keys.clock.millis(), unit) ? 1 : 0);
+  }
+
+  static Command.Handler at(long unit) {
+    return (context, request, out) -> out.integer(expire(context, request, 0, unit) ? 1 : 0);
+  }
+
+  private static boolean expire(Context context, Request request, long origin, long unit) {
+    long most = (Entry.NEVER - 1 - origin) / unit;
+    String invalid = "ERR invalid expire time in '" + request.lowerCase(0) + "' command";
+    long deadline =
+        origin + unit * request.integer(2, -most, most, RespException.NOT_AN_INTEGER, invalid);
+    Name name = request.name(1);
+    Entry entry = OwnKeys.toRemove(context, name);
+    long old = entry == null ? Entry.NEVER : entry.deadline;
+    boolean allowed = entry != null;
+    for (int i = 3; i < request.size(); i++) {
+      allowed &=
+          switch (request.lowerCase(i)) {
+            case "nx" -> old == Entry.NEVER;
+            case "xx" -> old != Entry.NEVER;
+            case "gt" -> deadline > old;
+            case "lt" -> deadline < old;
+            default -> throw new RespException("ERR Unsupported option " + request.text(i));
+          };
+    }
+    if (allowed) {
+      context.writer.make(
+          deadline <= context.keys.clock.millis()
+              ? new Change.Delete(name)
+              : new Change.Expire(name, deadline));
+    }
+    return allowed;
+  }
+
+  static void persist(Context context, Request request, Replies out) {
+    Entry entry = context.keys.get(request.name(1));
+    boolean expires = entry != null && entry.deadline != Entry.NEVER;
+    if (expires) {
+      context.writer.make(new Change.Expire(request.name(1), Entry.NEVER));
+    }
+    out.integer(expires ? 1 : 0);
+  }
+
+  static Command.Handler left(long unit) {
+    return (context, request, out) -> {
+      Entry entry = context.keys.get(request.name(1));
+      long deadline = entry == null ? Entry.NEVER : entry.deadline;
+      if (deadline != Entry.NEVER) {
+        out.integer((Math.max(0, deadline - context.keys.clock.millis()) + unit / 2) / unit);
+      } else {
+        out.integer(entry != null || context.services.files().exists(request.name(1)) ? -1 : -2);
+      }
+    };
+  }
+}

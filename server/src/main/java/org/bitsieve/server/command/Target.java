@@ -1,0 +1,50 @@
+package org.bitsieve.server.command;
+
+import org.bitsieve.filter.Filter;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.server.keyspace.Entry;
+import org.bitsieve.server.keyspace.Family;
+import org.bitsieve.server.keyspace.FilterEntry;
+import org.bitsieve.server.resp.Name;
+import org.bitsieve.server.resp.RespException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a name stands for: a key of the server's own, a file, or neither. It is both if a file was
+ * put where a key already was, and then an item is present if either has it.
+ */
+record Target(@Nullable FilterEntry own, @Nullable Filter file) {
+  /**
+   * As in RedisBloom, a missing key or one of the other family is empty. Read-only, it is an error.
+   */
+  static Target forLookup(Family family, Context context, Name name) {
+    boolean strict = context.services.settings().readOnly();
+    Entry entry = context.keys.get(name);
+    FilterEntry own = entry != null && entry.family() == family ? entry.whole() : null;
+    Filter file =
+        own == null || context.services.files().wasListed(name) ? context.file(name) : null;
+    if (strict && own == null && file == null) {
+      throw entry == null ? OwnKeys.notFound() : RespException.wrongType();
+    }
+    return new Target(own, file);
+  }
+
+  boolean mightContain(byte[] data, int offset, int length) {
+    return (own != null && own.mightContain(data, offset, length))
+        || (file != null && file.mightContain(data, offset, length));
+  }
+
+  boolean[] mightContain(ByteSlices items) {
+    boolean[] answers = new boolean[items.size()];
+    if (own != null && file != null) {
+      for (int i = 0; i < answers.length; i++) {
+        answers[i] = mightContain(items.data(), items.offset(i), items.length(i));
+      }
+    } else if (own != null) {
+      own.mightContain(items, answers);
+    } else if (file != null) {
+      file.mightContain(items, answers);
+    }
+    return answers;
+  }
+}

@@ -1,0 +1,213 @@
+package org.bitsieve.server.journal;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufOutputStream;
+import io.netty.buffer.Unpooled;
+import java.io.Closeable;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.security.SecureRandom;
+import org.bitsieve.server.keyspace.Keyspace;
+import org.bitsieve.spi.OutputFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one file that holds the server's keys: a snapshot, then a frame for each group of changes. A
+ * new snapshot replaces the whole file, so the two can never be out of step. For the writer alone.
+ */
+public final class Journal implements Closeable {
+  /*
+   * The file is filled with zeros ahead of the log. That makes a sync cheaper, as the file's size
+   * stays put, and it lets a full disk refuse a command before that has changed anything.
+   */
+  private static final int STEP = 1 << 20;
+  private static final ByteBuffer ZEROS = ByteBuffer.allocateDirect(STEP).asReadOnlyBuffer();
+
+  /** Covers a frame's prefix and padding, and the empty frame that may settle it. */
+  private static final int SPARE = 3 * Frames.PREFIX_BYTES;
+
+  private final Path path;
+  private final Keyspace keys;
+  private final ByteBuf group = Frames.open(Unpooled.buffer());
+  private final DataOutputStream records = new DataOutputStream(new ByteBufOutputStream(group));
+  private FileChannel file;
+  private Frames frames;
+  private long end;
+  private long allocated;
+  private long loggedTime = -1;
+  private boolean unsettled;
+
+  /** Set while the file may not match the keys. Only a snapshot clears it. */
+  private volatile @Nullable IOException failure;
+
+  private Journal(Path path, Keyspace keys, FileChannel file, Frames frames, long end) {
+    this.path = path;
+    this.keys = keys;
+    this.file = file;
+    this.frames = frames;
+    this.end = end;
+    allocated = end;
+  }
+
+  /** Writes the journal of no keys. */
+  public static void create(Path path, Keyspace none) throws IOException {
+    try (OutputFile file = OutputFile.begin(path)) {
+      Snapshot.write(none, fresh(), file.output());
+      file.commit();
+    }
+  }
+
+  /** Fills the keyspace from a journal, and leaves the file as it is. */
+  public static FrameReader replay(Path path, Keyspace keys) throws IOException {
+    try (FileChannel file = FileChannel.open(path)) {
+      FrameReader reader = new FrameReader(path.toString(), file);
+      Snapshot.replay(path.toString(), reader, keys);
+      return reader;
+    }
+  }
+
+  /** Fills the keyspace from a journal, which then takes further changes. */
+  public static Journal open(Path path, Keyspace keys) throws IOException {
+    FrameReader read = replay(path, keys);
+    FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE);
+    try {
+      file.truncate(read.end()).force(false);
+    } catch (IOException e) {
+      file.close();
+      throw e;
+    }
+    return new Journal(path, keys, file, read.frames(), read.end());
+  }
+
+  private static Frames fresh() {
+    return new Frames(new SecureRandom().nextLong());
+  }
+
+  public long bytes() {
+    return end;
+  }
+
+  int pendingBytes() {
+    return group.writerIndex() - Frames.PREFIX_BYTES;
+  }
+
+  boolean hasFailed() {
+    return failure != null;
+  }
+
+  /** Makes sure that records of this size can be added to the group and written. */
+  public void reserve(long bytes) throws IOException {
+    IOException failed = failure;
+    if (failed != null) {
+      throw failed;
+    }
+    for (long needed = end + pendingBytes() + bytes + SPARE; allocated < needed; ) {
+      allocated += file.write(ZEROS.duplicate(), allocated);
+    }
+    group.ensureWritable(Math.toIntExact(bytes));
+  }
+
+  /** Adds a change that has just been made to the group. */
+  public void record(Change change) {
+    try {
+      long now = keys.clock.millis();
+      if (now != loggedTime) {
+        new Change.Time(now).write(records);
+        loggedTime = now;
+      }
+      change.write(records);
+    } catch (IOException e) {
+      throw new AssertionError("a buffer cannot fail", e);
+    }
+  }
+
+  /** Writes the group, all or nothing, and syncs it. */
+  public void commit() throws IOException {
+    if (pendingBytes() > 0) {
+      writeFrame();
+      unsettled = true;
+    }
+    forgetGroup();
+  }
+
+  /**
+   * Records, by an empty frame and in the header, that all so far is synced. After that, damage to
+   * the last change or a file cut short cannot be taken for a crash. The group must be empty.
+   */
+  void settle() throws IOException {
+    if (unsettled && failure == null) {
+      unsettled = false;
+      write(frames.header(end), 0);
+      writeFrame();
+    }
+  }
+
+  private void writeFrame() throws IOException {
+    try {
+      if (failure != null) {
+        throw failure;
+      }
+      int length = frames.close(group, end).readableBytes();
+      // The JDK stages a heap buffer in a native one of the same size, so writes are kept small.
+      for (int done = 0; done < length; done += STEP) {
+        write(group.nioBuffer(done, Math.min(STEP, length - done)), end + done);
+      }
+      file.force(false);
+      end += length;
+      allocated = Math.max(allocated, end);
+    } catch (IOException e) {
+      // After a failed sync the system may have dropped the pages, so trying again proves nothing.
+      failure = e;
+      throw e;
+    } finally {
+      forgetGroup();
+    }
+  }
+
+  private void write(ByteBuffer bytes, long position) throws IOException {
+    for (long at = position; bytes.hasRemaining(); ) {
+      at += file.write(bytes, at);
+    }
+  }
+
+  private void forgetGroup() {
+    Frames.open(group);
+    if (group.capacity() > STEP) {
+      group.capacity(STEP);
+    }
+  }
+
+  /** Replaces the file by a snapshot, which holds the group's changes too. */
+  void snapshot() throws IOException {
+    Frames next = fresh();
+    try (OutputFile replacement = OutputFile.begin(path)) {
+      Snapshot.write(keys, next, replacement.output());
+      try {
+        replacement.commit();
+        file.close();
+        file = FileChannel.open(path, StandardOpenOption.WRITE);
+        allocated = end = file.size();
+      } catch (IOException e) {
+        // It is not known which file the name now leads to.
+        failure = e;
+        throw e;
+      }
+      frames = next;
+      failure = null;
+      unsettled = false;
+      loggedTime = -1;
+      forgetGroup();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (FileChannel closing = file) {
+      settle();
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package org.bitsieve.server.keyspace;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+
+/** What a name of the server's own holds. */
+public abstract sealed class Entry permits FilterEntry, Restore {
+  public static final long NEVER = Long.MAX_VALUE;
+
+  /** When it expires, in milliseconds since 1970. */
+  public volatile long deadline = NEVER;
+
+  /** The bytes that the budget has charged for it. */
+  public volatile long charged;
+
+  public abstract Family family();
+
+  /** Returns the memory that it takes. */
+  abstract long measure();
+
+  abstract void writeContent(DataOutputStream out) throws IOException;
+
+  /** Returns the filter, or refuses if it is not all here. */
+  public abstract FilterEntry whole();
+
+  public final void write(DataOutputStream out) throws IOException {
+    out.writeLong(deadline);
+    out.writeBoolean(this instanceof FilterEntry);
+    writeContent(out);
+  }
+
+  public static Entry read(DataInputStream in, Keyspace keys) throws IOException {
+    long deadline = in.readLong();
+    Entry entry = in.readBoolean() ? FilterEntry.read(in, keys) : Restore.read(in);
+    entry.deadline = deadline;
+    return entry;
+  }
+}

@@ -1,0 +1,97 @@
+package org.bitsieve.server.keyspace;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import org.bitsieve.FilterSpec;
+import org.bitsieve.Kind;
+import org.bitsieve.filter.FilterKind;
+import org.bitsieve.filter.MutableHashFilter;
+
+/**
+ * What a filter was asked to be.
+ *
+ * @param expansion 0 if it does not grow
+ * @param ttlMillis how long its items last, or 0 for ever
+ * @param bucketSize kept only for CF.INFO to repeat, as is {@code maxIterations}
+ */
+public record FilterConfig(
+    Family family,
+    long capacity,
+    double error,
+    int expansion,
+    long ttlMillis,
+    int bucketSize,
+    int maxIterations) {
+  public static final int MAX_EXPANSION = 32768;
+
+  /** The best that RedisBloom's 8-bit fingerprints give a full filter. */
+  private static final double CUCKOO_ERROR = 1.0 / 128;
+
+  public FilterConfig {
+    if (capacity < 1
+        || !(error > 0 && error < 1)
+        || expansion < 0
+        || expansion > MAX_EXPANSION
+        || ttlMillis < 0
+        || (family == Family.CUCKOO && (bucketSize < 1 || ttlMillis > 0))) {
+      throw new IllegalArgumentException("a filter's settings are impossible");
+    }
+  }
+
+  public static FilterConfig bloom(long capacity, double error, int expansion, long ttlMillis) {
+    return new FilterConfig(Family.BLOOM, capacity, error, expansion, ttlMillis, 0, 0);
+  }
+
+  public static FilterConfig cuckoo(
+      long capacity, int expansion, int bucketSize, int maxIterations) {
+    return new FilterConfig(
+        Family.CUCKOO, capacity, CUCKOO_ERROR, expansion, 0, bucketSize, maxIterations);
+  }
+
+  public static FilterConfig read(DataInputStream in) throws IOException {
+    return new FilterConfig(
+        Family.read(in),
+        in.readLong(),
+        in.readDouble(),
+        in.readInt(),
+        in.readLong(),
+        in.readInt(),
+        in.readInt());
+  }
+
+  public void write(DataOutputStream out) throws IOException {
+    out.writeByte(family.code);
+    out.writeLong(capacity);
+    out.writeDouble(error);
+    out.writeInt(expansion);
+    out.writeLong(ttlMillis);
+    out.writeInt(bucketSize);
+    out.writeInt(maxIterations);
+  }
+
+  public MutableHashFilter create(Keyspace keys) {
+    FilterSpec spec =
+        FilterSpec.of(kind()).withKeys(capacity).withFpp(error).withWorkspace(keys.workspace());
+    if (kind().has(FilterKind.Option.TTL)) {
+      spec = spec.withTtl(Duration.ofMillis(ttlMillis)).withClock(keys.clock);
+    }
+    if (kind().has(FilterKind.Option.GROWTH) && expansion > 0) {
+      // Layers of one size would make lookups slow in step with the number of items.
+      spec = spec.withGrowth(Math.max(2, expansion));
+    }
+    return spec.create(MutableHashFilter.class);
+  }
+
+  /** Returns the kind that serves these settings of RedisBloom's. */
+  Kind kind() {
+    if (family == Family.CUCKOO) {
+      return Kind.CUCKOO;
+    }
+    if (ttlMillis > 0) {
+      return Kind.EXPIRING;
+    }
+    return expansion == 0 ? Kind.BLOOM : Kind.SCALABLE;
+  }
+}

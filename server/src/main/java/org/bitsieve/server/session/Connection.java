@@ -1,0 +1,275 @@
+package org.bitsieve.server.session;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.bitsieve.server.command.Client;
+import org.bitsieve.server.command.Services;
+import org.bitsieve.server.journal.Lane;
+import org.bitsieve.server.journal.Writer;
+import org.bitsieve.server.resp.Limits;
+import org.bitsieve.server.resp.Replies;
+import org.bitsieve.spi.Disk;
+import org.jspecify.annotations.Nullable;
+
+/** Carries a session's bytes, and takes the session to the lane that it asks for. */
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write or close ends the connection.
+public final class Connection extends ChannelInboundHandlerAdapter implements Writer.Job {
+  /** While the session is busy, reading stops once this much is waiting for it. */
+  private static final int BACKLOG_BYTES = 256 << 10;
+
+  private static final int LINGER_SECONDS = 2;
+
+  private final SocketChannel channel;
+  private final Session session;
+  private final Executor pool;
+  private final QuickWrites quickWrites;
+  private final Queue<ByteBuf> backlog = new ArrayDeque<>();
+  private long backlogBytes;
+  private long sessionBytes;
+
+  /** Whether the session is with another thread, or waiting to run again on this one. */
+  private boolean busy;
+
+  private boolean inputEnded;
+  private boolean closing;
+  private @Nullable Lane next;
+
+  private Connection(
+      SocketChannel channel, Session session, Executor pool, QuickWrites quickWrites) {
+    this.quickWrites = quickWrites;
+    this.channel = channel;
+    this.session = session;
+    this.pool = pool;
+  }
+
+  public static void accept(
+      SocketChannel channel, Services services, Executor pool, QuickWrites quickWrites) {
+    String address = NetUtil.toSocketAddressString(channel.remoteAddress());
+    Consumer<String> eviction =
+        error -> {
+          services.settings().notes().accept("dropped " + address + ": " + error);
+          channel.eventLoop().execute(() -> drop(channel, error));
+        };
+    Client client = services.clients().join(address, eviction);
+    if (client == null) {
+      sendError(channel, "ERR max number of clients reached");
+      closeSoon(channel);
+      return;
+    }
+    channel.closeFuture().addListener(closed -> services.clients().leave(client));
+    channel
+        .pipeline()
+        .addLast(new Connection(channel, new Session(services, client), pool, quickWrites));
+    client.loggedIn = services.settings().password() == null;
+    if (!client.loggedIn) {
+      Runnable check =
+          () -> {
+            if (!client.loggedIn) {
+              drop(channel, "NOAUTH no login within " + Limits.LOGIN_SECONDS + " seconds");
+            }
+          };
+      Future<?> timer = channel.eventLoop().schedule(check, Limits.LOGIN_SECONDS, TimeUnit.SECONDS);
+      channel.closeFuture().addListener(closed -> timer.cancel(false));
+    }
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object message) {
+    ByteBuf bytes = (ByteBuf) message;
+    if (closing) {
+      bytes.release();
+      return;
+    }
+    backlog.add(bytes);
+    backlogBytes += bytes.capacity();
+    if (backlogBytes > BACKLOG_BYTES) {
+      channel.config().setAutoRead(false);
+    }
+  }
+
+  @Override
+  public void channelReadComplete(ChannelHandlerContext context) {
+    if (busy) {
+      account();
+    } else {
+      feed();
+    }
+  }
+
+  @Override
+  public void userEventTriggered(ChannelHandlerContext context, Object event) {
+    if (event instanceof ChannelInputShutdownEvent) {
+      inputEnded = true;
+      channelReadComplete(context);
+    }
+  }
+
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    closing = true;
+    backlog.forEach(ByteBuf::release);
+    backlog.clear();
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    channel.close();
+  }
+
+  private void feed() {
+    if (closing) {
+      if (inputEnded) {
+        closeOnceSent();
+      }
+      return;
+    }
+    for (ByteBuf bytes; (bytes = backlog.poll()) != null; ) {
+      try {
+        session.in.append(bytes);
+      } finally {
+        bytes.release();
+      }
+    }
+    if (backlogBytes > BACKLOG_BYTES) {
+      channel.config().setAutoRead(true);
+    }
+    backlogBytes = 0;
+    proceed(session.run(Lane.LOOP));
+  }
+
+  private void proceed(@Nullable Lane lane) {
+    busy = false;
+    if (!send()) {
+      return;
+    }
+    if (lane != null) {
+      busy = true;
+      handOver(lane);
+    } else if (session.isEnding()) {
+      closing = true;
+      channel.config().setAutoRead(true);
+      channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(sent -> closeSoon(channel));
+    } else if (!backlog.isEmpty()) {
+      busy = true;
+      later(this::feed);
+    } else if (inputEnded) {
+      closeOnceSent();
+    }
+  }
+
+  /** Returns false if the client is gone. */
+  private boolean send() {
+    if (!channel.isActive()) {
+      return false;
+    }
+    Replies out = session.out;
+    if (out.size() > 0) {
+      channel.writeAndFlush(
+          out.moveTo(channel.alloc().ioBuffer(out.size())), channel.voidPromise());
+    }
+    // Many clients send a whole pipeline before they read, so unread replies cannot stop reading.
+    if (channel.bytesBeforeWritable() > Limits.BYTES) {
+      session.client.eviction.accept("ERR unread replies may take at most " + Limits.BYTES_TEXT);
+      closing = true;
+      return false;
+    }
+    sessionBytes = session.held();
+    account();
+    return true;
+  }
+
+  private void account() {
+    long unread = channel.isActive() ? channel.bytesBeforeWritable() : 0;
+    session.services.clients().hold(session.client, sessionBytes + backlogBytes + unread);
+  }
+
+  @Override
+  public void channelWritabilityChanged(ChannelHandlerContext context) {
+    account();
+  }
+
+  private void handOver(Lane lane) {
+    switch (lane) {
+      case LOOP -> later(() -> proceed(session.run(Lane.LOOP)));
+      case POOL ->
+          pool.execute(
+              () -> {
+                write(Lane.POOL);
+                written(null);
+              });
+      case ADDER -> quickWrites.add(this);
+      case WRITER -> session.writer.submit(this);
+    }
+  }
+
+  /** Unlike a plain task, a scheduled one lets the loop serve other connections first. */
+  private void later(Runnable turn) {
+    channel.eventLoop().schedule(() -> guard(turn), 0, TimeUnit.NANOSECONDS);
+  }
+
+  private void guard(Runnable turn) {
+    try {
+      turn.run();
+    } catch (RuntimeException | OutOfMemoryError e) {
+      channel.close();
+    }
+  }
+
+  @Override
+  public void write(Lane here) {
+    next = session.run(here);
+  }
+
+  @Override
+  public void written(@Nullable IOException failure) {
+    if (failure != null) {
+      next = null;
+      session.out.cutTo(0);
+      session.end(
+          "MISCONF the journal could not be synced, so writes with no reply yet may be lost: "
+              + Disk.reason(failure));
+    }
+    try {
+      channel.eventLoop().execute(() -> guard(() -> proceed(next)));
+    } catch (RejectedExecutionException stopping) {
+      // The connection is closed already.
+    }
+  }
+
+  private void closeOnceSent() {
+    closing = true;
+    channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+  }
+
+  /** Closing with unread input would reset the connection, and the last reply could be lost. */
+  private static void closeSoon(SocketChannel channel) {
+    channel.shutdownOutput();
+    channel.eventLoop().schedule(() -> channel.close(), LINGER_SECONDS, TimeUnit.SECONDS);
+  }
+
+  private static void sendError(Channel channel, String error) {
+    Replies reply = new Replies();
+    reply.error(error);
+    channel.writeAndFlush(reply.view());
+  }
+
+  private static void drop(Channel channel, String error) {
+    sendError(channel, error);
+    channel.close();
+  }
+}

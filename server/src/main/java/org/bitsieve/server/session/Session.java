@@ -1,0 +1,261 @@
+package org.bitsieve.server.session;
+
+import java.io.UncheckedIOException;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.server.command.Client;
+import org.bitsieve.server.command.Command;
+import org.bitsieve.server.command.Commands;
+import org.bitsieve.server.command.Context;
+import org.bitsieve.server.command.Services;
+import org.bitsieve.server.journal.Lane;
+import org.bitsieve.server.keyspace.Budget;
+import org.bitsieve.server.resp.Limits;
+import org.bitsieve.server.resp.Name;
+import org.bitsieve.server.resp.Replies;
+import org.bitsieve.server.resp.Request;
+import org.bitsieve.server.resp.RequestReader;
+import org.bitsieve.server.resp.RespException;
+import org.bitsieve.store.FilterUnavailableException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one client's requests in order. It is handed from thread to thread as their lanes need, and
+ * only one has it at a time.
+ */
+final class Session extends Context {
+  private static final long SLICE_NANOS = 2_000_000;
+  private static final int SLICE_REPLY_BYTES = 256 << 10;
+  private static final int WORDS_PER_CLOCK_READ = 128;
+
+  final RequestReader in = new RequestReader();
+  final Replies out = new Replies();
+
+  private @Nullable Request request;
+  private @Nullable Command command;
+  private @Nullable Transaction transaction;
+  private Lane here = Lane.LOOP;
+  private boolean retryOnWriter;
+  private boolean ending;
+
+  // The file last looked up in this time slice, all of whose requests had arrived before that
+  // lookup.
+  private @Nullable Name fileName;
+  private @Nullable Filter file;
+
+  Session(Services services, Client client) {
+    super(services, client);
+  }
+
+  /**
+   * Runs requests for a short time slice. Returns the lane of the next, or null if none has
+   * arrived.
+   */
+  @Nullable Lane run(Lane here) {
+    this.here = here;
+    long start = System.nanoTime();
+    try {
+      for (int words = 0; !ending; ) {
+        Request next = request != null ? request : read();
+        if (next == null) {
+          break;
+        }
+        Lane lane = laneOf(next);
+        if (!here.runs(lane)) {
+          return lane;
+        }
+        if (words >= WORDS_PER_CLOCK_READ || out.size() > SLICE_REPLY_BYTES) {
+          if (System.nanoTime() - start > SLICE_NANOS || out.size() > SLICE_REPLY_BYTES) {
+            return Lane.LOOP;
+          }
+          words = 0;
+        }
+        words += lane == Lane.LOOP ? next.size() : WORDS_PER_CLOCK_READ / 8 + next.size();
+        if (serve(next)) {
+          request = null;
+        }
+      }
+    } catch (RuntimeException | OutOfMemoryError e) {
+      out.cutTo(0);
+      end(e instanceof RespException refusal ? refusal.reply() : unexpected(e));
+    } finally {
+      fileName = null;
+      file = null;
+    }
+    return null;
+  }
+
+  private @Nullable Request read() {
+    try {
+      request = in.next(client.loggedIn ? Limits.BYTES : Limits.SMALL_BYTES);
+    } catch (RespException broken) {
+      end(broken.reply());
+    }
+    if (request != null && (command == null || !request.is(0, command.name()))) {
+      command = Commands.named(request.lowerCase(0));
+    }
+    return request;
+  }
+
+  private Lane laneOf(Request next) {
+    if (retryOnWriter) {
+      return Lane.WRITER;
+    }
+    if (command == null || !client.loggedIn) {
+      return Lane.LOOP;
+    }
+    if (transaction != null) {
+      return command.name().equals("exec") ? transaction.lane() : Lane.LOOP;
+    }
+    return command.lane(next);
+  }
+
+  /**
+   * Returns false if it must run again on the writer's thread: it needs a large table, or it read
+   * during another client's removal.
+   */
+  private boolean serve(Request next) {
+    Command known;
+    try {
+      known = admit(next);
+      if (known == null) {
+        return true;
+      }
+    } catch (RespException refusal) {
+      if (transaction != null) {
+        transaction.markAborted();
+      }
+      out.error(refusal.reply());
+      return true;
+    }
+    int mark = out.size();
+    Transaction open = transaction;
+    boolean reads = known.effect().reads() || (open != null && known.name().equals("exec"));
+    long stamp = keys.removal.tryOptimisticRead();
+    retryOnWriter =
+        !execute(known, next) || (reads && !here.writes() && !keys.removal.validate(stamp));
+    if (retryOnWriter) {
+      out.cutTo(mark);
+      transaction = open;
+    }
+    return !retryOnWriter;
+  }
+
+  /** Returns the command to run now, or null if the request has been dealt with. */
+  private @Nullable Command admit(Request next) {
+    if (command == null) {
+      if (next.is(0, "post") || next.is(0, "host:")) {
+        // A web page can make a browser send commands to loopback as the body of a request.
+        ending = true;
+        return null;
+      }
+      throw Commands.unknown(next);
+    }
+    if (!command.takes(next.size())) {
+      throw RespException.arity(command.name());
+    }
+    if (command.effect() == Command.Effect.HANDSHAKE) {
+      return command;
+    }
+    if (!client.loggedIn) {
+      throw new RespException("NOAUTH Authentication required.");
+    }
+    if (transaction == null || command.effect() == Command.Effect.TRANSACTION) {
+      return command;
+    }
+    transaction.queue(command, next);
+    out.status("QUEUED");
+    return null;
+  }
+
+  /** Writes one reply. In the ADDER lane it may instead change nothing and return false. */
+  boolean execute(Command known, Request next) {
+    int mark = out.size();
+    boolean writes = known.effect().writes();
+    String error;
+    try {
+      if (writes) {
+        writer.reserve(known.mostRecorded(next));
+        keys.budget.enforce(here == Lane.ADDER);
+      }
+      known.handler().run(this, next, out);
+      return true;
+    } catch (Budget.TooSlow e) {
+      return false;
+    } catch (RespException e) {
+      error = e.reply();
+    } catch (IllegalArgumentException | FilterUnavailableException | UncheckedIOException e) {
+      error = "ERR " + e.getMessage();
+    } catch (RuntimeException | OutOfMemoryError | InternalError e) {
+      error = unexpected(e);
+    } finally {
+      if (writes) {
+        keys.budget.relax();
+      }
+    }
+    out.cutTo(mark);
+    out.error(error);
+    return true;
+  }
+
+  private String unexpected(Throwable failure) {
+    services.settings().notes().accept("unexpected failure: " + failure);
+    return "ERR unexpected failure: " + failure;
+  }
+
+  @Override
+  protected void beginTransaction() {
+    if (transaction != null) {
+      throw new RespException("ERR MULTI calls can not be nested");
+    }
+    transaction = new Transaction();
+    out.ok();
+  }
+
+  @Override
+  protected void runTransaction() {
+    takeTransaction("EXEC").run(this);
+  }
+
+  @Override
+  protected void discardTransaction() {
+    takeTransaction("DISCARD");
+    out.ok();
+  }
+
+  private Transaction takeTransaction(String by) {
+    Transaction open = transaction;
+    if (open == null) {
+      throw new RespException("ERR " + by + " without MULTI");
+    }
+    transaction = null;
+    return open;
+  }
+
+  /** Checks the disk once per time slice. */
+  @Override
+  protected @Nullable Filter file(Name name) {
+    if (!name.equals(fileName)) {
+      file = services.files().open(name);
+      fileName = name;
+    }
+    return file;
+  }
+
+  @Override
+  protected void end() {
+    ending = true;
+  }
+
+  void end(String error) {
+    out.error(error);
+    end();
+  }
+
+  boolean isEnding() {
+    return ending;
+  }
+
+  long held() {
+    return in.held() + out.held() + (transaction == null ? 0 : transaction.held());
+  }
+}

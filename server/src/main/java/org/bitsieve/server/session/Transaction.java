@@ -1,0 +1,96 @@
+package org.bitsieve.server.session;
+
+import static java.util.Objects.requireNonNull;
+
+import org.bitsieve.server.command.Command;
+import org.bitsieve.server.command.Commands;
+import org.bitsieve.server.journal.Lane;
+import org.bitsieve.server.resp.Limits;
+import org.bitsieve.server.resp.Replies;
+import org.bitsieve.server.resp.Request;
+import org.bitsieve.server.resp.RequestReader;
+import org.bitsieve.server.resp.RespException;
+
+/**
+ * The commands between MULTI and EXEC. They reach the journal in one frame, so all or none last.
+ */
+final class Transaction {
+  /** Other clients wait for a transaction that writes, so slow commands are limited in one. */
+  private static final int MAX_SLOW = 16;
+
+  /** The queued requests, encoded as RESP, which is far smaller than an object each. */
+  private final Replies queued = new Replies();
+
+  private int count;
+  private int slowCount;
+  private long mostRecorded;
+  private Lane lane = Lane.LOOP;
+  private boolean removes;
+  private boolean spoiled;
+
+  void queue(Command command, Request request) {
+    if (command.name().equals("save")) {
+      throw new RespException("ERR Command not allowed inside a transaction");
+    }
+    if (spoiled) {
+      return;
+    }
+    mostRecorded += command.mostRecorded(request);
+    if (request.span() > Limits.BYTES - queued.size() || mostRecorded > 2L * Limits.BYTES) {
+      throw new RespException(
+          "ERR a transaction may have at most "
+              + Limits.BYTES_TEXT
+              + ", and about a million writes");
+    }
+    boolean slow =
+        command.effect() == Command.Effect.SLOW_READ
+            || command.effect() == Command.Effect.EXCLUSIVE_READ;
+    if (slow && ++slowCount > MAX_SLOW) {
+      throw new RespException(
+          "ERR a transaction may have at most " + MAX_SLOW + " commands such as KEYS or SCANDUMP");
+    }
+    queued.array(request.size());
+    for (int i = 0; i < request.size(); i++) {
+      queued.bulk(request.data(), request.offset(i), request.length(i));
+    }
+    count++;
+    removes |= command.effect() == Command.Effect.REMOVES;
+    if (lane != Lane.WRITER) {
+      lane = command.lane(request).writes() ? Lane.WRITER : Lane.POOL;
+    }
+  }
+
+  void markAborted() {
+    spoiled = true;
+  }
+
+  Lane lane() {
+    return spoiled ? Lane.LOOP : lane;
+  }
+
+  long held() {
+    return queued.held();
+  }
+
+  void run(Session session) {
+    if (spoiled) {
+      throw new RespException("EXECABORT Transaction discarded because of previous errors.");
+    }
+    if (mostRecorded > 0) {
+      session.writer.reserve(mostRecorded);
+    }
+    RequestReader requests = new RequestReader();
+    requests.append(queued.view());
+    session.out.array(count);
+    long stamp = removes ? session.keys.removal.writeLock() : 0;
+    try {
+      for (Request request; (request = requests.next(Limits.BYTES)) != null; ) {
+        session.execute(requireNonNull(Commands.named(request.lowerCase(0))), request);
+      }
+    } finally {
+      if (removes) {
+        session.keys.removal.unlockWrite(stamp);
+      }
+    }
+  }
+}
