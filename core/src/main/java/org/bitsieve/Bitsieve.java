@@ -157,7 +157,10 @@ public final class Bitsieve {
     if (!type.isInstance(filter)) {
       throw new InvalidFileException(
           source,
-          "its filter is of kind " + filter.kind() + ", which is not a " + type.getSimpleName());
+          "its filter is of kind "
+              + filter.kind()
+              + ", which is not of type "
+              + type.getSimpleName());
     }
     return type.cast(filter);
   }

@@ -18,7 +18,8 @@ import org.bitsieve.store.Workspace;
 
 /**
  * Describes a filter of any kind, to plan it, to create it empty, or to build it from keys in bulk.
- * An option that the kind lacks is an {@link IllegalArgumentException}. Immutable.
+ * Growth, a time to live, a clock or a range for a kind that lacks that {@link Option} is an {@link
+ * IllegalArgumentException}. An exact kind meets any rate. Immutable.
  */
 public final class FilterSpec {
   private final Kind kind;
@@ -149,7 +150,8 @@ public final class FilterSpec {
 
   private void require(Class<? extends Filter> type) {
     if (!kind.is(type)) {
-      throw new IllegalArgumentException("kind " + kind + " is not a " + type.getSimpleName());
+      throw new IllegalArgumentException(
+          "kind " + kind + " is not of type " + type.getSimpleName());
     }
   }
 }

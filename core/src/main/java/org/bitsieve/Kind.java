@@ -83,6 +83,10 @@ public enum Kind {
     return type.isAssignableFrom(definition().type());
   }
 
+  public boolean isKindOf(Filter filter) {
+    return definition().type().isInstance(filter);
+  }
+
   /** Tells whether a {@link FilterSpec} of this kind takes an option. */
   public boolean has(FilterKind.Option option) {
     return definition().options().contains(option);

@@ -79,7 +79,7 @@ class KindTest {
         .withMessageContaining("range");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> bloom.builder(RemovableFilter.class))
-        .withMessage("kind bloom is not a RemovableFilter");
+        .withMessage("kind bloom is not of type RemovableFilter");
   }
 
   @Test
@@ -94,7 +94,7 @@ class KindTest {
                 Bitsieve.readFrom(
                     new ByteArrayInputStream(Files.readAllBytes(file)), MergeableFilter.class))
         .isInstanceOf(InvalidFileException.class)
-        .hasMessageContaining("kind cuckoo, which is not a MergeableFilter");
+        .hasMessageContaining("kind cuckoo, which is not of type MergeableFilter");
   }
 
   @Test

@@ -139,7 +139,9 @@ final class BloomPeers {
     }
   }
 
-  /** It takes whole bits a key, of which 11 come nearest to 1%, and only longs: text gets XXH3. */
+  /**
+   * It takes whole bits per key, of which 11 come nearest to 1%, and only longs: text gets XXH3.
+   */
   static final class FastFilter implements Contender {
     private final BlockedBloom filter;
 

@@ -17,7 +17,7 @@ import org.bitsieve.kernel.Mix;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.Container;
 
-/** The other kinds against FastFilter's, and against the bound of log2(1 / rate) bits a key. */
+/** The other kinds against FastFilter's, and against the bound of log2(1 / rate) bits per key. */
 final class FamilySuite {
   static final int KEYS = 20_000_000;
 
@@ -125,7 +125,7 @@ final class FamilySuite {
             .sum();
     Bench.check(missing == 0, "keys are missing");
     double rate = Measurement.ofGeneratedKeys(filter, 10_000_000, 1).rate();
-    new Table("", "seconds", "peak MB", "bits a key", "rate, %")
+    new Table("", "seconds", "peak MB", "bits per key", "rate, %")
         .row(
             "`build --kind fuse --memory 1g`",
             cost.seconds(),

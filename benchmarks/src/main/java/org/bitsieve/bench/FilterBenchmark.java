@@ -31,7 +31,7 @@ import org.openjdk.jmh.annotations.TearDown;
 public class FilterBenchmark {
   static final int STEP = 1_000_000;
 
-  /** Where a trial leaves its measured rate and bits a key. */
+  /** Where a trial leaves its measured rate and bits per key. */
   static final String FINDINGS = "findings";
 
   @Param("bloom")

@@ -14,7 +14,7 @@ final class Trials {
     this.urls = urls;
     table =
         new Table(
-            title, "add", "add, 2 threads", "query", "query, 2 threads", "rate, %", "bits a key");
+            title, "add", "add, 2 threads", "query", "query, 2 threads", "rate, %", "bits per key");
   }
 
   Trial run(String name, double fpp) throws RunnerException, IOException {

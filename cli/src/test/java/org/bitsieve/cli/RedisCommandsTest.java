@@ -13,7 +13,8 @@ class RedisCommandsTest extends CommandTest {
       String redis = "--redis=" + server.url();
       Path first = build("first", "a\nb\n", "--keys", 1000, "--ignore-case");
       run("query", "users", redis, "-k", "a").failsWith("never created");
-      run("publish", build("grows", "a"), redis, "--name", "users").failsWith("scalable", "--keys");
+      run("publish", build("grows", "a"), redis, "--name", "users")
+          .failsWith("scalable", "as kind bloom");
       run("publish", first, redis, "--name", "users").ok();
       run("export", "users", redis, "-o", dir.resolve("copy")).ok();
       assertThat(dir.resolve("copy")).hasSameBinaryContentAs(first);

@@ -181,4 +181,9 @@ public final class CompressedBitmap extends Bitmap {
   public void writeTo(OutputStream out) throws IOException {
     ContainerWriter.write(KeyHasher.DEFAULT, packed().section(), out);
   }
+
+  @Override
+  public boolean grows() {
+    return true;
+  }
 }

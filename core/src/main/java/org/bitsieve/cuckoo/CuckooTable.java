@@ -39,7 +39,7 @@ final class CuckooTable implements Growth.Layer {
   private CuckooTable(Geometry geometry, Words words) {
     this.geometry = geometry;
     slots = new Slots(geometry, words);
-    evictions = new Evictions(geometry, slots, this::giveUpTwin);
+    evictions = new Evictions(geometry, slots, this::giveUpDuplicate);
   }
 
   static CuckooTable empty(Geometry geometry, Workspace workspace) {
@@ -97,7 +97,7 @@ final class CuckooTable implements Growth.Layer {
     int found = slots.find(first, second, fingerprint);
     if (found != 0 || isStashed(hash)) {
       if (Integer.bitCount(found) == 1
-          && hasSlotForTwin()
+          && hasSlotForDuplicate()
           && evictions.insert(first, second, fingerprint)) {
         duplicateSlots++;
       } else {
@@ -121,7 +121,7 @@ final class CuckooTable implements Growth.Layer {
     return 1;
   }
 
-  private boolean hasSlotForTwin() {
+  private boolean hasSlotForDuplicate() {
     return duplicateSlots < expectedDuplicateSlots(geometry)
         || keys + duplicateSlots < geometry.capacity();
   }
@@ -131,7 +131,7 @@ final class CuckooTable implements Growth.Layer {
     return 8 + (long) (geometry.capacity() * geometry.rate(geometry.capacity()));
   }
 
-  private boolean giveUpTwin(long firstWindow, long fingerprint) {
+  private boolean giveUpDuplicate(long firstWindow, long fingerprint) {
     if (duplicateSlots <= expectedDuplicateSlots(geometry)) {
       return false;
     }

@@ -12,13 +12,13 @@ final class Evictions {
   private static final int MAX_NODES = 1 << 13;
 
   /** Decides whether one of two slots that hold the same key may be given up. */
-  interface Twins {
+  interface Duplicates {
     boolean giveUp(long firstWindow, long fingerprint);
   }
 
   private final Geometry geometry;
   private final Slots slots;
-  private final Twins twins;
+  private final Duplicates duplicates;
 
   // Node i is a slot, the item that would move into it, and the node that item would come from.
   private long[] targets = new long[32];
@@ -29,10 +29,10 @@ final class Evictions {
   /** Its last element only keeps the JIT from dropping the loads that fetch ahead. */
   private final long[] others = new long[AHEAD + 1];
 
-  Evictions(Geometry geometry, Slots slots, Twins twins) {
+  Evictions(Geometry geometry, Slots slots, Duplicates duplicates) {
     this.geometry = geometry;
     this.slots = slots;
-    this.twins = twins;
+    this.duplicates = duplicates;
   }
 
   /** Puts a key into one of its slots, and tells whether there was a way. */
@@ -96,7 +96,7 @@ final class Evictions {
       } else if (parent >= 0
           && slot != targets[parent]
           && !isOnChain(slot, parent)
-          && twins.giveUp(first, fingerprint)) {
+          && duplicates.giveUp(first, fingerprint)) {
         moveAlong(parent);
         return true;
       }

@@ -19,9 +19,10 @@ import org.bitsieve.store.Workspace;
 /** Builds an {@link ExactIndex}: partitions the keys by hash, then dedupes and sorts each part. */
 final class IndexBuilder implements FilterBuilder<ExactIndex> {
   /*
-   * Half the budget is the filter's. A part whose distinct keys do not fit the other half is partitioned again by further bits of the hash.
+   * Half the budget is the filter's. A part whose distinct keys do not fit the other half is
+   * partitioned again by further bits of the hash.
    */
-  private static final int MAX_PARTED_BITS = 56;
+  private static final int MAX_PARTITION_BITS = 56;
 
   private final KeyHasher options;
 
@@ -87,7 +88,7 @@ final class IndexBuilder implements FilterBuilder<ExactIndex> {
       // Keys that share nearly all of a hash cannot be partitioned, so they are held whatever they
       // take.
       KeyTable table =
-          new KeyTable(pages, used > MAX_PARTED_BITS ? Long.MAX_VALUE : half.memory() / 2, 1);
+          new KeyTable(pages, used > MAX_PARTITION_BITS ? Long.MAX_VALUE : half.memory() / 2, 1);
       Partitions rest = new Partitions(file, half.memory() / 2, used);
       if (load(from.get(part), table, rest)) {
         writeSorted(table, used, filter, out);

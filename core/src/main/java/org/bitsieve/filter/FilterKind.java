@@ -6,7 +6,9 @@ import java.util.Set;
 public interface FilterKind {
   /** A setting that only some kinds have. */
   enum Option {
-    /** How much larger each new layer is. */
+    /**
+     * Whether it adds layers, and how much larger each is. Other kinds may grow by a fixed rule.
+     */
     GROWTH,
     /** How long keys last, and by which clock. */
     TTL,

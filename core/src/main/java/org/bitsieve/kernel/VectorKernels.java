@@ -9,7 +9,7 @@ import static jdk.incubator.vector.VectorOperators.XOR;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The Vector API twins of {@link Kernels}. Loaded only by reflection. */
+/** The Vector API forms of {@link Kernels}. Loaded only by reflection. */
 final class VectorKernels extends Kernels {
   private static final VectorSpecies<Long> SPECIES = LongVector.SPECIES_PREFERRED;
   private static final VectorSpecies<Long> LINE_SPECIES =

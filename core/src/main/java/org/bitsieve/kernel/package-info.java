@@ -1,5 +1,5 @@
 /**
- * Internal: the arithmetic of batches, in scalar and Vector API twins, and the mixing that every
+ * Internal: the arithmetic of batches, in scalar and Vector API forms, and the mixing that every
  * structure shares.
  */
 @NullMarked

@@ -16,7 +16,7 @@ public record BloomFile(BloomShape shape, KeyHasher hasher, WordArray words) {
           path
               + " is of kind "
               + file.type()
-              + ", and only bloom can be shared; build it as that kind, with a number of keys");
+              + ", and only bloom can be shared; build it again as kind bloom");
     }
     return file.decode(
         root ->

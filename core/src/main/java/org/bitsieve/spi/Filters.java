@@ -13,7 +13,7 @@ import org.bitsieve.key.ByteSlices;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.MeteredWorkspace;
 
-/** Operations on filters that users do not need. */
+/** Rate limits, metered memory and merging, for the modules that wrap or serve filters. */
 public final class Filters {
   private Filters() {}
 
@@ -29,7 +29,8 @@ public final class Filters {
 
   /**
    * Returns a workspace that reports each table's bytes before it is allocated. The meter may throw
-   * to refuse it, and the filter then keeps the keys it had. Expired tables are negative bytes.
+   * to refuse it, and the filter then keeps the keys it had. A table that expires is reported as a
+   * negative size.
    */
   public static Workspace meteredWorkspace(Path tempDir, LongConsumer meter) {
     return new MeteredWorkspace(Long.MAX_VALUE, tempDir, meter);

@@ -18,7 +18,7 @@ public final class Threads {
     System.setProperty(Parallel.THREADS, Integer.toString(cores));
   }
 
-  /** Returns a background thread that does not keep the program from ending. */
+  /** Returns an executor whose one thread does not keep the program from ending. */
   public static ScheduledExecutorService daemon(String name) {
     return Daemon.named(name);
   }

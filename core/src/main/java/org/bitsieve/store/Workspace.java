@@ -58,6 +58,11 @@ public class Workspace {
   }
 
   @Override
+  public final String toString() {
+    return "Workspace[memory=" + memory + ", tempDir=" + tempDir + "]";
+  }
+
+  @Override
   public final int hashCode() {
     return Objects.hash(memory, tempDir);
   }

@@ -16,7 +16,7 @@ class ClassicBloomFilterTest extends MergeableFilterContract {
     return FilterSpec.of(Kind.CLASSIC);
   }
 
-  /** The last row is 8 bits a key. */
+  /** The last row is 8 bits per key. */
   @ParameterizedTest
   @CsvSource({"0.01, 114.3, 7", "0.001, 171.4, 10", "0.0215, 95.37, 6"})
   void hasTheTextbookSize(double fpp, double mebibytes, int hashes) {

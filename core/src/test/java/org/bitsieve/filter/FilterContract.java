@@ -117,18 +117,19 @@ public abstract class FilterContract {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 10, 100})
-  void holdsALowRateWhenTiny(int keys) throws IOException {
+  @CsvSource({"1, 1e-5", "2, 1e-5", "10, 1e-5", "100, 1e-5", "10, 1e-7"})
+  void holdsALowRateWhenTiny(int keys, double fpp) throws IOException {
+    // Only at the higher rate are there enough false positives to show twice the rate.
     long[] probes = range(-100_000, 0);
     long falsePositives = 0;
     for (long set = 0; set < 100; set++) {
       long[] members = range(set * keys, (set + 1) * keys);
-      Filter filter = build(spec().withKeys(keys).withFpp(1e-5), members);
+      Filter filter = build(spec().withKeys(keys).withFpp(fpp), members);
       assertThat(present(filter, members)).isEqualTo(keys);
       falsePositives += present(filter, probes);
     }
 
-    assertThat(falsePositives).isLessThanOrEqualTo(binomialCeiling(100L * probes.length, 1e-5));
+    assertThat(falsePositives).isLessThanOrEqualTo(binomialCeiling(100L * probes.length, fpp));
   }
 
   @Test

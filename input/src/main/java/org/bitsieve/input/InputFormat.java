@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.bitsieve.input.batch.Format;
 import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.lines.JsonLines;
@@ -43,7 +44,7 @@ public final class InputFormat {
     private KeyHasher keyOptions = KeyHasher.DEFAULT;
     private boolean keepRowsWithoutKey;
     private boolean skipBad;
-    private boolean second;
+    private UnaryOperator<String> optionNames = name -> name;
     private boolean orList;
 
     private Builder() {}
@@ -133,39 +134,26 @@ public final class InputFormat {
     }
 
     /**
-     * Says that this is for a command's second input, whose flags the messages then name.
-     *
-     * @param orList whether a source that lacks the header or does not begin as JSON is a plain
-     *     list; any line in it that looks like a row or a record is then an error
+     * Reads a source that lacks the header, or does not begin as JSON, as a plain list. Any line in
+     * it that looks like a row or a record is then an error.
      */
-    public Builder second(boolean orList) {
-      this.second = true;
+    public Builder orList(boolean orList) {
       this.orList = orList;
+      return this;
+    }
+
+    /** Sets what messages call an option, given the name of its method here. */
+    public Builder optionNames(UnaryOperator<String> names) {
+      this.optionNames = names;
       return this;
     }
 
     /**
      * Returns the format.
      *
-     * @throws IllegalArgumentException if an option is malformed or conflicts with another; the
-     *     message names them by their command-line flags
+     * @throws IllegalArgumentException if an option is malformed or conflicts with another
      */
     public InputFormat build() {
-      boolean table = !columns.isEmpty();
-      boolean json = !jsonFields.isEmpty();
-      refuse(table && json, "--column and --json-field do not go together; give one");
-      refuse(headerLine < 0, "--header-line counts from 1");
-      refuse(
-          nulSeparated && (table || json), "-z goes with plain keys, not --column or --json-field");
-      String needsColumn = " needs --column; add --column 1 for the first column";
-      refuse((header || headerLine > 0) && !table, "--header" + needsColumn);
-      refuse(delimiter != null && !table, "--delimiter" + needsColumn);
-      refuse(comment != null && comment.isBlank(), "--comment needs its text, such as '#'");
-      refuse(
-          comment != null && comment.equals(delimiter), "--comment and --delimiter are the same");
-      refuse(
-          !jsonFields.stream().allMatch(pointer -> pointer.startsWith("/")),
-          "--json-field takes a JSON Pointer, which starts with a slash, such as /user/id");
       Options options =
           new Options(
               encoding,
@@ -176,12 +164,35 @@ public final class InputFormat {
               keyOptions,
               keepRowsWithoutKey,
               skipBad,
-              second,
+              optionNames,
               orList);
-      return new InputFormat(
-          table
-              ? new TableFormat(options, columns, delimiter, header, headerLine)
-              : json ? new JsonLines(options, jsonFields) : new PlainLines(options));
+      try {
+        return new InputFormat(format(options));
+      } catch (IllegalArgumentException e) {
+        throw new IllegalArgumentException(options.named(String.valueOf(e.getMessage())), e);
+      }
+    }
+
+    private Format format(Options options) {
+      boolean table = !columns.isEmpty();
+      boolean json = !jsonFields.isEmpty();
+      refuse(table && json, "{columns} and {jsonFields} do not go together; give one");
+      refuse(headerLine < 0, "{headerLine} counts from 1");
+      refuse(
+          nulSeparated && (table || json),
+          "{nulSeparated} goes with plain keys, not {columns} or {jsonFields}");
+      String needsColumn = " needs {columns}; add {columns} 1 for the first column";
+      refuse((header || headerLine > 0) && !table, "{header}" + needsColumn);
+      refuse(delimiter != null && !table, "{delimiter}" + needsColumn);
+      refuse(comment != null && comment.isBlank(), "{comment} needs its text, such as '#'");
+      refuse(
+          comment != null && comment.equals(delimiter), "{comment} and {delimiter} are the same");
+      refuse(
+          !jsonFields.stream().allMatch(pointer -> pointer.startsWith("/")),
+          "{jsonFields} takes a JSON Pointer, which starts with a slash, such as /user/id");
+      return table
+          ? new TableFormat(options, columns, delimiter, header, headerLine)
+          : json ? new JsonLines(options, jsonFields) : new PlainLines(options);
     }
 
     private static void refuse(boolean wrong, String message) {

@@ -14,18 +14,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 class InputFormatTest {
   @Test
   void namesTheFlagsThatAreWrong() {
-    assertNames(columns("a").jsonFields(List.of("/a")), "--column", "--json-field");
-    assertNames(lines().header(true), "--header", "--column");
-    assertNames(lines().delimiter(","), "--delimiter", "--column");
-    assertNames(columns("1").delimiter("::"), "--delimiter");
-    assertNames(columns("1").delimiter("\""), "--delimiter");
-    assertNames(columns("1").delimiter("#").comment("#"), "--delimiter", "--comment");
-    assertNames(columns("0-"), "--column");
-    assertNames(columns("2-", "1"), "--column");
-    assertNames(columns("1").nulSeparated(true), "-z");
-    assertNames(columns(""), "--column");
-    assertNames(lines().comment(""), "--comment");
-    assertNames(lines().jsonFields(List.of("user.id")), "--json-field", "/user/id");
+    assertNames(columns("a").jsonFields(List.of("/a")), "columns", "jsonFields");
+    assertNames(lines().header(true), "header", "columns");
+    assertNames(lines().delimiter(","), "delimiter", "columns");
+    assertNames(columns("1").delimiter("::"), "delimiter");
+    assertNames(columns("1").delimiter("\""), "delimiter");
+    assertNames(columns("1").delimiter("#").comment("#"), "delimiter", "comment");
+    assertNames(columns("0-"), "columns");
+    assertNames(columns("2-", "1"), "columns");
+    assertNames(columns("1").nulSeparated(true), "nulSeparated");
+    assertNames(columns(""), "columns");
+    assertNames(lines().comment(""), "comment");
+    assertNames(lines().jsonFields(List.of("user.id")), "jsonFields", "/user/id");
   }
 
   @ParameterizedTest

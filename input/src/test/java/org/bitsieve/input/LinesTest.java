@@ -67,7 +67,7 @@ class LinesTest {
   void refusesWhatIsNotUtf8UnlessRaw() throws IOException {
     byte[] latin = ("plain\n".repeat(200_000) + "café\n").getBytes(ISO_8859_1);
 
-    assertRefused(lines(), latin, "in, line 200001:", "--encoding", "--raw");
+    assertRefused(lines(), latin, "in, line 200001:", "encoding", "raw");
     assertThat(Reading.of(lines().raw(true), latin).keyBytes.get(200_000))
         .isEqualTo("café".getBytes(ISO_8859_1));
     assertThat(Reading.of(lines().encoding(ISO_8859_1), latin).keys).endsWith("café");

@@ -114,7 +114,7 @@ class TableTest {
     assertThatThrownBy(() -> reader.read(chunk -> null, (chunk, nothing) -> {}))
         .hasMessageContainingAll("line 2:", "\"email\"", "id,mail");
     assertThat(reader.bytesRead()).isLessThan(text.length() / 4);
-    assertRefused(columns("prénom"), "id,prénom\n".getBytes(ISO_8859_1), "--encoding");
+    assertRefused(columns("prénom"), "id,prénom\n".getBytes(ISO_8859_1), "encoding");
   }
 
   @Test
@@ -126,12 +126,12 @@ class TableTest {
   @Test
   void settlesTheSeparatorOrSaysWhyNot() throws IOException {
     assertThat(Reading.of(columns("1"), "b;2\na;1,5\n").keys).containsExactly("b", "a");
-    assertRefused(columns("1"), "a,5\nb;2\n", "line 2:", "--delimiter");
+    assertRefused(columns("1"), "a,5\nb;2\n", "line 2:", "delimiter");
     assertThat(Reading.of(columns("1"), "a,b\tc\n").keys).containsExactly("a,b");
     assertThat(Reading.of(columns("1"), "\"a;b\",c\n").keys).containsExactly("a;b");
-    assertRefused(columns("1"), "a;1,5\nb;2,5\n", "';'", "','", "--delimiter");
-    assertRefused(columns("1"), "a\nb\nc\nd;e\n", "line 4:", "--delimiter");
-    assertRefused(columns("2"), "a|b\n", "line 1:", "--delimiter");
+    assertRefused(columns("1"), "a;1,5\nb;2,5\n", "';'", "','", "delimiter");
+    assertRefused(columns("1"), "a\nb\nc\nd;e\n", "line 4:", "delimiter");
+    assertRefused(columns("2"), "a|b\n", "line 1:", "delimiter");
   }
 
   @Test

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Objects;
-import org.bitsieve.Kind;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.Health;
@@ -119,7 +118,7 @@ public final class SharedBloomFilter implements MutableFilter {
 
   @Override
   public String kind() {
-    return Kind.BLOOM.toString();
+    return BloomFilter.KIND.name();
   }
 
   /** A replacement may bring another seed. */
@@ -146,9 +145,8 @@ public final class SharedBloomFilter implements MutableFilter {
    */
   public Health verify() {
     return session.onCurrent(
-        (current, roster) -> {
-          return current.shape().health(new Pieces(session.catalog, current, roster).countBits());
-        });
+        (current, roster) ->
+            current.shape().health(new Pieces(session.catalog, current, roster).countBits()));
   }
 
   /**

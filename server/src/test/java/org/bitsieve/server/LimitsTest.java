@@ -20,7 +20,7 @@ class LimitsTest extends ServerTest {
     restart();
     List<String> command = add.equals("BF.MADD") ? List.of(add, "a") : List.of(add, "a", "ITEMS");
     String reply = client.call(command, items(0, 200_000));
-    assertThat(reply).contains("-ERR problem inserting into filter", "--memory");
+    assertThat(reply).contains("-ERR problem inserting into filter", "memory limit");
     int taken = Integer.parseInt(reply.substring(1, reply.indexOf(' '))) - 1;
     assertThat(taken).isGreaterThan(10_000);
     expect("BF.RESERVE b 0.01 100000 -> -ERR Insufficient memory ...\nEXISTS b -> :0");

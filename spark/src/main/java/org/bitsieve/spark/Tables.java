@@ -5,7 +5,7 @@ import org.apache.spark.SparkEnv;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.store.Workspace;
 
-/** Runs the tasks that fill bit tables. */
+/** The memory of the tasks that fill bit tables, and their errors. */
 final class Tables {
   private Tables() {}
 

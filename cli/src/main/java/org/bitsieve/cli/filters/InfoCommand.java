@@ -59,7 +59,7 @@ public final class InfoCommand extends Subcommand {
     String perKey =
         health.keys() == 0
             ? ""
-            : Text.format(" (%.1f bits a key)", 8.0 * health.bytes() / health.keys());
+            : Text.format(" (%.1f bits per key)", 8.0 * health.bytes() / health.keys());
     console.println("kind             " + filter.kind());
     if (filter instanceof ForeignFilter) {
       console.println("keys             " + Text.format("about %,d", health.keys()));

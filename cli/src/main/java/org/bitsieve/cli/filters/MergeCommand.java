@@ -21,7 +21,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Merge filters that were built with the same --keys and options.",
+    description = "Merge bitmaps, or filters that were built with the same --keys and options.",
     footer = {
       "  bitsieve build monday.txt --keys 10M -o monday.sieve",
       "  bitsieve build tuesday.txt --keys 10M -o tuesday.sieve",

@@ -126,12 +126,12 @@ public final class PlanCommand extends Subcommand {
 
   private void print(Console console, List<Plan> plans, Advisor.Advice advice) throws IOException {
     console.println(
-        "kind            size  bits a key  rate when full  cache lines a lookup  abilities");
+        "kind            size  bits per key  rate when full  cache lines per lookup  abilities");
     for (Plan plan : plans) {
       boolean index = kindOf(plan).is(ExactIndex.class);
       console.println(
           Text.format(
-                  "%-9s %10s  %10.2f  %14s  %20s  %s",
+                  "%-9s %10s  %12.2f  %14s  %22s  %s",
                   plan.kind(),
                   Text.bytes(plan.bytes()),
                   (double) plan.bits() / keys,

@@ -71,9 +71,22 @@ public final class InputOptions {
     Threads.limit(threads);
   }
 
+  /** Returns the flag for an option of {@link InputFormat.Builder}. */
+  static String flag(String option) {
+    return switch (option) {
+      case "columns" -> "--column";
+      case "jsonFields" -> "--json-field";
+      case "headerLine" -> "--header-line";
+      case "skipBad" -> "--skip-bad";
+      case "nulSeparated" -> "-z";
+      default -> "--" + option;
+    };
+  }
+
   /** Returns the format of a plain list, with the options that all inputs share. */
   InputFormat.Builder list(KeyHasher keyOptions) {
     return InputFormat.builder()
+        .optionNames(InputOptions::flag)
         .comment(comment)
         .encoding(encoding)
         .raw(raw)

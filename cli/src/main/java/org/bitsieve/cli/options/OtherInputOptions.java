@@ -73,7 +73,8 @@ public final class OtherInputOptions {
         first
             .list(keyOptions)
             .encoding(encoding != null ? encoding : first.encoding)
-            .second(!areGiven() && first.keyParts() == 1);
+            .optionNames(OtherInputOptions::flag)
+            .orList(!areGiven() && first.keyParts() == 1);
     if (table.isEmpty() || wholeLines) {
       return format.jsonFields(parts > 0 ? jsonFields : first.jsonFields).build();
     }
@@ -90,5 +91,10 @@ public final class OtherInputOptions {
             headerLine != null ? headerLine : first.columns.isEmpty() ? first.headerLine : 0)
         .delimiter(delimiter != null ? delimiter : first.delimiter)
         .build();
+  }
+
+  private static String flag(String option) {
+    return InputOptions.flag(option)
+        .replaceAll("--(column|delimiter|encoding|header-line|json-field)", "--other-$1");
   }
 }

@@ -2,7 +2,7 @@ package org.bitsieve.composite.internal;
 
 import org.bitsieve.filter.Filter;
 
-/** A filter that merges only until it grows. The server's BF.MERGE needs that much. */
+/** A filter that can merge as long as it has not grown. The server's BF.MERGE uses this. */
 public interface UngrownMerge {
   /**
    * Adds the keys of a filter that was created alike. If it throws, nothing has changed.

@@ -1,6 +1,9 @@
 package org.bitsieve.input.batch;
 
 import java.nio.charset.Charset;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.bitsieve.key.KeyHasher;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * The options that all formats share. {@code InputFormat.Builder} describes them.
  *
  * @param terminator the byte that ends a line
- * @param second whether this is an input after the first, whose flags start with "other"
  * @param orList whether a source may be a plain list instead
  */
 public record Options(
@@ -20,8 +22,15 @@ public record Options(
     KeyHasher keyOptions,
     boolean keepsRowsWithoutKey,
     boolean skipsBadRows,
-    boolean second,
+    UnaryOperator<String> optionNames,
     boolean orList) {
+  /** Returns a message with each option in braces, such as {@code {raw}}, as users call it. */
+  public String named(String message) {
+    return Pattern.compile("\\{(\\w+)}")
+        .matcher(message)
+        .replaceAll(option -> Matcher.quoteReplacement(optionNames.apply(option.group(1))));
+  }
+
   /** Tells whether trimming, if there is any, leaves nothing of a key. */
   public boolean isEmpty(byte[] key, int offset, int length) {
     // White space starts with a control character, a space, or a byte that is not ASCII.

@@ -198,7 +198,7 @@ public final class Block extends Batch {
       if (to > checkedTo) {
         reject(
             from,
-            "the text is not UTF-8; name its charset with --encoding (such as windows-1252 or GBK), or take the bytes as they are with --raw");
+            "the text is not UTF-8; name its charset with {encoding} (such as windows-1252 or GBK), or take the bytes as they are with {raw}");
         return false;
       }
     }
@@ -208,17 +208,16 @@ public final class Block extends Batch {
   /** Fails on a bad row, or counts it if such rows are skipped. */
   public void reject(int offset, String problem, Object... values) throws BadInput {
     if (!options.skipsBadRows()) {
-      throw error(offset, problem + "; --skip-bad leaves such rows out", values);
+      throw error(offset, problem + "; {skipBad} leaves such rows out", values);
     }
     badRows++;
   }
 
-  /** Returns an error about the line that holds an offset. A later input's names its own flags. */
+  /** Returns an error about the line that holds an offset. */
   @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency.
   public BadInput error(int offset, String problem, Object... values) {
-    String ownFlags = "--(column|delimiter|encoding|header-line|json-field)";
-    String text = options.second() ? problem.replaceAll(ownFlags, "--other-$1") : problem;
-    return new BadInput(lineAt(offset), String.format(Locale.ROOT, text, values), null);
+    return new BadInput(
+        lineAt(offset), String.format(Locale.ROOT, options.named(problem), values), null);
   }
 
   /** Returns the start of a line, in quotes, for a message. */

@@ -117,7 +117,7 @@ public final class BlockReader {
       ended = count < 0;
       block.filled += Math.max(count, 0);
     } catch (IOException e) {
-      throw text.explain(e, block.lineAt(block.end));
+      throw text.explain(e, block.lineAt(block.end), options);
     }
     if (lineEnds == LineEnds.UNKNOWN && endsLinesWithCr(block, from)) {
       from = 0;
@@ -142,7 +142,7 @@ public final class BlockReader {
       throw block.error(
           0,
           "a carriage return without a line feed, as in old Mac files; convert the line ends to LF"
-              + " (tr '\\r' '\\n'), or take the bytes as they are with --raw");
+              + " (tr '\\r' '\\n'), or take the bytes as they are with {raw}");
     }
     return lineEnds == LineEnds.CR;
   }
@@ -167,8 +167,8 @@ public final class BlockReader {
             && (i == line || i + 1 == to || data[i + 1] == 0 || (i + 2 < to && data[i + 2] == 0))) {
           throw block.error(
               line,
-              "NUL bytes, as in a binary file or in UTF-16 without a byte-order mark; give --encoding"
-                  + " UTF-16LE or UTF-16BE, or -z if they separate keys, or take the bytes as they are with --raw");
+              "NUL bytes, as in a binary file or in UTF-16 without a byte-order mark; give {encoding}"
+                  + " UTF-16LE or UTF-16BE, or {nulSeparated} if they separate keys, or take the bytes as they are with {raw}");
         }
       }
       line = to + 1;

@@ -76,7 +76,7 @@ public final class JsonLines extends TextFormat implements TextFormat.Parser {
           String remedy =
               firstCharacter(block, from) == '['
                   ? "if the file is one JSON array, turn it into lines with jq -c '.[]'"
-                  : "check --json-field and --comment";
+                  : "check {jsonFields} and {comment}";
           block.reject(from, "%s; " + remedy, String.valueOf(e.getMessage()));
         }
       }

@@ -30,7 +30,7 @@ public final class PlainLines extends TextFormat implements TextFormat.Parser {
         if (looksStructured(block, from, otherSeparator)) {
           throw block.error(
               from,
-              "%s has separators, quotes or brackets, so this may not be a plain list; give --column or --json-field, or --column 0 to take whole lines",
+              "%s has separators, quotes or brackets, so this may not be a plain list; give {columns} or {jsonFields}, or {columns} 0 to take whole lines",
               block.quote(from));
         }
       }

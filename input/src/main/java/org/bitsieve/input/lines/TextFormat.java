@@ -36,7 +36,7 @@ public abstract class TextFormat implements Format {
   @Override
   public final Reader open(String name, InputStream stored, Runnable awaitEarlierBatches)
       throws IOException {
-    TextStream text = TextStream.open(stored, name, options.encoding(), options.terminator());
+    TextStream text = TextStream.open(stored, name, options);
     BlockReader lines = new BlockReader(text, options, allowsCrLineEnds(), awaitEarlierBatches);
     return new Reader() {
       private @Nullable Parser parser;

@@ -15,6 +15,7 @@ import java.util.Locale;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 import org.bitsieve.input.batch.BadInput;
+import org.bitsieve.input.batch.Options;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,8 +40,9 @@ public record TextStream(
   };
 
   /** Reads no further than the first {@code terminator}, so a slow pipe is not held up. */
-  public static TextStream open(InputStream stored, String name, Charset encoding, byte terminator)
+  public static TextStream open(InputStream stored, String name, Options options)
       throws IOException {
+    byte terminator = options.terminator();
     InputStream in = stored;
     byte[] head = head(in, terminator);
     Codec codec = Codec.ofContent(head, name);
@@ -52,7 +54,7 @@ public record TextStream(
         in = CodecStreams.decompress(codec, join(head, 0, in, terminator));
         head = head(in, terminator);
       } catch (IOException e) {
-        throw new TextStream(in, codec, encoding, false).explain(e, 0);
+        throw new TextStream(in, codec, UTF_8, false).explain(e, 0, options);
       }
     }
     String hex = HexFormat.of().formatHex(head);
@@ -63,19 +65,21 @@ public record TextStream(
     }
     // No mark starts with an ASCII character, so most files need not load the library.
     ByteOrderMark mark = head.length > 0 && head[0] <= 0 ? markOf(head) : null;
-    Charset charset = mark == null ? encoding : Charset.forName(mark.getCharsetName());
+    Charset charset = mark == null ? options.encoding() : Charset.forName(mark.getCharsetName());
     in = join(head, mark == null ? 0 : mark.length(), in, terminator);
     return new TextStream(
         charset.equals(UTF_8) ? in : new Transcoder(in, charset), codec, charset, mark != null);
   }
 
   /** Says why a read failed. {@code line} is the one that was being read. */
-  public BadInput explain(IOException failure, long line) {
+  public BadInput explain(IOException failure, long line, Options options) {
     if (failure instanceof BadInput known) {
       return known;
     } else if (failure instanceof CharacterCodingException) {
       return new BadInput(
-          line, "the text is not " + charset + "; name its charset with --encoding", failure);
+          line,
+          "the text is not " + charset + options.named("; name its charset with {encoding}"),
+          failure);
     }
     String what = codec == null ? "data" : codec.name().toLowerCase(Locale.ROOT) + " data";
     String detail = failure.getMessage() == null ? "" : " (" + failure.getMessage() + ")";

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * One {@code --column} option.
+ * One column of the key.
  *
  * @param text the option as it was given
  * @param index the column's place from 0, or -1 if the text can only be a name
@@ -17,7 +17,7 @@ record Column(String text, int index, boolean isRange) {
   static Column parse(String option) {
     String text = option.strip();
     if (text.isEmpty() || text.equals("0-")) {
-      throw new IllegalArgumentException("--column needs a name, or a number from 1");
+      throw new IllegalArgumentException("{columns} needs a name, or a number from 1");
     }
     boolean numbered = text.matches("[1-9][0-9]{0,5}-?");
     return new Column(

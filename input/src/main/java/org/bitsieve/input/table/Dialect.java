@@ -31,7 +31,7 @@ final class Dialect {
     this.padded = padded;
   }
 
-  /** Reads a {@code --delimiter} option. */
+  /** Reads the delimiter option. */
   static Dialect parse(String option) {
     if (option.equalsIgnoreCase("whitespace")) {
       return WHITESPACE;
@@ -41,7 +41,7 @@ final class Dialect {
     }
     if (option.codePointCount(0, option.length()) != 1 || "\"\r\n".contains(option)) {
       throw new IllegalArgumentException(
-          "--delimiter takes tab, whitespace, or one character other than a quote or a line end");
+          "{delimiter} takes tab, whitespace, or one character other than a quote or a line end");
     }
     return new Dialect(option, false);
   }
@@ -93,7 +93,7 @@ final class Dialect {
         && (separator.length == 1 || Bytes.startsWith(data, offset, data.length, separator));
   }
 
-  /** Returns the separator as it is typed after {@code --delimiter}. */
+  /** Returns the separator as the delimiter option spells it. */
   @Override
   public String toString() {
     return isWhitespace() ? "whitespace" : text.equals("\t") ? "tab" : "'" + text + "'";

@@ -39,7 +39,7 @@ public final class TableFormat extends TextFormat {
     this.headerLine = headerLine;
     if (columns.size() > 1 && this.columns.stream().anyMatch(Column::isRange)) {
       throw new IllegalArgumentException(
-          "--column N- makes each cell a key, so give no other --column");
+          "{columns} N- makes each cell a key, so give no other {columns}");
     }
   }
 
@@ -56,7 +56,7 @@ public final class TableFormat extends TextFormat {
       given = given == null ? Dialect.parse(first.substring(4)) : given;
       block.start = block.lineFeed(line) + 1;
     } else if (first.startsWith("{\"")) {
-      throw block.error(line, "this is JSON, not a table; give --json-field");
+      throw block.error(line, "this is JSON, not a table; give {jsonFields}");
     }
     TableTop top = new TableTop(block, more, given == null ? Dialect.USUAL : List.of(given));
     line = top.nextLine(block.start);
@@ -78,7 +78,7 @@ public final class TableFormat extends TextFormat {
       throw top.block()
           .error(
               search.firstLine(),
-              "the table starts here, but has no row on line %d; check --header-line",
+              "the table starts here, but has no row on line %d; check {headerLine}",
               headerLine);
     }
     Row row = hasNames() ? search.holdingNames(line) : null;
@@ -141,7 +141,7 @@ public final class TableFormat extends TextFormat {
     List<Row> rows = given ? top.readings(line) : top.wideReadings(line);
     if (rows.size() > 1 && rows.get(0).dialect() != Dialect.TAB) {
       throw block.error(
-          line, "both ';' and ',' could separate %s; give --delimiter", block.quote(line));
+          line, "both ';' and ',' could separate %s; give {delimiter}", block.quote(line));
     }
     Row row = !rows.isEmpty() ? rows.get(0) : given ? null : top.read(line, Dialect.ONE_COLUMN);
     if (row == null) {
@@ -155,7 +155,7 @@ public final class TableFormat extends TextFormat {
     if (search.allRowsBelow(header, width -> width < header.usedWidth())) {
       throw block.error(
           header.from(),
-          "the header has %d cells, more than the rows below it, so its names may not line up with them; skip it with --comment and give the column's number, or give --header-line %d if they do",
+          "the header has %d cells, more than the rows below it, so its names may not line up with them; skip it with {comment} and give the column's number, or give {headerLine} %d if they do",
           header.usedWidth(),
           block.lineAt(header.from()));
     }
@@ -171,7 +171,7 @@ public final class TableFormat extends TextFormat {
       if (places.size() > 1) {
         throw block.error(
             row.from(),
-            "columns %d and %d are both named \"%s\"; choose one with --header --column N",
+            "columns %d and %d are both named \"%s\"; choose one with {header} {columns} N",
             places.get(0) + 1,
             places.get(1) + 1,
             column.text());
@@ -201,9 +201,9 @@ public final class TableFormat extends TextFormat {
     block.isText(line, block.lineEnd(line));
     return block.error(
         line,
-        "%s has no column %s; check --column and --delimiter"
-            + (options.second() ? " (--column 1 is the first, and 0 the whole line)" : "")
-            + (lower == null ? "" : ", or give --header-line %d if %s is the header"),
+        "%s has no column %s; check {columns} and {delimiter}"
+            + (options.orList() ? " ({columns} 1 is the first, and 0 the whole line)" : "")
+            + (lower == null ? "" : ", or give {headerLine} %d if %s is the header"),
         block.quote(line),
         columns.stream().map(column -> '"' + column.text() + '"').collect(joining(" or no ")),
         lower == null ? 0 : block.lineAt(lower.from()),

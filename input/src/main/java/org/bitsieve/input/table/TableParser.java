@@ -108,13 +108,16 @@ record TableParser(
       int found = padded ? row.usedWidth : row.width;
       if (row.width < needed) {
         block.reject(
-            from, "%s has no column %d; check --column and --delimiter", block.quote(from), needed);
+            from,
+            "%s has no column %d; check {columns} and {delimiter}",
+            block.quote(from),
+            needed);
       } else if (width > 1 && ((found > width && !isRange) || row.width == 1)) {
         // One separator too many shifts the cells. A row with none is a footer or another table's.
         block.reject(
             from,
             "%s has %d cells where the %s has %d; put quotes around cells that hold %s, or check "
-                + (header == null ? "--delimiter" : "--header-line"),
+                + (header == null ? "{delimiter}" : "{headerLine}"),
             block.quote(from),
             found,
             header == null ? "first row" : "header",
@@ -139,7 +142,7 @@ record TableParser(
       if (cells.length > 1 && Stream.of(cells).anyMatch(showsMoreColumns)) {
         throw block.error(
             from,
-            "%s holds a separator but the first row does not; give --delimiter, or --header-line, or leave out --column to take whole lines",
+            "%s holds a separator but the first row does not; give {delimiter}, or {headerLine}, or leave out {columns} to take whole lines",
             block.quote(from));
       }
     }

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Target(@Nullable FilterEntry own, @Nullable Filter file) {
   /**
-   * As in RedisBloom, a missing key or one of the other family is empty. Read-only, it is an error.
+   * As in RedisBloom, a missing key or one of the other family is empty. A read-only server refuses
+   * a missing key.
    */
   static Target forLookup(Family family, Context context, Name name) {
     boolean strict = context.services.settings().readOnly();

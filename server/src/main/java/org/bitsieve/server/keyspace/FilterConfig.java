@@ -84,6 +84,10 @@ public record FilterConfig(
     return spec.create(MutableHashFilter.class);
   }
 
+  boolean isFixedBloom() {
+    return family == Family.BLOOM && ttlMillis == 0 && expansion == 0;
+  }
+
   /** Returns the kind that serves these settings of RedisBloom's. */
   Kind kind() {
     if (family == Family.CUCKOO) {

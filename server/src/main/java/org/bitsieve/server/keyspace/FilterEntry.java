@@ -55,7 +55,7 @@ public final class FilterEntry extends Entry {
             : RedisBloomFilter.read(new RedisBloomHeader(header), in, keys.workspace());
     MutableHashFilter filter = Bitsieve.readFrom(in, MutableHashFilter.class, keys.workspace());
     Kind kind = imported != null && config.family() == Family.BLOOM ? Kind.SCALABLE : config.kind();
-    if (!filter.kind().equals(kind.toString()) || items < 0 || deleted < 0) {
+    if (!kind.isKindOf(filter) || items < 0 || deleted < 0) {
       throw new IllegalArgumentException("a filter does not fit its settings");
     }
     if (filter instanceof ExpiringFilter expiring) {
@@ -108,7 +108,7 @@ public final class FilterEntry extends Entry {
 
   /** RedisBloom counts a fixed filter's items, where the library would take a few more. */
   public boolean isFull() {
-    return config.kind() == Kind.BLOOM && items >= config.capacity();
+    return config.isFixedBloom() && items >= config.capacity();
   }
 
   public boolean isImported(byte[] data, int offset, int length) {
