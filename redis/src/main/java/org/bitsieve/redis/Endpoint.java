@@ -100,6 +100,10 @@ final class Endpoint {
 
   synchronized void close() {
     closed = true;
-    disconnect();
+    Node last = node;
+    if (last != null) {
+      last.close();
+      last.awaitClosed();
+    }
   }
 }

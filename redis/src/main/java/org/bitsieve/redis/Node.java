@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.bitsieve.redis.Command.Reply;
@@ -32,6 +33,7 @@ final class Node {
   private volatile Server server =
       new Server(Server.UNKNOWN, Server.UNKNOWN, false, Server.UNKNOWN, Server.UNKNOWN, List.of());
   private volatile boolean clustered;
+  private volatile CompletableFuture<?> closing = CompletableFuture.completedFuture(null);
 
   /** Whether the last lone reply came soon enough to wait for the next without sleeping. */
   private volatile boolean isNear;
@@ -187,10 +189,14 @@ final class Node {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Nothing can be done about a failure to close.
   void close() {
     if (closed.compareAndSet(false, true)) {
-      connection.closeAsync();
+      closing = connection.closeAsync();
     }
+  }
+
+  /** A client that shuts down before a close has finished closes it again, and logs a warning. */
+  void awaitClosed() {
+    closing.copy().orTimeout(1, TimeUnit.SECONDS).exceptionally(failure -> null).join();
   }
 }

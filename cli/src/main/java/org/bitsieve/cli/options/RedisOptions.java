@@ -2,6 +2,7 @@ package org.bitsieve.cli.options;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.logging.LogManager;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.redis.RedisFilters;
@@ -25,6 +26,8 @@ public final class RedisOptions {
   }
 
   public static RedisFilters connect(String url) {
+    // Netty falls back to the JDK's logging, which would add lines to stderr.
+    LogManager.getLogManager().reset();
     return RedisFilters.connect(url, System.getenv("BITSIEVE_REDIS_PASSWORD"));
   }
 
