@@ -48,6 +48,7 @@
     <module.name/>
     <javadoc.legacy>true</javadoc.legacy>
     <maven.install.skip>false</maven.install.skip>
+    <guava.version>33.8.0-jre</guava.version>
     <spark.version>4.1.4</spark.version>
     <jmh.version>1.37</jmh.version>
   </properties>

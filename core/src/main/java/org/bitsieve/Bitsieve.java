@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.bitsieve.composite.internal.ShardedFilter;
 import org.bitsieve.composite.internal.Sharding;
 import org.bitsieve.filter.Filter;
@@ -31,10 +32,12 @@ public final class Bitsieve {
 
   /**
    * Maps a file, at once whatever its size. Each part is verified when a lookup first needs it, and
-   * damage found then is a {@link org.bitsieve.store.FilterUnavailableException}.
+   * damage found then is a {@link org.bitsieve.store.FilterUnavailableException}. A file of up to
+   * 64 KiB is read instead.
    *
    * <p>The mapping lasts until the filter is garbage. Meanwhile the file may be deleted or replaced
-   * by a rename, as {@link Filter#save} does, but lookups fail if it is overwritten in place.
+   * by a rename, as {@link Filter#save} does, but lookups fail if it is overwritten in place. To
+   * follow a file that is replaced, use {@link #watch(Path)}.
    */
   public static Filter open(Path path) throws IOException {
     return open(path, Workspace.defaults());
@@ -105,6 +108,43 @@ public final class Bitsieve {
   public static <F extends Filter> F readFrom(InputStream in, Class<F> type, Workspace workspace)
       throws IOException {
     return as(type, readFrom(in, workspace), "stream");
+  }
+
+  /**
+   * Reads a filter from the result of {@link Filter#toByteArray}.
+   *
+   * @throws InvalidFileException if the bytes are not exactly one filter
+   */
+  public static Filter fromBytes(byte[] bytes) throws IOException {
+    return fromBytes(bytes, Filter.class);
+  }
+
+  /** Reads bytes that must hold a filter of this type. */
+  public static <F extends Filter> F fromBytes(byte[] bytes, Class<F> type) throws IOException {
+    Workspace workspace = Workspace.defaults();
+    return as(type, restore(Container.read("array", bytes, workspace), workspace), "array");
+  }
+
+  /** Follows a file that is replaced from time to time, and looks at it once a second. */
+  public static WatchedFilter watch(Path path) throws IOException {
+    return watch(path, Duration.ofSeconds(1), Workspace.defaults());
+  }
+
+  /**
+   * Follows a file, and looks at it once in each period.
+   *
+   * @throws IOException if the file does not hold a good filter now
+   */
+  public static WatchedFilter watch(Path path, Duration period, Workspace workspace)
+      throws IOException {
+    return WatchedFilter.start(
+        path,
+        period,
+        (bytes, scope) ->
+            // In a swap the old filter, the new one and a copy of it may all be on the heap.
+            bytes <= workspace.memory() / 3
+                ? load(path, workspace)
+                : read(path, file -> Container.map(file, workspace, scope).verify(), workspace));
   }
 
   /** Checks every byte of a file, and returns it as {@link #open} would. */

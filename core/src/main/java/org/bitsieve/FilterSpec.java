@@ -93,7 +93,7 @@ public final class FilterSpec {
     return with(Option.TTL, s -> s.ttl = ttl);
   }
 
-  /** Sets an expiring filter's clock. */
+  /** Sets an expiring filter's clock; see {@link org.bitsieve.composite.ExpiringFilter}. */
   public FilterSpec withClock(InstantSource clock) {
     return with(Option.TTL, s -> s.clock = clock);
   }

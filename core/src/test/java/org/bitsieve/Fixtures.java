@@ -1,8 +1,15 @@
 package org.bitsieve;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,5 +101,37 @@ public final class Fixtures {
       command.add(arg.toString());
     }
     return new ProcessBuilder(command).redirectErrorStream(true);
+  }
+
+  /** Runs a command, which must end well and print nothing. */
+  public static void passes(ProcessBuilder command) throws Exception {
+    Process process = command.start();
+    assertThat(new String(process.getInputStream().readAllBytes(), UTF_8)).isEmpty();
+    assertThat(process.waitFor()).isZero();
+  }
+
+  /** Waits until Linux lists no more than so many mappings of files that had this name. */
+  public static void awaitAtMostMapped(Path file, int most) throws Exception {
+    List<String> mapped = List.of();
+    for (int tries = 0; tries == 0 || (tries < 500 && mapped.size() > most); tries++) {
+      Thread.sleep(10);
+      mapped =
+          Files.readAllLines(Path.of("/proc/self/maps")).stream()
+              .filter(line -> line.contains(file.toString()))
+              .toList();
+    }
+    assertThat(mapped).hasSizeLessThanOrEqualTo(most);
+  }
+
+  public static byte[] serialized(Object object) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(object);
+    }
+    return bytes.toByteArray();
+  }
+
+  public static Object deserialized(byte[] bytes) throws Exception {
+    return new ObjectInputStream(new ByteArrayInputStream(bytes)).readObject();
   }
 }

@@ -24,6 +24,7 @@ public final class Bench {
     suites.put("mixed", BloomSuite::mixed);
     suites.put("bloom-grid", BloomSuite::grid);
     suites.put("sizes", SizeSuite::run);
+    suites.put("tiny", TinySuite::run);
     suites.put("command", CommandSuite::run);
     suites.put("dedupe", DedupeSuite::targets);
     suites.put("dedupe-tenfold", DedupeSuite::tenfold);

@@ -28,7 +28,11 @@ final class Jmh {
 
   /** Runs a benchmark that carries its own settings, and returns its median time. */
   static double median(Class<?> benchmark, String method) throws RunnerException {
-    return new Runner(options(benchmark, method, false).build())
+    return median(options(benchmark, method, false));
+  }
+
+  static double median(ChainedOptionsBuilder options) throws RunnerException {
+    return new Runner(options.build())
         .runSingle()
         .getPrimaryResult()
         .getStatistics()

@@ -2,6 +2,7 @@ package org.bitsieve.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -211,5 +213,18 @@ class ExactCommandsTest extends CommandTest {
     assertThat(run("measure", first).ok()).contains("(0 of 1,000,000");
     run("export", second).failsWith("scalable");
     run("add", first, "-k", "x").failsWith("takes no new keys");
+  }
+
+  @Test
+  void theOrderOfAnExportCostsNoLine() {
+    String lines = IntStream.range(0, 200_000).mapToObj(i -> "k" + i + "\n").collect(joining());
+    String exported = run("export", build("all", lines, "--kind", "exact")).ok();
+    Path grown = build("grown", "first\n");
+    pipe(exported, "add", grown).ok();
+
+    assertThat(pipe(exported, "dedupe", "--approximate", "--keys", 1000, "--fpp", "1e-12").ok())
+        .hasSameSizeAs(lines);
+    assertThat(Integer.parseInt(pipe(lines.replace('k', 'x'), "query", "-c", grown).ok().strip()))
+        .isLessThan(2300);
   }
 }

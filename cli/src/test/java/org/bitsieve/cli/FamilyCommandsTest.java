@@ -6,13 +6,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.bitsieve.composite.ExpiringFilter;
-import org.bitsieve.key.KeyHasher;
-import org.bitsieve.store.Workspace;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -88,11 +85,8 @@ class FamilyCommandsTest extends CommandTest {
 
   @Test
   void aWindowForgetsOldLines() throws IOException {
-    InstantSource earlier = InstantSource.fixed(Instant.now().minus(Duration.ofHours(2)));
-    ExpiringFilter state =
-        ExpiringFilter.create(
-            100, 1e-6, Duration.ofHours(1), earlier, KeyHasher.DEFAULT, Workspace.defaults());
-    state.add("old");
+    ExpiringFilter state = ExpiringFilter.create(100, 1e-6, Duration.ofHours(1));
+    state.at(Instant.now().minus(Duration.ofHours(2))).add("old");
     Path file = dir.resolve("seen");
     state.save(file);
 

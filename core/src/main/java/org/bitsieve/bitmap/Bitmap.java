@@ -1,5 +1,8 @@
 package org.bitsieve.bitmap;
 
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
+import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -12,11 +15,13 @@ import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.filter.RemovableFilter;
 import org.bitsieve.internal.keys.Integers;
 import org.bitsieve.internal.kind.Mismatch;
+import org.bitsieve.internal.serial.SerializedFilter;
 import org.bitsieve.kernel.WordOp;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.Section;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.IntIterator;
 
 /**
@@ -30,7 +35,8 @@ import org.roaringbitmap.IntIterator;
  * it was new. Counting, iterating and combining see each value as it was at some time during the
  * call. The two forms combine with each other freely.
  */
-public abstract sealed class Bitmap implements RemovableFilter, MergeableFilter, Iterable<Long>
+public abstract sealed class Bitmap
+    implements RemovableFilter, MergeableFilter, Iterable<Long>, Serializable
     permits DenseBitmap, CompressedBitmap {
   static final String NAME = "bitmap";
 
@@ -231,5 +237,32 @@ public abstract sealed class Bitmap implements RemovableFilter, MergeableFilter,
 
   static Section section(Section form, long count) {
     return Section.of(NAME, List.of(form), count);
+  }
+
+  final Object writeReplace() {
+    return new SerializedFilter(this);
+  }
+
+  private void readObject(ObjectInputStream unused) throws InvalidObjectException {
+    throw SerializedFilter.bypassed();
+  }
+
+  /** Two bitmaps are equal if they have the same members, in whichever form. */
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof Bitmap that
+            && !Bucket.combine(
+                    WordOp.XOR, buckets(Bucket.FIRST_KEY), that.buckets(Bucket.FIRST_KEY))
+                .hasNext());
+  }
+
+  @Override
+  public final int hashCode() {
+    int hash = 0;
+    for (PrimitiveIterator.OfLong members = iterator(); members.hasNext(); ) {
+      hash = 31 * hash + Long.hashCode(members.nextLong());
+    }
+    return hash;
   }
 }

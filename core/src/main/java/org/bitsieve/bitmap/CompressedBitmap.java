@@ -44,10 +44,20 @@ public final class CompressedBitmap extends Bitmap {
   private volatile State state;
   private volatile long count;
 
+  /** The size of its file: exact once it is packed, and estimated after a change. */
+  private volatile long bytes;
+
   CompressedBitmap(Packed base, Workspace workspace) {
     super(workspace);
     state = new State(base);
     count = base.count();
+    bytes = ContainerWriter.size(base.section());
+  }
+
+  private void replace(Packed base) {
+    state = new State(base);
+    count = base.count();
+    bytes = ContainerWriter.size(base.section());
   }
 
   /** Creates an empty set. */
@@ -88,6 +98,7 @@ public final class CompressedBitmap extends Bitmap {
     drafts.forEach(
         (key, draft) -> {
           if (draft.owned != 0) {
+            bytes += Packed.bytes(draft.lows) - Packed.bytes(draft.original);
             state.changed.put(key, draft.lows);
           }
         });
@@ -96,10 +107,12 @@ public final class CompressedBitmap extends Bitmap {
 
   /** A bucket being rewritten, which shares each container with the original until it changes. */
   private static final class Draft {
+    final ImmutableRoaringBitmap original;
     ImmutableRoaringBitmap lows;
     int owned;
 
     Draft(ImmutableRoaringBitmap lows) {
+      original = lows;
       this.lows = lows;
     }
 
@@ -143,16 +156,13 @@ public final class CompressedBitmap extends Bitmap {
 
   @Override
   synchronized void combine(WordOp op, Bitmap other) {
-    Packed result =
-        pack(Bucket.combine(op, buckets(Bucket.FIRST_KEY), other.buckets(Bucket.FIRST_KEY)));
-    state = new State(result);
-    count = result.count();
+    replace(pack(Bucket.combine(op, buckets(Bucket.FIRST_KEY), other.buckets(Bucket.FIRST_KEY))));
   }
 
   /** Folds the changed buckets into the base. */
   private synchronized Packed packed() {
     if (!state.changed.isEmpty()) {
-      state = new State(pack(buckets(Bucket.FIRST_KEY)));
+      replace(pack(buckets(Bucket.FIRST_KEY)));
     }
     return state.base;
   }
@@ -170,11 +180,10 @@ public final class CompressedBitmap extends Bitmap {
     return new CompressedBitmap(packed(), workspace);
   }
 
-  /** Its capacity is {@code Long.MAX_VALUE}. */
+  /** Its capacity is {@code Long.MAX_VALUE}. Its size is an estimate from a change to a save. */
   @Override
   public Health health() {
-    Packed now = packed();
-    return new Health(now.count(), Long.MAX_VALUE, ContainerWriter.size(now.section()), 0, 0);
+    return new Health(count, Long.MAX_VALUE, bytes, 0, 0);
   }
 
   @Override

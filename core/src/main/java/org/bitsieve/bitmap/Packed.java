@@ -53,6 +53,12 @@ record Packed(Words index, Words data, long count) {
     return bytes.array();
   }
 
+  /** Returns about the bytes that a bucket takes in a file. */
+  static long bytes(ImmutableRoaringBitmap lows) {
+    long members = lows.getLongCardinality();
+    return members == 0 ? 0 : 2 * Long.BYTES + (members == 1 ? 0 : lows.serializedSizeInBytes());
+  }
+
   static Packed restore(Section section, long count, Workspace workspace) {
     Words index = section.expect(FORM, 0).child(0).expect(INDEX, 0).words();
     section.check(index.length() % 2 == 0 && count >= index.length() / 2, "index");
@@ -83,7 +89,13 @@ record Packed(Words index, Words data, long count) {
       return false;
     }
     try {
-      return index.get(2 * place) == value || lowsAt(place).contains(Bucket.lowOf(value));
+      int low = Bucket.lowOf(value);
+      return index.get(2 * place) == value
+          || (lengthAt(place) > 0
+              && data.test(
+                  startAt(place),
+                  lengthAt(place),
+                  bytes -> new ImmutableRoaringBitmap(bytes).contains(low)));
     } catch (FilterUnavailableException e) {
       throw e;
     } catch (RuntimeException e) {
@@ -137,11 +149,17 @@ record Packed(Words index, Words data, long count) {
   }
 
   private ImmutableRoaringBitmap lowsAt(long place) {
-    long start = place == 0 ? 0 : index.get(2 * place - 1);
-    long length = index.get(2 * place + 1) - start;
-    return length == 0
+    return lengthAt(place) == 0
         ? MutableRoaringBitmap.bitmapOf(Bucket.lowOf(index.get(2 * place)))
-        : new ImmutableRoaringBitmap(data.bytes(start, (int) Math.min(length, MAX_BUCKET_BYTES)));
+        : new ImmutableRoaringBitmap(data.bytes(startAt(place), lengthAt(place)));
+  }
+
+  private long startAt(long place) {
+    return place == 0 ? 0 : index.get(2 * place - 1);
+  }
+
+  private int lengthAt(long place) {
+    return (int) Math.min(index.get(2 * place + 1) - startAt(place), MAX_BUCKET_BYTES);
   }
 
   private static FilterUnavailableException malformed(RuntimeException cause) {

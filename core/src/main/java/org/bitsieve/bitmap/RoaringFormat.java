@@ -6,9 +6,12 @@ import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.ObjectStreamConstants;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.Locale;
@@ -29,6 +32,7 @@ public enum RoaringFormat {
   /** Any values. */
   ROARING64;
 
+  private static final int START_BYTES = 16;
   private static final int BUCKET_BITS = Integer.SIZE - Bucket.BITS;
   private static final int CONTAINER_BITS = Bucket.BITS - Character.SIZE;
 
@@ -39,7 +43,11 @@ public enum RoaringFormat {
    * @throws InvalidFileException if it is not one valid file of this format
    */
   public Bitmap read(String source, InputStream stream, Workspace workspace) throws IOException {
-    Reader reader = new Reader(source, new DataInputStream(new BufferedInputStream(stream)));
+    BufferedInputStream in = new BufferedInputStream(stream);
+    in.mark(START_BYTES);
+    ByteBuffer start = ByteBuffer.wrap(Arrays.copyOf(in.readNBytes(START_BYTES), START_BYTES));
+    in.reset();
+    Reader reader = new Reader(source, new DataInputStream(in), remedy(start));
     try {
       // In the file, negative values come last.
       Bitmap set =
@@ -53,6 +61,18 @@ public enum RoaringFormat {
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }
+  }
+
+  /** Names the forms that only Roaring's Java library has, if a file begins as they do. */
+  private String remedy(ByteBuffer start) {
+    if (start.getShort(0) == ObjectStreamConstants.STREAM_MAGIC) {
+      return "it was saved by ObjectOutputStream; save it with serialize or serializePortable";
+    }
+    // Both begin with a flag, and a portable file has the second byte of its cookie at 13.
+    return this == ROARING64 && (start.get(0) & ~1) == 0 && start.get(13) != 0x30
+        ? "it looks like the non-portable form of Roaring64Bitmap or Roaring64NavigableMap; save it"
+            + " with Roaring64NavigableMap.serializePortable"
+        : "check its format";
   }
 
   /**
@@ -120,11 +140,13 @@ public enum RoaringFormat {
   private final class Reader {
     private final String source;
     private final DataInputStream in;
+    private final String remedy;
     private final Deque<Bucket> ready = new ArrayDeque<>();
     private long rangesLeft;
     private long lastHigh = -1;
 
-    Reader(String source, DataInputStream in) throws IOException {
+    Reader(String source, DataInputStream in, String remedy) throws IOException {
+      this.remedy = remedy;
       this.source = source;
       this.in = in;
       try {
@@ -182,7 +204,7 @@ public enum RoaringFormat {
     private InvalidFileException invalid(String why) {
       String width = RoaringFormat.this == ROARING32 ? "32" : "64";
       return new InvalidFileException(
-          source, "not a portable " + width + "-bit Roaring file (" + why + "); check its format");
+          source, "not a portable " + width + "-bit Roaring file (" + why + "); " + remedy);
     }
   }
 }

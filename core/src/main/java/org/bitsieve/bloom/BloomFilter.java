@@ -1,5 +1,6 @@
 package org.bitsieve.bloom;
 
+import java.io.Serializable;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collector;
@@ -25,7 +26,7 @@ import org.bitsieve.store.Workspace;
  * <p>It takes {@code capacity} distinct keys, and a few more while the rate allows; then it throws
  * {@link org.bitsieve.filter.FilterFullException} for keys that it does not already hold.
  */
-public interface BloomFilter extends MutableHashFilter, MergeableFilter {
+public interface BloomFilter extends MutableHashFilter, MergeableFilter, Serializable {
   /** Describes this kind. */
   FilterKind KIND =
       Definition.ofHashes(

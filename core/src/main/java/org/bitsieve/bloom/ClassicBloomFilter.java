@@ -1,5 +1,6 @@
 package org.bitsieve.bloom;
 
+import java.io.Serializable;
 import java.util.Set;
 import org.bitsieve.bloom.internal.Shape;
 import org.bitsieve.bloom.internal.Sizing;
@@ -17,7 +18,7 @@ import org.bitsieve.store.Workspace;
  * <p>It keeps the promises of {@link BloomFilter} in 5 to 10% less memory, but each of a key's bits
  * costs a cache miss, and one thread writes at a time.
  */
-public interface ClassicBloomFilter extends MutableHashFilter, MergeableFilter {
+public interface ClassicBloomFilter extends MutableHashFilter, MergeableFilter, Serializable {
   /** Describes this kind. */
   FilterKind KIND =
       Definition.ofHashes(

@@ -1,5 +1,6 @@
 package org.bitsieve.bloom;
 
+import java.io.Serializable;
 import java.util.Set;
 import org.bitsieve.bloom.internal.Shape;
 import org.bitsieve.filter.FilterKind;
@@ -18,7 +19,7 @@ import org.bitsieve.store.Workspace;
  * that were added: removing any other key can make an added one look absent. A key that was added
  * 15 times or more stays for good. Writers wait while it is saved.
  */
-public interface CountingBloomFilter extends RemovableHashFilter, MergeableFilter {
+public interface CountingBloomFilter extends RemovableHashFilter, MergeableFilter, Serializable {
   /** Describes this kind. */
   FilterKind KIND =
       Definition.ofHashes(

@@ -72,7 +72,12 @@ final class LocalCountingBloomFilter extends AbstractRemovableHashFilter
 
   @Override
   public boolean addHash(long hash) {
-    return BitTable.isNew(table.add(hash), table.shape());
+    int outcome = table.add(hash);
+    if (outcome == BitTable.REFUSED) {
+      throw new FilterFullException(
+          table.shape().capacity(), "give it more, or use a CuckooFilter with growth");
+    }
+    return outcome == BitTable.NEW;
   }
 
   @Override

@@ -1,8 +1,11 @@
 package org.bitsieve.composite;
 
+import java.io.Serializable;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Set;
+import java.util.UUID;
 import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.filter.Plan;
@@ -14,13 +17,24 @@ import org.bitsieve.store.Workspace;
  * A filter that forgets: a key is present for at least its time to live after it was last added,
  * and gone a quarter of that time later. It grows with the keys that arrive.
  *
- * <p>Ages follow the clock, so they survive a save. A clock that steps back expires nothing early;
- * keys then stay longer.
+ * <p>By default it counts the time that passes, so a step of the system's clock changes nothing
+ * while the program runs. Ages survive a save. For event time, give it a clock or use {@link #at}:
+ *
+ * <pre>{@code
+ * if (seen.at(event.time()).addIfAbsent(event.id())) { ... }
+ * }</pre>
+ *
+ * <p>A key that comes late stays until the keys that came just before it go. A single time that is
+ * far ahead or far behind makes it forget nothing, and expiry goes on when the times are right
+ * again.
+ *
+ * <p>A filter that was saved on a clock of its own does not load onto the system's. It expires
+ * nothing and refuses adds, until you call {@link #moveTo} or {@link #at}.
  *
  * <p>Thread-safe, with the promises of {@link org.bitsieve.bloom.BloomFilter}. An add renews a key
- * even when it returns false.
+ * even when it returns false; {@code addIfAbsent} does not.
  */
-public interface ExpiringFilter extends MutableHashFilter {
+public interface ExpiringFilter extends MutableHashFilter, Serializable {
   /** Describes this kind. */
   FilterKind KIND =
       Definition.ofHashes(
@@ -65,8 +79,26 @@ public interface ExpiringFilter extends MutableHashFilter {
   /** Returns an independent filter with the same keys and ages, on another clock. */
   ExpiringFilter copy(InstantSource clock);
 
-  /** Returns a filter on another clock that takes over this one's keys. Use only that from now. */
+  /** Returns a view of the same keys that goes by another clock. */
   ExpiringFilter moveTo(InstantSource clock);
+
+  /** Returns a view of the same keys whose calls all happen at this time. It is cheap to make. */
+  ExpiringFilter at(Instant time);
+
+  /** Adds the key with this hash unless it tests present, and tells whether it did. */
+  boolean addHashIfAbsent(long hash);
+
+  /** Adds a key unless it tests present, and tells whether it did. */
+  boolean addIfAbsent(long key);
+
+  /** Adds a key unless it tests present, and tells whether it did. */
+  boolean addIfAbsent(byte[] key);
+
+  /** Adds a key unless it tests present, and tells whether it did. */
+  boolean addIfAbsent(CharSequence key);
+
+  /** Adds a key unless it tests present, and tells whether it did. */
+  boolean addIfAbsent(UUID key);
 
   /** Returns how long a key surely stays. */
   Duration ttl();

@@ -1,5 +1,6 @@
 package org.bitsieve.composite;
 
+import java.io.Serializable;
 import java.util.Set;
 import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.MergeableFilter;
@@ -21,7 +22,7 @@ import org.bitsieve.store.Workspace;
  * <p>Thread-safe, with the promises of {@link org.bitsieve.bloom.BloomFilter}; one thread writes at
  * a time.
  */
-public interface LayeredFilter extends MutableHashFilter, MergeableFilter {
+public interface LayeredFilter extends MutableHashFilter, MergeableFilter, Serializable {
   /** Describes this kind. */
   FilterKind KIND =
       Definition.ofHashes(

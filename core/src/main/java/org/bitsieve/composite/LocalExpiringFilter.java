@@ -2,63 +2,58 @@ package org.bitsieve.composite;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.locks.StampedLock;
+import java.util.UUID;
+import org.bitsieve.composite.Generations.Config;
+import org.bitsieve.composite.Generations.Generation;
+import org.bitsieve.composite.Generations.Source;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.internal.hashed.AbstractMutableHashFilter;
 import org.bitsieve.internal.hashed.Batch;
 import org.bitsieve.internal.sizing.Rates;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spill.HashSpool;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.ContainerWriter;
-import org.bitsieve.store.internal.MeteredWorkspace;
 import org.bitsieve.store.internal.Section;
 import org.bitsieve.store.internal.Words;
 
-/** The implementation of {@link ExpiringFilter}. */
+/** The implementation of {@link ExpiringFilter}: some {@link Generations}, seen by one clock. */
 final class LocalExpiringFilter extends AbstractMutableHashFilter implements ExpiringFilter {
-  /*
-   * Keys go into a generation, a scalable filter that takes adds for a quarter of the time to live
-   * and is dropped a full one after that. At most five are alive, each with a fifth of the rate.
-   *
-   * Writers share a lock that starting a generation takes alone. Otherwise two of them could put one
-   * key into two generations, and both be told it was new.
-   */
   static final String NAME = "expiring";
-  private static final int SLICES = 4;
+
   private static final long MAX_TTL_MILLIS = Duration.ofDays(365_000).toMillis();
+  private static final long MAX_TIME = Long.MAX_VALUE / 4;
 
-  /** It takes adds until {@code end}, in milliseconds since 1970. */
-  private record Generation(long end, LocalScalableBloomFilter keys) {}
+  /** The clock of a loaded filter that waits for its own. No key has expired by it. */
+  private static final InstantSource UNKNOWN = InstantSource.fixed(Instant.ofEpochMilli(-MAX_TIME));
 
-  private final StampedLock generationLock = new StampedLock();
-  private final long capacity;
-  private final double fpp;
-  private final long ttl;
+  private final Generations generations;
+  private final SteadyClock system;
   private final InstantSource clock;
-
-  /** Oldest first, and never empty. */
-  private volatile List<Generation> generations;
+  private final Source source;
 
   private LocalExpiringFilter(
-      List<Generation> generations,
-      long capacity,
-      double fpp,
-      long ttl,
-      InstantSource clock,
-      KeyHasher hasher,
-      Workspace workspace) {
-    super(hasher, workspace);
+      Generations generations, SteadyClock system, InstantSource clock, Source source) {
+    super(generations.config.hasher(), generations.config.workspace());
     this.generations = generations;
-    this.capacity = capacity;
-    this.fpp = fpp;
-    this.ttl = ttl;
+    this.system = system;
     this.clock = clock;
+    this.source = source;
+  }
+
+  private static LocalExpiringFilter on(
+      InstantSource clock, Generations generations, SteadyClock system) {
+    boolean isSystem =
+        clock.equals(InstantSource.system()) || Clock.systemUTC().getClass().isInstance(clock);
+    return new LocalExpiringFilter(
+        generations, system, isSystem ? system : clock, isSystem ? Source.SYSTEM : Source.CLOCK);
   }
 
   static LocalExpiringFilter create(
@@ -74,182 +69,151 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter implements Exp
       throw new IllegalArgumentException(
           "the time to live must be from 1 ms to 1,000 years, not " + ttl);
     }
+    Config config =
+        new Config(
+            Rates.capacity(capacity), fpp, ttl.plusNanos(999_999).toMillis(), hasher, workspace);
+    Generation first = config.generation(0, capacity, Generations.STEADY, 0);
     LocalExpiringFilter filter =
-        new LocalExpiringFilter(
-            List.of(), capacity, fpp, ttl.plusNanos(999_999).toMillis(), clock, hasher, workspace);
-    filter.generations = List.of(filter.generation(clock.millis(), capacity, workspace));
+        on(clock, new Generations(config, List.of(first)), new SteadyClock());
+    filter.generations.restart(filter.now());
     return filter;
   }
 
   static Plan plan(long capacity, double fpp) {
     Rates.budget(capacity, fpp);
-    double share = fpp / (SLICES + 1);
+    double share = fpp / Generations.STEADY;
     Plan one = LocalScalableBloomFilter.plan(capacity, share);
     Section section =
         Section.of(NAME, List.of(LocalScalableBloomFilter.planned(capacity, share)), 0, 0, 0, 0);
     return new Plan(
         NAME,
-        capacity,
+        one.capacity(),
         fpp,
         one.expectedFpp(),
         one.bits(),
         ContainerWriter.size(section),
         one.hashes(),
-        (SLICES + 1) * one.reads());
+        Generations.STEADY * one.reads());
   }
 
   static LocalExpiringFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
     int count = section.children().size();
+    boolean ownClock = section.params().size() == 4 + count;
     section
-        .expect(NAME, 3 + count)
-        .check(count >= 1 && count <= SLICES + 1, "number of generations");
-    List<Generation> generations = new ArrayList<>();
+        .expect(NAME, 3 + count + (ownClock ? 1 : 0))
+        .check(count >= 1 && count <= Generations.MAX, "number of generations")
+        .check(!ownClock || section.params().get(3 + count) == 1, "clock");
+    List<Generation> all = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       long end = section.param(3 + i, Long.MIN_VALUE / 2, Long.MAX_VALUE / 2);
-      generations.add(
+      all.add(
           new Generation(
               end, LocalScalableBloomFilter.restore(section.child(i), hasher, workspace)));
     }
-    return new LocalExpiringFilter(
-        generations,
-        section.param(0, 1, Long.MAX_VALUE),
-        section.rate(1),
-        section.param(2, 1, MAX_TTL_MILLIS),
-        InstantSource.system(),
-        hasher,
-        workspace);
+    Config config =
+        new Config(
+            section.param(0, 1, Long.MAX_VALUE),
+            section.rate(1),
+            section.param(2, 1, MAX_TTL_MILLIS),
+            hasher,
+            workspace);
+    return on(
+        ownClock ? UNKNOWN : InstantSource.system(),
+        new Generations(config, all),
+        new SteadyClock());
   }
 
   @Override
   public LocalExpiringFilter copy(InstantSource clock) {
     List<Generation> copies =
-        generations.stream().map(g -> new Generation(g.end, g.keys.copy())).toList();
-    return new LocalExpiringFilter(copies, capacity, fpp, ttl, clock, hasher(), workspace());
+        generations.all().stream().map(g -> new Generation(g.end(), g.keys().copy())).toList();
+    return on(clock, new Generations(generations.config, copies), system);
   }
 
   @Override
   public LocalExpiringFilter moveTo(InstantSource clock) {
-    return new LocalExpiringFilter(generations, capacity, fpp, ttl, clock, hasher(), workspace());
+    return on(clock, generations, system);
+  }
+
+  @Override
+  public LocalExpiringFilter at(Instant time) {
+    return new LocalExpiringFilter(generations, system, InstantSource.fixed(time), Source.EVENT);
   }
 
   @Override
   public Duration ttl() {
-    return Duration.ofMillis(ttl);
+    return Duration.ofMillis(generations.config.ttl());
   }
 
   @Override
   public Duration slack() {
-    return Duration.ofMillis(slice());
+    return Duration.ofMillis(generations.config.slice());
   }
 
-  private long slice() {
-    return (ttl + SLICES - 1) / SLICES;
+  private long now() {
+    try {
+      long now = clock.millis();
+      if (now >= -MAX_TIME && now <= MAX_TIME) {
+        return now;
+      }
+    } catch (ArithmeticException tooFar) {
+      // Refused below.
+    }
+    throw new IllegalArgumentException("the time " + clock.instant() + " is out of range");
   }
 
-  private Generation generation(long now, long keys, Workspace workspace) {
-    return new Generation(
-        now + slice(),
-        LocalScalableBloomFilter.create(keys, fpp / (SLICES + 1), 2, hasher(), workspace));
-  }
-
-  private boolean isAlive(Generation generation, long now) {
-    return now < generation.end + ttl;
+  @SuppressWarnings("ReferenceEquality")
+  private long timeOfAdd() {
+    if (clock == UNKNOWN) {
+      throw new IllegalStateException(
+          "this expiring filter was saved on a clock of its own; give it that clock with moveTo, or each time with at");
+    }
+    return now();
   }
 
   @Override
   public boolean mightContainHash(long hash) {
-    List<Generation> all = generations;
-    return anyContains(all, all.size(), clock.millis(), hash);
-  }
-
-  private boolean anyContains(List<Generation> all, int count, long now, long hash) {
-    for (int i = count - 1; i >= 0 && isAlive(all.get(i), now); i--) {
-      if (all.get(i).keys.mightContainHash(hash)) {
-        return true;
-      }
-    }
-    return false;
+    return generations.contains(now(), null, hash);
   }
 
   @Override
   protected void lookUp(Batch batch) {
-    List<Generation> all = generations;
-    anyContains(all, all.size(), clock.millis(), batch);
-  }
-
-  private void anyContains(List<Generation> all, int count, long now, Batch batch) {
-    Arrays.fill(batch.answers, false);
-    for (int i = count - 1; i >= 0 && isAlive(all.get(i), now); i--) {
-      all.get(i).keys.lookUp(batch.select(false));
-      batch.takeSelectedAnswers();
-    }
+    generations.contains(now(), null, batch);
   }
 
   @Override
   public boolean addHash(long hash) {
-    long now = clock.millis();
-    long stamp = enter(now);
-    try {
-      List<Generation> all = generations;
-      return newest(all).keys.addHash(hash) && !anyContains(all, all.size() - 1, now, hash);
-    } finally {
-      generationLock.unlockRead(stamp);
-    }
+    return generations.add(timeOfAdd(), source, hash, /* renew= */ true);
+  }
+
+  @Override
+  public boolean addHashIfAbsent(long hash) {
+    return generations.add(timeOfAdd(), source, hash, /* renew= */ false);
+  }
+
+  @Override
+  public boolean addIfAbsent(long key) {
+    return addHashIfAbsent(hasher().hash(key));
+  }
+
+  @Override
+  public boolean addIfAbsent(byte[] key) {
+    return addHashIfAbsent(hasher().hash(key, 0, key.length));
+  }
+
+  @Override
+  public boolean addIfAbsent(CharSequence key) {
+    return addHashIfAbsent(hasher().hash(key));
+  }
+
+  @Override
+  public boolean addIfAbsent(UUID key) {
+    return addIfAbsent(key.toString());
   }
 
   @Override
   protected int insert(Batch batch) {
-    long now = clock.millis();
-    long stamp = enter(now);
-    try {
-      List<Generation> all = generations;
-      int taken = newest(all).keys.insert(batch);
-      Batch fresh = batch.select(true);
-      anyContains(all, all.size() - 1, now, fresh);
-      for (int i = 0; i < fresh.count; i++) {
-        fresh.answers[i] = !fresh.answers[i];
-      }
-      batch.takeSelectedAnswers();
-      return taken;
-    } finally {
-      generationLock.unlockRead(stamp);
-    }
-  }
-
-  private static Generation newest(List<Generation> all) {
-    return all.get(all.size() - 1);
-  }
-
-  /** Starts a generation if one is due, and takes the writers' lock. */
-  private long enter(long now) {
-    if (now >= newest(generations).end) {
-      long stamp = generationLock.writeLock();
-      try {
-        if (now >= newest(generations).end) {
-          startGeneration(now);
-        }
-      } finally {
-        generationLock.unlockWrite(stamp);
-      }
-    }
-    return generationLock.readLock();
-  }
-
-  private void startGeneration(long now) {
-    long lately = newest(generations).keys.health().keys();
-    List<Generation> alive = new ArrayList<>(generations);
-    alive.removeIf(generation -> !isAlive(generation, now));
-    // Expired generations are dropped first, to free their memory. The list is never empty.
-    MeteredWorkspace.report(workspace(), bytes(alive) - bytes(generations));
-    generations =
-        alive.isEmpty() ? List.of(generation(now - slice(), 1, workspace())) : List.copyOf(alive);
-    long keys = Math.max(1 + capacity / SLICES, lately + lately / 8);
-    alive.add(generation(now, keys, workspace().without(bytes(alive))));
-    generations = alive;
-  }
-
-  private static long bytes(List<Generation> some) {
-    return some.stream().mapToLong(generation -> generation.keys.health().bytes()).sum();
+    return generations.add(timeOfAdd(), source, batch);
   }
 
   /**
@@ -258,6 +222,14 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter implements Exp
   @Override
   protected long maxKeysForSortedInsert() {
     return 0;
+  }
+
+  /** For the same reason all go into the first generation, which starts when they are in. */
+  @Override
+  protected void fill(HashSpool hashes) throws IOException {
+    LocalScalableBloomFilter first = generations.all().get(0).keys();
+    hashes.drain((some, count) -> first.addHashes(some, count, new boolean[count]));
+    generations.restart(now());
   }
 
   @Override
@@ -275,14 +247,17 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter implements Exp
    */
   @Override
   public Health health() {
-    long now = clock.millis();
+    long now = now();
     List<Health> alive =
-        generations.stream().filter(g -> isAlive(g, now)).map(g -> g.keys.health()).toList();
+        generations.all().stream()
+            .filter(g -> generations.isAlive(g, now))
+            .map(g -> g.keys().health())
+            .toList();
     return new Health(
         alive.stream().mapToLong(Health::keys).sum(),
-        Math.max(capacity, alive.stream().mapToLong(Health::capacity).sum()),
+        Math.max(generations.config.capacity(), alive.stream().mapToLong(Health::capacity).sum()),
         ContainerWriter.size(section()),
-        fpp,
+        generations.config.fpp(),
         alive.stream().mapToDouble(Health::currentFpp).sum());
   }
 
@@ -292,9 +267,17 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter implements Exp
   }
 
   private Section section() {
-    List<Generation> all = generations;
-    List<Long> params = new ArrayList<>(List.of(capacity, Double.doubleToLongBits(fpp), ttl));
-    all.forEach(generation -> params.add(generation.end));
-    return new Section(NAME, params, Words.NONE, all.stream().map(g -> g.keys.section()).toList());
+    Config config = generations.config;
+    List<Generation> all = generations.all();
+    List<Long> params =
+        new ArrayList<>(
+            List.of(config.capacity(), Double.doubleToLongBits(config.fpp()), config.ttl()));
+    long lag = source == Source.SYSTEM ? system.lag() : 0;
+    all.forEach(generation -> params.add(generation.end() + lag));
+    if (source != Source.SYSTEM) {
+      params.add(1L);
+    }
+    return new Section(
+        NAME, params, Words.NONE, all.stream().map(g -> g.keys().section()).toList());
   }
 }

@@ -1,5 +1,6 @@
 package org.bitsieve.composite;
 
+import java.io.Serializable;
 import java.util.Set;
 import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.MutableHashFilter;
@@ -18,7 +19,7 @@ import org.bitsieve.store.Workspace;
  *
  * <p>Thread-safe, with the promises of {@link org.bitsieve.bloom.BloomFilter}, also while it grows.
  */
-public interface ScalableBloomFilter extends MutableHashFilter {
+public interface ScalableBloomFilter extends MutableHashFilter, Serializable {
   /** Describes this kind. */
   FilterKind KIND =
       Definition.ofHashes(

@@ -1,5 +1,6 @@
 package org.bitsieve.cuckoo;
 
+import java.io.Serializable;
 import java.util.Set;
 import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.Plan;
@@ -19,7 +20,7 @@ import org.bitsieve.store.Workspace;
  * <p>Thread-safe; lookups take no lock and allocate nothing. One thread writes at a time, and
  * writers wait while it is saved.
  */
-public interface CuckooFilter extends RemovableHashFilter {
+public interface CuckooFilter extends RemovableHashFilter, Serializable {
   /** Describes this kind. */
   FilterKind KIND =
       Definition.ofHashes(

@@ -25,7 +25,8 @@ record Geometry(long capacity, long windows, int width, int extraBits) {
   /** Keeps a key's windows near each other, so that a table on disk can be filled by region. */
   private static final long MAX_DISTANCE = 1 << 16;
 
-  static Geometry first(long capacity, double rate) {
+  static Geometry first(long keys, double rate) {
+    long capacity = Rates.capacity(keys);
     // The slack covers the unevenness of a small table.
     double windows = capacity / LOAD + 2 * Math.sqrt((double) capacity) + 4;
     return narrowest((double) capacity, windows, rate, MIN_WIDTH, 0);

@@ -49,7 +49,7 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter implements Cuc
     Geometry first = first(capacity, fpp, growth);
     long bytes = ContainerWriter.size(section(List.of(CuckooTable.planned(first)), fpp, growth));
     double rate = first.rate(capacity) + Rates.floor((double) capacity);
-    return new Plan(NAME, capacity, fpp, rate, first.words() * Long.SIZE, bytes, 0, 2);
+    return new Plan(NAME, first.capacity(), fpp, rate, first.words() * Long.SIZE, bytes, 0, 2);
   }
 
   private static Geometry first(long capacity, double fpp, int growth) {

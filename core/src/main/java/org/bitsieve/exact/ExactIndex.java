@@ -1,7 +1,11 @@
 package org.bitsieve.exact;
 
 import java.io.IOException;
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
 import java.io.OutputStream;
+import java.io.Serializable;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -16,13 +20,18 @@ import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.internal.hashed.Hashes;
+import org.bitsieve.internal.kind.Builds;
 import org.bitsieve.internal.kind.Definition;
+import org.bitsieve.internal.serial.Contents;
+import org.bitsieve.internal.serial.SerializedFilter;
+import org.bitsieve.kernel.Mix;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.Key;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.ContainerWriter;
 import org.bitsieve.store.internal.Section;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An immutable set of any keys that is never wrong: {@code mightContain} is true only for its keys.
@@ -31,10 +40,11 @@ import org.bitsieve.store.internal.Section;
  * table, and a key that does costs one read, of about 32 keys. What lookups keep in memory, the
  * filter and the table's offsets, is about 2.3 bytes per key.
  */
-public final class ExactIndex implements Filter {
+public final class ExactIndex implements Filter, Serializable {
   static final double FILTER_FPP = 0.001;
 
   private static final String NAME = "exact";
+  private static final int ORDER_DRAW = -4;
 
   /** Describes this kind. */
   public static final FilterKind KIND =
@@ -58,6 +68,16 @@ public final class ExactIndex implements Filter {
     this.table = table;
     this.count = count;
     this.hasher = hasher;
+  }
+
+  /** Builds an index of keys of any type that {@link Key#of} takes. They may repeat. */
+  public static ExactIndex of(Iterable<?> keys) {
+    return Builds.run(builder(KeyHasher.DEFAULT, Workspace.defaults()), to -> to.addAll(keys));
+  }
+
+  /** Builds an index as {@link #of(Iterable)} does. */
+  public static ExactIndex of(Object[] keys) {
+    return of(Arrays.asList(keys));
   }
 
   /** Returns a builder, which needs temporary space of about twice the keys' bytes. */
@@ -126,9 +146,20 @@ public final class ExactIndex implements Filter {
         });
   }
 
-  /** Returns the keys, trimmed and folded as the index holds them, in the order of their hashes. */
+  /** Returns the keys as {@link #keys(Workspace)} does, with the default workspace. */
   public Iterator<byte[]> keys() {
-    return table.keys();
+    return keys(Workspace.defaults());
+  }
+
+  /**
+   * Returns the keys, trimmed and folded as the index holds them, in a fixed but meaningless order.
+   * They are shuffled first, which takes as much time and temporary space as a build.
+   */
+  public Iterator<byte[]> keys(Workspace workspace) {
+    // In the order of their hashes they would fill any filter a region at a time, and overfill it.
+    KeyHasher order = KeyHasher.DEFAULT.withSeed(Mix.draw(hasher.seed(), ORDER_DRAW));
+    Iterable<byte[]> stored = table::keys;
+    return Builds.run(builder(order, workspace), to -> to.addAll(stored)).table.keys();
   }
 
   @Override
@@ -153,5 +184,23 @@ public final class ExactIndex implements Filter {
 
   Section section() {
     return Section.of(NAME, List.of(filter.section(), table.section()), count);
+  }
+
+  private Object writeReplace() {
+    return new SerializedFilter(this);
+  }
+
+  private void readObject(ObjectInputStream unused) throws InvalidObjectException {
+    throw SerializedFilter.bypassed();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other || Contents.equal(this, other);
+  }
+
+  @Override
+  public int hashCode() {
+    return Contents.hash(this);
   }
 }

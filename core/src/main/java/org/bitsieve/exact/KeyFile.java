@@ -22,7 +22,7 @@ record KeyFile(Words data, Words ends) {
   private static final String ENDS = "ends";
   private static final int BUCKET_KEYS = 32;
 
-  /** The most that is viewed at once, unless one key is longer. */
+  /** The most that is copied at once, unless one key is longer. */
   private static final int WINDOW = 1 << 14;
 
   private static final int MAX_LENGTH_BYTES = 5;

@@ -1,12 +1,17 @@
 package org.bitsieve.exact;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.bitsieve.internal.concurrent.OneUse;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.key.internal.KeyBatches;
 import org.bitsieve.store.Workspace;
 
 /**
@@ -26,6 +31,11 @@ public final class SetOperation implements Closeable {
   public interface Sink {
     /** Takes a row; {@code count} is how often its key came if the operation counts, else 1. */
     void accept(byte[] row, int offset, int length, long count) throws IOException;
+
+    /** Returns a sink that hands on each row as text. */
+    static Sink ofText(Consumer<String> rows) {
+      return (row, offset, length, count) -> rows.accept(new String(row, offset, length, UTF_8));
+    }
   }
 
   /** Keys that are ready to be added. It refers to the caller's arrays. */
@@ -167,6 +177,16 @@ public final class SetOperation implements Closeable {
   /** Adds the next batch of keys that are their own rows. */
   public void add(ByteSlices keys) throws IOException {
     add(prepare(keys, keys));
+  }
+
+  /** Adds the next key, which is its own row. Many are faster through {@link #addAll}. */
+  public void add(CharSequence key) throws IOException {
+    addAll(List.of(key));
+  }
+
+  /** Adds keys that are their own rows, of any type that {@link org.bitsieve.key.Key#of} takes. */
+  public void addAll(Iterable<?> keys) throws IOException {
+    KeyBatches.forEach(keys, this::add);
   }
 
   /** Ends one of the other inputs. */

@@ -2,8 +2,10 @@ package org.bitsieve.filter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
@@ -20,6 +22,10 @@ import org.bitsieve.store.internal.AtomicFile;
  *
  * <p>A batch call sets {@code answers[i]} for key {@code i}, and is several times faster than a
  * loop on a filter that is larger than the processor's cache.
+ *
+ * <p>Every kind that is held in this process is {@link java.io.Serializable}, as its checked file.
+ * Two such filters are {@code equals} if they have the same kind, options and contents; that reads
+ * both whole, and so does {@code hashCode}.
  */
 public interface Filter {
   /** Returns false if the key is surely absent. */
@@ -78,5 +84,29 @@ public interface Filter {
       writeTo(file.output());
       file.commit();
     }
+  }
+
+  /**
+   * Returns the filter's file, for {@link org.bitsieve.Bitsieve#fromBytes}.
+   *
+   * @throws IllegalStateException if it is larger than an array, which holds 2 GiB
+   */
+  default byte[] toByteArray() {
+    long size = health().bytes();
+    if (size > Integer.MAX_VALUE - 8) {
+      throw new IllegalStateException("the filter is too large for an array; use writeTo");
+    }
+    ByteArrayOutputStream out = new ByteArrayOutputStream((int) size);
+    try {
+      writeTo(out);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+    return out.toByteArray();
+  }
+
+  /** Returns a view of this filter that takes objects, and looks up the key of each. */
+  default <T> KeyedFilter<T> keyedBy(KeyFunction<? super T> key) {
+    return new KeyedFilter<>(this, key);
   }
 }

@@ -3,6 +3,7 @@ package org.bitsieve.filter;
 import java.io.Closeable;
 import java.io.IOException;
 import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.internal.KeyBatches;
 
 /**
  * Takes any number of keys, from any number of threads, within a memory budget. Closing it frees
@@ -12,6 +13,11 @@ public interface FilterBuilder<F extends Filter> extends Closeable {
   void add(ByteSlices keys) throws IOException;
 
   void add(long[] keys) throws IOException;
+
+  /** Takes keys of any type that {@link org.bitsieve.key.Key#of} takes. */
+  default void addAll(Iterable<?> keys) throws IOException {
+    KeyBatches.forEach(keys, this::add);
+  }
 
   /** Returns the filter, holding every key. Call it once, after the last add has returned. */
   F finish() throws IOException;

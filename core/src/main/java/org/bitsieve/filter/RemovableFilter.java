@@ -39,4 +39,9 @@ public interface RemovableFilter extends MutableFilter {
 
   /** Removes a batch, in order. */
   void remove(ByteSlices keys, boolean[] removed);
+
+  @Override
+  default <T> KeyedFilter.Removable<T> keyedBy(KeyFunction<? super T> key) {
+    return new KeyedFilter.Removable<>(this, key);
+  }
 }

@@ -1,12 +1,13 @@
 package org.bitsieve.fuse;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.io.Serializable;
+import java.util.Arrays;
 import java.util.Set;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.HashFilter;
 import org.bitsieve.filter.Plan;
+import org.bitsieve.internal.kind.Builds;
 import org.bitsieve.internal.kind.Definition;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
@@ -17,7 +18,7 @@ import org.bitsieve.store.Workspace;
  *
  * <p>Thread-safe; lookups take no lock and allocate nothing.
  */
-public interface FuseFilter extends HashFilter {
+public interface FuseFilter extends HashFilter, Serializable {
   /** Describes this kind. */
   FilterKind KIND =
       new Definition(
@@ -32,13 +33,18 @@ public interface FuseFilter extends HashFilter {
 
   /** Builds a filter of these keys, which may repeat. The array is not changed. */
   static FuseFilter of(long[] keys, double fpp) {
-    try (FilterBuilder<FuseFilter> builder =
-        builder(1, fpp, KeyHasher.DEFAULT, Workspace.defaults())) {
-      builder.add(keys);
-      return builder.finish();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e.getMessage(), e);
-    }
+    return Builds.run(builder(1, fpp, KeyHasher.DEFAULT, Workspace.defaults()), to -> to.add(keys));
+  }
+
+  /** Builds a filter of keys of any type that {@link org.bitsieve.key.Key#of} takes. */
+  static FuseFilter of(Iterable<?> keys, double fpp) {
+    return Builds.run(
+        builder(1, fpp, KeyHasher.DEFAULT, Workspace.defaults()), to -> to.addAll(keys));
+  }
+
+  /** Builds a filter as {@link #of(Iterable, double)} does. */
+  static FuseFilter of(Object[] keys, double fpp) {
+    return of(Arrays.asList(keys), fpp);
   }
 
   /**

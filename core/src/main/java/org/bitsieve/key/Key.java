@@ -3,9 +3,25 @@ package org.bitsieve.key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.MonthDay;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.Period;
+import java.time.Year;
+import java.time.YearMonth;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.temporal.TemporalAccessor;
+import java.util.List;
 import java.util.UUID;
 
-/** Builds the bytes of keys that are made of several fields. */
+/** Builds the bytes of a key from one or more Java values. */
 public final class Key {
   /*
    * UTF-8 never holds FE or FF, so text fields are stored as they are, and no compound key equals
@@ -13,6 +29,25 @@ public final class Key {
    */
   static final byte SEPARATOR = (byte) 0xFF;
   private static final byte ESCAPE = (byte) 0xFE;
+
+  /** The rarer types whose {@code toString} is fixed by their specification. */
+  private static final List<Class<?>> PRINTED =
+      List.of(
+          Short.class,
+          Byte.class,
+          BigInteger.class,
+          Boolean.class,
+          Instant.class,
+          LocalDate.class,
+          LocalTime.class,
+          LocalDateTime.class,
+          OffsetTime.class,
+          Year.class,
+          YearMonth.class,
+          MonthDay.class,
+          Duration.class,
+          Period.class,
+          ZoneId.class);
 
   private Key() {}
 
@@ -23,8 +58,20 @@ public final class Key {
    * <p>The fields' bytes are joined by the byte FF. Within a field, FE is written FE 00 and FF is
    * written FE 01.
    *
-   * @param fields each a {@code CharSequence}, {@code byte[]}, {@code UUID}, {@code Long}, {@code
-   *     Integer}, {@code Short} or {@code Byte}; an integer is its decimal text
+   * <p>A {@code byte[]} is its bytes. Any other field is the UTF-8 of one text:
+   *
+   * <ul>
+   *   <li>a {@code CharSequence} as it is, and a {@code UUID} in lower case;
+   *   <li>a {@code Long}, {@code Integer}, {@code Short}, {@code Byte} or {@code BigInteger} in
+   *       decimal digits;
+   *   <li>a {@code Boolean} as {@code true} or {@code false}, and an enum as its {@code name()};
+   *   <li>an {@code Instant}, {@code LocalDate}, {@code LocalTime}, {@code LocalDateTime}, {@code
+   *       OffsetTime}, {@code Year}, {@code YearMonth}, {@code MonthDay}, {@code Duration}, {@code
+   *       Period} or {@code ZoneId} as its {@code toString()}, such as {@code 2026-12-31};
+   *   <li>an {@code OffsetDateTime} or {@code ZonedDateTime} as its instant, such as {@code
+   *       2026-12-31T23:00:00Z}, so that one moment is one key in every zone.
+   * </ul>
+   *
    * @throws IllegalArgumentException if there is no field, or one is of another type
    */
   public static byte[] of(Object... fields) {
@@ -58,19 +105,23 @@ public final class Key {
   }
 
   private static byte[] bytes(Object field) {
-    if (field instanceof byte[] bytes) {
-      return bytes;
-    }
+    return field instanceof byte[] bytes ? bytes : text(field).getBytes(UTF_8);
+  }
+
+  private static String text(Object field) {
     if (field instanceof CharSequence
-        || field instanceof UUID
         || field instanceof Long
         || field instanceof Integer
-        || field instanceof Short
-        || field instanceof Byte) {
-      return field.toString().getBytes(UTF_8);
+        || field instanceof UUID
+        || (field != null && PRINTED.stream().anyMatch(type -> type.isInstance(field)))) {
+      return field.toString();
+    } else if (field instanceof Enum<?> constant) {
+      return constant.name();
+    } else if (field instanceof OffsetDateTime || field instanceof ZonedDateTime) {
+      return Instant.from((TemporalAccessor) field).toString();
     }
     throw new IllegalArgumentException(
-        "a key's field is text, bytes, an integer or a UUID, not "
+        "a key's field is text, bytes, an integer, a UUID, a boolean, an enum or a java.time value, not "
             + (field == null ? "null" : field.getClass().getName()));
   }
 }

@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
  * leaves one behind. Immutable; only Bitsieve extends this class.
  */
 public class Workspace {
+  private static final Workspace DEFAULTS =
+      new Workspace(
+          Runtime.getRuntime().maxMemory() / 2, Path.of(System.getProperty("java.io.tmpdir")));
+
   private final long memory;
   private final Path tempDir;
 
@@ -24,8 +28,7 @@ public class Workspace {
 
   /** Returns half of the JVM's largest heap, and the folder {@code java.io.tmpdir}. */
   public static Workspace defaults() {
-    return new Workspace(
-        Runtime.getRuntime().maxMemory() / 2, Path.of(System.getProperty("java.io.tmpdir")));
+    return DEFAULTS;
   }
 
   /** Returns the budget, in bytes. */

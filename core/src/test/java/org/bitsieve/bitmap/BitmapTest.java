@@ -2,6 +2,7 @@ package org.bitsieve.bitmap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.bitsieve.Fixtures.race;
 import static org.bitsieve.Fixtures.range;
 import static org.junit.jupiter.api.Assumptions.abort;
@@ -19,6 +20,7 @@ import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterContract;
+import org.bitsieve.filter.Health;
 import org.bitsieve.key.InvalidKeyException;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.Workspace;
@@ -170,5 +172,17 @@ class BitmapTest extends FilterContract {
     theirs.add(oneInEachWord, new boolean[oneInEachWord.length]);
     mine.xor(theirs);
     assertThat(mine.count()).isEqualTo(oneInEachWord.length);
+  }
+
+  @Test
+  void reportsItsHealthWithoutPackingItself() {
+    Bitmap set = CompressedBitmap.create(new Workspace(0, dir.resolve("packing would fail here")));
+    set.addAll(LongStream.range(0, 100_000).map(i -> i * i).toArray());
+    Health health = set.health();
+    Bitmap packed = CompressedBitmap.create();
+    packed.or(set);
+
+    assertThat(health.keys()).isEqualTo(100_000);
+    assertThat(health.bytes()).isCloseTo(packed.toByteArray().length, withinPercentage(10));
   }
 }

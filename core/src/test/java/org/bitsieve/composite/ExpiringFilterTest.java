@@ -1,21 +1,33 @@
 package org.bitsieve.composite;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.bitsieve.Fixtures.binomialCeiling;
+import static org.bitsieve.Fixtures.deserialized;
 import static org.bitsieve.Fixtures.falsePositives;
+import static org.bitsieve.Fixtures.present;
 import static org.bitsieve.Fixtures.range;
+import static org.bitsieve.Fixtures.serialized;
 
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import org.bitsieve.Bitsieve;
 import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
+import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.MutableFilterContract;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExpiringFilterTest extends MutableFilterContract {
   private static final long TTL = 60_000;
@@ -24,10 +36,14 @@ class ExpiringFilterTest extends MutableFilterContract {
   private long now = System.currentTimeMillis();
   private final InstantSource clock = () -> Instant.ofEpochMilli(now);
 
-  /** The contracts reopen files on the system's clock, so keys must outlast them. */
   @Override
   protected FilterSpec spec() {
     return FilterSpec.of(Kind.EXPIRING).withTtl(Duration.ofDays(1)).withClock(clock);
+  }
+
+  @Override
+  protected Filter onItsClock(Filter loaded) {
+    return ((ExpiringFilter) loaded).moveTo(clock);
   }
 
   private ExpiringFilter ofAMinute(long keys, double fpp) throws IOException {
@@ -64,6 +80,95 @@ class ExpiringFilterTest extends MutableFilterContract {
 
     assertThat(filter.mightContain("before")).isTrue();
     assertThat(filter.mightContain("during")).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {40_000, 3_600_000, 31_536_000_000L, -31_536_000_000L})
+  void oneWrongTimeLosesNoKeyAndStopsNoExpiry(long error) throws IOException {
+    ExpiringFilter filter = ofAMinute(1000, 1e-9);
+    for (long second = 0; second < 900; second++, now += 1000) {
+      filter.add(second);
+      if (second % 200 == 100) {
+        now += error + second;
+        filter.add("wrong " + second);
+        now -= error + second;
+        filter = (ExpiringFilter) reopened(filter);
+      }
+
+      long oldest = Math.max(0, second - 59);
+      assertThat((long) present(filter, range(oldest, second + 1))).isEqualTo(second + 1 - oldest);
+      // Keys that come before the time has caught up with a near one stay until that one goes.
+      assertThat(present(filter, range(0, second - 75 - (error < TTL ? 40 : 0)))).isZero();
+    }
+  }
+
+  @Test
+  void expiryGoesOnAfterAClockWasLongAhead() throws IOException {
+    now += 31_536_000_000L;
+    ExpiringFilter filter = ofAMinute(1000, 0.01);
+    for (long second = 0; second < 600; second++, now += 1000) {
+      now -= second == 300 ? 31_536_000_000L : 0;
+      filter.addAll(range(100 * second, 100 * second + 100));
+    }
+
+    assertThat(present(filter, range(54_100, 60_000))).isEqualTo(5900);
+    assertThat(present(filter, range(32_000, 52_000)))
+        .isLessThanOrEqualTo(binomialCeiling(20_000, 0.01));
+  }
+
+  @Test
+  void keepsItsRateAndEveryKeyWhateverTheTimes() throws IOException {
+    SplittableRandom random = new SplittableRandom(2);
+    ExpiringFilter filter = ofAMinute(1000, 0.01);
+    for (long step = 0; step < 300; step++) {
+      ExpiringFilter then =
+          filter.at(Instant.ofEpochSecond(random.nextLong(100) * (step % 3 == 0 ? 999 : 3)));
+      then.addAll(range(1000 * step, 1000 * step + 1000));
+
+      assertThat(present(then, range(1000 * step, 1000 * step + 1000))).isEqualTo(1000);
+      assertThat(filter.at(Instant.EPOCH).expectedFpp()).isLessThanOrEqualTo(0.01);
+    }
+    assertThat(reopened(filter)).isEqualTo(filter);
+  }
+
+  @Test
+  void dedupesOnEventTimeWithoutRenewing() throws Exception {
+    ExpiringFilter filter = ExpiringFilter.create(100, 1e-9, Duration.ofMillis(TTL));
+    List<Long> passed = new ArrayList<>();
+    for (long second = 0; second < 200; second += 5) {
+      if (filter.at(Instant.ofEpochSecond(second)).addIfAbsent("alarm")) {
+        passed.add(second);
+      }
+      filter = (ExpiringFilter) deserialized(serialized(filter));
+    }
+
+    assertThat(passed).containsExactly(0L, 75L, 150L);
+  }
+
+  @Test
+  void aFilterOnItsOwnClockDoesNotLoadOntoTheSystems() throws IOException {
+    now = 1_000_000;
+    ExpiringFilter filter = ofAMinute(100, 1e-9);
+    filter.add("seen");
+    ExpiringFilter loaded = Bitsieve.fromBytes(filter.toByteArray(), ExpiringFilter.class);
+
+    assertThat(loaded.mightContain("seen")).isTrue();
+    assertThatThrownBy(() -> loaded.add("seen")).hasMessageContaining("moveTo");
+    assertThat(loaded.moveTo(clock).add("seen")).isFalse();
+    assertThat(loaded.moveTo(Clock.systemUTC()).mightContain("seen")).isFalse();
+  }
+
+  @Test
+  void aFittedBuildThatOutlastsAGenerationKeepsItsRate() throws IOException {
+    AtomicLong time = new AtomicLong();
+    InstantSource racing = () -> Instant.ofEpochMilli(time.addAndGet(20));
+    Filter filter =
+        build(spec().withTtl(Duration.ofMillis(TTL)).withClock(racing), range(0, 300_000));
+    filter = ((ExpiringFilter) filter).at(Instant.ofEpochMilli(time.get()));
+
+    assertThat(present(filter, range(0, 300_000))).isEqualTo(300_000);
+    assertThat(falsePositives(filter, 1_000_000))
+        .isLessThanOrEqualTo(binomialCeiling(1_000_000, 0.01));
   }
 
   @Test

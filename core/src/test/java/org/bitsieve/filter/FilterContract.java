@@ -6,14 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.bitsieve.Fixtures.binomialCeiling;
 import static org.bitsieve.Fixtures.bytes;
+import static org.bitsieve.Fixtures.deserialized;
 import static org.bitsieve.Fixtures.falsePositives;
 import static org.bitsieve.Fixtures.present;
 import static org.bitsieve.Fixtures.range;
+import static org.bitsieve.Fixtures.serialized;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.NotSerializableException;
 import java.nio.CharBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +69,12 @@ public abstract class FilterContract {
   protected Filter reopened(Filter filter) throws IOException {
     Path file = Files.createTempFile(dir, "filter", ".sieve");
     filter.save(file);
-    return Bitsieve.open(file);
+    return onItsClock(Bitsieve.open(file));
+  }
+
+  /** A kind that has a clock must be given it after loading. */
+  protected Filter onItsClock(Filter loaded) {
+    return loaded;
   }
 
   @ParameterizedTest
@@ -147,11 +155,52 @@ public abstract class FilterContract {
           .isThrownBy(() -> spec().withKeys(1000).withFpp(fpp).builder())
           .withMessageContaining("rate");
     }
-    for (long keys : new long[] {-1, 0, Long.MAX_VALUE, 1L << 50}) {
+    for (long keys : new long[] {-1, Long.MAX_VALUE, 1L << 50}) {
       assertThatIllegalArgumentException()
           .isThrownBy(() -> spec().withKeys(keys).builder())
           .withMessageContaining("key");
     }
+  }
+
+  @Test
+  void takesACapacityOfZero() throws IOException {
+    assumeApproximate();
+    FilterSpec spec = spec().withKeys(0);
+
+    assertThat(spec.plan().bytes()).isPositive();
+    assertThat(present(reopened(build(spec, new long[0])), range(0, 100))).isZero();
+  }
+
+  @Test
+  void equalsItsCopiesAndNoOther() throws Exception {
+    Filter filter = build(spec().withKeys(200_000), range(0, 100_000));
+    Filter other = build(spec().withKeys(200_000), range(1, 100_001));
+
+    for (Object copy :
+        List.of(
+            reopened(filter),
+            Bitsieve.fromBytes(filter.toByteArray()),
+            deserialized(serialized(reopened(filter))))) {
+      assertThat(copy).isEqualTo(filter).hasSameHashCodeAs(filter).isNotEqualTo(other);
+    }
+  }
+
+  @Test
+  void refusesADamagedStreamOfObjects() throws Exception {
+    Filter filter = build(spec(), range(0, 50));
+    byte[] good = serialized(filter);
+    for (int i = 0; i < good.length; i++) {
+      byte[] bad = good.clone();
+      bad[i] ^= (byte) (1 << (i % 8));
+      try {
+        // Java ignores a few bits of its own framing.
+        assertThat(deserialized(bad)).isEqualTo(filter);
+      } catch (IOException | ClassNotFoundException | IllegalStateException refused) {
+        assertThat(refused).isNotInstanceOf(NotSerializableException.class);
+      }
+    }
+    byte[] longer = Arrays.copyOf(filter.toByteArray(), filter.toByteArray().length + 1);
+    assertThatThrownBy(() -> Bitsieve.fromBytes(longer)).hasMessageContaining("too long");
   }
 
   @Test

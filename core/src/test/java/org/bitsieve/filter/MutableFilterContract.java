@@ -1,6 +1,7 @@
 package org.bitsieve.filter;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.bitsieve.Fixtures.binomialCeiling;
 import static org.bitsieve.Fixtures.bytes;
 import static org.bitsieve.Fixtures.falsePositives;
@@ -14,12 +15,16 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.bitsieve.Bitsieve;
+import org.bitsieve.Fixtures;
+import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
@@ -73,7 +78,7 @@ public abstract class MutableFilterContract extends FilterContract {
     for (int capacity = 1; capacity < 3000; capacity += 1 + capacity / 8) {
       byte[] empty = bytes(create(capacity, fpp));
       for (int set = 0; set < 20; set++) {
-        MutableFilter filter = (MutableFilter) Bitsieve.readFrom(new ByteArrayInputStream(empty));
+        MutableFilter filter = (MutableFilter) onItsClock(Bitsieve.fromBytes(empty));
         long[] keys = range(next, next + capacity);
         next += capacity;
         filter.add(keys, new boolean[capacity]);
@@ -109,6 +114,45 @@ public abstract class MutableFilterContract extends FilterContract {
   }
 
   @Test
+  void tellsWhereABatchStopped() throws IOException {
+    assumeApproximate();
+    long[] keys = range(0, 20_000);
+    boolean[] isNew = new boolean[keys.length];
+    List<Consumer<MutableFilter>> ways =
+        List.of(
+            filter -> filter.add(keys, isNew),
+            filter -> filter.addAll(keys),
+            filter -> filter.addAll(Arrays.stream(keys).mapToObj(Long::toString).toList()));
+    for (Consumer<MutableFilter> way : ways) {
+      MutableFilter filter = create(10_000, 1e-9);
+      var full = catchThrowableOfType(FilterFullException.class, () -> way.accept(filter));
+
+      assertThat(full == null).isEqualTo(filter.grows());
+      long added = full == null ? keys.length : full.index();
+      assertThat((long) present(filter, range(0, added)))
+          .isEqualTo(added)
+          .isEqualTo(Fixtures.count(isNew));
+      assertThat(present(filter, range(added, keys.length))).isZero();
+      assertThat(full == null || full.getMessage().matches(".*index " + added + ".*grow.*"))
+          .isTrue();
+    }
+  }
+
+  @Test
+  void holdsItsRateOnTheKeysThatAnExactIndexLists() throws IOException {
+    assumeApproximate();
+    MutableFilter filter = create(capacityForRacing(50_000), 0.01);
+    Iterator<byte[]> listed = ExactIndex.of(LongStream.range(0, 200_000).boxed().toList()).keys();
+    for (int i = 0; i < 50_000; i++) {
+      filter.add(listed.next());
+    }
+
+    assertThat(falsePositives(filter, 1_000_000))
+        .isLessThanOrEqualTo(
+            binomialCeiling(1_000_000, Math.min(0.01, 1.2 * filter.expectedFpp())));
+  }
+
+  @Test
   void isNotFilledByOneKeyRepeated() throws IOException {
     MutableFilter filter = create(5000, 0.01);
     filter.add(7);
@@ -129,7 +173,7 @@ public abstract class MutableFilterContract extends FilterContract {
     Path file = dir.resolve("keys.sieve");
     build(spec().withKeys(2000), range(0, 1000)).save(file);
     byte[] saved = Files.readAllBytes(file);
-    MutableFilter opened = (MutableFilter) Bitsieve.open(file);
+    MutableFilter opened = (MutableFilter) onItsClock(Bitsieve.open(file));
     LongStream.range(1000, 2000).forEach(opened::add);
 
     assertThat(present(opened, range(0, 2000))).isEqualTo(2000);
@@ -203,7 +247,7 @@ public abstract class MutableFilterContract extends FilterContract {
     assumeText();
     KeyHasher folding = KeyHasher.DEFAULT.withIgnoreCase(true).withTrim(true);
     // Large enough that a copy of any one table would show.
-    Filter heap = build(spec().withHasher(folding).withKeys(1_000_000), range(0, 1000));
+    Filter heap = build(spec().withHasher(folding).withKeys(300_000), range(0, 300_000));
     var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     byte[] key = {' ', 'K', (byte) 0xC3, (byte) 0x89};
     for (Filter filter : List.of(heap, reopened(heap))) {

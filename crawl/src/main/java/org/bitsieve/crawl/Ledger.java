@@ -29,15 +29,15 @@ import org.rocksdb.WriteOptions;
  * of what is unfinished. Each change is one atomic write. Not thread-safe.
  */
 final class Ledger implements AutoCloseable {
-  record Entry(long place, Request request) {}
 
   private static final byte[] FINISHED = {};
 
   private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
-  private final RocksDB db;
+  final RocksDB db;
   private final ColumnFamilyHandle seen;
   private final ColumnFamilyHandle queue;
   private final WriteOptions logged;
+  private long cursor;
   private long end;
 
   Ledger(Path dir) throws RocksDBException {
@@ -122,15 +122,25 @@ final class Ledger implements AutoCloseable {
     }
   }
 
-  /** Returns the first unfinished entry from a place on. */
-  @Nullable Entry next(long from) throws RocksDBException {
-    try (RocksIterator entries = db.newIterator(queue)) {
-      entries.seek(bytes(from));
-      entries.status();
-      return entries.isValid()
-          ? new Entry(place(entries.key()), Request.decode(entries.value()))
-          : null;
+  /** Returns the first unfinished request that {@link #take} has not given. */
+  @Nullable Request peek() throws RocksDBException {
+    // A seek walks over every deleted entry in its way, so none is passed twice.
+    if (cursor >= end) {
+      return null;
     }
+    try (RocksIterator entries = db.newIterator(queue)) {
+      entries.seek(bytes(cursor));
+      entries.status();
+      cursor = entries.isValid() ? place(entries.key()) : end;
+      return entries.isValid() ? Request.decode(entries.value()) : null;
+    }
+  }
+
+  /** Returns what {@link #peek} would, and moves past it. */
+  @Nullable Request take() throws RocksDBException {
+    Request next = peek();
+    cursor += next == null ? 0 : 1;
+    return next;
   }
 
   /** Takes a request off the queue, and either keeps its key as finished or forgets it. */

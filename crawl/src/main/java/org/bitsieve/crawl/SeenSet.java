@@ -50,7 +50,6 @@ public final class SeenSet implements Closeable {
   private final boolean rescanned;
   private final Set<Request> claimed = new HashSet<>();
   private final Set<Request> released = new LinkedHashSet<>();
-  private long cursor;
   private long offered;
   private long added;
   private long needlessReads;
@@ -147,12 +146,8 @@ public final class SeenSet implements Closeable {
   public synchronized Optional<Request> claim() throws IOException {
     return step(
         () -> {
-          Ledger.Entry entry = ledger.next(cursor);
-          Request request = null;
-          if (entry != null) {
-            cursor = entry.place() + 1;
-            request = entry.request();
-          } else if (!released.isEmpty()) {
+          Request request = ledger.take();
+          if (request == null && !released.isEmpty()) {
             Iterator<Request> oldest = released.iterator();
             request = oldest.next();
             oldest.remove();
@@ -192,7 +187,7 @@ public final class SeenSet implements Closeable {
 
   /** Tells whether nothing is queued and nothing is claimed: the crawl is over. */
   public synchronized boolean isDone() throws IOException {
-    return step(() -> claimed.isEmpty() && released.isEmpty() && ledger.next(cursor) == null);
+    return step(() -> claimed.isEmpty() && released.isEmpty() && ledger.peek() == null);
   }
 
   public synchronized Stats stats() {

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.rocksdb.PerfLevel;
 
 class SeenSetTest {
   @TempDir Path dir;
@@ -140,5 +141,26 @@ class SeenSetTest {
   })
   void normalizesOnlyWhatKeepsTheMeaning(String url, String normal) {
     assertThat(Urls.normalize(url)).isEqualTo(normal);
+  }
+
+  @Test
+  void walksOverFinishedRequestsOnlyOnce() throws Exception {
+    try (SeenSet seen = SeenSet.open(dir)) {
+      seen.offerAll(pages(0, 1000));
+      for (Request request : claimAll(seen)) {
+        seen.finish(request);
+      }
+    }
+    try (Ledger ledger = new Ledger(dir.resolve("store"))) {
+      ledger.db.setPerfLevel(PerfLevel.ENABLE_COUNT);
+      ledger.db.getPerfContext().reset();
+      ledger.enqueue(pages(1000, 1001));
+      for (int i = 0; i < 100; i++) {
+        assertThat(ledger.take() != null).isEqualTo(i == 0);
+      }
+
+      assertThat(ledger.db.getPerfContext().getInternalDeleteSkippedCount())
+          .isLessThanOrEqualTo(1000);
+    }
   }
 }

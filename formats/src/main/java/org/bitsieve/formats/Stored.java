@@ -5,6 +5,7 @@ import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.ObjectStreamConstants;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,8 +43,13 @@ record Stored(String name, long length, InputStream in) implements Closeable {
     return ByteBuffer.wrap(Arrays.copyOf(start, MAX_HEADER_BYTES));
   }
 
-  void check(String tool, boolean plausible, int headerBytes, int words)
-      throws InvalidFileException {
+  void check(String tool, boolean plausible, int headerBytes, int words) throws IOException {
+    if (header().getShort() == ObjectStreamConstants.STREAM_MAGIC) {
+      throw new InvalidFileException(
+          name,
+          "this was saved by ObjectOutputStream, which cannot be read safely; load it in the program"
+              + " that saved it, and save it again with the filter's writeTo");
+    }
     if (!plausible || words < 1) {
       throw new InvalidFileException(
           name, "this does not begin as a " + tool + " Bloom filter does");

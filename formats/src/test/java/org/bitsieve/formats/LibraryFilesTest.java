@@ -7,8 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.hash.BloomFilter;
 import com.google.common.hash.Funnel;
 import com.google.common.hash.Funnels;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -23,17 +27,21 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.spark.util.sketch.BloomFilter.Version;
 import org.bitsieve.Bitsieve;
+import org.bitsieve.bitmap.RoaringFormat;
 import org.bitsieve.composite.ScalableBloomFilter;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.InvalidKeyException;
 import org.bitsieve.store.InvalidFileException;
+import org.bitsieve.store.Workspace;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.roaringbitmap.longlong.Roaring64Bitmap;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** Files that Guava and Spark themselves wrote. */
 class LibraryFilesTest {
@@ -179,5 +187,33 @@ class LibraryFilesTest {
     assertThat(users.add(new User("b", 1))).isTrue();
     assertThat(Stream.of("a", "b", "c").map(tenant -> users.mightContain(new User(tenant, 1))))
         .containsExactly(true, true, false);
+  }
+
+  @Test
+  void namesAStreamOfObjectsAsTheCause() throws IOException {
+    Object guava = BloomFilter.create(Funnels.longFunnel(), 100);
+    byte[] stream = bytes(out -> new ObjectOutputStream(out).writeObject(guava));
+
+    assertThatThrownBy(() -> GuavaFormat.read(stream, KeyType.LONG))
+        .hasMessageContaining("ObjectOutputStream");
+  }
+
+  @Test
+  void namesRoaringsNonPortableFormsAsTheCause() throws IOException {
+    for (long[] values :
+        new long[][] {
+          {}, {1}, {1, 2, 1L << 40, -5}, LongStream.range(0, 999).map(i -> i << 30).toArray()
+        }) {
+      List<Writable> forms =
+          List.of(
+              out -> Roaring64Bitmap.bitmapOf(values).serialize(new DataOutputStream(out)),
+              out -> Roaring64NavigableMap.bitmapOf(values).serialize(new DataOutputStream(out)));
+      for (Writable form : forms) {
+        InputStream in = new ByteArrayInputStream(bytes(form));
+
+        assertThatThrownBy(() -> RoaringFormat.ROARING64.read("f", in, Workspace.defaults()))
+            .hasMessageContaining("non-portable");
+      }
+    }
   }
 }

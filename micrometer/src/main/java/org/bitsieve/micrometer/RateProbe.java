@@ -42,7 +42,7 @@ public final class RateProbe implements MeterBinder, AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // A round logs its own failure.
   public static RateProbe start(
       String name, Filter filter, Duration period, double threshold, Consumer<Measurement> alarm) {
-    if (!(threshold > 0 && threshold < 1) || filter instanceof Bitmap) {
+    if (!(threshold > 0 && threshold < 1) || filter.kind().equals(Bitmap.KIND.name())) {
       throw new IllegalArgumentException(
           "a probe needs a threshold between 0 and 1, and a filter that takes any key");
     }

@@ -4,16 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.LongStream;
+import org.bitsieve.Bitsieve;
+import org.bitsieve.WatchedFilter;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.filter.Measurement;
 import org.bitsieve.guard.CacheGuard;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(60)
 class MetricsTest {
@@ -31,6 +37,24 @@ class MetricsTest {
 
     assertThat(gauge("bitsieve.filter.fill")).isBetween(0.45, 0.55);
     assertThat(gauge("bitsieve.filter.fpp.predicted")).isEqualTo(filter.expectedFpp());
+  }
+
+  @Test
+  void followsAWatchedFile(@TempDir Path dir) throws IOException {
+    Path file = dir.resolve("users.sieve");
+    BloomFilter.create(1000, 0.01).save(file);
+    try (WatchedFilter live = Bitsieve.watch(file)) {
+      new FilterMetrics("users", live).bindTo(registry);
+      BloomFilter.create(5000, 0.01).save(file);
+      live.refresh();
+      assertThat(gauge("bitsieve.filter.stale")).isZero();
+      Files.delete(file);
+      live.refresh();
+
+      assertThat(gauge("bitsieve.filter.capacity")).isEqualTo(5000);
+      assertThat(gauge("bitsieve.filter.stale")).isEqualTo(1);
+      assertThat(registry.get("bitsieve.filter.swaps").functionCounter().count()).isEqualTo(1);
+    }
   }
 
   @Test

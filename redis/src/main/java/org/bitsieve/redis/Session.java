@@ -152,7 +152,7 @@ final class Session {
   }
 
   FilterFullException full() {
-    return new FilterFullException(describe().shape().capacity());
+    return new FilterFullException(describe().shape().capacity(), "replace it with a larger one");
   }
 
   boolean[] add(Keys keys, int count) {

@@ -106,7 +106,7 @@ public final class SharedBloomFilter implements MutableFilter {
       leading++;
     }
     if (leading == 0) {
-      throw session.full();
+      throw session.full().after(from);
     }
     return leading;
   }

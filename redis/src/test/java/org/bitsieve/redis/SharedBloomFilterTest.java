@@ -87,7 +87,10 @@ class SharedBloomFilterTest extends RedisTest {
     other.add(range(3000, 5000), new boolean[2000]);
 
     assertThatThrownBy(() -> one.add(range(5000, 9000), new boolean[4000]))
-        .isInstanceOf(FilterFullException.class);
+        .isInstanceOfSatisfying(
+            FilterFullException.class,
+            full ->
+                assertThat(present(one, range(5000, 5001 + full.index()))).isEqualTo(full.index()));
     assertThatThrownBy(() -> other.add(range(9000, 9900), new boolean[900]))
         .isInstanceOf(FilterFullException.class);
     assertThat(other.add(7)).isFalse();

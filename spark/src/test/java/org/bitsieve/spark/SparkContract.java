@@ -6,6 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.esotericsoftware.kryo.Kryo;
+import com.esotericsoftware.kryo.io.Input;
+import com.esotericsoftware.kryo.io.Output;
+import com.esotericsoftware.kryo.serializers.JavaSerializer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +24,9 @@ import org.bitsieve.Bitsieve;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
+import org.bitsieve.filter.KeyedFilter;
 import org.bitsieve.filter.Measurement;
+import org.bitsieve.fuse.FuseFilter;
 import org.bitsieve.store.InvalidFileException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -185,5 +191,20 @@ abstract class SparkContract {
       throw new IllegalStateException("a task fails midway");
     }
     return true;
+  }
+
+  @Test
+  void aFilterTravelsInAClosureAndThroughKryo() {
+    FuseFilter filter = FuseFilter.of(LongStream.range(0, 1000).toArray(), 1e-9);
+    Kryo kryo = new Kryo();
+    kryo.addDefaultSerializer(Filter.class, JavaSerializer.class);
+    kryo.addDefaultSerializer(KeyedFilter.class, JavaSerializer.class);
+    KeyedFilter<Long> next = filter.keyedBy((Long id) -> id + 1);
+    Output out = new Output(64, -1);
+    kryo.writeClassAndObject(out, new Object[] {filter, next});
+    Object[] copies = (Object[]) kryo.readClassAndObject(new Input(out.toBytes()));
+
+    assertThat(copies[0]).isEqualTo(filter).isEqualTo(((KeyedFilter<?>) copies[1]).filter());
+    assertThat(spark.range(5000).filter((FilterFunction<Long>) next::test).count()).isEqualTo(999);
   }
 }

@@ -37,11 +37,6 @@ public final class Errors {
       return thrown.getMessage()
           + "; for a filter of Guava, Spark or Bitcoin, query and info take --format";
     }
-    if (thrown instanceof InternalError) {
-      return "a file could not be read; was it cut short or overwritten while in use? ("
-          + thrown
-          + ")";
-    }
     if (thrown instanceof OutOfMemoryError) {
       return "out of memory; change --memory, or give Java a larger heap with JAVA_OPTS=-Xmx...";
     }

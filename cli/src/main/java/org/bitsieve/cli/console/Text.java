@@ -7,6 +7,7 @@ import java.math.MathContext;
 import java.time.Duration;
 import java.util.Locale;
 import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
 import org.bitsieve.key.ByteSlices;
 
@@ -86,5 +87,10 @@ public final class Text {
       }
     }
     return printable.toString();
+  }
+
+  /** Says that a filter is full, without the library's advice, which names no flag. */
+  public static String full(FilterFullException e) {
+    return format("the filter is full (capacity %,d keys)", e.capacity());
   }
 }

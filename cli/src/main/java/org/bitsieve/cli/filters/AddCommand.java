@@ -38,7 +38,13 @@ public final class AddCommand extends ChangeCommand {
     } catch (FilterFullException e) {
       String outcome = redis.url != null ? "only some keys were added" : "nothing was added";
       throw new IllegalStateException(
-          file + ": " + e.getMessage() + ", so " + outcome + "; build it with a larger --keys", e);
+          file
+              + ": "
+              + Text.full(e)
+              + ", so "
+              + outcome
+              + "; build it with a larger --keys, or with none, so that it grows",
+          e);
     }
   }
 

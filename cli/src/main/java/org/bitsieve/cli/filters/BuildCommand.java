@@ -122,7 +122,7 @@ public final class BuildCommand extends Subcommand {
       file.commit();
     } catch (FilterFullException e) {
       throw new IllegalStateException(
-          e.getMessage() + "; raise --keys, or leave it out to fit the filter to the input", e);
+          Text.full(e) + "; raise --keys, or leave it out to fit the filter to the input", e);
     }
     long blank = source.counts().withoutKey();
     String first = console.errIsTerminal() ? source.firstKey() : null;

@@ -10,6 +10,7 @@ import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Destination;
 import org.bitsieve.cli.console.FilterOutput;
 import org.bitsieve.cli.options.Converters;
+import org.bitsieve.cli.options.MemoryOptions;
 import org.bitsieve.cli.options.RedisOptions;
 import org.bitsieve.cli.options.Subcommand;
 import org.bitsieve.exact.ExactIndex;
@@ -47,6 +48,7 @@ public final class ExportCommand extends Subcommand {
       description = "Write a portable roaring32 or roaring64 file, not text.")
   @Nullable RoaringFormat format;
 
+  @Mixin MemoryOptions memory = new MemoryOptions();
   @Mixin RedisOptions redis = new RedisOptions();
 
   @Override
@@ -63,7 +65,7 @@ public final class ExportCommand extends Subcommand {
       } else if (filter instanceof Bitmap set) {
         to.out().lines(set.iterator());
       } else if (filter instanceof ExactIndex index && format == null) {
-        for (Iterator<byte[]> keys = index.keys(); keys.hasNext(); ) {
+        for (Iterator<byte[]> keys = index.keys(memory.workspace()); keys.hasNext(); ) {
           byte[] key = keys.next();
           for (byte b : key) {
             if (b == '\n') {

@@ -75,7 +75,7 @@ public final class MergeCommand extends Subcommand {
           e);
     } catch (FilterFullException e) {
       throw new IllegalStateException(
-          cannot + e.getMessage() + "; build each part with --keys for all of them together", e);
+          cannot + Text.full(e) + "; build each part with --keys for all of them together", e);
     }
   }
 }

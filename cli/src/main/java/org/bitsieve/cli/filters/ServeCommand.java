@@ -107,7 +107,7 @@ public final class ServeCommand extends Subcommand {
                 password,
                 tls,
                 readOnly,
-                limits.workspace(),
+                limits.whole(),
                 maxConnections,
                 console::note))) {
       console.onStop(server::close);

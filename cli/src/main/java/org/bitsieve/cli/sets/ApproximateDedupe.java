@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.concurrent.ThreadLocalRandom;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Destination;
@@ -105,9 +106,11 @@ final class ApproximateDedupe {
   private MutableFilter create(KeyHasher options, Workspace workspace) {
     long capacity = keys == null ? DEFAULT_KEYS : keys;
     double rate = fpp == null ? DEFAULT_FPP : fpp;
+    // It is never merged, so it can have a seed that no order of the lines is related to.
+    KeyHasher hasher = options.withSeed(ThreadLocalRandom.current().nextLong());
     return window == null
-        ? ScalableBloomFilter.create(capacity, rate, 2, options, workspace)
-        : ExpiringFilter.create(capacity, rate, window, InstantSource.system(), options, workspace);
+        ? ScalableBloomFilter.create(capacity, rate, 2, hasher, workspace)
+        : ExpiringFilter.create(capacity, rate, window, InstantSource.system(), hasher, workspace);
   }
 
   private MutableFilter load(Path path, KeyHasher options, Workspace workspace) throws IOException {

@@ -9,13 +9,15 @@ import org.bitsieve.store.internal.Section;
 import org.bitsieve.store.internal.Words;
 
 /** The bits of one Bloom filter, in any layout, with a limit on how many may be set. */
-public final class BitTable implements Growth.Layer {
+public final class BitTable extends StripedCapacityLock implements Growth.Layer {
   /*
    * Bits are only ever set, so readers need no lock. Writers hold one: atomic ORs would tell two
    * threads that the same key was new when each set one of its words.
    *
    * A key that is not present is refused once fewer bits are left than a key can set. So a table
    * that has refused one key refuses every new key for ever, which lets a scalable filter move on.
+   *
+   * It is its own lock, as a program may hold millions of tiny tables.
    */
   public static final int NEW = 1;
   public static final int PRESENT = 0;
@@ -24,18 +26,18 @@ public final class BitTable implements Growth.Layer {
   private final Shape shape;
   private final Layout layout;
   private final Workspace workspace;
-  private final StripedCapacityLock locks;
 
   /** Replaced once, by an equal copy, when a table in a saved file is first written. */
   private Words words;
 
   private BitTable(Shape shape, Words words, long setBits, Workspace workspace) {
+    super(
+        shape.layout() instanceof ClassicLayout ? 1 : shape.layout().words() / 1024,
+        creditAt(shape, setBits));
     this.shape = shape;
     this.layout = shape.layout();
     this.words = words;
     this.workspace = workspace;
-    long stripes = layout instanceof ClassicLayout ? 1 : layout.words() / 1024;
-    locks = new StripedCapacityLock(stripes, creditAt(setBits));
   }
 
   public static BitTable empty(Shape shape, Workspace workspace) {
@@ -66,13 +68,13 @@ public final class BitTable implements Growth.Layer {
 
   /** Tells whether this many more keys are sure to fit. */
   public boolean fits(int keys) {
-    return locks.remaining() >= (long) keys * layout.hashes();
+    return remaining() >= (long) keys * layout.hashes();
   }
 
   /** Tells whether a merge would fit. */
   public boolean fits(BitTable other) {
     copyToWorkspace();
-    return or(other.words, false) <= locks.remaining();
+    return or(other.words, false) <= remaining();
   }
 
   /** Moves a table that lies in a saved file into the workspace, as its first write would. */
@@ -119,8 +121,8 @@ public final class BitTable implements Growth.Layer {
    * Adds a key that was just found absent. A caller that names this table's layout gets it inlined.
    */
   public int add(Layout known, long hash) {
-    int stripe = locks.stripe(known.region(hash));
-    long credit = locks.lock(stripe);
+    int stripe = stripe(known.region(hash));
+    long credit = lock(stripe);
     try {
       if (credit >= known.hashes() && words.isWritable()) {
         int added = known.set(words, hash);
@@ -128,7 +130,7 @@ public final class BitTable implements Growth.Layer {
         return added > 0 ? NEW : PRESENT;
       }
     } finally {
-      locks.unlock(stripe, credit);
+      unlock(stripe, credit);
     }
     Batch one = Batch.of(hash);
     return add(one) == 0 ? REFUSED : one.answers[0] ? NEW : PRESENT;
@@ -137,7 +139,7 @@ public final class BitTable implements Growth.Layer {
   /** Adds hashes until one is refused, and returns how many it took. */
   public int add(Batch batch) {
     layout.prefetch(words, batch);
-    long credit = locks.lockAll();
+    long credit = lockAll();
     try {
       credit = makeWritable(credit);
       Words target = words;
@@ -154,13 +156,13 @@ public final class BitTable implements Growth.Layer {
       }
       return batch.count;
     } finally {
-      locks.unlockAll(credit);
+      unlockAll(credit);
     }
   }
 
   /** Sets the bits of a table of the same shape, unless they would pass the limit. */
   public boolean merge(BitTable other) {
-    long credit = locks.lockAll();
+    long credit = lockAll();
     try {
       credit = makeWritable(credit);
       if (or(other.words, false) > credit) {
@@ -170,7 +172,7 @@ public final class BitTable implements Growth.Layer {
       credit = Math.max(0, credit - or(other.words, true));
       return true;
     } finally {
-      locks.unlockAll(credit);
+      unlockAll(credit);
     }
   }
 
@@ -199,10 +201,10 @@ public final class BitTable implements Growth.Layer {
       return credit;
     }
     words = words.writable(workspace);
-    return creditAt(words.bitCount());
+    return creditAt(shape, words.bitCount());
   }
 
-  private long creditAt(long setBits) {
+  private static long creditAt(Shape shape, long setBits) {
     return Math.max(0, shape.limit() - setBits);
   }
 
@@ -221,7 +223,7 @@ public final class BitTable implements Growth.Layer {
   }
 
   private long setBits() {
-    return shape.limit() - locks.remaining();
+    return shape.limit() - remaining();
   }
 
   public Section section() {

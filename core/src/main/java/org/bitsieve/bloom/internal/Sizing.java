@@ -4,6 +4,8 @@ import static java.lang.StrictMath.log;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongFunction;
 import org.bitsieve.internal.sizing.Rates;
 
@@ -20,21 +22,45 @@ public final class Sizing {
   /** Keeps a large filter's rate below its ceiling by more than the models can be wrong. */
   private static final double HEADROOM = 0.99;
 
+  private static final int MAX_REMEMBERED = 1 << 14;
+
+  /** A search takes up to a millisecond, and programs make many filters of the same size. */
+  private static final Map<List<Number>, Shape> REMEMBERED = new ConcurrentHashMap<>();
+
   private Sizing() {}
 
   /** The fastest blocked layout within the allowance, or else the smallest. */
   public static Shape fastest(long capacity, double fpp) {
-    return blocked(capacity, fpp, Rates.budget(capacity, fpp), SPEED_ALLOWANCE);
+    return remembered(
+        0, capacity, fpp, keys -> blocked(keys, fpp, Rates.budget(keys, fpp), SPEED_ALLOWANCE));
   }
 
   /**
    * The smallest blocked layout, for one table of a filter that has allowed for hash collisions.
    */
   public static Shape part(long capacity, double rate) {
-    return blocked(capacity, rate, rate, 0);
+    return remembered(1, capacity, rate, keys -> blocked(keys, rate, rate, 0));
   }
 
   public static Shape classic(long capacity, double fpp) {
+    return remembered(2, capacity, fpp, keys -> smallestClassic(keys, fpp));
+  }
+
+  /** Each kind of search has a number of its own. */
+  private static Shape remembered(int kind, long capacity, double fpp, LongFunction<Shape> search) {
+    List<Number> request = List.of(kind, capacity, fpp);
+    Shape shape = REMEMBERED.get(request);
+    if (shape == null) {
+      shape = search.apply(Rates.capacity(capacity));
+      if (REMEMBERED.size() >= MAX_REMEMBERED) {
+        REMEMBERED.clear();
+      }
+      REMEMBERED.put(request, shape);
+    }
+    return shape;
+  }
+
+  private static Shape smallestClassic(long capacity, double fpp) {
     double rate = Rates.budget(capacity, fpp);
     int below = (int) Math.max(1, Math.min(ClassicLayout.MAX_HASHES - 1, optimalHashes(rate)));
     Layout fewer = smallest(capacity, rate, words -> new ClassicLayout(words, below));

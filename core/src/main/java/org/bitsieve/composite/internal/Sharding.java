@@ -31,6 +31,7 @@ public record Sharding(long capacity, double fpp, int shards, long build) implem
   private static final int INNER_DRAW = -3;
 
   public Sharding {
+    capacity = Rates.capacity(capacity);
     Rates.budget(capacity, fpp);
     if (shards < 1 || shards > MAX_SHARDS) {
       throw new IllegalArgumentException(

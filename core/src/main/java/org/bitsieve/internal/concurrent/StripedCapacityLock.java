@@ -12,7 +12,7 @@ import java.util.concurrent.locks.LockSupport;
  * beyond the lock. A batch, or a write whose stripe has run dry, takes every stripe and shares out
  * what remains afresh, so the limit is exact.
  */
-public final class StripedCapacityLock {
+public class StripedCapacityLock {
   private static final VarHandle CELLS = MethodHandles.arrayElementVarHandle(long[].class);
   private static final long LOCKED = -1;
 
@@ -23,32 +23,35 @@ public final class StripedCapacityLock {
       Math.min(64, Integer.highestOneBit(4 * Runtime.getRuntime().availableProcessors()));
 
   private final long[] cells;
-  private final int mask;
 
   /** Makes up to {@code stripes} stripes, rounded down to a power of two. */
   public StripedCapacityLock(long stripes, long credit) {
-    mask = (int) Long.highestOneBit(Math.max(1, Math.min(stripes, MAX_STRIPES))) - 1;
+    int mask = (int) Long.highestOneBit(Math.max(1, Math.min(stripes, MAX_STRIPES))) - 1;
     cells = new long[mask * SPACING + 1];
     unlockAll(credit);
   }
 
-  public int stripe(long region) {
-    return ((int) region & mask) * SPACING;
+  private int mask() {
+    return cells.length / SPACING;
+  }
+
+  public final int stripe(long region) {
+    return ((int) region & mask()) * SPACING;
   }
 
   /** Locks a stripe, and returns its credit. */
-  public long lock(int stripe) {
+  public final long lock(int stripe) {
     long credit = (long) CELLS.getAndSet(cells, stripe, LOCKED);
     return credit != LOCKED ? credit : await(stripe);
   }
 
-  public void unlock(int stripe, long credit) {
+  public final void unlock(int stripe, long credit) {
     // On ARM, Java 17 makes a release store of a full barrier, which stalls the next key's loads.
     CELLS.setVolatile(cells, stripe, credit);
   }
 
   /** Locks every stripe, and returns all the credit. */
-  public long lockAll() {
+  public final long lockAll() {
     long credit = 0;
     for (int stripe = 0; stripe < cells.length; stripe += SPACING) {
       credit += lock(stripe);
@@ -56,15 +59,15 @@ public final class StripedCapacityLock {
     return credit;
   }
 
-  public void unlockAll(long credit) {
-    long share = credit / (mask + 1);
+  public final void unlockAll(long credit) {
+    long share = credit / (mask() + 1);
     for (int stripe = SPACING; stripe < cells.length; stripe += SPACING) {
       unlock(stripe, share);
     }
-    unlock(0, credit - share * mask);
+    unlock(0, credit - share * mask());
   }
 
-  public long remaining() {
+  public final long remaining() {
     long credit = lockAll();
     unlockAll(credit);
     return credit;

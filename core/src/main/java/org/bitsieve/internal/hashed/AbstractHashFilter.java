@@ -1,12 +1,18 @@
 package org.bitsieve.internal.hashed;
 
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
+import java.io.Serializable;
 import java.util.List;
 import org.bitsieve.filter.HashFilter;
+import org.bitsieve.internal.serial.Contents;
+import org.bitsieve.internal.serial.SerializedFilter;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
+import org.jspecify.annotations.Nullable;
 
 /** Hashes keys and cuts batches, so that a kind only has to look hashes up. */
-public abstract class AbstractHashFilter implements HashFilter {
+public abstract class AbstractHashFilter implements HashFilter, Serializable {
   private final KeyHasher hasher;
 
   protected AbstractHashFilter(KeyHasher hasher) {
@@ -69,5 +75,23 @@ public abstract class AbstractHashFilter implements HashFilter {
     } else {
       hashes.answer(this::lookUp, answers);
     }
+  }
+
+  protected final Object writeReplace() {
+    return new SerializedFilter(this);
+  }
+
+  private void readObject(ObjectInputStream unused) throws InvalidObjectException {
+    throw SerializedFilter.bypassed();
+  }
+
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return this == other || Contents.equal(this, other);
+  }
+
+  @Override
+  public final int hashCode() {
+    return Contents.hash(this);
   }
 }

@@ -1,10 +1,13 @@
 package org.bitsieve.internal.hashed;
 
+import java.io.IOException;
 import java.util.List;
 import org.bitsieve.filter.FilterBuilder;
+import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spill.HashSpool;
 import org.bitsieve.store.Workspace;
 
 /** Hashes keys and cuts batches, so that a kind only has to insert hashes. */
@@ -28,6 +31,11 @@ public abstract class AbstractMutableHashFilter extends AbstractHashFilter
    * pay. Keys in that order fill a table unevenly until the last is in, so all must fit.
    */
   protected abstract long maxKeysForSortedInsert();
+
+  /** Fills an empty filter that is sized for all these hashes, which come a region at a time. */
+  protected void fill(HashSpool hashes) throws IOException {
+    hashes.drain((some, count) -> addHashes(some, count, new boolean[count]));
+  }
 
   protected final Workspace workspace() {
     return workspace;
@@ -65,7 +73,11 @@ public abstract class AbstractMutableHashFilter extends AbstractHashFilter
 
   private void insertAll(Batch batch) {
     for (int i = insert(batch); i < batch.count; i++) {
-      batch.answers[i] = addHash(batch.hashes[i]);
+      try {
+        batch.answers[i] = addHash(batch.hashes[i]);
+      } catch (FilterFullException e) {
+        throw e.after(i);
+      }
     }
   }
 

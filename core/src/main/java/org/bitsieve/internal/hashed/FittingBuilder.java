@@ -29,7 +29,7 @@ public final class FittingBuilder extends HashingBuilder<MutableHashFilter> {
   @Override
   protected MutableHashFilter build() throws IOException {
     MutableHashFilter filter = withCapacity.apply(Math.max(MIN_CAPACITY, spool.distinctBound()));
-    spool.drain((hashes, count) -> filter.addHashes(hashes, count, new boolean[count]));
+    ((AbstractMutableHashFilter) filter).fill(spool);
     return filter;
   }
 

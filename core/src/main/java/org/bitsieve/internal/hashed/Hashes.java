@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
+import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 
@@ -54,7 +55,12 @@ public record Hashes(int size, Source source) {
     Objects.checkFromIndexSize(0, size, answers.length);
     forEach(
         (batch, from) -> {
-          operation.accept(batch);
+          try {
+            operation.accept(batch);
+          } catch (FilterFullException e) {
+            System.arraycopy(batch.answers, 0, answers, from, (int) e.index());
+            throw e.after(from);
+          }
           System.arraycopy(batch.answers, 0, answers, from, batch.count);
         });
   }

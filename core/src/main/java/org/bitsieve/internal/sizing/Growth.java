@@ -52,8 +52,11 @@ public final class Growth {
       L[] layers, int growth, double fpp, Workspace workspace, LayerFactory<L> factory) {
     long first = layers[0].capacity();
     double keys = capacity(layers) + (double) layers[layers.length - 1].capacity() * growth;
-    if (growth == 0 || !allows(first, fpp, layers.length + 1, keys)) {
-      throw new FilterFullException(capacity(layers));
+    if (growth == 0) {
+      throw new FilterFullException(
+          capacity(layers), "give it more, or create the cuckoo filter with growth");
+    } else if (!allows(first, fpp, layers.length + 1, keys)) {
+      throw cannotGrow(layers);
     }
     long used = Arrays.stream(layers).mapToLong(layer -> layer.words().heapBytes()).sum();
     L[] grown = Arrays.copyOf(layers, layers.length + 1);
@@ -61,9 +64,13 @@ public final class Growth {
       grown[layers.length] =
           factory.create(rate(first, fpp, layers.length), workspace.without(used));
     } catch (IllegalArgumentException tooLarge) {
-      throw new FilterFullException(capacity(layers));
+      throw cannotGrow(layers);
     }
     return grown;
+  }
+
+  private static FilterFullException cannotGrow(Layer[] layers) {
+    return new FilterFullException(capacity(layers), "it cannot grow further at this rate");
   }
 
   public static void check(int growth) {

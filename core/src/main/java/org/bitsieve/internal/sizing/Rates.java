@@ -11,16 +11,21 @@ public final class Rates {
     return keys * 0x1p-64;
   }
 
+  /** Checks a capacity. One of 0, as for an empty list, is taken as 1. */
+  public static long capacity(long keys) {
+    if (keys < 0) {
+      throw new IllegalArgumentException("the capacity cannot be negative: " + keys + " keys");
+    }
+    return Math.max(1, keys);
+  }
+
   /** Checks a request, and returns the part of the rate that the hash's floor leaves to tables. */
   public static double budget(long capacity, double fpp) {
-    if (capacity < 1) {
-      throw new IllegalArgumentException("the capacity must be at least 1 key, not " + capacity);
-    }
     if (!(fpp > 0 && fpp < 1)) {
       throw new IllegalArgumentException(
           "the false-positive rate must be above 0 and below 1, not " + fpp);
     }
-    double floor = floor((double) capacity);
+    double floor = floor((double) capacity(capacity));
     if (fpp <= floor) {
       throw new IllegalArgumentException(
           String.format(

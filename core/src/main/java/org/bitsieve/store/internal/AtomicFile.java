@@ -1,7 +1,6 @@
 package org.bitsieve.store.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
@@ -15,8 +14,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFileAttributeView;
-import java.nio.file.attribute.PosixFileAttributes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Set;
@@ -25,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces a file all at once or not at all, holding the file's write lock from {@link #begin} to
- * {@link #close}. A link is followed; permissions, and where allowed the owner, are kept. A device
- * or a pipe cannot be replaced, so it is written to.
+ * {@link #close}. A link is followed; access is kept as {@link FileAccess} says. A device or a pipe
+ * cannot be replaced, so it is written to.
  */
 public final class AtomicFile implements Closeable {
   /*
@@ -171,24 +168,11 @@ public final class AtomicFile implements Closeable {
     }
     Path temporary = beside(target, "new");
     Files.deleteIfExists(temporary);
-    FileChannel file = FileChannel.open(temporary, CREATE_NEW, WRITE);
-    channel = file;
-    if (isPosix(target) && Files.exists(target)) {
-      keepAccess(Files.readAttributes(target, PosixFileAttributes.class), temporary);
-    }
-    return file;
-  }
-
-  private static void keepAccess(PosixFileAttributes old, Path file) throws IOException {
-    PosixFileAttributeView view =
-        Files.getFileAttributeView(file, PosixFileAttributeView.class, NOFOLLOW_LINKS);
-    view.setPermissions(old.permissions());
-    try {
-      view.setGroup(old.group());
-      view.setOwner(old.owner());
-    } catch (FileSystemException e) {
-      // Only root may give a file away, and only a group's members may give it that group.
-    }
+    channel =
+        isPosix(target) && Files.exists(target)
+            ? FileAccess.createLike(target, temporary)
+            : FileChannel.open(temporary, CREATE_NEW, WRITE);
+    return channel;
   }
 
   /** Syncs the new content, renames it into place and syncs the folder. */

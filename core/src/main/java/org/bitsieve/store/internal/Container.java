@@ -34,15 +34,28 @@ public final class Container {
     this.mapping = mapping;
   }
 
-  /** Maps a file, reading only its header and directory. A pipe cannot be mapped, so it is read. */
+  /** Maps a file until it is garbage; see {@link #map(Path, Workspace, MappedFiles.Mapper)}. */
   public static Container map(Path path, Workspace workspace) throws IOException {
+    return map(path, workspace, MappedFiles.UNTIL_GARBAGE);
+  }
+
+  /**
+   * Maps a file, reading only its header and directory. A pipe cannot be mapped, so it is read. So
+   * is a file of one chunk, which the first lookup would verify whole.
+   */
+  public static Container map(Path path, Workspace workspace, MappedFiles.Mapper mapper)
+      throws IOException {
     if (!Files.isRegularFile(path)) {
       return load(path, workspace);
     }
     try (FileChannel file = FileChannel.open(path)) {
-      Start start = new Start(path.toString(), Channels.newInputStream(file));
+      InputStream in = Channels.newInputStream(file);
+      Start start = new Start(path.toString(), in);
       start.checkLength(file.size());
-      Mapping mapping = Mapping.saved(start.source, file, start.header.bodyBytes());
+      if (start.header.bodyBytes() <= Chunks.CHUNK_BYTES) {
+        return start.readRest(in, true, workspace.withMemory(Chunks.CHUNK_BYTES));
+      }
+      Mapping mapping = Mapping.saved(path, file, start.bytes, start.header.bodyBytes(), mapper);
       Section root = start.directory.toTree(e -> Words.mapped(mapping, e.offset() / 8, e.words()));
       return new Container(start.source, start.header.hasher(), root, mapping);
     }
@@ -72,6 +85,15 @@ public final class Container {
   public static Container read(String source, InputStream in, Workspace workspace)
       throws IOException {
     return new Start(source, in).readRest(in, false, workspace);
+  }
+
+  /** Copies an array that is exactly one file into the workspace, verified. */
+  public static Container read(String source, byte[] bytes, Workspace workspace)
+      throws IOException {
+    InputStream in = new ByteArrayInputStream(bytes);
+    Start start = new Start(source, in);
+    start.checkLength(bytes.length);
+    return start.readRest(in, true, workspace);
   }
 
   /** Tells whether a regular file begins as a Bitsieve file does. */

@@ -1,10 +1,13 @@
 package org.bitsieve.store.internal;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.bitsieve.kernel.Kernels;
 import org.bitsieve.kernel.WordOp;
 import org.bitsieve.store.Workspace;
@@ -24,6 +27,7 @@ public final class Words {
   /** A large array starts on a region boundary, with a 16-byte header: this aligns cache lines. */
   public static final int PAD = 6;
 
+  private static final int MAX_UNPADDED = 64;
   private static final long MAX_HEAP_WORDS = Integer.MAX_VALUE - 16;
 
   /** The words that bulk operations move at a time. */
@@ -63,7 +67,8 @@ public final class Words {
   }
 
   public static Words onHeap(int length) {
-    return new Words(new long[length + PAD], Mapping.EMPTY, 0, length);
+    int pad = length <= MAX_UNPADDED ? 0 : PAD;
+    return new Words(new long[length + pad], Mapping.EMPTY, pad, length);
   }
 
   /** Returns words that have only a length, for working out the size of a planned file. */
@@ -79,9 +84,16 @@ public final class Words {
     return length;
   }
 
-  /** Returns the array, in which the words start at {@link #PAD}, or null if they are mapped. */
+  /**
+   * Returns the array, in which the words start at {@link #PAD}, or null if they are mapped or very
+   * few.
+   */
   public long @Nullable [] array() {
-    return array;
+    return start == PAD ? array : null;
+  }
+
+  private int pad() {
+    return (int) start;
   }
 
   public long heapBytes() {
@@ -132,24 +144,24 @@ public final class Words {
       return;
     }
     for (int i = 0; i < count; i++) {
-      values[i] = heap[(int) (positions[i] >>> 6) + PAD];
+      values[i] = heap[(int) (positions[i] >>> 6) + pad()];
     }
     for (int i = 0; i < count; i++) {
       long position = positions[i];
       values[i] =
-          (values[i] >>> position) | (heap[(int) (position >>> 6) + PAD + 1] << 1 << ~position);
+          (values[i] >>> position) | (heap[(int) (position >>> 6) + pad() + 1] << 1 << ~position);
     }
   }
 
   public long get(long index) {
     long[] heap = array;
-    return heap != null ? heap[(int) index + PAD] : mapping.get(start + index);
+    return heap != null ? heap[(int) index + pad()] : mapping.get(start + index);
   }
 
   public void set(long index, long value) {
     long[] heap = array;
     if (heap != null) {
-      heap[(int) index + PAD] = value;
+      heap[(int) index + pad()] = value;
     } else {
       mapping.set(start + index, value);
     }
@@ -180,7 +192,7 @@ public final class Words {
       return;
     }
     for (int i = 0; i < count; i++) {
-      values[i] = heap[(int) indexes[i] + PAD];
+      values[i] = heap[(int) indexes[i] + pad()];
     }
   }
 
@@ -192,7 +204,7 @@ public final class Words {
       return;
     }
     for (int i = 0; i < count; i++) {
-      System.arraycopy(heap, (int) indexes[from + i] + PAD, lines, LINE * i, LINE);
+      System.arraycopy(heap, (int) indexes[from + i] + pad(), lines, LINE * i, LINE);
     }
   }
 
@@ -200,7 +212,7 @@ public final class Words {
   public void read(long from, long[] values, int offset, int count) {
     Objects.checkFromIndexSize(from, count, length);
     if (array != null) {
-      System.arraycopy(array, (int) from + PAD, values, offset, count);
+      System.arraycopy(array, (int) from + pad(), values, offset, count);
     } else {
       mapping.read(start + from, values, offset, count);
     }
@@ -211,40 +223,61 @@ public final class Words {
     if (array == null) {
       mapping.stream(start + from, out);
     } else {
-      out.asLongBuffer().put(array, (int) from + PAD, out.remaining() / Long.BYTES);
+      out.asLongBuffer().put(array, (int) from + pad(), out.remaining() / Long.BYTES);
       out.position(out.limit());
     }
   }
 
-  /** Returns read-only words with the same content, that {@link #bytes} can view. */
+  /** Returns read-only words with the same content, for {@link #bytes} and {@link #test}. */
   public Words viewable(Workspace workspace) {
     if (array == null) {
       return this;
     }
-    try (WordsOutput out = new WordsOutput(workspace)) {
-      for (long i = 0; i < length; i++) {
-        out.writeLong(get(i));
+    try {
+      // The copy stands beside the original for a moment.
+      if (fitsHeap(2 * length, workspace)) {
+        return mapped(Mapping.of(segments()), 0, length);
       }
-      return out.finish();
+      try (WordsOutput out = new WordsOutput(workspace)) {
+        for (long i = 0; i < length; i++) {
+          out.writeLong(get(i));
+        }
+        return out.finish();
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
   }
 
-  /** Returns a little-endian view of some bytes of words that are {@link #viewable}. */
+  private ByteBuffer[] segments() throws IOException {
+    long bytes = length * Long.BYTES;
+    ByteBuffer[] segments = new ByteBuffer[Mapping.segmentsFor(bytes)];
+    for (int i = 0; i < segments.length; i++) {
+      long from = i * Mapping.SEGMENT_BYTES;
+      segments[i] = ByteBuffer.allocate((int) Math.min(Mapping.SEGMENT_BYTES, bytes - from));
+      stream(from / Long.BYTES, segments[i].duplicate().order(LITTLE_ENDIAN));
+    }
+    return segments;
+  }
+
+  /** Returns a little-endian copy of some bytes of words that are {@link #viewable}. */
   public ByteBuffer bytes(long position, int count) {
     Objects.checkFromIndexSize(position, count, length * Long.BYTES);
-    return count == 0
-        ? ByteBuffer.allocate(0)
-        : mapping.bytes(start * Long.BYTES + position, count);
+    return mapping.bytes(start * Long.BYTES + position, count);
+  }
+
+  /** Runs a test on {@link #bytes} without copying them. It may make only single reads of them. */
+  public boolean test(long position, int count, Predicate<ByteBuffer> test) {
+    Objects.checkFromIndexSize(position, count, length * Long.BYTES);
+    return mapping.test(start * Long.BYTES + position, count, test);
   }
 
   /**
    * Combines {@code count} of the other's words, from {@code from}, into these, from {@code at}.
    */
   public void combine(WordOp op, long at, Words other, long from, long count) {
-    if (array != null && other.array != null && at == from) {
-      op.apply(array, other.array, (int) at + PAD, (int) (at + count) + PAD);
+    if (array != null && other.array != null && at == from && start == other.start) {
+      op.apply(array, other.array, (int) at + pad(), (int) (at + count) + pad());
       return;
     }
     long[] mine = new long[(int) Math.min(STRIDE, count)];
@@ -278,7 +311,7 @@ public final class Words {
   public void write(long from, long[] values, int offset, int count) {
     Objects.checkFromIndexSize(from, count, length);
     if (array != null) {
-      System.arraycopy(values, offset, array, (int) from + PAD, count);
+      System.arraycopy(values, offset, array, (int) from + pad(), count);
     } else {
       mapping.write(start + from, values, offset, count);
     }
@@ -307,7 +340,7 @@ public final class Words {
   /** Counts the set bits. */
   public long bitCount() {
     if (array != null) {
-      return Kernels.ACTIVE.bitCount(array, PAD, PAD + (int) length);
+      return Kernels.ACTIVE.bitCount(array, pad(), pad() + (int) length);
     }
     long[] stride = new long[strideAt(0)];
     long bits = 0;

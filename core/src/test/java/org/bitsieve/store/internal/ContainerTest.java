@@ -50,9 +50,9 @@ class ContainerTest {
 
   @Test
   void failsOnceItsFileIsOverwritten() throws IOException {
-    BloomFilter filter = BloomFilter.create(1000, 0.01);
+    BloomFilter filter = BloomFilter.create(100_000, 0.01);
     byte[] empty = bytes(filter);
-    filter.add(7);
+    filter.add(range(0, 1000), new boolean[1000]);
     Filter opened = Bitsieve.open(Files.write(dir.resolve("f"), bytes(filter)));
     assertThat(opened.mightContain(7)).isTrue();
     Files.write(dir.resolve("f"), empty);

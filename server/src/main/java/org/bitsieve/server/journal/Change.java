@@ -3,6 +3,7 @@ package org.bitsieve.server.journal;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.bitsieve.server.keyspace.Entry;
@@ -106,8 +107,9 @@ public sealed interface Change {
     @Override
     public void apply(Keyspace keys) {
       FilterEntry entry = keys.named(name).whole();
+      Instant time = keys.clock.instant();
       for (int i = 0; i < count; i++) {
-        entry.add(hashes[i]);
+        entry.replayAdd(hashes[i], time);
       }
     }
 

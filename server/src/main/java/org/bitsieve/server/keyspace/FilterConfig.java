@@ -75,7 +75,7 @@ public record FilterConfig(
     FilterSpec spec =
         FilterSpec.of(kind()).withKeys(capacity).withFpp(error).withWorkspace(keys.workspace());
     if (kind().has(FilterKind.Option.TTL)) {
-      spec = spec.withTtl(Duration.ofMillis(ttlMillis)).withClock(keys.clock);
+      spec = spec.withTtl(Duration.ofMillis(ttlMillis));
     }
     if (kind().has(FilterKind.Option.GROWTH) && expansion > 0) {
       // Layers of one size would make lookups slow in step with the number of items.

@@ -3,6 +3,7 @@ package org.bitsieve.server.keyspace;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.Kind;
@@ -57,9 +58,6 @@ public final class FilterEntry extends Entry {
     Kind kind = imported != null && config.family() == Family.BLOOM ? Kind.SCALABLE : config.kind();
     if (!kind.isKindOf(filter) || items < 0 || deleted < 0) {
       throw new IllegalArgumentException("a filter does not fit its settings");
-    }
-    if (filter instanceof ExpiringFilter expiring) {
-      filter = expiring.moveTo(keys.clock);
     }
     FilterEntry entry = new FilterEntry(config, filter, imported);
     entry.items = items;
@@ -131,7 +129,16 @@ public final class FilterEntry extends Entry {
   }
 
   public boolean add(long hash) {
-    boolean isNew = filter.addHash(hash);
+    return add(filter, hash);
+  }
+
+  /** Adds an item of the log, which must get the age that it had. */
+  public void replayAdd(long hash, Instant time) {
+    add(filter instanceof ExpiringFilter expiring ? expiring.at(time) : filter, hash);
+  }
+
+  private boolean add(MutableHashFilter into, long hash) {
+    boolean isNew = into.addHash(hash);
     if (isNew || family() == Family.CUCKOO) {
       items++;
     }

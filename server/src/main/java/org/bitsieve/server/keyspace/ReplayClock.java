@@ -3,7 +3,7 @@ package org.bitsieve.server.keyspace;
 import java.time.Instant;
 import java.time.InstantSource;
 
-/** The system's clock, except in a replay, where items must get the ages that they had. */
+/** The system's clock, except in a replay, where it gives the time of each change. */
 public final class ReplayClock implements InstantSource {
   private static final long LIVE = Long.MIN_VALUE;
 

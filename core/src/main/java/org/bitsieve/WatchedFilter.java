@@ -1,0 +1,239 @@
+package org.bitsieve;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.Health;
+import org.bitsieve.internal.concurrent.Daemon;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.FilterUnavailableException;
+import org.bitsieve.store.internal.MappingScope;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The newest good filter in a file that a job replaces; see {@link Bitsieve#watch(Path)}.
+ *
+ * <p>A new file is verified whole before it takes the old one's place, and no lookup fails or waits
+ * meanwhile. If it is damaged or missing, the last good filter stays; that is logged through {@link
+ * System.Logger}, and shown by {@link #status}.
+ *
+ * <p>A file of up to a third of the workspace is loaded. A larger one is mapped, so it must be
+ * replaced by a rename. From Java 22 on it is unmapped as soon as it is replaced. Older JDKs unmap
+ * only garbage, so there a swap of such a file ends with a call of {@link System#gc}.
+ */
+public final class WatchedFilter implements Filter, AutoCloseable {
+  private static final System.Logger LOG = System.getLogger(WatchedFilter.class.getName());
+
+  /** A file that failed may have failed for a passing reason, such as a lack of memory. */
+  private static final int LOOKS_PER_RETRY = 60;
+
+  /**
+   * How the watch is doing.
+   *
+   * @param swaps how often a new file has taken the old one's place
+   * @param since when the filter in use was read
+   * @param failure why the file that is there now is not in use; empty if it is
+   */
+  public record Status(long swaps, Instant since, Optional<Exception> failure) {}
+
+  interface Reader {
+    Filter read(long bytes, MappingScope scope) throws IOException;
+  }
+
+  private final Path path;
+  private final Reader reader;
+  private final ScheduledExecutorService thread = Daemon.named("bitsieve-watch");
+
+  /** Shared while a filter is written out, which cannot be tried again as a lookup can. */
+  private final ReadWriteLock unmapping = new ReentrantReadWriteLock();
+
+  /** Null once closed. */
+  private volatile @Nullable Filter current;
+
+  private volatile Status status;
+
+  // Guarded by this.
+  private MappingScope scope = new MappingScope();
+  private FileVersion inUse;
+  private @Nullable FileVersion refused;
+  private int looksSinceRefusal;
+
+  private WatchedFilter(Path path, Reader reader) throws IOException {
+    this.path = path;
+    this.reader = reader;
+    inUse = FileVersion.of(path);
+    current = read(inUse, scope);
+    status = new Status(0, Instant.now(), Optional.empty());
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A look reports its own failure.
+  static WatchedFilter start(Path path, Duration period, Reader reader) throws IOException {
+    if (period.toMillis() < 1) {
+      throw new IllegalArgumentException("the period must be at least 1 ms, not " + period);
+    }
+    WatchedFilter watch = new WatchedFilter(path, reader);
+    watch.thread.scheduleWithFixedDelay(
+        () -> watch.look(false), period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
+    return watch;
+  }
+
+  private Filter read(FileVersion version, MappingScope into) throws IOException {
+    try {
+      return reader.read(version.bytes(), into);
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      into.close();
+      throw e;
+    }
+  }
+
+  /** Looks at the file now, and returns the status after that. */
+  public Status refresh() {
+    look(true);
+    return status;
+  }
+
+  public Status status() {
+    return status;
+  }
+
+  private synchronized void look(boolean retry) {
+    try {
+      // The version is read first: if the file changes meanwhile, it is merely read again.
+      FileVersion found = current == null ? inUse : FileVersion.of(path);
+      if (found.equals(inUse)) {
+        status = new Status(status.swaps, status.since, Optional.empty());
+      } else if (retry || !found.equals(refused) || ++looksSinceRefusal >= LOOKS_PER_RETRY) {
+        refused = found;
+        looksSinceRefusal = 0;
+        MappingScope next = new MappingScope();
+        replace(read(found, next), next);
+        inUse = found;
+        refused = null;
+        status = new Status(status.swaps + 1, Instant.now(), Optional.empty());
+      }
+    } catch (IOException | RuntimeException e) {
+      report(e);
+    } catch (OutOfMemoryError e) {
+      report(new IOException("there is no memory for the new " + path, e));
+    }
+  }
+
+  private void report(Exception failure) {
+    if (!status.failure.map(Exception::toString).equals(Optional.of(failure.toString()))) {
+      LOG.log(
+          System.Logger.Level.WARNING, "Keeping the last good filter of " + path + ": " + failure);
+    }
+    status = new Status(status.swaps, status.since, Optional.of(failure));
+  }
+
+  private void replace(@Nullable Filter filter, MappingScope next) {
+    current = filter;
+    unmapping.writeLock().lock();
+    try {
+      scope.close();
+    } finally {
+      scope = next;
+      unmapping.writeLock().unlock();
+    }
+  }
+
+  private Filter current() {
+    Filter filter = current;
+    if (filter == null) {
+      throw new FilterUnavailableException("the watch of " + path + " is closed", null);
+    }
+    return filter;
+  }
+
+  /** Asks the filter in use, and the next one if that was unmapped during the call. */
+  @SuppressWarnings("ReferenceEquality")
+  private <T> T ask(Function<Filter, T> question) {
+    while (true) {
+      Filter filter = current();
+      try {
+        return question.apply(filter);
+      } catch (RuntimeException e) {
+        if (filter == current) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private void askAll(Consumer<Filter> batch) {
+    ask(
+        filter -> {
+          batch.accept(filter);
+          return true;
+        });
+  }
+
+  @Override
+  public boolean mightContain(long key) {
+    return ask(filter -> filter.mightContain(key));
+  }
+
+  @Override
+  public boolean mightContain(byte[] key, int offset, int length) {
+    return ask(filter -> filter.mightContain(key, offset, length));
+  }
+
+  @Override
+  public void mightContain(long[] keys, boolean[] answers) {
+    askAll(filter -> filter.mightContain(keys, answers));
+  }
+
+  @Override
+  public void mightContain(ByteSlices keys, boolean[] answers) {
+    askAll(filter -> filter.mightContain(keys, answers));
+  }
+
+  @Override
+  public void mightContain(List<? extends CharSequence> keys, boolean[] answers) {
+    askAll(filter -> filter.mightContain(keys, answers));
+  }
+
+  @Override
+  public String kind() {
+    return ask(Filter::kind);
+  }
+
+  @Override
+  public KeyHasher hasher() {
+    return ask(Filter::hasher);
+  }
+
+  @Override
+  public Health health() {
+    return ask(Filter::health);
+  }
+
+  @Override
+  public void writeTo(OutputStream out) throws IOException {
+    unmapping.readLock().lock();
+    try {
+      current().writeTo(out);
+    } finally {
+      unmapping.readLock().unlock();
+    }
+  }
+
+  /** Stops watching and lets the file go. Lookups then throw {@link FilterUnavailableException}. */
+  @Override
+  public synchronized void close() {
+    thread.shutdownNow();
+    replace(null, scope);
+  }
+}

@@ -1,0 +1,53 @@
+package org.bitsieve.internal.serial;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.ObjectStreamException;
+import java.io.Serializable;
+import java.lang.reflect.Method;
+import org.bitsieve.filter.Filter;
+
+/**
+ * Stands for any filter in a stream of objects, where its data is the filter's file. Stored streams
+ * hold this class's name, so it must keep that name.
+ */
+public final class SerializedFilter implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private transient Filter filter;
+
+  public SerializedFilter(Filter filter) {
+    this.filter = filter;
+  }
+
+  private void writeObject(ObjectOutputStream out) throws IOException {
+    out.defaultWriteObject();
+    filter.writeTo(out);
+  }
+
+  private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+    in.defaultReadObject();
+    try {
+      // By name, as the class that knows every kind depends on this one.
+      Method read = Class.forName("org.bitsieve.Bitsieve").getMethod("readFrom", InputStream.class);
+      filter = (Filter) read.invoke(null, in);
+    } catch (ReflectiveOperationException e) {
+      throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
+    }
+  }
+
+  private Object readResolve() throws ObjectStreamException {
+    if (filter == null) {
+      throw new InvalidObjectException("the stream lacks the filter's data");
+    }
+    return filter;
+  }
+
+  /** Returns the error for a stream that names a filter's own class, and so skips the checks. */
+  public static InvalidObjectException bypassed() {
+    return new InvalidObjectException("the stream was not written by Bitsieve");
+  }
+}

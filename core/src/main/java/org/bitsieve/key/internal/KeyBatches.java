@@ -1,0 +1,39 @@
+package org.bitsieve.key.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.Key;
+
+/** Cuts any number of Java values into batches of keys, in order. */
+public final class KeyBatches {
+  private static final int MAX_KEYS = 4096;
+  private static final int MAX_BYTES = 1 << 20;
+
+  /** Takes a batch, which is valid only during the call. */
+  public interface Sink<E extends Exception> {
+    void accept(ByteSlices batch) throws E;
+  }
+
+  private KeyBatches() {}
+
+  /** Each value must be one that {@link Key#of} takes. */
+  public static <E extends Exception> void forEach(Iterable<?> values, Sink<E> sink) throws E {
+    ByteSlices batch = new ByteSlices();
+    long bytes = 0;
+    for (Object value : values) {
+      byte[] key =
+          value instanceof CharSequence text ? text.toString().getBytes(UTF_8) : Key.of(value);
+      batch.append(key, 0, key.length);
+      bytes += key.length;
+      if (batch.size() == MAX_KEYS || bytes >= MAX_BYTES) {
+        sink.accept(batch);
+        batch.clear();
+        bytes = 0;
+      }
+    }
+    if (batch.size() > 0) {
+      sink.accept(batch);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Internal: Java values as batches of keys. */
+@NullMarked
+package org.bitsieve.key.internal;
+
+import org.jspecify.annotations.NullMarked;
