@@ -79,13 +79,7 @@ public final class FilterSpec {
 
   /** Lets a cuckoo filter grow. One that is fitted to its keys always does. */
   public FilterSpec withGrowth() {
-    return withGrowth(Growth.DEFAULT);
-  }
-
-  /** Makes a full cuckoo or scalable filter add a layer that is so many times its last. */
-  public FilterSpec withGrowth(int factor) {
-    Growth.check(factor);
-    return with(Option.GROWTH, s -> s.growth = factor);
+    return with(Option.GROWTH, s -> s.growth = Growth.DEFAULT);
   }
 
   /** Sets an expiring filter's time to live. */

@@ -5,10 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.bitsieve.composite.ExpiringFilter;
+import org.bitsieve.composite.ScalableBloomFilter;
+import org.bitsieve.cuckoo.CuckooFilter;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.filter.RemovableFilter;
@@ -16,6 +21,7 @@ import org.bitsieve.key.Key;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Files of format 1, which every later release must open. Never write them again: a new format gets
@@ -63,6 +69,40 @@ class GoldenFilesTest {
       assertThat(Stream.generate(() -> filter.remove(7)).limit(5))
           .containsExactly(true, true, true, true, false);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"scalable.sieve", "cuckoo.sieve"})
+  void aFileOfLayersTakesNewKeysIntoOneMoreTable(String file) throws IOException {
+    MutableFilter filter = Bitsieve.open(GOLDEN.resolve(file), MutableFilter.class);
+    ToIntFunction<Filter> tables =
+        f ->
+            f instanceof CuckooFilter cuckoo
+                ? cuckoo.layerCount()
+                : ((ScalableBloomFilter) f).layerCount();
+    int layers = tables.applyAsInt(filter);
+    filter.addAll(Fixtures.range(200, 100_000));
+    Filter saved = Bitsieve.fromBytes(filter.toByteArray());
+
+    assertThat(tables.applyAsInt(saved)).isEqualTo(layers + 1).isGreaterThan(2);
+    assertThat(Fixtures.present(saved, Fixtures.range(0, 100_000))).isEqualTo(100_000);
+    assertThat(Fixtures.falsePositives(saved, 1_000_000))
+        .isLessThanOrEqualTo(Fixtures.binomialCeiling(1_000_000, saved.health().fpp()));
+    for (long key = 0; saved instanceof RemovableFilter removable && key < 100_000; key++) {
+      assertThat(removable.remove(key)).isTrue();
+    }
+    assertThat(TEXTS).allMatch(saved::mightContain);
+  }
+
+  @Test
+  void readsAStoredStreamOfObjectsAndAFilterOfEventTimes() throws Exception {
+    ExpiringFilter filter =
+        (ExpiringFilter)
+            Fixtures.deserialized(Files.readAllBytes(GOLDEN.resolve("event-time.ser")));
+
+    assertThat(filter.mightContain("seen")).isTrue();
+    assertThat(filter.at(Instant.ofEpochSecond(59)).mightContain("seen")).isTrue();
+    assertThat(filter.at(Instant.ofEpochSecond(75)).mightContain("seen")).isFalse();
   }
 
   @Test

@@ -11,6 +11,7 @@ import java.math.BigInteger;
 import java.time.Duration;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -80,7 +81,9 @@ class JavaValuesTest {
     assertThat(filter.addAll(new String[] {"a", "b", "b"})).isEqualTo(1);
     assertThat(filter.addAll(new int[] {1, 2, 3})).isEqualTo(1);
     assertThat(filter.addAll(new byte[][] {{'3'}, {'c'}})).isEqualTo(1);
-    assertThat(List.of("a", "b", "c", "1", "2", "3")).allMatch(filter::mightContain);
+    assertThatThrownBy(() -> filter.addAll(Arrays.asList('d', null)))
+        .hasMessageContaining("index 1");
+    assertThat(List.of("a", "b", "c", "d", "1", "2", "3")).allMatch(filter::mightContain);
   }
 
   @Test

@@ -23,6 +23,7 @@ public final class Bench {
     suites.put("bloom", BloomSuite::targets);
     suites.put("mixed", BloomSuite::mixed);
     suites.put("bloom-grid", BloomSuite::grid);
+    suites.put("everyday", EverydaySuite::run);
     suites.put("sizes", SizeSuite::run);
     suites.put("tiny", TinySuite::run);
     suites.put("command", CommandSuite::run);

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.google.common.hash.BloomFilter;
 import com.google.common.hash.Funnels;
+import com.google.common.hash.PrimitiveSink;
+import java.util.UUID;
 import org.apache.datasketches.filters.bloomfilter.BloomFilterBuilder;
 import org.bitsieve.kernel.Mix;
 import org.fastfilter.bloom.BlockedBloom;
@@ -14,13 +16,31 @@ final class BloomPeers {
   private BloomPeers() {}
 
   /** A Guava filter takes one type of key. A trial uses only one of these. */
+  @SuppressWarnings("NullAway") // Guava gives a funnel no null key.
   static final class Guava implements Contender {
     private final BloomFilter<Long> longs;
     private final BloomFilter<CharSequence> texts;
+    private final BloomFilter<UUID> uuids;
 
     Guava(int keys, double fpp) {
       longs = BloomFilter.create(Funnels.longFunnel(), keys, fpp);
       texts = BloomFilter.create(Funnels.stringFunnel(UTF_8), keys, fpp);
+      uuids =
+          BloomFilter.create(
+              (UUID id, PrimitiveSink into) ->
+                  into.putLong(id.getMostSignificantBits()).putLong(id.getLeastSignificantBits()),
+              keys,
+              fpp);
+    }
+
+    @Override
+    public void use(UUID[] keys, boolean adds, boolean[] answers) {
+      for (int i = 0; adds && i < keys.length; i++) {
+        answers[i] = uuids.put(keys[i]);
+      }
+      for (int i = 0; !adds && i < keys.length; i++) {
+        answers[i] = uuids.mightContain(keys[i]);
+      }
     }
 
     @Override

@@ -1,6 +1,7 @@
 package org.bitsieve.bench;
 
 import java.io.IOException;
+import java.util.UUID;
 import org.bitsieve.Kind;
 
 /**
@@ -18,6 +19,10 @@ interface Contender {
 
   default void query(String[] keys, boolean[] answers) {
     throw new UnsupportedOperationException("takes only longs");
+  }
+
+  default void use(UUID[] keys, boolean adds, boolean[] answers) {
+    throw new UnsupportedOperationException("takes no UUIDs");
   }
 
   long bits();

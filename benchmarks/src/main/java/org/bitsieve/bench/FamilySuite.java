@@ -27,7 +27,7 @@ final class FamilySuite {
   private FamilySuite() {}
 
   static void targets() throws Exception {
-    Trials trials = new Trials("2x10^7 longs", KEYS, false);
+    Trials trials = new Trials("2x10^7 longs", KEYS, Keys.Type.LONGS);
     Trial fuse = trials.run("fuse", FUSE_FPP);
     trials.run("fuse-thousands", FUSE_FPP);
     Trial theirFuse = trials.run("fastfilter-fuse", FUSE_FPP);

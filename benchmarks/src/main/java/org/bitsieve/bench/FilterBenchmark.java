@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.bitsieve.spill.Parallel;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -43,8 +44,8 @@ public class FilterBenchmark {
   @Param("0.01")
   public double fpp;
 
-  @Param("false")
-  public boolean urls;
+  @Param("LONGS")
+  public Keys.Type type;
 
   private final SplittableRandom random = new SplittableRandom(1);
   private final List<Share> shares = new ArrayList<>();
@@ -79,7 +80,7 @@ public class FilterBenchmark {
         // Half the probes, in no pattern, are present.
         numbers[i] = step.adds() ? held++ : random.nextLong(2 * held);
       }
-      shares.add(new Share(numbers, urls));
+      shares.add(new Share(numbers, type));
     }
     // No collection of the keys may fall within the timing.
     System.gc();
@@ -107,7 +108,9 @@ public class FilterBenchmark {
   @TearDown(Level.Trial)
   public void report() throws IOException {
     double rate = name.equals("floor") ? Double.NaN : (double) falsePositives / absent;
-    Bench.check(Double.isNaN(rate) || rate < 1.25 * fpp, name + " has a rate of " + rate);
+    Bench.check(
+        Double.isNaN(rate) || falsePositives < 1.25 * fpp * absent + 5 * Math.sqrt(fpp * absent),
+        name + " has a rate of " + rate);
     Files.writeString(Bench.DIR.resolve(FINDINGS), rate + " " + (double) contender.bits() / keys);
   }
 
@@ -117,18 +120,23 @@ public class FilterBenchmark {
     final boolean[] answers;
     final long[] ids;
     final String[] texts;
+    final UUID[] uuids;
 
-    Share(long[] numbers, boolean urls) {
+    Share(long[] numbers, Keys.Type type) {
       this.numbers = numbers;
       answers = new boolean[numbers.length];
-      ids = new long[urls ? 0 : numbers.length];
-      texts = new String[urls ? numbers.length : 0];
+      ids = new long[type == Keys.Type.LONGS ? numbers.length : 0];
+      texts = new String[type == Keys.Type.URLS ? numbers.length : 0];
+      uuids = new UUID[type == Keys.Type.UUIDS ? numbers.length : 0];
+      Arrays.setAll(uuids, i -> new UUID(Keys.id(numbers[i]), Keys.id(~numbers[i])));
       Arrays.setAll(ids, i -> Keys.id(numbers[i]));
       Arrays.setAll(texts, i -> Keys.url(numbers[i]));
     }
 
     void run(Contender contender, boolean adds) {
-      if (adds && texts.length > 0) {
+      if (uuids.length > 0) {
+        contender.use(uuids, adds, answers);
+      } else if (adds && texts.length > 0) {
         contender.add(texts, answers);
       } else if (adds) {
         contender.add(ids, answers);

@@ -12,7 +12,14 @@ import java.util.function.LongUnaryOperator;
 import org.bitsieve.kernel.Mix;
 
 /** Generated keys. Each has a number, from which it can be made again. */
-final class Keys {
+public final class Keys {
+  /** What a filter is given. */
+  public enum Type {
+    LONGS,
+    URLS,
+    UUIDS
+  }
+
   private static final String[] SECTIONS = {"news", "p", "wiki", "shop/item", "blog", "u"};
 
   private Keys() {}

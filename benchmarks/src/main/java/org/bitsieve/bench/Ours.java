@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.FilterSpec;
@@ -17,7 +18,8 @@ import org.bitsieve.filter.MutableFilter;
 
 /**
  * A Bitsieve filter, through its public interfaces. Options: {@code single}, {@code thousands}
- * (queries in batches of 1,000), {@code mapped}, {@code mixed} (after {@link OtherKinds}).
+ * (queries in batches of 1,000), {@code mapped}, {@code grown} (from 1,000 keys), {@code mixed}
+ * (after {@link OtherKinds}).
  */
 final class Ours implements Contender {
   private final boolean single;
@@ -35,7 +37,7 @@ final class Ours implements Contender {
     thousands = name.contains("-thousands");
     mapped = name.contains("-mapped");
     Kind kind = Kind.named(name.split("-", -1)[0]).orElseThrow();
-    spec = spec(kind, keys, fpp);
+    spec = spec(kind, name.contains("-grown") ? 1000 : keys, fpp);
     filter = build();
   }
 
@@ -111,6 +113,17 @@ final class Ours implements Contender {
     }
     for (int i = 0; i < keys.length; i++) {
       answers[i] = source.mightContain(keys[i]);
+    }
+  }
+
+  @Override
+  public void use(UUID[] keys, boolean adds, boolean[] answers) {
+    MutableFilter target = (MutableFilter) filter;
+    for (int i = 0; adds && i < keys.length; i++) {
+      answers[i] = target.add(keys[i]);
+    }
+    for (int i = 0; !adds && i < keys.length; i++) {
+      answers[i] = target.mightContain(keys[i]);
     }
   }
 

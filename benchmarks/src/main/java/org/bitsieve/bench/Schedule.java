@@ -15,8 +15,12 @@ final class Schedule {
   private Schedule() {}
 
   static List<Step> of(String name, int keys) {
-    // A cuckoo filter's last adds cost the most, so one thread must make them all.
-    int addThreads = Contender.isThreadSafe(name) && !name.equals("cuckoo") ? 2 : 1;
+    // A cuckoo filter's last adds cost the most, and a growing one's vary, so one thread must make
+    // them all.
+    int addThreads =
+        Contender.isThreadSafe(name) && !name.startsWith("cuckoo") && !name.contains("-grown")
+            ? 2
+            : 1;
     List<Step> steps = new ArrayList<>();
     append(steps, WARM_UP / 2, true, addThreads);
     append(steps, WARM_UP / 2, false, 2);

@@ -5,8 +5,8 @@ import java.util.stream.LongStream;
 import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
 import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.composite.ScalableBloomFilter;
 import org.bitsieve.filter.FilterBuilder;
-import org.bitsieve.filter.Health;
 import org.bitsieve.filter.MutableFilter;
 
 /** File sizes, as multiples of the classic formula. */
@@ -26,22 +26,14 @@ final class SizeSuite {
     long fresh = built(1_000_000).health().bytes();
     targets.atMost("Default build of 10^6 keys", 1.2, overClassic(fresh, 1_000_000, 0.01));
 
-    MutableFilter growing = built(2000);
-    double grown = 0;
-    for (long keys = 2000; keys < 2000 * 10_000L; ) {
-      long capacity = growing.health().capacity();
-      long[] more = LongStream.range(keys, capacity).toArray();
-      growing.add(more, new boolean[more.length]);
-      keys = capacity;
-      Health full = growing.health();
-      grown = Math.max(grown, overClassic(full.bytes(), keys, 0.01));
-      while (keys < 2000 * 10_000L && growing.health().capacity() == capacity) {
-        long[] few = LongStream.range(keys, keys + 1 + capacity / 100).toArray();
-        growing.add(few, new boolean[few.length]);
-        keys += few.length;
-      }
+    MutableFilter growing = ScalableBloomFilter.create(1000, 0.01);
+    double most = 0;
+    for (long keys = 0, more; keys < 100_000_000; keys += more) {
+      more = 1 + keys / 500;
+      growing.addAll(LongStream.range(keys, keys + more).toArray());
+      most = keys < 100_000 ? 0 : Math.max(most, 8.0 * growing.health().bytes() / (keys + more));
     }
-    targets.atMost("Default build of 2,000 keys, worst full layer up to 10,000-fold", 2.3, grown);
+    targets.atMost("Grown from 1,000 keys, most bits per key from 10^5 to 10^8", 24, most);
   }
 
   private static MutableFilter built(int keys) throws IOException {

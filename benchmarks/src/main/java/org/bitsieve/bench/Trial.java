@@ -19,7 +19,7 @@ record Trial(
     double add, double addOnTwo, double query, double queryOnTwo, double rate, double bitsPerKey) {
 
   /** Runs in a JVM of its own. A name that ends in {@code -vector} gets the Vector API's module. */
-  static Trial run(String name, int keys, double fpp, boolean urls)
+  static Trial run(String name, int keys, double fpp, Keys.Type type)
       throws RunnerException, IOException {
     List<Schedule.Step> schedule = Schedule.of(name, keys);
     Options options =
@@ -27,7 +27,7 @@ record Trial(
             .param("name", name)
             .param("keys", Integer.toString(keys))
             .param("fpp", Double.toString(fpp))
-            .param("urls", Boolean.toString(urls))
+            .param("type", type.name())
             .warmupIterations(Schedule.WARM_UP)
             .measurementIterations(schedule.size() - Schedule.WARM_UP)
             .build();
@@ -50,7 +50,8 @@ record Trial(
   }
 
   /**
-   * A cuckoo filter's adds grow dearer as it fills, so they are averaged; a fuse filter has none.
+   * The adds of a cuckoo or growing filter vary as it fills, so they are averaged; a fuse filter
+   * has none.
    */
   private static double typical(
       String name, Map<Schedule.Step, List<Double>> times, boolean adds, int threads) {
@@ -58,7 +59,7 @@ record Trial(
     if (all == null || (adds && name.contains("fuse"))) {
       return Double.NaN;
     }
-    return adds && name.endsWith("cuckoo")
+    return adds && (name.contains("cuckoo") || name.contains("-grown"))
         ? all.stream().mapToDouble(Double::doubleValue).sum() / all.size()
         : all.stream().sorted().toList().get(all.size() / 2);
   }

@@ -7,26 +7,24 @@ import org.openjdk.jmh.runner.RunnerException;
 final class Trials {
   private final Table table;
   private final int keys;
-  private final boolean urls;
+  private final Keys.Type type;
 
-  Trials(String title, int keys, boolean urls) {
+  Trials(String title, int keys, Keys.Type type) {
     this.keys = keys;
-    this.urls = urls;
+    this.type = type;
     table =
         new Table(
             title, "add", "add, 2 threads", "query", "query, 2 threads", "rate, %", "bits per key");
   }
 
   Trial run(String name, double fpp) throws RunnerException, IOException {
-    Trial t = Trial.run(name, keys, fpp, urls);
+    String title = name.equals("cuckoo") ? name + " at 2^" + Math.getExponent(fpp) : name;
+    return show(title, Trial.run(name, keys, fpp, type));
+  }
+
+  Trial show(String title, Trial t) {
     table.row(
-        name.equals("cuckoo") ? name + " at 2^" + Math.getExponent(fpp) : name,
-        t.add(),
-        t.addOnTwo(),
-        t.query(),
-        t.queryOnTwo(),
-        100 * t.rate(),
-        t.bitsPerKey());
+        title, t.add(), t.addOnTwo(), t.query(), t.queryOnTwo(), 100 * t.rate(), t.bitsPerKey());
     return t;
   }
 }

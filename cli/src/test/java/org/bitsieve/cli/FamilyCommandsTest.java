@@ -1,4 +1,5 @@
 package org.bitsieve.cli;
+import java.time.InstantSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -86,7 +87,7 @@ class FamilyCommandsTest extends CommandTest {
   @Test
   void aWindowForgetsOldLines() throws IOException {
     ExpiringFilter state = ExpiringFilter.create(100, 1e-6, Duration.ofHours(1));
-    state.at(Instant.now().minus(Duration.ofHours(2))).add("old");
+    state.moveTo(InstantSource.fixed(Instant.now().minus(Duration.ofHours(2)))).add("old");
     Path file = dir.resolve("seen");
     state.save(file);
 

@@ -1,6 +1,7 @@
 package org.bitsieve.bloom;
 
 import org.bitsieve.bloom.internal.BitTable;
+import org.bitsieve.bloom.internal.LineLayout;
 import org.bitsieve.bloom.internal.PairLayout;
 import org.bitsieve.bloom.internal.Shape;
 import org.bitsieve.bloom.internal.Sizing;
@@ -16,7 +17,10 @@ sealed class LocalBloomFilter extends FixedBloomFilter implements BloomFilter {
 
   private static LocalBloomFilter of(BitTable table, KeyHasher hasher, Workspace workspace) {
     long[] array = table.words().array();
-    return array != null && table.shape().layout() instanceof PairLayout
+    if (array != null && table.shape().layout() instanceof LineLayout lines) {
+      return new LinesOnHeap(array, lines, table, hasher, workspace);
+    }
+    return array != null
         ? new PairsOnHeap(array, table, hasher, workspace)
         : new LocalBloomFilter(table, hasher, workspace);
   }
@@ -51,6 +55,29 @@ sealed class LocalBloomFilter extends FixedBloomFilter implements BloomFilter {
     @Override
     public boolean mightContainHash(long hash) {
       return PairLayout.contains(array, hash);
+    }
+  }
+
+  /** The same for lower rates. */
+  private static final class LinesOnHeap extends LocalBloomFilter {
+    private final long[] array;
+    private final LineLayout layout;
+
+    LinesOnHeap(
+        long[] array, LineLayout layout, BitTable table, KeyHasher hasher, Workspace workspace) {
+      super(table, hasher, workspace);
+      this.array = array;
+      this.layout = layout;
+    }
+
+    @Override
+    public boolean mightContain(long key) {
+      return layout.contains(array, hasher().hash(key));
+    }
+
+    @Override
+    public boolean mightContainHash(long hash) {
+      return layout.contains(array, hash);
     }
   }
 

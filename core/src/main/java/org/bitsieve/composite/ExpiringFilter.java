@@ -24,12 +24,14 @@ import org.bitsieve.store.Workspace;
  * if (seen.at(event.time()).addIfAbsent(event.id())) { ... }
  * }</pre>
  *
- * <p>A key that comes late stays until the keys that came just before it go. A single time that is
- * far ahead or far behind makes it forget nothing, and expiry goes on when the times are right
- * again.
+ * <p>Keys expire as the stream's time moves on: a late event does not find a key that later events
+ * have already expired. A time that jumps ahead or back expires nothing by itself, so wrong times
+ * among right ones cost no key. The keys of six such times are kept at once, and six in a row are
+ * taken as the stream's.
  *
- * <p>A filter that was saved on a clock of its own does not load onto the system's. It expires
- * nothing and refuses adds, until you call {@link #moveTo} or {@link #at}.
+ * <p>A filter that has taken keys through {@link #at}, or was saved on a clock of its own, does not
+ * go by the system's clock. Without {@link #at} or {@link #moveTo} it finds every key that it still
+ * holds, and refuses adds.
  *
  * <p>Thread-safe, with the promises of {@link org.bitsieve.bloom.BloomFilter}. An add renews a key
  * even when it returns false; {@code addIfAbsent} does not.

@@ -2,6 +2,7 @@ package org.bitsieve.composite;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -22,9 +23,10 @@ final class Generations {
    * to live) and counts for a full time to live after that. A steady stream has five, each with a
    * fifth of the rate.
    *
-   * A time may be wrong. So a jump, a time that does not follow on from any generation, gets a
-   * generation of its own and drops no other until a later time confirms it. Such spare generations
-   * share the twentieth of the rate that scalable filters leave unused.
+   * A caller's time may be wrong, so it drops only the generations that have just died by it, and
+   * only if it follows on from the last slice and no earlier time has come lately. Others go when no
+   * add has come near them for several starts, whether they lie in the past or in the future. Those
+   * beyond five share the twentieth of the rate that scalable filters leave unused.
    *
    * Writers share a lock that a change of the current generation takes alone. Otherwise two of them
    * could put one key into two generations, and both be told it was new.
@@ -32,10 +34,13 @@ final class Generations {
 
   static final int SLICES = 4;
   static final int STEADY = SLICES + 1;
-  static final int MAX = 12;
+  static final int MAX = 16;
 
-  /** Jumps leave room for the last of them to go on to a steady stream. */
-  private static final int MAX_AFTER_JUMP = MAX - SLICES;
+  /** So many starts span more than a time to live, unless stray times caused them. */
+  private static final int IDLE_STARTS = STEADY + 1;
+
+  /** The first capacity of a generation that a stray time may have started. */
+  private static final int STRAY_KEYS = 1024;
 
   private static final int SPARE_SHARES = 20 * (MAX - STEADY);
 
@@ -49,8 +54,21 @@ final class Generations {
     EVENT
   }
 
-  /** It takes adds until {@code end}. */
-  record Generation(long end, LocalScalableBloomFilter keys) {}
+  /** The keys of one slice. */
+  static final class Generation {
+    /** It takes adds until this time. */
+    final long end;
+
+    final LocalScalableBloomFilter keys;
+
+    /** The number of starts when an add last came near it. Guarded by the lock. */
+    private long used;
+
+    Generation(long end, LocalScalableBloomFilter keys) {
+      this.end = end;
+      this.keys = keys;
+    }
+  }
 
   /** What the filter was asked to be. */
   record Config(long capacity, double fpp, long ttl, KeyHasher hasher, Workspace workspace) {
@@ -62,11 +80,14 @@ final class Generations {
       return new Generation(
           end,
           LocalScalableBloomFilter.create(
-              keys, fpp / shares, 2, hasher, workspace.without(usedBytes)));
+              keys, fpp / shares, hasher, workspace.without(usedBytes)));
     }
   }
 
   final Config config;
+
+  /** Set once the times are not the system's. */
+  volatile boolean ownTime;
 
   private final StampedLock lock = new StampedLock();
 
@@ -75,7 +96,13 @@ final class Generations {
 
   // Guarded by the lock.
   private @Nullable Generation current;
+  private long starts;
   private long behindSince = Long.MAX_VALUE;
+
+  /** The earliest time that has lately come after a later one, and the starts when one last did. */
+  private long wentBackTo;
+
+  private long wentBackAt = -IDLE_STARTS;
 
   Generations(Config config, List<Generation> all) {
     this.config = config;
@@ -83,7 +110,7 @@ final class Generations {
   }
 
   private static List<Generation> sorted(List<Generation> some) {
-    return some.stream().sorted(Comparator.comparingLong(Generation::end)).toList();
+    return some.stream().sorted(Comparator.comparingLong(generation -> generation.end)).toList();
   }
 
   List<Generation> all() {
@@ -156,12 +183,15 @@ final class Generations {
    */
   private long enter(long now, Source source) {
     long stamp = lock.readLock();
-    if (current != null && takes(current, now)) {
+    if (current != null && takes(current, now) && (ownTime || source != Source.EVENT)) {
       return stamp;
     }
     lock.unlockRead(stamp);
     stamp = lock.writeLock();
     try {
+      if (source == Source.EVENT) {
+        ownTime = true;
+      }
       current = choose(now, source);
       return lock.tryConvertToReadLock(stamp);
     } catch (RuntimeException | Error e) {
@@ -183,37 +213,70 @@ final class Generations {
         && first.keys.health().keys() == 0) {
       restart(now);
     }
-    Generation later = all.stream().filter(g -> g.end > now).findFirst().orElse(null);
-    if (later != null && (takes(later, now) || isBriefStepBack(now, source))) {
-      return later;
+    if (current != null) {
+      markNear(start(current));
+      if (now < start(current)) {
+        wentBackTo = starts - wentBackAt < IDLE_STARTS ? Math.min(now, wentBackTo) : now;
+        wentBackAt = starts;
+      }
     }
+    markNear(now);
+    for (Generation later : all) {
+      if (takes(later, now) || (later.end > now && isBriefStepBack(now, source))) {
+        return later;
+      }
+    }
+    return startGeneration(now, source);
+  }
 
-    boolean jump = all.stream().noneMatch(g -> g.end <= now && now < g.end + config.slice());
-    boolean believed = !jump || (source == Source.SYSTEM && current != null);
-    Generation last = current == null ? all.get(all.size() - 1) : current;
-    long lately = last.keys.health().keys();
+  private void markNear(long time) {
+    for (Generation generation : all) {
+      if (isAlive(generation, time) && start(generation) - time <= config.ttl) {
+        generation.used = starts;
+      }
+    }
+  }
+
+  private Generation startGeneration(long now, Source source) {
+    Generation before = all.stream().filter(g -> g.end <= now).reduce((a, b) -> b).orElse(null);
+    boolean follows = before != null && now < before.end + config.slice();
+    long lately = before == null ? 0 : before.keys.health().keys();
     long keys = Math.max(1 + config.capacity / SLICES, lately + lately / 8);
-    boolean spareHoldsRate = config.fpp / SPARE_SHARES > 4 * Rates.floor((double) keys);
-    // The dead are dropped first, to free their memory.
-    List<Generation> kept =
-        drop(believed || !spareHoldsRate ? now : Math.min(now, start(last)), now);
+    keys = follows || source == Source.SYSTEM ? keys : Math.min(keys, STRAY_KEYS);
 
-    boolean spare =
-        kept.stream().filter(g -> g.keys.health().fpp() > config.fpp / (2 * STEADY)).count()
-            >= STEADY;
-    Generation chosen;
-    if (kept.size() < (jump ? MAX_AFTER_JUMP : MAX) && (!spare || spareHoldsRate)) {
-      chosen =
-          config.generation(now + config.slice(), keys, spare ? SPARE_SHARES : STEADY, bytes(kept));
-    } else if (later != null) {
-      return later;
-    } else {
-      // With no room for another, the last generation goes on. Its keys only stay longer.
-      chosen = new Generation(now + config.slice(), kept.remove(kept.size() - 1).keys);
+    List<Generation> kept = new ArrayList<>(all);
+    if (source == Source.SYSTEM) {
+      // The first time in a process may be wrong, so it is believed only as far as the file's.
+      long sure = follows || current != null || before == null ? now : start(before);
+      kept.removeIf(generation -> !isAlive(generation, sure));
+    } else if (follows) {
+      long sure = starts - wentBackAt < IDLE_STARTS ? Math.min(now, wentBackTo) : now;
+      kept.removeIf(g -> !isAlive(g, sure) && isAlive(g, now - 2 * config.slice()));
     }
-    kept.add(chosen);
+    kept.removeIf(generation -> starts - generation.used >= IDLE_STARTS);
+    int most = config.fpp / SPARE_SHARES > 4 * Rates.floor((double) keys) ? MAX : STEADY;
+    while (kept.size() >= most) {
+      kept.remove(
+          Collections.min(
+              kept,
+              Comparator.<Generation>comparingLong(g -> g.used)
+                  .thenComparingLong(g -> -Math.abs(g.end - now))));
+    }
+
+    // The others are dropped first, to free their memory.
+    MeteredWorkspace.report(config.workspace, bytes(kept) - bytes(all));
+    all = kept.isEmpty() ? List.of(config.generation(now, 1, STEADY, 0)) : List.copyOf(kept);
+    current = all.get(all.size() - 1);
+    long full =
+        kept.stream().filter(g -> g.keys.health().fpp() > config.fpp / (2 * STEADY)).count();
+    Generation started =
+        config.generation(
+            now + config.slice(), keys, full < STEADY ? STEADY : SPARE_SHARES, bytes(kept));
+    started.used = ++starts;
+    behindSince = Long.MAX_VALUE;
+    kept.add(started);
     all = sorted(kept);
-    return chosen;
+    return started;
   }
 
   /** A clock that is behind every generation is believed once it has run for a slice there. */
@@ -227,17 +290,6 @@ final class Generations {
 
   private long start(Generation generation) {
     return generation.end - config.slice();
-  }
-
-  /** Drops the generations that are dead at a time, and returns the others. */
-  private List<Generation> drop(long time, long now) {
-    List<Generation> kept = new ArrayList<>(all);
-    kept.removeIf(generation -> !isAlive(generation, time));
-    MeteredWorkspace.report(config.workspace, bytes(kept) - bytes(all));
-    all = kept.isEmpty() ? List.of(config.generation(now, 1, STEADY, 0)) : List.copyOf(kept);
-    current = all.get(all.size() - 1);
-    behindSince = Long.MAX_VALUE;
-    return kept;
   }
 
   private static long bytes(List<Generation> some) {

@@ -9,6 +9,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Function;
 import org.bitsieve.composite.Generations.Config;
 import org.bitsieve.composite.Generations.Generation;
 import org.bitsieve.composite.Generations.Source;
@@ -31,21 +32,26 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter implements Exp
   private static final long MAX_TTL_MILLIS = Duration.ofDays(365_000).toMillis();
   private static final long MAX_TIME = Long.MAX_VALUE / 4;
 
-  /** The clock of a loaded filter that waits for its own. No key has expired by it. */
-  private static final InstantSource UNKNOWN = InstantSource.fixed(Instant.ofEpochMilli(-MAX_TIME));
-
   private final Generations generations;
   private final SteadyClock system;
   private final InstantSource clock;
   private final Source source;
 
+  /** Whether it has the system's clock only because it was given no other. */
+  private final boolean byDefault;
+
   private LocalExpiringFilter(
-      Generations generations, SteadyClock system, InstantSource clock, Source source) {
+      Generations generations,
+      SteadyClock system,
+      InstantSource clock,
+      Source source,
+      boolean byDefault) {
     super(generations.config.hasher(), generations.config.workspace());
     this.generations = generations;
     this.system = system;
     this.clock = clock;
     this.source = source;
+    this.byDefault = byDefault;
   }
 
   private static LocalExpiringFilter on(
@@ -53,7 +59,15 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter implements Exp
     boolean isSystem =
         clock.equals(InstantSource.system()) || Clock.systemUTC().getClass().isInstance(clock);
     return new LocalExpiringFilter(
-        generations, system, isSystem ? system : clock, isSystem ? Source.SYSTEM : Source.CLOCK);
+        generations,
+        system,
+        isSystem ? system : clock,
+        isSystem ? Source.SYSTEM : Source.CLOCK,
+        false);
+  }
+
+  private LocalExpiringFilter byDefault() {
+    return new LocalExpiringFilter(generations, system, clock, source, source == Source.SYSTEM);
   }
 
   static LocalExpiringFilter create(
@@ -76,7 +90,7 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter implements Exp
     LocalExpiringFilter filter =
         on(clock, new Generations(config, List.of(first)), new SteadyClock());
     filter.generations.restart(filter.now());
-    return filter;
+    return filter.byDefault();
   }
 
   static Plan plan(long capacity, double fpp) {
@@ -117,16 +131,15 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter implements Exp
             section.param(2, 1, MAX_TTL_MILLIS),
             hasher,
             workspace);
-    return on(
-        ownClock ? UNKNOWN : InstantSource.system(),
-        new Generations(config, all),
-        new SteadyClock());
+    Generations generations = new Generations(config, all);
+    generations.ownTime = ownClock;
+    return on(InstantSource.system(), generations, new SteadyClock()).byDefault();
   }
 
   @Override
   public LocalExpiringFilter copy(InstantSource clock) {
     List<Generation> copies =
-        generations.all().stream().map(g -> new Generation(g.end(), g.keys().copy())).toList();
+        generations.all().stream().map(g -> new Generation(g.end, g.keys.copy())).toList();
     return on(clock, new Generations(generations.config, copies), system);
   }
 
@@ -137,7 +150,8 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter implements Exp
 
   @Override
   public LocalExpiringFilter at(Instant time) {
-    return new LocalExpiringFilter(generations, system, InstantSource.fixed(time), Source.EVENT);
+    return new LocalExpiringFilter(
+        generations, system, InstantSource.fixed(time), Source.EVENT, false);
   }
 
   @Override
@@ -150,7 +164,15 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter implements Exp
     return Duration.ofMillis(generations.config.slice());
   }
 
+  private boolean lacksTime() {
+    return byDefault && generations.ownTime;
+  }
+
   private long now() {
+    if (lacksTime()) {
+      // No key has expired by this time.
+      return -MAX_TIME;
+    }
     try {
       long now = clock.millis();
       if (now >= -MAX_TIME && now <= MAX_TIME) {
@@ -162,11 +184,10 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter implements Exp
     throw new IllegalArgumentException("the time " + clock.instant() + " is out of range");
   }
 
-  @SuppressWarnings("ReferenceEquality")
   private long timeOfAdd() {
-    if (clock == UNKNOWN) {
+    if (lacksTime()) {
       throw new IllegalStateException(
-          "this expiring filter was saved on a clock of its own; give it that clock with moveTo, or each time with at");
+          "this expiring filter goes by times of its own; give it its clock with moveTo, or each time with at");
     }
     return now();
   }
@@ -208,7 +229,7 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter implements Exp
 
   @Override
   public boolean addIfAbsent(UUID key) {
-    return addIfAbsent(key.toString());
+    return addHashIfAbsent(hasher().hash(key));
   }
 
   @Override
@@ -224,11 +245,16 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter implements Exp
     return 0;
   }
 
+  @Override
+  protected int regionRotation() {
+    return LocalScalableBloomFilter.SWAP_HALVES;
+  }
+
   /** For the same reason all go into the first generation, which starts when they are in. */
   @Override
-  protected void fill(HashSpool hashes) throws IOException {
-    LocalScalableBloomFilter first = generations.all().get(0).keys();
-    hashes.drain((some, count) -> first.addHashes(some, count, new boolean[count]));
+  public void fill(HashSpool hashes) throws IOException {
+    LocalScalableBloomFilter first = generations.all().get(0).keys;
+    first.fill(hashes);
     generations.restart(now());
   }
 
@@ -251,33 +277,33 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter implements Exp
     List<Health> alive =
         generations.all().stream()
             .filter(g -> generations.isAlive(g, now))
-            .map(g -> g.keys().health())
+            .map(g -> g.keys.health())
             .toList();
     return new Health(
         alive.stream().mapToLong(Health::keys).sum(),
         Math.max(generations.config.capacity(), alive.stream().mapToLong(Health::capacity).sum()),
-        ContainerWriter.size(section()),
+        ContainerWriter.size(section(LocalScalableBloomFilter::outline)),
         generations.config.fpp(),
         alive.stream().mapToDouble(Health::currentFpp).sum());
   }
 
   @Override
   public void writeTo(OutputStream out) throws IOException {
-    ContainerWriter.write(hasher(), section(), out);
+    ContainerWriter.write(hasher(), section(LocalScalableBloomFilter::section), out);
   }
 
-  private Section section() {
+  private Section section(Function<LocalScalableBloomFilter, Section> ofKeys) {
     Config config = generations.config;
     List<Generation> all = generations.all();
     List<Long> params =
         new ArrayList<>(
             List.of(config.capacity(), Double.doubleToLongBits(config.fpp()), config.ttl()));
-    long lag = source == Source.SYSTEM ? system.lag() : 0;
-    all.forEach(generation -> params.add(generation.end() + lag));
-    if (source != Source.SYSTEM) {
+    long lag = source == Source.SYSTEM && !lacksTime() ? system.lag() : 0;
+    all.forEach(generation -> params.add(generation.end + lag));
+    if (source != Source.SYSTEM || lacksTime()) {
       params.add(1L);
     }
     return new Section(
-        NAME, params, Words.NONE, all.stream().map(g -> g.keys().section()).toList());
+        NAME, params, Words.NONE, all.stream().map(g -> ofKeys.apply(g.keys)).toList());
   }
 }

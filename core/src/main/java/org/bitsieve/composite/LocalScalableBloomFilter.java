@@ -2,13 +2,16 @@ package org.bitsieve.composite;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.bitsieve.bloom.internal.BitTable;
+import org.bitsieve.bloom.internal.LineLayout;
 import org.bitsieve.bloom.internal.Shape;
 import org.bitsieve.bloom.internal.Sizing;
 import org.bitsieve.composite.internal.UngrownMerge;
+import org.bitsieve.cuckoo.internal.ExpandingTable;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
@@ -22,36 +25,50 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.ContainerWriter;
 import org.bitsieve.store.internal.Section;
+import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link ScalableBloomFilter}. */
 final class LocalScalableBloomFilter extends AbstractMutableHashFilter
     implements ScalableBloomFilter, UngrownMerge {
   /*
-   * Only the newest layer is written, and a layer that has refused a key never changes again. So a
-   * writer that finds the key in no older layer and gets it into the newest is the only one to do so.
+   * A Bloom table that has refused a key never changes again. So a writer that does not find a key
+   * there, and gets it into the table that expands, is the only one to do so. A file of release 0.1
+   * may have several Bloom tables, of which only the last is written.
    *
-   * Layers use the hash unmixed. The sum of their rates bounds the whole however they correlate, and
-   * keys sorted by hash then walk through every layer in order.
+   * A Bloom table places keys by the top bits of their hashes, so keys that come sorted by hash would
+   * overfill it a region at a time. It is therefore given each hash with its halves swapped.
    */
+
   static final String NAME = "scalable";
 
+  static final int SWAP_HALVES = Integer.SIZE;
+
   private final double fpp;
-  private final int growth;
-  private volatile BitTable[] layers;
+  private final int rotation;
+  private final BitTable[] layers;
+  private final BitTable last;
+
+  // The common case, which a lookup reads directly: one table of lines, on the heap.
+  private final @Nullable LineLayout lines;
+  private final long @Nullable [] array;
+
+  private volatile @Nullable ExpandingTable grown;
 
   private LocalScalableBloomFilter(
-      BitTable[] layers, double fpp, int growth, KeyHasher hasher, Workspace workspace) {
+      BitTable[] layers, double fpp, int rotation, KeyHasher hasher, Workspace workspace) {
     super(hasher, workspace);
     this.layers = layers;
     this.fpp = fpp;
-    this.growth = growth;
+    this.rotation = rotation;
+    last = layers[layers.length - 1];
+    lines = layers.length == 1 && last.shape().layout() instanceof LineLayout line ? line : null;
+    array = last.words().array();
   }
 
   static LocalScalableBloomFilter create(
-      long capacity, double fpp, int growth, KeyHasher hasher, Workspace workspace) {
-    Growth.check(growth);
+      long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
     BitTable[] first = {BitTable.empty(firstShape(capacity, fpp), workspace)};
-    return new LocalScalableBloomFilter(first, fpp, growth, hasher, workspace);
+    return new LocalScalableBloomFilter(first, fpp, SWAP_HALVES, hasher, workspace);
   }
 
   static Plan plan(long capacity, double fpp) {
@@ -59,57 +76,91 @@ final class LocalScalableBloomFilter extends AbstractMutableHashFilter
   }
 
   static Section planned(long capacity, double fpp) {
-    return section(List.of(firstShape(capacity, fpp).plannedSection()), fpp, 2);
+    return section(List.of(firstShape(capacity, fpp).plannedSection()), fpp, SWAP_HALVES);
   }
 
   private static Shape firstShape(long capacity, double fpp) {
-    return Sizing.part(capacity, Growth.rate(capacity, fpp, 0));
+    return Sizing.part(capacity, Growth.firstRate(capacity, fpp));
   }
 
   static LocalScalableBloomFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
-    section.expect(NAME, 2).check(!section.children().isEmpty(), "number of layers");
-    BitTable[] layers = new BitTable[section.children().size()];
-    for (int i = 0; i < layers.length; i++) {
-      layers[i] = BitTable.restore(section.child(i), Shape.BLOCKED, workspace);
-    }
-    int growth = (int) section.param(1, 1, Growth.MAX);
-    return new LocalScalableBloomFilter(layers, section.rate(0), growth, hasher, workspace);
+    boolean rotates = section.params().size() == 3;
+    section.expect(NAME, rotates ? 3 : 2).param(1, 1, Growth.MAX);
+    BitTable[] layers =
+        ExpandingTable.before(section).stream()
+            .map(child -> BitTable.restore(child, Shape.BLOCKED, workspace))
+            .toArray(BitTable[]::new);
+    int rotation = rotates ? (int) section.param(2, SWAP_HALVES, SWAP_HALVES) : 0;
+    LocalScalableBloomFilter filter =
+        new LocalScalableBloomFilter(layers, section.rate(0), rotation, hasher, workspace);
+    filter.grown = ExpandingTable.lastOf(section, filter.spareWorkspace());
+    return filter;
+  }
+
+  private Workspace spareWorkspace() {
+    return workspace().without(Arrays.stream(layers).mapToLong(l -> l.words().heapBytes()).sum());
   }
 
   @Override
   public LocalScalableBloomFilter copy() {
+    // The table that expands is read first: if it exists, the others no longer change.
+    ExpandingTable table = grown;
     BitTable[] copies = Arrays.stream(layers).map(BitTable::copy).toArray(BitTable[]::new);
-    return new LocalScalableBloomFilter(copies, fpp, growth, hasher(), workspace());
+    LocalScalableBloomFilter copy =
+        new LocalScalableBloomFilter(copies, fpp, rotation, hasher(), workspace());
+    copy.grown = table == null ? null : table.copy();
+    return copy;
+  }
+
+  @Override
+  public LocalScalableBloomFilter withoutRotation() {
+    return new LocalScalableBloomFilter(layers, fpp, 0, hasher(), workspace());
   }
 
   @Override
   public synchronized void mergeUngrown(Filter other) {
     LocalScalableBloomFilter that = Mismatch.sameKind(this, other, LocalScalableBloomFilter.class);
-    BitTable[] theirs = that.layers;
-    if (layers.length > 1 || theirs.length > 1) {
+    if (layerCount() > 1 || that.layerCount() > 1) {
       throw new IllegalArgumentException("one of them has grown");
     }
     Mismatch.check("rate", fpp, that.fpp);
-    layers[0].shape().checkSame(theirs[0].shape());
-    if (!layers[0].merge(theirs[0])) {
-      throw new FilterFullException(Growth.capacity(layers));
+    Mismatch.check("layout", rotation, that.rotation);
+    last.shape().checkSame(that.last.shape());
+    if (!last.merge(that.last)) {
+      throw new FilterFullException(last.capacity());
     }
   }
 
   @Override
   public int layerCount() {
-    return layers.length;
+    return layers.length + (grown == null ? 0 : 1);
   }
 
   @Override
-  public boolean mightContainHash(long hash) {
-    BitTable[] now = layers;
-    return anyContains(now, now.length, hash);
+  public boolean mightContain(long key) {
+    return mightContainHash(hasher().hash(key));
   }
 
-  private static boolean anyContains(BitTable[] layers, int count, long hash) {
+  @Override
+  @SuppressWarnings("ShortCircuitBoolean") // Both are asked, so that no branch waits for memory.
+  public boolean mightContainHash(long hash) {
+    ExpandingTable table = grown;
+    if (table == null) {
+      return layersContain(layers.length, hash);
+    }
+    return table.contains(hash) | layersContain(layers.length, hash);
+  }
+
+  private boolean layersContain(int count, long hash) {
+    long rotated = Long.rotateLeft(hash, rotation);
+    return (count == 1 && lines != null && array != null)
+        ? lines.contains(array, rotated)
+        : anyContains(count, rotated);
+  }
+
+  private boolean anyContains(int count, long rotated) {
     for (int i = count - 1; i >= 0; i--) {
-      if (layers[i].contains(hash)) {
+      if (layers[i].contains(rotated)) {
         return true;
       }
     }
@@ -118,65 +169,98 @@ final class LocalScalableBloomFilter extends AbstractMutableHashFilter
 
   @Override
   protected void lookUp(Batch batch) {
-    BitTable[] now = layers;
-    anyContains(now, now.length, batch);
+    layersContain(layers.length, batch);
+    ExpandingTable table = grown;
+    if (table != null) {
+      table.markContained(batch);
+    }
   }
 
-  private static void anyContains(BitTable[] layers, int count, Batch batch) {
+  private void layersContain(int count, Batch batch) {
+    batch.rotate(rotation);
     layers[count - 1].contains(batch);
     for (int i = count - 2; i >= 0; i--) {
       layers[i].contains(batch.select(false));
       batch.takeSelectedAnswers();
     }
+    batch.rotate(-rotation);
   }
 
   @Override
   public boolean addHash(long hash) {
-    while (true) {
-      BitTable[] now = layers;
-      if (anyContains(now, now.length - 1, hash)) {
+    ExpandingTable table = grown;
+    if (table == null) {
+      if (layersContain(layers.length - 1, hash)) {
         return false;
       }
-      int outcome = now[now.length - 1].add(hash);
+      int outcome = last.add(Long.rotateLeft(hash, rotation));
       if (outcome != BitTable.REFUSED) {
         return outcome == BitTable.NEW;
       }
-      grow(now.length);
+      table = grow();
     }
+    return !table.contains(hash)
+        && !layersContain(layers.length, hash)
+        && table.add(hash, /* multiset= */ false);
   }
 
   @Override
   protected int insert(Batch batch) {
-    BitTable[] now = layers;
-    if (now.length == 1) {
-      return now[0].add(batch);
+    ExpandingTable table = grown;
+    if (table != null) {
+      table.prefetch(batch);
+      layersContain(layers.length, batch);
+      int taken = 0;
+      try {
+        for (; taken < batch.count; taken++) {
+          batch.answers[taken] =
+              !batch.answers[taken] && table.add(batch.hashes[taken], /* multiset= */ false);
+        }
+      } catch (FilterFullException e) {
+        return taken;
+      }
+      return taken;
+    } else if (layers.length > 1) {
+      return insertIntoLast(batch);
     }
-    anyContains(now, now.length - 1, batch);
+    batch.rotate(rotation);
+    int taken = last.add(batch);
+    batch.rotate(-rotation);
+    return taken;
+  }
+
+  private int insertIntoLast(Batch batch) {
+    layersContain(layers.length - 1, batch);
     Batch unseen = batch.select(false);
-    int taken = now[now.length - 1].add(unseen);
+    unseen.rotate(rotation);
+    int taken = last.add(unseen);
     Arrays.fill(batch.answers, false);
     batch.takeSelectedAnswers();
     return taken == unseen.count ? batch.count : batch.origin(taken);
   }
 
-  private synchronized void grow(int fullLayers) {
-    BitTable[] now = layers;
-    if (now.length == fullLayers) {
-      long next = (long) ((double) now[fullLayers - 1].capacity() * growth);
-      layers =
-          Growth.addLayer(
-              now,
-              growth,
-              fpp,
-              workspace(),
-              (rate, left) -> BitTable.empty(Sizing.part(next, rate), left));
+  private synchronized ExpandingTable grow() {
+    ExpandingTable table = grown;
+    if (table == null) {
+      table =
+          ExpandingTable.empty(Growth.laterRate(layers.length, capacity(), fpp), spareWorkspace());
+      grown = table;
     }
+    return table;
+  }
+
+  private long capacity() {
+    return Arrays.stream(layers).mapToLong(BitTable::capacity).sum();
   }
 
   @Override
   protected long maxKeysForSortedInsert() {
-    BitTable[] now = layers;
-    return now[now.length - 1].maxKeysForSortedInsert();
+    return grown == null ? last.maxKeysForSortedInsert() : 0;
+  }
+
+  @Override
+  protected int regionRotation() {
+    return rotation;
   }
 
   @Override
@@ -186,17 +270,18 @@ final class LocalScalableBloomFilter extends AbstractMutableHashFilter
 
   @Override
   public Health health() {
-    BitTable[] now = layers;
+    ExpandingTable table = grown;
     double keys = 0;
     double passesNone = 0;
-    for (BitTable layer : now) {
+    for (BitTable layer : layers) {
       double held = layer.keys();
       keys += held;
       passesNone += Math.log1p(-layer.shape().rate(held));
     }
     double rate = Rates.floor(keys) - Math.expm1(passesNone);
-    return new Health(
-        Math.round(keys), Growth.capacity(now), ContainerWriter.size(section()), fpp, rate);
+    Health fixed =
+        new Health(Math.round(keys), capacity(), ContainerWriter.size(outline()), fpp, rate);
+    return table == null ? fixed : table.addedTo(fixed);
   }
 
   @Override
@@ -210,14 +295,24 @@ final class LocalScalableBloomFilter extends AbstractMutableHashFilter
   }
 
   Section section() {
-    List<Section> sections = new ArrayList<>();
-    for (BitTable layer : layers) {
-      sections.add(layer.section());
-    }
-    return section(sections, fpp, growth);
+    return section(ExpandingTable::section);
   }
 
-  private static Section section(List<Section> layers, double fpp, int growth) {
-    return Section.of(NAME, layers, Double.doubleToLongBits(fpp), growth);
+  /** Returns a section that only has the right size. */
+  Section outline() {
+    return section(ExpandingTable::outline);
+  }
+
+  private Section section(Function<ExpandingTable, Section> ofGrown) {
+    Stream<Section> later = Stream.ofNullable(grown).map(ofGrown);
+    return section(
+        Stream.concat(Arrays.stream(layers).map(BitTable::section), later).toList(), fpp, rotation);
+  }
+
+  private static Section section(List<Section> tables, double fpp, int rotation) {
+    long rate = Double.doubleToLongBits(fpp);
+    return rotation == 0
+        ? Section.of(NAME, tables, rate, Growth.DEFAULT)
+        : Section.of(NAME, tables, rate, Growth.DEFAULT, rotation);
   }
 }

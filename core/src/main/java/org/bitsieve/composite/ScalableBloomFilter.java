@@ -6,16 +6,16 @@ import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.internal.kind.Definition;
-import org.bitsieve.internal.sizing.Growth;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
 /**
  * A Bloom filter that grows, for when the number of keys is not known.
  *
- * <p>A key is present if any layer has it. When the newest layer is full, a larger one is added;
- * the layers' rates sum to no more than the rate asked for. Each layer slows lookups, so start near
- * the expected size. It refuses keys only when their 64-bit hashes alone would break the rate.
+ * <p>Its first keys go into a Bloom table of the capacity that you give. Later ones go into one
+ * table that expands in small steps, at about twice the bits per key. So a lookup asks at most two
+ * tables, however far it has grown. It refuses keys only when their 64-bit hashes are too short for
+ * the rate.
  *
  * <p>Thread-safe, with the promises of {@link org.bitsieve.bloom.BloomFilter}, also while it grows.
  */
@@ -28,23 +28,23 @@ public interface ScalableBloomFilter extends MutableHashFilter, Serializable {
           Set.of(FilterKind.Option.GROWTH),
           Set.of(Definition.Trait.GROWS, Definition.Trait.FASTEST),
           s -> plan(s.keys(), s.fpp),
-          s -> create(s.keys(), s.fpp, Growth.orDefault(s.growth), s.hasher, s.workspace),
+          s -> create(s.keys(), s.fpp, s.hasher, s.workspace),
           LocalScalableBloomFilter::restore);
 
   /**
-   * Creates an empty filter, each of whose layers is twice the one before.
+   * Creates an empty filter.
    *
-   * @param capacity the distinct keys that its first layer holds
+   * @param capacity the distinct keys that its first table holds
    * @param fpp the false-positive rate that it must not pass, however far it grows
    */
   static ScalableBloomFilter create(long capacity, double fpp) {
-    return create(capacity, fpp, 2, KeyHasher.DEFAULT, Workspace.defaults());
+    return create(capacity, fpp, KeyHasher.DEFAULT, Workspace.defaults());
   }
 
-  /** Creates an empty filter, each of whose layers is {@code growth} times the one before. */
+  /** Creates an empty filter with these key options, in this workspace. */
   static ScalableBloomFilter create(
-      long capacity, double fpp, int growth, KeyHasher hasher, Workspace workspace) {
-    return LocalScalableBloomFilter.create(capacity, fpp, growth, hasher, workspace);
+      long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
+    return LocalScalableBloomFilter.create(capacity, fpp, hasher, workspace);
   }
 
   /** Returns the size and rate of the filter that {@link #create} would make, before it grows. */
@@ -55,6 +55,8 @@ public interface ScalableBloomFilter extends MutableHashFilter, Serializable {
   /** Returns an independent filter with the same keys. */
   ScalableBloomFilter copy();
 
-  /** Returns how many layers it has now. */
+  /**
+   * Returns how many tables a lookup asks: 1, or 2 once it has grown. A file of 0.1 may have more.
+   */
   int layerCount();
 }

@@ -43,8 +43,9 @@ public interface CuckooFilter extends RemovableHashFilter, Serializable {
   }
 
   /**
-   * Creates an empty filter that, when full, adds a layer {@code growth} times its last; 0 is
-   * fixed.
+   * Creates an empty filter with these key options, in this workspace.
+   *
+   * @param growth 0 for a fixed capacity; with any more, keys past it go into a table that expands
    */
   static CuckooFilter create(
       long capacity, double fpp, int growth, KeyHasher hasher, Workspace workspace) {
@@ -59,7 +60,9 @@ public interface CuckooFilter extends RemovableHashFilter, Serializable {
   /** Returns an independent filter with the same keys. */
   CuckooFilter copy();
 
-  /** Returns how many layers it has now. */
+  /**
+   * Returns how many tables a lookup asks: 1, or 2 once it has grown. A file of 0.1 may have more.
+   */
   int layerCount();
 
   /** Returns how many copies it holds of the key with this hash, and of keys that look the same. */

@@ -5,8 +5,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
+import org.bitsieve.cuckoo.internal.Evictions;
+import org.bitsieve.cuckoo.internal.Slots;
 import org.bitsieve.internal.hashed.Batch;
-import org.bitsieve.internal.sizing.Growth;
 import org.bitsieve.kernel.Mix;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.Section;
@@ -15,7 +16,7 @@ import org.bitsieve.store.internal.Words;
 /**
  * One layer of a cuckoo filter: a multiset of fingerprints. Any readers, and one writer at a time.
  */
-final class CuckooTable implements Growth.Layer {
+final class CuckooTable {
   /*
    * A key's first copy takes a slot; or, if there is no way to one and the table is within its
    * capacity, a place in the stash. A second copy, which is often just another key with the same
@@ -27,6 +28,7 @@ final class CuckooTable implements Growth.Layer {
   final Geometry geometry;
 
   private final Slots slots;
+  private final Lookups lookups;
   private final Evictions evictions;
   private final Map<Long, Long> counted = new HashMap<>();
 
@@ -38,7 +40,8 @@ final class CuckooTable implements Growth.Layer {
 
   private CuckooTable(Geometry geometry, Words words) {
     this.geometry = geometry;
-    slots = new Slots(geometry, words);
+    slots = new Slots(geometry.width(), words);
+    lookups = new Lookups(geometry, slots);
     evictions = new Evictions(geometry, slots, this::giveUpDuplicate);
   }
 
@@ -50,13 +53,7 @@ final class CuckooTable implements Growth.Layer {
     return keys;
   }
 
-  @Override
-  public long capacity() {
-    return geometry.capacity();
-  }
-
-  @Override
-  public Words words() {
+  Words words() {
     return slots.words();
   }
 
@@ -71,30 +68,32 @@ final class CuckooTable implements Growth.Layer {
   }
 
   boolean contains(long hash) {
-    return slots.contains(hash) || isStashed(hash);
+    return lookups.contains(hash) || isStashed(hash);
   }
 
   void contains(Batch batch) {
-    slots.contains(batch);
+    lookups.contains(batch);
     for (int i = 0; stash.length > 0 && i < batch.count; i++) {
       batch.answers[i] |= isStashed(batch.hashes[i]);
     }
   }
 
   void prefetch(Batch batch) {
-    slots.fetch(batch);
+    lookups.fetch(batch);
   }
 
   void makeWritable(Workspace workspace) {
-    slots.makeWritable(workspace);
+    if (!words().isWritable()) {
+      slots.moveTo(words().copy(workspace));
+    }
   }
 
   /** Adds a copy. Returns 1 if it is the first, 0 if not, and -1 if it was refused. */
-  int add(long hash) {
+  int add(long hash, int maxStash) {
     long fingerprint = geometry.fingerprint(hash);
     long first = geometry.window(hash);
     long second = geometry.secondWindow(first, fingerprint);
-    int found = slots.find(first, second, fingerprint);
+    int found = lookups.find(first, second, fingerprint);
     if (found != 0 || isStashed(hash)) {
       if (Integer.bitCount(found) == 1
           && hasSlotForDuplicate()
@@ -109,7 +108,7 @@ final class CuckooTable implements Growth.Layer {
       return -1;
     }
     if (!evictions.insert(first, second, fingerprint)) {
-      if (keys >= geometry.capacity()) {
+      if (keys >= geometry.capacity() || stash.length >= maxStash) {
         return -1;
       }
       stash =
@@ -143,7 +142,7 @@ final class CuckooTable implements Growth.Layer {
   long count(long hash) {
     long fingerprint = geometry.fingerprint(hash);
     long first = geometry.window(hash);
-    int found = slots.find(first, geometry.secondWindow(first, fingerprint), fingerprint);
+    int found = lookups.find(first, geometry.secondWindow(first, fingerprint), fingerprint);
     return Integer.bitCount(found)
         + (isStashed(hash) ? 1 : 0)
         + counted.getOrDefault(id(first, fingerprint), 0L);
@@ -159,7 +158,7 @@ final class CuckooTable implements Growth.Layer {
       counted.computeIfPresent(id, (key, copies) -> copies == 1 ? null : copies - 1);
       return;
     }
-    int found = slots.find(first, second, fingerprint);
+    int found = lookups.find(first, second, fingerprint);
     if (found == 0) {
       stash = LongStream.of(stash).filter(other -> other != id).toArray();
     } else {

@@ -1,18 +1,19 @@
 package org.bitsieve.cuckoo;
 
+import org.bitsieve.cuckoo.internal.Slots;
+import org.bitsieve.cuckoo.internal.Windows;
 import org.bitsieve.internal.sizing.Rates;
 import org.bitsieve.kernel.Mix;
 
 /**
  * Where a key may lie in a cuckoo table with overlapping windows (Schmitz, Zentgraf and Rahmann,
- * arXiv 2505.05847): in either slot of either of two windows, where window {@code i} is slots
- * {@code i} and {@code i + 1}. A slot holds the fingerprint, then a bit for which window it is,
- * then a bit for which of its slots; 0 is empty.
+ * arXiv 2505.05847): in either slot of either of two windows.
  *
  * @param width the bits of a slot
- * @param extraBits the fingerprint bits that a later layer has beyond the first's
+ * @param extraBits the fingerprint bits that a later layer, in a file of release 0.1, has beyond
+ *     the first's
  */
-record Geometry(long capacity, long windows, int width, int extraBits) {
+record Geometry(long capacity, long windows, int width, int extraBits) implements Windows {
   static final int MIN_WIDTH = 7;
   static final int MAX_WIDTH = 63;
   static final long MAX_WINDOWS = 1L << 40;
@@ -29,27 +30,11 @@ record Geometry(long capacity, long windows, int width, int extraBits) {
     long capacity = Rates.capacity(keys);
     // The slack covers the unevenness of a small table.
     double windows = capacity / LOAD + 2 * Math.sqrt((double) capacity) + 4;
-    return narrowest((double) capacity, windows, rate, MIN_WIDTH, 0);
-  }
-
-  /**
-   * Returns a later layer. Its window and fingerprint of a key determine this layer's, as its
-   * windows split these evenly and its fingerprints only add bits.
-   */
-  Geometry next(int growth, double rate) {
-    return narrowest(
-        (double) capacity * growth, (double) windows * growth, rate, width, width - extraBits);
-  }
-
-  private static Geometry narrowest(
-      double capacity, double windows, double rate, int fromWidth, int baseWidth) {
     if (windows > MAX_WINDOWS) {
-      throw Rates.tooLarge((long) capacity);
+      throw Rates.tooLarge(capacity);
     }
-    for (int width = fromWidth; width <= MAX_WIDTH; width++) {
-      Geometry geometry =
-          new Geometry(
-              (long) capacity, (long) windows, width, baseWidth == 0 ? 0 : width - baseWidth);
+    for (int width = MIN_WIDTH; width <= MAX_WIDTH; width++) {
+      Geometry geometry = new Geometry(capacity, (long) windows, width, 0);
       if (geometry.rate(geometry.limit()) <= rate) {
         return geometry;
       }
@@ -67,9 +52,8 @@ record Geometry(long capacity, long windows, int width, int extraBits) {
     return keys / (windows * Math.scalb((double) baseFingerprints(), extraBits));
   }
 
-  /** Includes a slot past the last window's, and a word so that any slot can be read as two. */
   long words() {
-    return ((windows + 1) * width + 63) / 64 + 1;
+    return Slots.words(windows, width);
   }
 
   private long baseFingerprints() {
@@ -88,11 +72,12 @@ record Geometry(long capacity, long windows, int width, int extraBits) {
   }
 
   long secondWindow(long first, long fingerprint) {
-    return otherWindow(first, fingerprint << 2);
+    long past = first + distance(fingerprint) - windows;
+    return past + (windows & (past >> 63));
   }
 
-  /** Returns the other window of an item that lies in this one. */
-  long otherWindow(long window, long item) {
+  @Override
+  public long otherWindow(long window, long item) {
     long distance = distance(item >>> 2);
     // Going back from the second window is going the rest of the way round.
     long past = window + distance + (-((item >>> 1) & 1) & (windows - 2 * distance)) - windows;

@@ -6,6 +6,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.StampedLock;
 import java.util.function.Function;
+import java.util.stream.Stream;
+import org.bitsieve.cuckoo.internal.ExpandingTable;
+import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.internal.hashed.AbstractRemovableHashFilter;
@@ -16,20 +19,30 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.ContainerWriter;
 import org.bitsieve.store.internal.Section;
+import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link CuckooFilter}. */
 final class LocalCuckooFilter extends AbstractRemovableHashFilter implements CuckooFilter {
   /*
-   * Removing a key can take the fingerprint of another that looks the same in that layer. That is
-   * harmless if the other key then finds this key's own fingerprint. Keys that look the same in a
-   * layer do so in all older ones, so a removal takes the newest match: its own lies there or below.
+   * Removing a key can take the fingerprint of another that looks the same. That is harmless if the
+   * other key then finds this key's own fingerprint. Once the filter has grown, the fixed table takes
+   * only further copies of what it holds, so a key that it matches was stored there.
+   *
+   * A file of release 0.1 may have several fixed tables. Keys that look the same in one do so in all
+   * older ones, so a removal takes the newest match: its own lies there or below.
    */
+
   static final String NAME = "cuckoo";
+
+  /** Keys that crowd one place make a growing filter grow, where a fixed one must stash them. */
+  private static final int MAX_STASH_BEFORE_GROWTH = 16;
 
   private final StampedLock lock = new StampedLock();
   private final double fpp;
   private final int growth;
-  private volatile CuckooTable[] layers;
+  private final CuckooTable[] layers;
+  private final CuckooTable last;
+  private volatile @Nullable ExpandingTable grown;
 
   private LocalCuckooFilter(
       CuckooTable[] layers, double fpp, int growth, KeyHasher hasher, Workspace workspace) {
@@ -37,6 +50,7 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter implements Cuc
     this.layers = layers;
     this.fpp = fpp;
     this.growth = growth;
+    last = layers[layers.length - 1];
   }
 
   static LocalCuckooFilter create(
@@ -57,15 +71,21 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter implements Cuc
       return Geometry.first(capacity, Rates.budget(capacity, fpp));
     }
     Growth.check(growth);
-    return Geometry.first(capacity, Growth.rate(capacity, fpp, 0));
+    return Geometry.first(capacity, Growth.firstRate(capacity, fpp));
   }
 
   static LocalCuckooFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
-    section.expect(NAME, 2).check(!section.children().isEmpty(), "number of layers");
-    CuckooTable[] layers =
-        section.children().stream().map(CuckooTable::restore).toArray(CuckooTable[]::new);
-    return new LocalCuckooFilter(
-        layers, section.rate(0), (int) section.param(1, 0, Growth.MAX), hasher, workspace);
+    List<Section> fixed = ExpandingTable.before(section.expect(NAME, 2));
+    CuckooTable[] layers = fixed.stream().map(CuckooTable::restore).toArray(CuckooTable[]::new);
+    LocalCuckooFilter filter =
+        new LocalCuckooFilter(
+            layers, section.rate(0), (int) section.param(1, 0, Growth.MAX), hasher, workspace);
+    filter.grown = ExpandingTable.lastOf(section, filter.spareWorkspace());
+    return filter;
+  }
+
+  private Workspace spareWorkspace() {
+    return workspace().without(Arrays.stream(layers).mapToLong(l -> l.words().heapBytes()).sum());
   }
 
   @Override
@@ -74,7 +94,10 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter implements Cuc
     try {
       CuckooTable[] copies =
           Arrays.stream(layers).map(layer -> layer.copy(workspace())).toArray(CuckooTable[]::new);
-      return new LocalCuckooFilter(copies, fpp, growth, hasher(), workspace());
+      LocalCuckooFilter copy = new LocalCuckooFilter(copies, fpp, growth, hasher(), workspace());
+      ExpandingTable table = grown;
+      copy.grown = table == null ? null : table.copy();
+      return copy;
     } finally {
       lock.unlockRead(stamp);
     }
@@ -82,26 +105,37 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter implements Cuc
 
   @Override
   public int layerCount() {
-    return layers.length;
+    return layers.length + (grown == null ? 0 : 1);
+  }
+
+  @Override
+  public boolean mightContain(long key) {
+    return mightContainHash(hasher().hash(key));
   }
 
   @Override
   public boolean mightContainHash(long hash) {
-    for (CuckooTable layer : layers) {
-      if (layer.contains(hash)) {
-        return true;
-      }
+    ExpandingTable table = grown;
+    boolean found = last.contains(hash);
+    for (int i = layers.length - 2; i >= 0; i--) {
+      found |= layers[i].contains(hash);
     }
-    return false;
+    if (table != null) {
+      found |= table.contains(hash);
+    }
+    return found;
   }
 
   @Override
   protected void lookUp(Batch batch) {
-    CuckooTable[] now = layers;
-    now[0].contains(batch);
-    for (int i = 1; i < now.length; i++) {
-      now[i].contains(batch.select(false));
+    layers[0].contains(batch);
+    for (int i = 1; i < layers.length; i++) {
+      layers[i].contains(batch.select(false));
       batch.takeSelectedAnswers();
+    }
+    ExpandingTable table = grown;
+    if (table != null) {
+      table.markContained(batch);
     }
   }
 
@@ -109,7 +143,9 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter implements Cuc
   public long countHash(long hash) {
     long stamp = lock.readLock();
     try {
-      return Arrays.stream(layers).mapToLong(layer -> layer.count(hash)).sum();
+      ExpandingTable table = grown;
+      return Arrays.stream(layers).mapToLong(layer -> layer.count(hash)).sum()
+          + (table == null ? 0 : table.count(hash));
     } finally {
       lock.unlockRead(stamp);
     }
@@ -119,11 +155,7 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter implements Cuc
   public boolean addHash(long hash) {
     long stamp = lock.writeLock();
     try {
-      int outcome;
-      while ((outcome = add(writableLayers(), hash)) < 0) {
-        grow();
-      }
-      return outcome > 0;
+      return addLocked(hash);
     } finally {
       lock.unlockWrite(stamp);
     }
@@ -134,75 +166,80 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter implements Cuc
     for (CuckooTable layer : layers) {
       layer.prefetch(batch);
     }
+    ExpandingTable table = grown;
+    if (table != null) {
+      table.prefetch(batch);
+    }
     long stamp = lock.writeLock();
+    int taken = 0;
     try {
-      CuckooTable[] now = writableLayers();
-      for (int i = 0; i < batch.count; i++) {
-        int outcome = add(now, batch.hashes[i]);
-        if (outcome < 0) {
-          return i;
-        }
-        batch.answers[i] = outcome != 0;
+      for (; taken < batch.count; taken++) {
+        batch.answers[taken] = addLocked(batch.hashes[taken]);
       }
-      return batch.count;
+      return taken;
+    } catch (FilterFullException e) {
+      return taken;
     } finally {
       lock.unlockWrite(stamp);
     }
   }
 
-  /** A further copy joins the layer that has the key, so repeats never make the filter grow. */
-  private static int add(CuckooTable[] layers, long hash) {
-    for (int i = 0; i < layers.length - 1; i++) {
+  private boolean addLocked(long hash) {
+    ExpandingTable table = grown;
+    // A further copy joins the table that has the key, so repeats never make the filter grow.
+    for (int i = 0; i < layers.length - (table == null ? 1 : 0); i++) {
       if (layers[i].contains(hash)) {
-        return layers[i].add(hash);
+        return writable(layers[i]).add(hash, 0) > 0;
       }
     }
-    return layers[layers.length - 1].add(hash);
+    if (table == null) {
+      int outcome = writable(last).add(hash, grows() ? MAX_STASH_BEFORE_GROWTH : Integer.MAX_VALUE);
+      if (outcome >= 0) {
+        return outcome > 0;
+      } else if (!grows()) {
+        throw new FilterFullException(
+            capacity(), "give it more, or create the cuckoo filter with growth");
+      }
+      table =
+          ExpandingTable.empty(Growth.laterRate(layers.length, capacity(), fpp), spareWorkspace());
+      grown = table;
+    }
+    return table.add(hash, /* multiset= */ true);
+  }
+
+  private long capacity() {
+    return Arrays.stream(layers).mapToLong(layer -> layer.geometry.capacity()).sum();
   }
 
   @Override
   public boolean removeHash(long hash) {
     long stamp = lock.writeLock();
     try {
-      CuckooTable[] now = writableLayers();
-      for (int i = now.length - 1; i >= 0; i--) {
-        if (now[i].contains(hash)) {
-          now[i].remove(hash);
+      for (int i = layers.length - 1; i >= 0; i--) {
+        if (layers[i].contains(hash)) {
+          writable(layers[i]).remove(hash);
           return true;
         }
       }
-      return false;
+      ExpandingTable table = grown;
+      return table != null && table.remove(hash);
     } finally {
       lock.unlockWrite(stamp);
     }
   }
 
-  private CuckooTable[] writableLayers() {
-    for (CuckooTable layer : layers) {
-      layer.makeWritable(workspace());
-    }
-    return layers;
-  }
-
-  private void grow() {
-    Geometry last = layers[layers.length - 1].geometry;
-    layers =
-        Growth.addLayer(
-            layers,
-            growth,
-            fpp,
-            workspace(),
-            (rate, left) -> CuckooTable.empty(last.next(growth, rate), left));
+  private CuckooTable writable(CuckooTable layer) {
+    layer.makeWritable(workspace());
+    return layer;
   }
 
   @Override
   protected long maxKeysForSortedInsert() {
     long stamp = lock.readLock();
     try {
-      CuckooTable newest = layers[layers.length - 1];
-      return newest.words().writesToHeap(workspace())
+      return grown != null || last.words().writesToHeap(workspace())
           ? 0
-          : newest.geometry.capacity() - newest.keys();
+          : last.geometry.capacity() - last.keys();
     } finally {
       lock.unlockRead(stamp);
     }
@@ -223,19 +260,15 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter implements Cuc
     long stamp = lock.readLock();
     try {
       long keys = 0;
-      long capacity = 0;
       double rate = 0;
       for (CuckooTable layer : layers) {
         keys += layer.keys();
-        capacity += layer.geometry.capacity();
         rate += layer.geometry.rate(layer.keys());
       }
-      return new Health(
-          keys,
-          capacity,
-          ContainerWriter.size(section(CuckooTable::outline)),
-          fpp,
-          rate + Rates.floor((double) keys));
+      long bytes = ContainerWriter.size(section(CuckooTable::outline, ExpandingTable::outline));
+      Health fixed = new Health(keys, capacity(), bytes, fpp, rate + Rates.floor((double) keys));
+      ExpandingTable table = grown;
+      return table == null ? fixed : table.addedTo(fixed);
     } finally {
       lock.unlockRead(stamp);
     }
@@ -245,14 +278,20 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter implements Cuc
   public void writeTo(OutputStream out) throws IOException {
     long stamp = lock.readLock();
     try {
-      ContainerWriter.write(hasher(), section(layer -> layer.section(workspace())), out);
+      ContainerWriter.write(
+          hasher(), section(layer -> layer.section(workspace()), ExpandingTable::section), out);
     } finally {
       lock.unlockRead(stamp);
     }
   }
 
-  private Section section(Function<CuckooTable, Section> ofLayer) {
-    return section(Arrays.stream(layers).map(ofLayer).toList(), fpp, growth);
+  private Section section(
+      Function<CuckooTable, Section> ofLayer, Function<ExpandingTable, Section> ofGrown) {
+    return section(
+        Stream.concat(Arrays.stream(layers).map(ofLayer), Stream.ofNullable(grown).map(ofGrown))
+            .toList(),
+        fpp,
+        growth);
   }
 
   private static Section section(List<Section> layers, double fpp, int growth) {

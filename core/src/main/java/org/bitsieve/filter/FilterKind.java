@@ -6,9 +6,7 @@ import java.util.Set;
 public interface FilterKind {
   /** A setting that only some kinds have. */
   enum Option {
-    /**
-     * Whether it adds layers, and how much larger each is. Other kinds may grow by a fixed rule.
-     */
+    /** Whether it grows past its capacity. Other kinds may always do so. */
     GROWTH,
     /** How long keys last, and by which clock. */
     TTL,

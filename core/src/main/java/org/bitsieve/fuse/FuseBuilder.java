@@ -33,7 +33,7 @@ final class FuseBuilder extends HashingBuilder<FuseFilter> {
     this.fpp = fpp;
     this.hasher = hasher;
     this.workspace = workspace;
-    spool = new HashSpool(workspace);
+    spool = new HashSpool(workspace, 0);
   }
 
   @Override

@@ -14,6 +14,7 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.internal.ContainerWriter;
 import org.bitsieve.store.internal.Section;
 import org.bitsieve.store.internal.Words;
+import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link FuseFilter}. */
 final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter {
@@ -32,6 +33,9 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter {
   private final long[] starts;
   private final long[] multipliers;
 
+  /** The words, if they are on the heap and {@link #containsAligned} can read them. */
+  private final long @Nullable [] aligned;
+
   LocalFuseFilter(Words words, Shard[] shards, int width, long keys, double fpp, KeyHasher hasher) {
     super(hasher);
     this.words = words;
@@ -42,6 +46,8 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter {
     segmentBits = shards[0].segmentBits();
     starts = Arrays.stream(shards).mapToLong(Shard::starts).toArray();
     multipliers = Arrays.stream(shards).mapToLong(Shard::multiplier).toArray();
+    boolean fitsInts = Arrays.stream(shards).allMatch(shard -> shard.slots() * width < 1L << 31);
+    aligned = keys > 0 && Integer.SIZE % width == 0 && fitsInts ? words.array() : null;
     firstBits = new long[shards.length];
     for (int i = 1; i < shards.length; i++) {
       firstBits[i] = firstBits[i - 1] + Long.SIZE * shards[i - 1].words(width);
@@ -96,7 +102,38 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter {
   }
 
   @Override
+  public boolean mightContain(long key) {
+    return mightContainHash(hasher().hash(key));
+  }
+
+  /**
+   * No slot of such a width straddles two words, so a lookup is four loads and few instructions.
+   */
+  private boolean containsAligned(long[] array, long hash) {
+    int shard = shardOf(hash, shardBits);
+    int first = (int) Shard.firstSlot(hash << shardBits, starts[shard], segmentBits);
+    long mixed = hash * multipliers[shard];
+    int start = (int) (firstBits[shard] >>> 6) + Words.PAD;
+    long sum =
+        Shard.fingerprint(hash, width)
+            ^ slot(array, start, first)
+            ^ slot(array, start, (int) Shard.laterSlot(first, mixed, 1, segmentBits))
+            ^ slot(array, start, (int) Shard.laterSlot(first, mixed, 2, segmentBits))
+            ^ slot(array, start, (int) Shard.laterSlot(first, mixed, 3, segmentBits));
+    return (int) sum << -width == 0;
+  }
+
+  private long slot(long[] array, int start, int slot) {
+    int bit = slot * width;
+    return array[start + (bit >>> 6)] >>> bit;
+  }
+
+  @Override
   public boolean mightContainHash(long hash) {
+    long[] array = aligned;
+    if (array != null) {
+      return containsAligned(array, hash);
+    }
     int shard = shardOf(hash, shardBits);
     long first = Shard.firstSlot(hash << shardBits, starts[shard], segmentBits);
     long mixed = hash * multipliers[shard];

@@ -37,6 +37,7 @@ public final class Key {
           Byte.class,
           BigInteger.class,
           Boolean.class,
+          Character.class,
           Instant.class,
           LocalDate.class,
           LocalTime.class,
@@ -61,7 +62,7 @@ public final class Key {
    * <p>A {@code byte[]} is its bytes. Any other field is the UTF-8 of one text:
    *
    * <ul>
-   *   <li>a {@code CharSequence} as it is, and a {@code UUID} in lower case;
+   *   <li>a {@code CharSequence} or {@code Character} as it is, and a {@code UUID} in lower case;
    *   <li>a {@code Long}, {@code Integer}, {@code Short}, {@code Byte} or {@code BigInteger} in
    *       decimal digits;
    *   <li>a {@code Boolean} as {@code true} or {@code false}, and an enum as its {@code name()};

@@ -6,6 +6,7 @@ import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.UUID;
 import org.bitsieve.kernel.Kernels;
 import org.bitsieve.kernel.Mix;
 import org.jspecify.annotations.Nullable;
@@ -89,7 +90,13 @@ public final class KeyHasher {
 
   public long hash(CharSequence key) {
     byte[] utf8 = key.toString().getBytes(UTF_8);
-    return hash(utf8, 0, utf8.length);
+    boolean plain = !normalizes && utf8.length > LONGEST_INTEGER;
+    return plain ? bytes.hashBytesToLong(utf8) : hash(utf8, 0, utf8.length);
+  }
+
+  /** Returns the hash of the UUID's lower-case text, which no key option changes. */
+  public long hash(UUID key) {
+    return bytes.hashBytesToLong(UuidText.of(key));
   }
 
   public long hash(byte[] key, int offset, int length) {

@@ -7,9 +7,11 @@ import org.bitsieve.composite.internal.UngrownMerge;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.MutableFilter;
+import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.internal.concurrent.OneUse;
 import org.bitsieve.internal.sizing.Rates;
 import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.MeteredWorkspace;
 
@@ -34,6 +36,13 @@ public final class Filters {
    */
   public static Workspace meteredWorkspace(Path tempDir, LongConsumer meter) {
     return new MeteredWorkspace(Long.MAX_VALUE, tempDir, meter);
+  }
+
+  /** Creates a scalable filter that merges with any that a server has created alike. */
+  public static MutableHashFilter mergeableScalable(
+      long capacity, double fpp, Workspace workspace) {
+    return ((UngrownMerge) ScalableBloomFilter.create(capacity, fpp, KeyHasher.DEFAULT, workspace))
+        .withoutRotation();
   }
 
   /** Merges two filters that were created alike and have not grown, or changes nothing. */

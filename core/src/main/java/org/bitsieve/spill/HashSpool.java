@@ -15,11 +15,14 @@ public final class HashSpool implements Closeable {
 
   private final BlockFile file;
   private final long memory;
+  private final int rotation;
   private final Run[] parts;
   private final DistinctHashes distinct = new DistinctHashes();
   private long size;
 
-  public HashSpool(Workspace workspace) {
+  /** Groups hashes by the top bits that they have when they are rotated to the left. */
+  public HashSpool(Workspace workspace, int rotation) {
+    this.rotation = rotation;
     memory = workspace.memory();
     long share = Long.highestOneBit(memory / 4 / (1 << PART_BITS));
     file = new BlockFile(workspace.tempDir(), (int) Math.max(1 << 10, Math.min(share, 1 << 14)));
@@ -41,7 +44,7 @@ public final class HashSpool implements Closeable {
 
   public synchronized void add(long[] hashes, int count) throws IOException {
     distinct.add(hashes, count);
-    scatter(hashes, count, 0, parts);
+    scatter(hashes, count, rotation, parts);
     size += count;
   }
 
@@ -68,7 +71,10 @@ public final class HashSpool implements Closeable {
         });
   }
 
-  /** Returns the distinct hashes in unsigned order. The run lives until this spool is closed. */
+  /**
+   * Returns the distinct hashes in unsigned order, if there is no rotation. The run lives until
+   * this spool is closed.
+   */
   public synchronized Run sortDistinct() throws IOException {
     Run sorted = new Run(file);
     sortDistinct(parts, PART_BITS, sorted);

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.bitsieve.FilterSpec;
+import org.bitsieve.Fixtures;
 import org.bitsieve.Kind;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
@@ -96,5 +97,32 @@ class BloomFilterTest extends MergeableFilterContract {
 
     assertThat(present(filter, range(0, 50_000))).isEqualTo(50_000);
     assertThat(bytes(filter)).isEqualTo(bytes(build(spec().withKeys(50_000), range(0, 50_000))));
+  }
+
+  @Test
+  void batchesSideBySideFillItExactlyToItsLimit() throws Exception {
+    BloomFilter filter = BloomFilter.create(3_000_000, 0.01);
+    long[] stopped = new long[4];
+    Fixtures.race(
+        4,
+        thread -> {
+          long[] keys = Fixtures.range(2_000_000L * thread, 2_000_000L * (thread + 1));
+          stopped[thread] = keys.length;
+          try {
+            filter.addAll(keys);
+          } catch (FilterFullException e) {
+            stopped[thread] = e.index();
+          }
+        });
+    BloomFilter alone = BloomFilter.create(3_000_000, 0.01);
+    for (int thread = 0; thread < 4; thread++) {
+      long[] taken = Fixtures.range(2_000_000L * thread, 2_000_000L * thread + stopped[thread]);
+      BloomFilter part = BloomFilter.create(3_000_000, 0.01);
+      part.addAll(taken);
+      alone.merge(part);
+    }
+
+    assertThat(LongStream.of(stopped).sum()).isGreaterThan(3_000_000);
+    assertThat(filter).isEqualTo(alone);
   }
 }

@@ -102,6 +102,43 @@ class ExpiringFilterTest extends MutableFilterContract {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(longs = {0, 1, 2, 3})
+  void wrongTimesAmongRightOnesLoseNoKeyAndStopNoExpiry(long seed) throws IOException {
+    SplittableRandom random = new SplittableRandom(seed);
+    ExpiringFilter filter = ExpiringFilter.create(1000, 1e-9, Duration.ofMillis(TTL));
+    long[] seconds = new long[5000];
+    for (int key = 1; key < seconds.length; key++) {
+      long second = seconds[key - 1] + (random.nextInt(500) == 0 ? 1000 : 1);
+      seconds[key] = second;
+      ExpiringFilter right = filter.at(Instant.ofEpochSecond(second));
+      right.add(key);
+      // One producer is always two minutes fast, and others send any time at all.
+      for (int wrong = random.nextInt(20); wrong < 3; wrong++) {
+        long error = wrong == 2 ? 120 : random.nextLong(-1 << 30, 1 << 30);
+        filter.at(Instant.ofEpochSecond(second + error)).add("wrong " + key);
+      }
+
+      for (int earlier = Math.max(1, key - 200); earlier <= key; earlier++) {
+        long age = second - seconds[earlier];
+        assertThat(right.mightContain(earlier) ? age < 135 : age >= 60).as("age %d", age).isTrue();
+      }
+    }
+  }
+
+  @Test
+  void aFilterOfEventTimesDoesNotGoByTheSystemsClock() throws IOException {
+    ExpiringFilter filter = ExpiringFilter.create(100, 1e-9, Duration.ofMillis(TTL));
+    filter.at(Instant.EPOCH).add("seen");
+
+    for (ExpiringFilter plain :
+        List.of(filter, Bitsieve.fromBytes(filter.toByteArray(), ExpiringFilter.class))) {
+      assertThat(plain.mightContain("seen")).isTrue();
+      assertThat(plain.health().keys()).isEqualTo(1);
+      assertThatThrownBy(() -> plain.add("other")).isInstanceOf(IllegalStateException.class);
+    }
+  }
+
   @Test
   void expiryGoesOnAfterAClockWasLongAhead() throws IOException {
     now += 31_536_000_000L;

@@ -36,7 +36,7 @@ class CuckooFilterTest extends MutableFilterContract implements MultisetContract
       Geometry geometry = new Geometry(9000, 10_007, width, 0);
       CuckooTable table = CuckooTable.empty(geometry, Workspace.defaults());
       int taken = 0;
-      while (table.add(Mix.draw(width, taken)) >= 0) {
+      while (table.add(Mix.draw(width, taken), 1000) >= 0) {
         taken++;
       }
 
@@ -53,7 +53,7 @@ class CuckooFilterTest extends MutableFilterContract implements MultisetContract
     // A table with no slack at all cannot place every key.
     CuckooTable table = CuckooTable.empty(new Geometry(1000, 1000, 30, 0), Workspace.defaults());
     for (int key = 0; key < 1000; key++) {
-      assertThat(table.add(Mix.draw(1, key))).isEqualTo(1);
+      assertThat(table.add(Mix.draw(1, key), 1000)).isEqualTo(1);
     }
     CuckooTable read = CuckooTable.restore(table.section(Workspace.defaults()));
 

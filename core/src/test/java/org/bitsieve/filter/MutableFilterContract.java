@@ -250,9 +250,10 @@ public abstract class MutableFilterContract extends FilterContract {
     Filter heap = build(spec().withHasher(folding).withKeys(300_000), range(0, 300_000));
     var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
     byte[] key = {' ', 'K', (byte) 0xC3, (byte) 0x89};
+    // Another instance loads the classes, so that the first lookup counts too.
+    reopened(heap).mightContain(key);
     for (Filter filter : List.of(heap, reopened(heap))) {
       int lookups = 100_000;
-      filter.mightContain(key);
       long before = threads.getCurrentThreadAllocatedBytes();
       for (int i = 0; i < lookups; i++) {
         filter.mightContain(i);

@@ -10,7 +10,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -129,5 +131,16 @@ class KeyHasherTest {
       assertThat(numeric.hash(text)).as(text).isEqualTo(KeyHasher.DEFAULT.hash(expected));
     }
     assertThat(numeric.hash(" 007 ")).isEqualTo(numeric.hash(7));
+  }
+
+  @Test
+  void aUuidIsItsText() {
+    KeyHasher hasher = KeyHasher.DEFAULT.withSeed(3).withNumeric(true).withIgnoreCase(true);
+    SplittableRandom random = new SplittableRandom(1);
+    for (int i = 0; i < 1000; i++) {
+      UUID id = new UUID(random.nextLong(), random.nextLong());
+
+      assertThat(hasher.hash(id)).isEqualTo(hasher.hash(id.toString().toUpperCase(Locale.ROOT)));
+    }
   }
 }

@@ -4,6 +4,7 @@ import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import org.bitsieve.bitmap.DenseBitmap;
@@ -19,6 +20,7 @@ import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
+import org.openjdk.jcstress.infra.results.II_Result;
 import org.openjdk.jcstress.infra.results.ZZ_Result;
 import org.openjdk.jcstress.infra.results.Z_Result;
 
@@ -27,15 +29,54 @@ public final class Races {
   private static final BloomFilter BLOOM = BloomFilter.create(4, 0.01);
   private static final CountingBloomFilter COUNTING = CountingBloomFilter.create(4, 0.01);
   private static final ScalableBloomFilter FULL_SCALABLE = ScalableBloomFilter.create(1, 0.01);
+  private static final ScalableBloomFilter ABOUT_TO_EXPAND = ScalableBloomFilter.create(1, 1e-6);
   private static final CuckooFilter CROWDED = CuckooFilter.create(16, 1e-4);
   private static final Workspace WORKSPACE = Workspace.defaults();
 
   static {
     FULL_SCALABLE.add(0);
+    for (long key = 0; ABOUT_TO_EXPAND.layerCount() == 1 || spare(ABOUT_TO_EXPAND) > 2; key++) {
+      ABOUT_TO_EXPAND.add(key);
+    }
     LongStream.range(0, 15).forEach(CROWDED::add);
   }
 
   private Races() {}
+
+  private static long spare(ScalableBloomFilter filter) {
+    return filter.health().capacity() - filter.health().keys();
+  }
+
+  /** Across moves, a copy of a segment and its resize, a key is new once and no key is missed. */
+  @JCStressTest
+  @Outcome(id = "8, 0", expect = ACCEPTABLE)
+  @State
+  public static class ExpandsUnderReaders {
+    final ScalableBloomFilter filter = ABOUT_TO_EXPAND.copy();
+    final AtomicInteger toldNew = new AtomicInteger();
+    final AtomicInteger missed = new AtomicInteger();
+
+    @Actor
+    public void batch() {
+      toldNew.addAndGet((int) filter.addAll(LongStream.range(100, 108).toArray()));
+    }
+
+    @Actor
+    public void readAndAdd() {
+      for (int i = 0; i < 48; i++) {
+        missed.addAndGet(filter.mightContain(i) ? 0 : 1);
+        toldNew.addAndGet(i % 6 == 5 && filter.add(100 + i / 6) ? 1 : 0);
+      }
+    }
+
+    @Arbiter
+    public void afterwards(II_Result r) {
+      r.r1 = toldNew.get();
+      r.r2 =
+          missed.get()
+              + (int) LongStream.range(100, 108).filter(key -> !filter.mightContain(key)).count();
+    }
+  }
 
   /** One of two threads is told that a key is new. */
   @JCStressTest

@@ -109,7 +109,7 @@ final class ApproximateDedupe {
     // It is never merged, so it can have a seed that no order of the lines is related to.
     KeyHasher hasher = options.withSeed(ThreadLocalRandom.current().nextLong());
     return window == null
-        ? ScalableBloomFilter.create(capacity, rate, 2, hasher, workspace)
+        ? ScalableBloomFilter.create(capacity, rate, hasher, workspace)
         : ExpiringFilter.create(capacity, rate, window, InstantSource.system(), hasher, workspace);
   }
 

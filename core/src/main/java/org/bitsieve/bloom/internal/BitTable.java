@@ -3,13 +3,12 @@ package org.bitsieve.bloom.internal;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.internal.concurrent.StripedCapacityLock;
 import org.bitsieve.internal.hashed.Batch;
-import org.bitsieve.internal.sizing.Growth;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.Section;
 import org.bitsieve.store.internal.Words;
 
 /** The bits of one Bloom filter, in any layout, with a limit on how many may be set. */
-public final class BitTable extends StripedCapacityLock implements Growth.Layer {
+public final class BitTable extends StripedCapacityLock {
   /*
    * Bits are only ever set, so readers need no lock. Writers hold one: atomic ORs would tell two
    * threads that the same key was new when each set one of its words.
@@ -88,12 +87,10 @@ public final class BitTable extends StripedCapacityLock implements Growth.Layer 
     return shape;
   }
 
-  @Override
   public long capacity() {
     return shape.capacity();
   }
 
-  @Override
   public Words words() {
     return words;
   }
@@ -139,6 +136,9 @@ public final class BitTable extends StripedCapacityLock implements Growth.Layer 
   /** Adds hashes until one is refused, and returns how many it took. */
   public int add(Batch batch) {
     layout.prefetch(words, batch);
+    if (batch.count > 1 && isCrowded() && words.isWritable() && addBesideOthers(batch)) {
+      return batch.count;
+    }
     long credit = lockAll();
     try {
       credit = makeWritable(credit);
@@ -149,8 +149,7 @@ public final class BitTable extends StripedCapacityLock implements Growth.Layer 
         if (credit < most && !layout.contains(target, hash)) {
           return i;
         }
-        int added =
-            layout instanceof PairLayout pair ? pair.set(target, hash) : layout.set(target, hash);
+        int added = set(target, hash);
         credit -= added;
         batch.answers[i] = added != 0;
       }
@@ -158,6 +157,26 @@ public final class BitTable extends StripedCapacityLock implements Growth.Layer 
     } finally {
       unlockAll(credit);
     }
+  }
+
+  private boolean addBesideOthers(Batch batch) {
+    for (int i = 0; i < batch.count; i++) {
+      batch.second[i] = layout.region(batch.hashes[i]);
+    }
+    Words target = words;
+    return writeByStripe(
+        batch.second,
+        batch.count,
+        layout.hashes(),
+        i -> {
+          int added = set(target, batch.hashes[i]);
+          batch.answers[i] = added != 0;
+          return added;
+        });
+  }
+
+  private int set(Words target, long hash) {
+    return layout instanceof PairLayout pair ? pair.set(target, hash) : layout.set(target, hash);
   }
 
   /** Sets the bits of a table of the same shape, unless they would pass the limit. */

@@ -141,6 +141,9 @@ public final class CounterTable {
     for (int probe = 0; probe < layout.probes(); probe++) {
       prefetch(words, batch, probe);
     }
+    if (batch.count > 1 && locks.isCrowded() && words.isWritable() && addBesideOthers(batch)) {
+      return batch.count;
+    }
     long credit = locks.lockAll();
     try {
       words = words.writable(workspace);
@@ -156,6 +159,21 @@ public final class CounterTable {
     } finally {
       locks.unlockAll(credit);
     }
+  }
+
+  private boolean addBesideOthers(Batch batch) {
+    for (int i = 0; i < batch.count; i++) {
+      batch.second[i] = layout.region(batch.hashes[i]);
+    }
+    return locks.writeByStripe(
+        batch.second,
+        batch.count,
+        layout.hashes(),
+        i -> {
+          int used = change(batch.hashes[i], 1);
+          batch.answers[i] = used != 0;
+          return used;
+        });
   }
 
   public boolean remove(long hash) {

@@ -57,6 +57,10 @@ public record LineLayout(long windows, int slices, int sliceLines) implements Bl
 
   @Override
   public boolean contains(Words words, long hash) {
+    long[] array = words.array();
+    if (array != null) {
+      return contains(array, hash);
+    }
     long window = region(hash);
     long found = 1;
     for (int slice = 0; slice < slices; slice++) {
@@ -67,6 +71,36 @@ public record LineLayout(long windows, int slices, int sliceLines) implements Bl
       }
     }
     return Mix.isOdd(found);
+  }
+
+  /** The same for {@link Words#array}, which is all that it reads. */
+  public boolean contains(long[] array, long hash) {
+    return slices == 1
+        ? Mix.isOdd(probe(array, region(hash) * LINE_WORDS, Mix.draw(hash, 0)))
+        : containsInSlices(array, hash);
+  }
+
+  private boolean containsInSlices(long[] array, long hash) {
+    long window = region(hash);
+    long found = 1;
+    for (int slice = 0; slice < slices; slice++) {
+      long draw = Mix.draw(hash, slice);
+      found &= probe(array, line(window, slice, draw), draw);
+    }
+    return Mix.isOdd(found);
+  }
+
+  /** Written out, with the last word first, so that the JIT checks the bounds only twice. */
+  private static long probe(long[] array, long line, long draw) {
+    int at = (int) line + Words.PAD;
+    return (array[at + 7] >>> (draw >>> 42))
+        & (array[at] >>> draw)
+        & (array[at + 1] >>> (draw >>> 6))
+        & (array[at + 2] >>> (draw >>> 12))
+        & (array[at + 3] >>> (draw >>> 18))
+        & (array[at + 4] >>> (draw >>> 24))
+        & (array[at + 5] >>> (draw >>> 30))
+        & (array[at + 6] >>> (draw >>> 36));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package org.bitsieve.composite.internal;
 
 import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.MutableHashFilter;
 
 /** A filter that can merge as long as it has not grown. The server's BF.MERGE uses this. */
 public interface UngrownMerge {
@@ -11,4 +12,10 @@ public interface UngrownMerge {
    * @throws org.bitsieve.filter.FilterFullException if their keys do not fit the first layer
    */
   void mergeUngrown(Filter other);
+
+  /**
+   * Returns a filter to use in place of this empty one, which also merges with those of release
+   * 0.1.
+   */
+  MutableHashFilter withoutRotation();
 }

@@ -4,6 +4,7 @@ import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.util.List;
+import java.util.UUID;
 import org.bitsieve.filter.HashFilter;
 import org.bitsieve.internal.serial.Contents;
 import org.bitsieve.internal.serial.SerializedFilter;
@@ -35,6 +36,16 @@ public abstract class AbstractHashFilter implements HashFilter, Serializable {
   @Override
   public boolean mightContain(byte[] key, int offset, int length) {
     return mightContainHash(hasher.hash(key, offset, length));
+  }
+
+  @Override
+  public boolean mightContain(CharSequence key) {
+    return mightContainHash(hasher.hash(key));
+  }
+
+  @Override
+  public boolean mightContain(UUID key) {
+    return mightContainHash(hasher.hash(key));
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.bitsieve.internal.hashed;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.UUID;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.MutableHashFilter;
@@ -32,8 +33,13 @@ public abstract class AbstractMutableHashFilter extends AbstractHashFilter
    */
   protected abstract long maxKeysForSortedInsert();
 
+  /** Returns how far a hash is rotated to the left before its top bits choose its region. */
+  protected int regionRotation() {
+    return 0;
+  }
+
   /** Fills an empty filter that is sized for all these hashes, which come a region at a time. */
-  protected void fill(HashSpool hashes) throws IOException {
+  public void fill(HashSpool hashes) throws IOException {
     hashes.drain((some, count) -> addHashes(some, count, new boolean[count]));
   }
 
@@ -49,6 +55,16 @@ public abstract class AbstractMutableHashFilter extends AbstractHashFilter
   @Override
   public boolean add(byte[] key, int offset, int length) {
     return addHash(hasher().hash(key, offset, length));
+  }
+
+  @Override
+  public boolean add(CharSequence key) {
+    return addHash(hasher().hash(key));
+  }
+
+  @Override
+  public boolean add(UUID key) {
+    return addHash(hasher().hash(key));
   }
 
   @Override

@@ -84,4 +84,11 @@ public final class Batch {
       answers[origins[i]] = selected.answers[i];
     }
   }
+
+  /** Rotates each hash to the left. */
+  public void rotate(int distance) {
+    for (int i = 0; distance != 0 && i < count; i++) {
+      hashes[i] = Long.rotateLeft(hashes[i], distance);
+    }
+  }
 }

@@ -35,7 +35,7 @@ final class BulkAdder extends HashingBuilder<MutableHashFilter> {
       if (maxSpooled < MIN_SPOOLED) {
         return false;
       }
-      spool = new HashSpool(filter.workspace());
+      spool = new HashSpool(filter.workspace(), filter.regionRotation());
     }
     spool.add(hashes, count);
     return true;

@@ -17,7 +17,9 @@ public final class FittingBuilder extends HashingBuilder<MutableHashFilter> {
   public FittingBuilder(
       KeyHasher hasher, Workspace workspace, LongFunction<MutableHashFilter> withCapacity) {
     super(hasher);
-    this.spool = new HashSpool(workspace);
+    // A filter for one key shows how the real one will place its keys.
+    int rotation = ((AbstractMutableHashFilter) withCapacity.apply(1)).regionRotation();
+    this.spool = new HashSpool(workspace, rotation);
     this.withCapacity = withCapacity;
   }
 

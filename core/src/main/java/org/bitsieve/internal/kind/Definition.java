@@ -85,7 +85,7 @@ public record Definition(
           Settings fitted = settings.copy();
           fitted.keys = keys;
           // A fitted filter is nearly full, so it grows if it can.
-          fitted.growth = Growth.orDefault(settings.growth);
+          fitted.growth = Growth.DEFAULT;
           return create.apply(fitted);
         });
   }

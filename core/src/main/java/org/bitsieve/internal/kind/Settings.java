@@ -17,7 +17,7 @@ public final class Settings {
   public Workspace workspace = Workspace.defaults();
   public @Nullable Range range;
 
-  /** The size of each new layer as a multiple of the last, or 0 if none was asked for. */
+  /** 0 unless growth was asked for. */
   public int growth;
 
   public @Nullable Duration ttl;

@@ -1,77 +1,25 @@
 package org.bitsieve.internal.sizing;
 
-import java.util.Arrays;
 import org.bitsieve.filter.FilterFullException;
-import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Words;
 
-/** How a growing filter adds layers, and shares its rate and its memory among them. */
+/** How a growing filter shares its rate between its first table and the one that expands. */
 public final class Growth {
   /*
-   * Most filters never grow, so the first layer gets most of the rate and stays small. Later shares
-   * shrink slowly, since every halving costs each key 1.5 bits. They sum to 95%, and the rest pays
-   * for the hash's floor as keys arrive.
+   * Most filters never grow, so the first table gets most of the rate and stays small. The two
+   * shares sum to 95%; an expiring filter uses the rest.
    */
   private static final double FIRST_SHARE = 0.7;
-  private static final double LATER_SHARES = 0.25;
-  private static final double TIGHTENING = 0.88;
+  private static final double LATER_SHARE = 0.25;
 
-  /** The most that a layer may be, as a multiple of the one before. */
+  /** Release 0.1 grew by layers, each of which left this much of the later share. */
+  private static final double LEFT_BY_A_LAYER = 0.88;
+
+  /** The largest growth factor that a caller or a file may give. Only 0 or not 0 matters. */
   public static final int MAX = 1 << 15;
 
   public static final int DEFAULT = 2;
 
-  /** One table of a growing filter. */
-  public interface Layer {
-    long capacity();
-
-    Words words();
-  }
-
-  /** Makes a layer with this rate, or throws IllegalArgumentException if it would be too large. */
-  public interface LayerFactory<L> {
-    L create(double rate, Workspace workspace);
-  }
-
   private Growth() {}
-
-  public static int orDefault(int growth) {
-    return growth == 0 ? DEFAULT : growth;
-  }
-
-  public static long capacity(Layer[] layers) {
-    return Arrays.stream(layers).mapToLong(Layer::capacity).sum();
-  }
-
-  /**
-   * Returns the layers and one more, {@code growth} times the last.
-   *
-   * @throws FilterFullException if the growth is 0, or no further layer can keep the rate
-   */
-  public static <L extends Layer> L[] addLayer(
-      L[] layers, int growth, double fpp, Workspace workspace, LayerFactory<L> factory) {
-    long first = layers[0].capacity();
-    double keys = capacity(layers) + (double) layers[layers.length - 1].capacity() * growth;
-    if (growth == 0) {
-      throw new FilterFullException(
-          capacity(layers), "give it more, or create the cuckoo filter with growth");
-    } else if (!allows(first, fpp, layers.length + 1, keys)) {
-      throw cannotGrow(layers);
-    }
-    long used = Arrays.stream(layers).mapToLong(layer -> layer.words().heapBytes()).sum();
-    L[] grown = Arrays.copyOf(layers, layers.length + 1);
-    try {
-      grown[layers.length] =
-          factory.create(rate(first, fpp, layers.length), workspace.without(used));
-    } catch (IllegalArgumentException tooLarge) {
-      throw cannotGrow(layers);
-    }
-    return grown;
-  }
-
-  private static FilterFullException cannotGrow(Layer[] layers) {
-    return new FilterFullException(capacity(layers), "it cannot grow further at this rate");
-  }
 
   public static void check(int growth) {
     if (growth < 1 || growth > MAX) {
@@ -79,24 +27,22 @@ public final class Growth {
     }
   }
 
-  /** Returns the rate of a layer, counted from 0. */
-  public static double rate(long firstCapacity, double fpp, int layer) {
-    double share =
-        layer == 0
-            ? FIRST_SHARE
-            : LATER_SHARES * (1 - TIGHTENING) * StrictMath.pow(TIGHTENING, layer - 1);
-    return share * Rates.budget(firstCapacity, fpp);
+  public static double firstRate(long capacity, double fpp) {
+    return FIRST_SHARE * Rates.budget(capacity, fpp);
   }
 
-  /** Tells whether this many layers, holding this many keys, still keep the rate. */
-  private static boolean allows(long firstCapacity, double fpp, int layers, double keys) {
-    double sum = Rates.floor(keys);
-    if (sum >= fpp) {
-      return false;
+  /**
+   * Returns the rate of the table that expands, beside so many fixed ones with this capacity in
+   * all.
+   *
+   * @throws FilterFullException if they leave none
+   */
+  public static double laterRate(int tables, long capacity, double fpp) {
+    double share = LATER_SHARE * StrictMath.pow(LEFT_BY_A_LAYER, tables - 1);
+    double rate = share * (fpp - Rates.floor((double) capacity));
+    if (rate <= Rates.floor(2)) {
+      throw new FilterFullException(capacity, "it cannot grow further at this rate");
     }
-    for (int layer = 0; layer < layers; layer++) {
-      sum += rate(firstCapacity, fpp, layer);
-    }
-    return sum <= fpp && rate(firstCapacity, fpp, layers - 1) > Rates.floor(1);
+    return rate;
   }
 }

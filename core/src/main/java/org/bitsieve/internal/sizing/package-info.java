@@ -1,4 +1,4 @@
-/** Internal: the limits on capacity and rate, and how a growing filter adds a layer. */
+/** Internal: the limits on capacity and rate, and how a growing filter shares its rate. */
 @NullMarked
 package org.bitsieve.internal.sizing;
 

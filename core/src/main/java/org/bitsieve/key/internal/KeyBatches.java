@@ -17,13 +17,20 @@ public final class KeyBatches {
 
   private KeyBatches() {}
 
-  /** Each value must be one that {@link Key#of} takes. */
+  /** Stops at a value that {@link Key#of} refuses, once the sink has had all before it. */
   public static <E extends Exception> void forEach(Iterable<?> values, Sink<E> sink) throws E {
     ByteSlices batch = new ByteSlices();
     long bytes = 0;
+    long index = 0;
     for (Object value : values) {
-      byte[] key =
-          value instanceof CharSequence text ? text.toString().getBytes(UTF_8) : Key.of(value);
+      byte[] key;
+      try {
+        key = value instanceof CharSequence text ? text.toString().getBytes(UTF_8) : Key.of(value);
+      } catch (IllegalArgumentException e) {
+        sink.accept(batch);
+        throw new IllegalArgumentException("at index " + index + ": " + e.getMessage(), e);
+      }
+      index++;
       batch.append(key, 0, key.length);
       bytes += key.length;
       if (batch.size() == MAX_KEYS || bytes >= MAX_BYTES) {

@@ -34,7 +34,7 @@ final class FileAccess {
     FileChannel channel = createPrivate(file);
     try {
       boolean sameGroup = giveAway(file, access);
-      if (!OWNER_ONLY.containsAll(access.permissions()) && !copyAcl(old, file)) {
+      if (!copyAcl(old, file) && !OWNER_ONLY.containsAll(access.permissions())) {
         channel.close();
         channel = copyAndEmpty(old, file);
         sameGroup = giveAway(file, access);

@@ -39,12 +39,22 @@ public final class MappedFiles {
   /** The number of mappings of each version of each name. */
   private static final Map<String, Map<Object, Integer>> VERSIONS = new HashMap<>();
 
+  /**
+   * A table that grows on disk leaves scratch files, which may take a quarter more than it does.
+   */
+  private static final long MIN_SCRATCH_LIMIT = 256 << 20;
+
+  private static long scratchBytes;
+  private static long scratchLimit = MIN_SCRATCH_LIMIT;
+
   private static final class Entry extends WeakReference<ByteBuffer> {
     final String name;
     final Object version;
+    final long scratchBytes;
 
     Entry(ByteBuffer buffer, String name, Object version) {
       super(buffer, ENDED);
+      scratchBytes = buffer.isReadOnly() ? 0 : buffer.capacity();
       this.name = name;
       this.version = version;
     }
@@ -66,7 +76,9 @@ public final class MappedFiles {
       long from = i * Mapping.SEGMENT_BYTES;
       long bytes = Math.min(Mapping.SEGMENT_BYTES, size - from);
       segments[i] = mapper.map(file, mode, from, bytes).order(LITTLE_ENDIAN);
-      LIVE.add(new Entry(segments[i], name, version));
+      Entry entry = new Entry(segments[i], name, version);
+      LIVE.add(entry);
+      scratchBytes += entry.scratchBytes;
       VERSIONS.putIfAbsent(name, new HashMap<>());
       versions(name).put(version, versions(name).getOrDefault(version, 0) + 1);
     }
@@ -84,9 +96,10 @@ public final class MappedFiles {
     boolean oftenReplaced =
         !versions(name).containsKey(version)
             && (versions(name).size() + 1) % VERSIONS_PER_COLLECTION == 0;
-    if (oftenReplaced || LIVE.size() + more > MAX_MAPPINGS) {
+    if (oftenReplaced || scratchBytes > scratchLimit || LIVE.size() + more > MAX_MAPPINGS) {
       System.gc();
       LIVE.stream().filter(entry -> entry.refersTo(null)).toList().forEach(MappedFiles::forget);
+      scratchLimit = MIN_SCRATCH_LIMIT + scratchBytes + scratchBytes / 4;
     }
     if (LIVE.size() + more > MAX_MAPPINGS) {
       throw new IOException(
@@ -100,6 +113,7 @@ public final class MappedFiles {
 
   private static void forget(Entry entry) {
     if (LIVE.remove(entry)) {
+      scratchBytes -= entry.scratchBytes;
       versions(entry.name).computeIfPresent(entry.version, (key, n) -> n == 1 ? null : n - 1);
       VERSIONS.remove(entry.name, Map.of());
     }

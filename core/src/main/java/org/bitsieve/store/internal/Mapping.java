@@ -45,6 +45,9 @@ final class Mapping {
   private final long bodyBytes;
   private final boolean[] verified;
 
+  /** A saved file's checksums when it was opened. If one differs later, it is another file. */
+  private final int[] checksums;
+
   // The stamp is the checksums of a saved file's header and first two chunks.
   private final ByteBuffer head;
   private final ByteBuffer tail;
@@ -59,12 +62,14 @@ final class Mapping {
       ByteBuffer[] segments,
       long bodyBytes,
       int stamp,
+      int[] checksums,
       @Nullable ScratchFile scratch) {
     this.scratch = scratch;
     this.name = name;
     this.segments = segments;
     this.bodyBytes = bodyBytes;
     this.stamp = stamp;
+    this.checksums = checksums;
     verified = new boolean[Chunks.count(bodyBytes)];
     boolean saved = !name.isEmpty();
     head = saved ? segments[0] : NO_STAMP;
@@ -83,11 +88,16 @@ final class Mapping {
       Path path, FileChannel file, byte[] header, long bodyBytes, MappedFiles.Mapper mapper)
       throws IOException {
     String name = path.toString();
-    ByteBuffer checksums = ByteBuffer.allocate(2 * Integer.BYTES).order(LITTLE_ENDIAN);
-    if (file.read(checksums, bodyBytes) < checksums.capacity()) {
-      throw Chunks.damaged(name, "it is cut short");
+    ByteBuffer table =
+        ByteBuffer.allocate(Chunks.count(bodyBytes) * Integer.BYTES).order(LITTLE_ENDIAN);
+    while (table.hasRemaining()) {
+      if (file.read(table, bodyBytes + table.position()) < 0) {
+        throw Chunks.damaged(name, "it is cut short");
+      }
     }
-    int stamp = stamp(ByteBuffer.wrap(header).order(LITTLE_ENDIAN), checksums, 0);
+    int stamp = stamp(ByteBuffer.wrap(header).order(LITTLE_ENDIAN), table, 0);
+    int[] checksums = new int[Chunks.count(bodyBytes)];
+    table.flip().asIntBuffer().get(checksums);
     Object version = Files.readAttributes(path, BasicFileAttributes.class).fileKey();
     ByteBuffer[] segments =
         MappedFiles.map(
@@ -97,7 +107,7 @@ final class Mapping {
             mapper,
             name,
             version == null ? name : version);
-    return new Mapping(name, segments, bodyBytes, stamp, null);
+    return new Mapping(name, segments, bodyBytes, stamp, checksums, null);
   }
 
   /** Maps a new file of zeros. */
@@ -125,7 +135,7 @@ final class Mapping {
   }
 
   private static Mapping unchecked(ByteBuffer[] segments, long bytes, @Nullable ScratchFile file) {
-    Mapping mapping = new Mapping("", segments, bytes, 0, file);
+    Mapping mapping = new Mapping("", segments, bytes, 0, new int[0], file);
     Arrays.fill(mapping.verified, true);
     return mapping;
   }
@@ -370,6 +380,17 @@ final class Mapping {
     if (!verified[(int) (word >>> CHUNK_SHIFT)]) {
       verifyOnTouch((int) (word >>> CHUNK_SHIFT));
     }
+    checkChunk((int) (word >>> CHUNK_SHIFT));
+  }
+
+  /** A new file may begin as the old one did, and so have its stamp. */
+  private void checkChunk(int chunk) {
+    long entry = bodyBytes + (long) Integer.BYTES * chunk;
+    if (checksums.length > 0
+        && segment(entry >>> 3).getInt((int) (entry & (SEGMENT_BYTES - 1))) != checksums[chunk]) {
+      takePendingError();
+      throw overwritten(null);
+    }
   }
 
   private void verifyOnTouch(int chunk) {
@@ -384,15 +405,13 @@ final class Mapping {
     ByteBuffer copy = CHUNK_COPY.get().clear();
     long from = (long) chunk * CHUNK_BYTES;
     int words = (int) Math.min(CHUNK_BYTES, bodyBytes - from) / Long.BYTES;
-    long entry = bodyBytes + (long) Integer.BYTES * chunk;
-    int[] stored = {0};
     guarded(
         () -> {
           checkStamp();
-          stored[0] = segment(entry / Long.BYTES).getInt((int) (entry % SEGMENT_BYTES));
+          checkChunk(chunk);
           copyPlainly(slice(from / Long.BYTES, words), copy);
         });
-    if (Chunks.checksum(copy.flip()) != stored[0]) {
+    if (Chunks.checksum(copy.flip()) != checksums[chunk]) {
       throw Chunks.mismatch(name, chunk);
     }
     verified[chunk] = true;

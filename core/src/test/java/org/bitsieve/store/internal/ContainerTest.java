@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.bloom.BloomFilter;
@@ -59,6 +60,21 @@ class ContainerTest {
 
     assertThatThrownBy(() -> opened.mightContain(7)).isInstanceOf(FilterUnavailableException.class);
     assertThatThrownBy(() -> present(opened, range(7, 8))).hasMessageContaining("overwritten");
+  }
+
+  @Test
+  void failsOnceItsFileIsOverwrittenByOneThatDiffersInOneKey() throws IOException {
+    BloomFilter filter = BloomFilter.create(10_000_000, 0.01);
+    byte[] empty = bytes(filter);
+    filter.add("old");
+    Path file = Files.write(dir.resolve("f"), bytes(filter));
+    List<Filter> opened = List.of(Bitsieve.open(file), Bitsieve.open(file));
+    assertThat(opened.get(0).mightContain("old")).isTrue();
+    Files.write(file, empty);
+
+    for (Filter stale : opened) {
+      assertThatThrownBy(() -> stale.mightContain("old")).hasMessageContaining("overwritten");
+    }
   }
 
   @Test

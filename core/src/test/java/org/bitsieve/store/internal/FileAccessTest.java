@@ -39,7 +39,8 @@ class FileAccessTest {
       strings = {
         "touch f; chmod 600 f; setfacl -m u:12345:rw f",
         "touch f; chmod 644 f; setfacl -m u:12345:- f",
-        "touch f; chmod 640 f; setfacl -d -m u:12345:rw ."
+        "touch f; chmod 640 f; setfacl -d -m u:12345:rw .",
+        "touch f; chmod 600 f; setfacl -d -m u:12345:rw ."
       })
   void keepsTheAccessControlList(String setUp) throws Exception {
     String before = shell(setUp + "; getfacl f");

@@ -80,7 +80,7 @@ final class InfoCommands {
 
   /**
    * The capacity and the number of filters follow RedisBloom's schedule, by the count of items. The
-   * real layers fill by their bits, and so grow a little later.
+   * real filter has at most two tables.
    */
   private static long[] bloomValues(FilterEntry entry) {
     long items = entry.items();

@@ -107,9 +107,8 @@ public sealed interface Change {
     @Override
     public void apply(Keyspace keys) {
       FilterEntry entry = keys.named(name).whole();
-      Instant time = keys.clock.instant();
       for (int i = 0; i < count; i++) {
-        entry.replayAdd(hashes[i], time);
+        entry.replayAdd(hashes[i], keys.clock);
       }
     }
 

@@ -1,4 +1,5 @@
 package org.bitsieve.server.keyspace;
+import org.bitsieve.spi.Filters;
 
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -72,14 +73,16 @@ public record FilterConfig(
   }
 
   public MutableHashFilter create(Keyspace keys) {
+    if (kind() == Kind.SCALABLE) {
+      return Filters.mergeableScalable(capacity, error, keys.workspace());
+    }
     FilterSpec spec =
         FilterSpec.of(kind()).withKeys(capacity).withFpp(error).withWorkspace(keys.workspace());
     if (kind().has(FilterKind.Option.TTL)) {
       spec = spec.withTtl(Duration.ofMillis(ttlMillis));
     }
     if (kind().has(FilterKind.Option.GROWTH) && expansion > 0) {
-      // Layers of one size would make lookups slow in step with the number of items.
-      spec = spec.withGrowth(Math.max(2, expansion));
+      spec = spec.withGrowth();
     }
     return spec.create(MutableHashFilter.class);
   }

@@ -1,4 +1,5 @@
 package org.bitsieve.server.keyspace;
+import java.time.InstantSource;
 
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -133,8 +134,8 @@ public final class FilterEntry extends Entry {
   }
 
   /** Adds an item of the log, which must get the age that it had. */
-  public void replayAdd(long hash, Instant time) {
-    add(filter instanceof ExpiringFilter expiring ? expiring.at(time) : filter, hash);
+  public void replayAdd(long hash, InstantSource clock) {
+    add(filter instanceof ExpiringFilter expiring ? expiring.moveTo(clock) : filter, hash);
   }
 
   private boolean add(MutableHashFilter into, long hash) {

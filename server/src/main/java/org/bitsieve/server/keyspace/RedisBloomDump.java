@@ -36,7 +36,7 @@ record RedisBloomDump(RedisBloomHeader header) implements DumpFormat {
     double rate = Math.max(left, 0x1p20 * Filters.lowestRate(capacity));
     return new FilterEntry(
         FilterConfig.bloom(header.capacity(), header.error(), header.expansion(), 0),
-        ScalableBloomFilter.create(capacity, rate, 2, KeyHasher.DEFAULT, keys.workspace()),
+        ScalableBloomFilter.create(capacity, rate, KeyHasher.DEFAULT, keys.workspace()),
         old);
   }
 }

@@ -1,53 +1,31 @@
 package org.bitsieve.cuckoo;
 
-import java.lang.invoke.VarHandle;
+import org.bitsieve.cuckoo.internal.Slots;
 import org.bitsieve.internal.hashed.Batch;
 import org.bitsieve.kernel.Mix;
-import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Words;
 
-/** The slots of a cuckoo table: any number of readers, and one writer at a time. */
-final class Slots {
-  /*
-   * A key that moves is written to its new slot before its old one is reused, so it is always in the
-   * table. A reader can still miss it, by reading the new place too early and the old one too late.
-   * So the version changes between the two writes, and a reader that finds nothing looks again if
-   * it has. No reader ever waits for a writer.
-   */
-  static final int PLACES = 4;
-
+/** Finds keys in the slots of a table of fixed size. */
+final class Lookups {
   private final Geometry geometry;
+  private final Slots slots;
   private final int width;
   private final long mask;
-  private Words words;
-  private volatile int version;
 
-  Slots(Geometry geometry, Words words) {
+  Lookups(Geometry geometry, Slots slots) {
     this.geometry = geometry;
-    this.words = words;
+    this.slots = slots;
     width = geometry.width();
     mask = (1L << width) - 1;
-  }
-
-  Words words() {
-    return words;
-  }
-
-  /** Returns the slot of one of a key's places; a place is the low two bits of what it holds. */
-  static long slot(long first, long second, int place) {
-    return (place < 2 ? first : second) + (place & 1);
-  }
-
-  long get(long slot) {
-    return words.bits(slot * width) & mask;
   }
 
   /** Returns a bit for each of the key's places that holds it. */
   int find(long first, long second, long fingerprint) {
     int found = 0;
-    for (int place = 0; place < PLACES; place++) {
+    for (int place = 0; place < Slots.PLACES; place++) {
       found |=
-          Mix.isZero(get(slot(first, second, place)) ^ (fingerprint << 2 | place)) ? 1 << place : 0;
+          Mix.isZero(slots.get(Slots.slot(first, second, place)) ^ (fingerprint << 2 | place))
+              ? 1 << place
+              : 0;
     }
     return found;
   }
@@ -57,25 +35,31 @@ final class Slots {
     long first = geometry.window(hash);
     long second = geometry.secondWindow(first, fingerprint);
     while (true) {
-      int before = version;
-      if (find(first, second, fingerprint) != 0) {
+      int before = slots.version();
+      if (2 * width <= Long.SIZE) {
+        long found =
+            matches(slots.from(first), fingerprint << 2)
+                | matches(slots.from(second), fingerprint << 2 | 2);
+        if (slots.isStill(before, -found)) {
+          return Mix.isOdd(found);
+        }
+      } else if (find(first, second, fingerprint) != 0) {
         return true;
-      }
-      if (unchangedSince(before)) {
+      } else if (slots.isStill(before)) {
         return false;
       }
     }
   }
 
   void contains(Batch batch) {
-    int before = version;
+    int before = slots.version();
     boolean windowFitsWord = 2 * width <= Long.SIZE;
     if (windowFitsWord) {
       probe(batch);
     } else {
       fetch(batch);
     }
-    if (!windowFitsWord || !unchangedSince(before)) {
+    if (!windowFitsWord || !slots.isStill(before)) {
       for (int i = 0; i < batch.count; i++) {
         batch.answers[i] = contains(batch.hashes[i]);
       }
@@ -96,7 +80,7 @@ final class Slots {
     for (int r = 0; r < rest; r++) {
       batch.first[r] = secondPosition(batch, (int) batch.second[r]);
     }
-    words.gatherBits(batch.first, rest, windows);
+    slots.words().gatherBits(batch.first, rest, windows);
     for (int r = 0; r < rest; r++) {
       int i = (int) batch.second[r];
       batch.answers[i] = Mix.isOdd(matches(windows[r], (batch.bits[i] << 2) | 2));
@@ -117,7 +101,7 @@ final class Slots {
     for (int i = 0; i < batch.count; i++) {
       batch.first[i] = secondPosition(batch, i);
     }
-    words.gatherBits(batch.first, batch.count, batch.second);
+    slots.words().gatherBits(batch.first, batch.count, batch.second);
   }
 
   /** Also leaves each key's fingerprint in the batch's bits. */
@@ -126,32 +110,10 @@ final class Slots {
       batch.bits[i] = geometry.fingerprint(batch.hashes[i]);
       batch.first[i] = geometry.window(batch.hashes[i]) * width;
     }
-    words.gatherBits(batch.first, batch.count, windows);
+    slots.words().gatherBits(batch.first, batch.count, windows);
   }
 
   private long secondPosition(Batch batch, int i) {
     return geometry.secondWindow(geometry.window(batch.hashes[i]), batch.bits[i]) * width;
-  }
-
-  private boolean unchangedSince(int before) {
-    VarHandle.acquireFence();
-    return version == before;
-  }
-
-  /** Writes to a slot that is empty. */
-  void fill(long slot, long item) {
-    words.setBits(slot * width, mask, item);
-  }
-
-  /** Overwrites an item, which the caller has already copied to its new slot or is removing. */
-  @SuppressWarnings("NonAtomicVolatileUpdate") // There is one writer.
-  void replace(long slot, long item) {
-    version++;
-    VarHandle.storeStoreFence();
-    fill(slot, item);
-  }
-
-  void makeWritable(Workspace workspace) {
-    words = words.writable(workspace);
   }
 }

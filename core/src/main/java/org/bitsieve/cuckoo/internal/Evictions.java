@@ -1,4 +1,4 @@
-package org.bitsieve.cuckoo;
+package org.bitsieve.cuckoo.internal;
 
 import java.util.Arrays;
 import org.bitsieve.store.FilterUnavailableException;
@@ -7,16 +7,16 @@ import org.bitsieve.store.FilterUnavailableException;
  * Frees one of a key's slots. The whole chain of moves is found, breadth first, before any is made,
  * so a failure changes nothing. Not thread-safe.
  */
-final class Evictions {
+public final class Evictions {
   private static final int AHEAD = 16;
   private static final int MAX_NODES = 1 << 13;
 
   /** Decides whether one of two slots that hold the same key may be given up. */
-  interface Duplicates {
+  public interface Duplicates {
     boolean giveUp(long firstWindow, long fingerprint);
   }
 
-  private final Geometry geometry;
+  private final Windows geometry;
   private final Slots slots;
   private final Duplicates duplicates;
 
@@ -29,14 +29,14 @@ final class Evictions {
   /** Its last element only keeps the JIT from dropping the loads that fetch ahead. */
   private final long[] others = new long[AHEAD + 1];
 
-  Evictions(Geometry geometry, Slots slots, Duplicates duplicates) {
+  public Evictions(Windows geometry, Slots slots, Duplicates duplicates) {
     this.geometry = geometry;
     this.slots = slots;
     this.duplicates = duplicates;
   }
 
   /** Puts a key into one of its slots, and tells whether there was a way. */
-  boolean insert(long first, long second, long fingerprint) {
+  public boolean insert(long first, long second, long fingerprint) {
     size = 0;
     if (expand(-1, first, second, fingerprint)) {
       return true;
