@@ -25,9 +25,9 @@ import org.bitsieve.store.Workspace;
  * }</pre>
  *
  * <p>Keys expire as the stream's time moves on: a late event does not find a key that later events
- * have already expired. A time that jumps ahead or back expires nothing by itself, so wrong times
- * among right ones cost no key. The keys of six such times are kept at once, and six in a row are
- * taken as the stream's.
+ * have already expired. A time up to a quarter of the time to live ahead is taken as the stream's.
+ * One that is half of it ahead or more, or far behind, expires nothing by itself. The keys of six
+ * such times are kept at once, and six in a row are taken as the stream's.
  *
  * <p>A filter that has taken keys through {@link #at}, or was saved on a clock of its own, does not
  * go by the system's clock. Without {@link #at} or {@link #moveTo} it finds every key that it still

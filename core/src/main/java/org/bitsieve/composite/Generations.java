@@ -254,8 +254,7 @@ final class Generations {
       kept.removeIf(g -> !isAlive(g, sure) && isAlive(g, now - 2 * config.slice()));
     }
     kept.removeIf(generation -> starts - generation.used >= IDLE_STARTS);
-    int most = config.fpp / SPARE_SHARES > 4 * Rates.floor((double) keys) ? MAX : STEADY;
-    while (kept.size() >= most) {
+    while (kept.size() >= MAX) {
       kept.remove(
           Collections.min(
               kept,
@@ -269,9 +268,10 @@ final class Generations {
     current = all.get(all.size() - 1);
     long full =
         kept.stream().filter(g -> g.keys.health().fpp() > config.fpp / (2 * STEADY)).count();
-    Generation started =
-        config.generation(
-            now + config.slice(), keys, full < STEADY ? STEADY : SPARE_SHARES, bytes(kept));
+    int shares = full < STEADY ? STEADY : SPARE_SHARES;
+    // At the lowest rates a share has room for only so many hashes.
+    keys = Math.min(keys, 1 + (long) (config.fpp / shares / Rates.floor(2)));
+    Generation started = config.generation(now + config.slice(), keys, shares, bytes(kept));
     started.used = ++starts;
     behindSince = Long.MAX_VALUE;
     kept.add(started);

@@ -142,13 +142,16 @@ final class LocalScalableBloomFilter extends AbstractMutableHashFilter
   }
 
   @Override
-  @SuppressWarnings("ShortCircuitBoolean") // Both are asked, so that no branch waits for memory.
   public boolean mightContainHash(long hash) {
     ExpandingTable table = grown;
     if (table == null) {
       return layersContain(layers.length, hash);
     }
-    return table.contains(hash) | layersContain(layers.length, hash);
+    boolean early =
+        (lines != null && array != null)
+            ? lines.seldomContains(array, Long.rotateLeft(hash, rotation))
+            : layersContain(layers.length, hash);
+    return early || table.contains(hash);
   }
 
   private boolean layersContain(int count, long hash) {

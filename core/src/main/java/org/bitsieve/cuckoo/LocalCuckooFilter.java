@@ -266,8 +266,15 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter implements Cuc
         rate += layer.geometry.rate(layer.keys());
       }
       long bytes = ContainerWriter.size(section(CuckooTable::outline, ExpandingTable::outline));
-      Health fixed = new Health(keys, capacity(), bytes, fpp, rate + Rates.floor((double) keys));
       ExpandingTable table = grown;
+      // Once it has grown, the fixed table takes no new key.
+      Health fixed =
+          new Health(
+              keys,
+              table == null ? capacity() : keys,
+              bytes,
+              fpp,
+              rate + Rates.floor((double) keys));
       return table == null ? fixed : table.addedTo(fixed);
     } finally {
       lock.unlockRead(stamp);

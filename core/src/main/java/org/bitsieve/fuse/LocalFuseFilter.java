@@ -153,7 +153,7 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter {
     for (int from = 0, count; from < batch.count; from += count) {
       count = Math.min(batch.count - from, slots.length / Shard.PROBES);
       locate(batch.hashes, from, count, positions);
-      words.gatherBits(positions, Shard.PROBES * count, slots);
+      gather(positions, Shard.PROBES * count, slots);
       for (int i = 0; i < count; i++) {
         long sum = slots[4 * i] ^ slots[4 * i + 1] ^ slots[4 * i + 2] ^ slots[4 * i + 3];
         batch.answers[from + i] =
@@ -163,6 +163,17 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter {
     }
     if (keys == 0) {
       Arrays.fill(batch.answers, false);
+    }
+  }
+
+  private void gather(long[] positions, int count, long[] slots) {
+    long[] array = aligned;
+    if (array == null) {
+      words.gatherBits(positions, count, slots);
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      slots[i] = array[(int) (positions[i] >>> 6) + Words.PAD] >>> positions[i];
     }
   }
 

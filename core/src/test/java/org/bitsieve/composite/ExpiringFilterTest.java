@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
@@ -124,6 +125,15 @@ class ExpiringFilterTest extends MutableFilterContract {
         assertThat(right.mightContain(earlier) ? age < 135 : age >= 60).as("age %d", age).isTrue();
       }
     }
+  }
+
+  @Test
+  void aWrongTimeLosesNoKeyAtTheLowestRates() {
+    ExpiringFilter filter = ExpiringFilter.create(1000, 1e-14, Duration.ofSeconds(400));
+    LongStream.rangeClosed(0, 410).forEach(key -> filter.at(Instant.ofEpochSecond(key)).add(key));
+    filter.at(Instant.ofEpochSecond(3_000_000)).add("wrong");
+
+    assertThat(present(filter.at(Instant.ofEpochSecond(410)), range(11, 411))).isEqualTo(400);
   }
 
   @Test

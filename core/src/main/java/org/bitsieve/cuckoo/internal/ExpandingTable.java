@@ -66,7 +66,7 @@ public final class ExpandingTable {
 
   /** Hashes that share their top or their bottom bits must not crowd one place. */
   private static long mix(long hash) {
-    return Long.rotateLeft(hash * Mix.GOLDEN, Integer.SIZE);
+    return Long.rotateLeft((hash ^ (hash >>> Integer.SIZE)) * Mix.GOLDEN, Integer.SIZE);
   }
 
   private Segment segmentOf(long mixed) {
@@ -267,13 +267,18 @@ public final class ExpandingTable {
         doubled);
   }
 
+  private long capacityOf(Segment segment) {
+    double fit = Math.scalb(left(segment), segment.shape.length() - segment.shape.depth());
+    return (long) Math.min((double) segment.shape.limit(), segment.entries() + Math.max(0, fit));
+  }
+
   /** Returns the health of a filter that has this table, given that of its other tables. */
   public Health addedTo(Health others) {
     Listing now = listing();
     long keys = -now.doubled;
     long capacity = others.capacity() - now.doubled;
     double current = others.currentFpp();
-    for (Health part : now.map(s -> new Health(s.entries(), s.shape.limit(), 0, rate, s.rate()))) {
+    for (Health part : now.map(s -> new Health(s.entries(), capacityOf(s), 0, rate, s.rate()))) {
       keys += part.keys();
       capacity += part.capacity();
       current += part.currentFpp();
@@ -296,7 +301,8 @@ public final class ExpandingTable {
 
   private Section section(Function<Segment, Section> ofSegment) {
     Listing now = listing();
-    return Section.of(TYPE, now.map(ofSegment), Double.doubleToLongBits(rate), now.doubled);
+    return Section.of(
+        TYPE, now.map(ofSegment), Double.doubleToLongBits(rate), Math.max(0, now.doubled));
   }
 
   public ExpandingTable copy() {

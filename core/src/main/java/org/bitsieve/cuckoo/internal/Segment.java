@@ -167,8 +167,9 @@ final class Segment extends Slots {
     } else {
       replace(slot, 0);
     }
-    entries--;
-    rate -= rateOf(entry);
+    // A file's counts are not checked against its slots.
+    entries = Math.max(stash.length, entries - 1);
+    rate = Math.max(0, rate - rateOf(entry));
   }
 
   /** Gives every entry the same place in an empty segment that differs only in its stretch. */

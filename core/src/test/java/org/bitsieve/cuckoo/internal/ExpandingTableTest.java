@@ -34,6 +34,15 @@ class ExpandingTableTest {
         .isCloseTo(expected, within(6 * Math.sqrt(expected)));
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {0, 20, 44})
+  void spreadsHashesThatShareMostBits(int shift) {
+    ExpandingTable table = ExpandingTable.empty(1e-6, Workspace.defaults());
+    LongStream.range(0, 10_000).forEach(i -> table.add(i << shift, false));
+
+    assertThat(table.section().child(0).child(0).params().get(0)).as("stashed").isLessThan(20);
+  }
+
   @Test
   void growsOnDiskBeyondItsWorkspace() {
     ExpandingTable table = ExpandingTable.empty(0.001, new Workspace(300_000, dir));

@@ -3,7 +3,6 @@ package org.bitsieve.server.journal;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.bitsieve.server.keyspace.Entry;

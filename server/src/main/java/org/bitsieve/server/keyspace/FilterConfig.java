@@ -1,5 +1,4 @@
 package org.bitsieve.server.keyspace;
-import org.bitsieve.spi.Filters;
 
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -9,6 +8,7 @@ import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
 import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.MutableHashFilter;
+import org.bitsieve.spi.Filters;
 
 /**
  * What a filter was asked to be.

@@ -1,10 +1,9 @@
 package org.bitsieve.server.keyspace;
-import java.time.InstantSource;
 
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.Kind;
