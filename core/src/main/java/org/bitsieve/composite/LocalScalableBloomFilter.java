@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.bitsieve.bloom.internal.BitTable;
-import org.bitsieve.bloom.internal.LineLayout;
 import org.bitsieve.bloom.internal.Shape;
 import org.bitsieve.bloom.internal.Sizing;
 import org.bitsieve.composite.internal.UngrownMerge;
@@ -48,10 +47,6 @@ final class LocalScalableBloomFilter extends AbstractMutableHashFilter
   private final BitTable[] layers;
   private final BitTable last;
 
-  // The common case, which a lookup reads directly: one table of lines, on the heap.
-  private final @Nullable LineLayout lines;
-  private final long @Nullable [] array;
-
   private volatile @Nullable ExpandingTable grown;
 
   private LocalScalableBloomFilter(
@@ -61,8 +56,6 @@ final class LocalScalableBloomFilter extends AbstractMutableHashFilter
     this.fpp = fpp;
     this.rotation = rotation;
     last = layers[layers.length - 1];
-    lines = layers.length == 1 && last.shape().layout() instanceof LineLayout line ? line : null;
-    array = last.words().array();
   }
 
   static LocalScalableBloomFilter create(
@@ -144,24 +137,11 @@ final class LocalScalableBloomFilter extends AbstractMutableHashFilter
   @Override
   public boolean mightContainHash(long hash) {
     ExpandingTable table = grown;
-    if (table == null) {
-      return layersContain(layers.length, hash);
-    }
-    boolean early =
-        (lines != null && array != null)
-            ? lines.seldomContains(array, Long.rotateLeft(hash, rotation))
-            : layersContain(layers.length, hash);
-    return early || table.contains(hash);
+    return layersContain(layers.length, hash) || (table != null && table.contains(hash));
   }
 
   private boolean layersContain(int count, long hash) {
     long rotated = Long.rotateLeft(hash, rotation);
-    return (count == 1 && lines != null && array != null)
-        ? lines.contains(array, rotated)
-        : anyContains(count, rotated);
-  }
-
-  private boolean anyContains(int count, long rotated) {
     for (int i = count - 1; i >= 0; i--) {
       if (layers[i].contains(rotated)) {
         return true;

@@ -80,17 +80,6 @@ public record LineLayout(long windows, int slices, int sliceLines) implements Bl
         : containsInSlices(array, hash);
   }
 
-  /** The same, in fewer instructions for a table in the cache that most keys are absent from. */
-  public boolean seldomContains(long[] array, long hash) {
-    long draw = Mix.draw(hash, 0);
-    int at = (int) line(region(hash), 0, draw) + Words.PAD;
-    return Mix.isOdd(
-            (array[at + 2] >>> (draw >>> 12))
-                & (array[at + 1] >>> (draw >>> 6))
-                & (array[at] >>> draw))
-        && contains(array, hash);
-  }
-
   private boolean containsInSlices(long[] array, long hash) {
     long window = region(hash);
     long found = 1;

@@ -37,6 +37,8 @@ public final class ExpandingTable {
 
   private static final VarHandle SEGMENTS = MethodHandles.arrayElementVarHandle(Segment[].class);
 
+  private static final int MIX_DRAW = -5;
+
   private final double rate;
   private final Workspace workspace;
   private final AtomicLong heapBytes = new AtomicLong();
@@ -66,7 +68,7 @@ public final class ExpandingTable {
 
   /** Hashes that share their top or their bottom bits must not crowd one place. */
   private static long mix(long hash) {
-    return Long.rotateLeft((hash ^ (hash >>> Integer.SIZE)) * Mix.GOLDEN, Integer.SIZE);
+    return Mix.draw(hash, MIX_DRAW);
   }
 
   private Segment segmentOf(long mixed) {
