@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Mapping {
   /*
    * A buffer stops at 2 GiB, so the file is mapped in segments of 1 GiB. Threads that race on
-   * "verified" at worst check a chunk twice.
+   * "trusted" at worst check a chunk twice.
    *
    * Another program may cut a saved file short or overwrite it, as cp does. A plain read of a page
    * that is gone gives any value, and the JVM throws an InternalError some time later. In CRC32C, and
@@ -43,10 +43,12 @@ final class Mapping {
   private final String name;
   private final ByteBuffer[] segments;
   private final long bodyBytes;
-  private final boolean[] verified;
 
   /** A saved file's checksums when it was opened. If one differs later, it is another file. */
   private final int[] checksums;
+
+  /** The checksum of each chunk that was verified, and its complement for the others. */
+  private final int[] trusted;
 
   // The stamp is the checksums of a saved file's header and first two chunks.
   private final ByteBuffer head;
@@ -70,7 +72,8 @@ final class Mapping {
     this.bodyBytes = bodyBytes;
     this.stamp = stamp;
     this.checksums = checksums;
-    verified = new boolean[Chunks.count(bodyBytes)];
+    trusted = new int[checksums.length];
+    distrustAll();
     boolean saved = !name.isEmpty();
     head = saved ? segments[0] : NO_STAMP;
     tail = saved ? segment(bodyBytes / Long.BYTES) : NO_STAMP;
@@ -135,9 +138,7 @@ final class Mapping {
   }
 
   private static Mapping unchecked(ByteBuffer[] segments, long bytes, @Nullable ScratchFile file) {
-    Mapping mapping = new Mapping("", segments, bytes, 0, new int[0], file);
-    Arrays.fill(mapping.verified, true);
-    return mapping;
+    return new Mapping("", segments, bytes, 0, new int[0], file);
   }
 
   private static ByteBuffer[] map(ScratchFile file, MapMode mode) throws IOException {
@@ -219,13 +220,17 @@ final class Mapping {
 
   private FilterUnavailableException overwritten(@Nullable Throwable cause) {
     // Should the file come back, it is verified afresh.
-    Arrays.fill(verified, name.isEmpty());
+    distrustAll();
     return new FilterUnavailableException(
         name.isEmpty()
             ? "a temporary file could not be read"
             : name
                 + " was overwritten or cut short while in use; replace it by a rename, as mv does",
         cause);
+  }
+
+  private void distrustAll() {
+    Arrays.setAll(trusted, chunk -> ~checksums[chunk]);
   }
 
   void set(long word, long value) {
@@ -235,8 +240,10 @@ final class Mapping {
   void gather(long start, long[] indexes, int count, long[] values) {
     guarded(
         () -> {
-          for (int i = 0; i < count; i++) {
-            touch(start + indexes[i]);
+          if (!areTrusted(start, indexes, count)) {
+            for (int i = 0; i < count; i++) {
+              touch(start + indexes[i]);
+            }
           }
           if (segments.length == 1) {
             ByteBuffer only = segments[0];
@@ -250,6 +257,20 @@ final class Mapping {
             }
           }
         });
+  }
+
+  /** Tells, with no branch for each word, whether {@link #touch} has nothing to do for any. */
+  private boolean areTrusted(long start, long[] indexes, int count) {
+    if (checksums.length == 0
+        || tailOffset + (long) Integer.BYTES * trusted.length > tail.limit()) {
+      return checksums.length == 0;
+    }
+    int differences = 0;
+    for (int i = 0; i < count; i++) {
+      int chunk = (int) ((start + indexes[i]) >>> CHUNK_SHIFT);
+      differences |= trusted[chunk] ^ tail.getInt(tailOffset + Integer.BYTES * chunk);
+    }
+    return differences == 0;
   }
 
   void gatherBits(long start, long[] positions, int count, long[] values) {
@@ -368,7 +389,7 @@ final class Mapping {
 
   void verifyAll() throws InvalidFileException {
     try {
-      for (int chunk = 0; chunk < verified.length; chunk++) {
+      for (int chunk = 0; chunk < trusted.length; chunk++) {
         verify(chunk);
       }
     } catch (FilterUnavailableException e) {
@@ -377,17 +398,19 @@ final class Mapping {
   }
 
   private void touch(long word) {
-    if (!verified[(int) (word >>> CHUNK_SHIFT)]) {
-      verifyOnTouch((int) (word >>> CHUNK_SHIFT));
+    int chunk = (int) (word >>> CHUNK_SHIFT);
+    if (checksums.length > 0) {
+      if (trusted[chunk] != checksums[chunk]) {
+        verifyOnTouch(chunk);
+      }
+      checkChunk(chunk);
     }
-    checkChunk((int) (word >>> CHUNK_SHIFT));
   }
 
   /** A new file may begin as the old one did, and so have its stamp. */
   private void checkChunk(int chunk) {
     long entry = bodyBytes + (long) Integer.BYTES * chunk;
-    if (checksums.length > 0
-        && segment(entry >>> 3).getInt((int) (entry & (SEGMENT_BYTES - 1))) != checksums[chunk]) {
+    if (segment(entry >>> 3).getInt((int) (entry & (SEGMENT_BYTES - 1))) != checksums[chunk]) {
       takePendingError();
       throw overwritten(null);
     }
@@ -414,7 +437,7 @@ final class Mapping {
     if (Chunks.checksum(copy.flip()) != checksums[chunk]) {
       throw Chunks.mismatch(name, chunk);
     }
-    verified[chunk] = true;
+    trusted[chunk] = checksums[chunk];
   }
 
   private static int inChunk(long word, int count) {
