@@ -29,7 +29,6 @@ final class FamilySuite {
   static void targets() throws Exception {
     Trials trials = new Trials("2x10^7 longs", KEYS, Keys.Type.LONGS);
     Trial fuse = trials.run("fuse", FUSE_FPP);
-    trials.run("fuse-thousands", FUSE_FPP);
     Trial theirFuse = trials.run("fastfilter-fuse", FUSE_FPP);
     Trial looseCuckoo = trials.run("cuckoo", 0x1p-10);
     Trial cuckoo = trials.run("cuckoo", 0x1p-14);
