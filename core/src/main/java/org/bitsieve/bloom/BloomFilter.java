@@ -19,9 +19,9 @@ import org.bitsieve.store.Workspace;
  * The default filter: a Bloom filter of fixed capacity that keeps a key's bits in one cache line,
  * or in a few of one page at rates below about 0.1%.
  *
- * <p>Thread-safe. Lookups take no lock, and those of a long or of bytes allocate nothing. Of
- * several threads that add one key, exactly one is told it was new, unless it already tested
- * present.
+ * <p>Thread-safe. Lookups take no lock, and on the heap those of a long or of bytes allocate
+ * nothing. Of several threads that add one key, exactly one is told it was new, unless it already
+ * tested present.
  *
  * <p>It takes {@code capacity} distinct keys, and a few more while the rate allows; then it throws
  * {@link org.bitsieve.filter.FilterFullException} for keys that it does not already hold.

@@ -17,8 +17,8 @@ import org.bitsieve.store.Workspace;
  * added one look absent. Its capacity is of distinct keys. A key's further copies never take
  * capacity from other keys, but each repeated key may cost about 80 bytes of heap.
  *
- * <p>Thread-safe; lookups take no lock and allocate nothing. One thread writes at a time, and
- * writers wait while it is saved.
+ * <p>Thread-safe; lookups take no lock, and on the heap allocate nothing. One thread writes at a
+ * time, and writers wait while it is saved.
  */
 public interface CuckooFilter extends RemovableHashFilter, Serializable {
   /** Describes this kind. */

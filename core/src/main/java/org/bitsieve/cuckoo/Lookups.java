@@ -36,7 +36,7 @@ final class Lookups {
     long second = geometry.secondWindow(first, fingerprint);
     while (true) {
       int before = slots.version();
-      if (2 * width <= Long.SIZE) {
+      if (slots.isNarrow()) {
         long found =
             matches(slots.from(first), fingerprint << 2)
                 | matches(slots.from(second), fingerprint << 2 | 2);
@@ -53,13 +53,12 @@ final class Lookups {
 
   void contains(Batch batch) {
     int before = slots.version();
-    boolean windowFitsWord = 2 * width <= Long.SIZE;
-    if (windowFitsWord) {
+    if (slots.isNarrow()) {
       probe(batch);
     } else {
       fetch(batch);
     }
-    if (!windowFitsWord || !slots.isStill(before)) {
+    if (!slots.isNarrow() || !slots.isStill(before)) {
       for (int i = 0; i < batch.count; i++) {
         batch.answers[i] = contains(batch.hashes[i]);
       }

@@ -16,7 +16,7 @@ import org.bitsieve.store.Workspace;
  * An immutable filter of a fixed list, in about {@code 1.08 * ceil(log2(1 / fpp))} bits per key
  * from a million keys up, and more below: the smallest kind.
  *
- * <p>Thread-safe; lookups take no lock and allocate nothing.
+ * <p>Thread-safe; lookups take no lock, and on the heap allocate nothing.
  */
 public interface FuseFilter extends HashFilter, Serializable {
   /** Describes this kind. */

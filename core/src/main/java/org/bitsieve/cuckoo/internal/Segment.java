@@ -72,11 +72,6 @@ final class Segment extends Slots {
     return stash.length == 0 ? Mix.isOdd(found >>> 63) : (found < 0 || stashed(hash) != 0);
   }
 
-  /** Tells whether a window fits a word. */
-  boolean isNarrow() {
-    return 2 * shape.width() <= Long.SIZE;
-  }
-
   /** Answers from two windows that were read after this version and before a fence. */
   boolean contains(long hash, long first, long second, long version) {
     return (version == version() && isNarrow() && stash.length == 0)
@@ -150,8 +145,7 @@ final class Segment extends Slots {
   }
 
   static double rateOf(long entry) {
-    return Double.longBitsToDouble(
-        (Double.MAX_EXPONENT - (long) SegmentShape.lengthOf(entry)) << 52);
+    return Math.scalb(1.0, -SegmentShape.lengthOf(entry));
   }
 
   /** Removes a copy of a key that is present. */

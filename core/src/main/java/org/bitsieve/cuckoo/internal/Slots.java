@@ -58,6 +58,11 @@ public class Slots {
     return from(slot) & mask;
   }
 
+  /** Tells whether a window fits a word, so that {@link #from} reads all of it. */
+  public final boolean isNarrow() {
+    return 2 * width <= Long.SIZE;
+  }
+
   /** Returns the 64 bits from a slot on. */
   public final long from(long slot) {
     long position = slot * width;
