@@ -38,8 +38,8 @@ public final class Filters {
     return new MeteredWorkspace(Long.MAX_VALUE, tempDir, meter);
   }
 
-  /** Creates a scalable filter that merges with any that a server has created alike. */
-  public static MutableHashFilter mergeableScalable(
+  /** Creates a scalable filter that merges with those of release 0.1. */
+  public static MutableHashFilter firstVersionScalable(
       long capacity, double fpp, Workspace workspace) {
     return ((UngrownMerge) ScalableBloomFilter.create(capacity, fpp, KeyHasher.DEFAULT, workspace))
         .withoutRotation();

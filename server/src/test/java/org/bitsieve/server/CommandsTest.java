@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.key.KeyHasher;
 import org.bitsieve.testing.Programs;
 import org.bitsieve.testing.RespClient;
 import org.junit.jupiter.api.Test;
@@ -179,5 +181,20 @@ class CommandsTest extends ServerTest {
       expect("BF.EXISTS live x -> :1");
     }
     swaps.get();
+  }
+
+  @Test
+  void aGrowingKeyKeepsItsRateForItemsSortedByHash() throws IOException {
+    call("BF.RESERVE sorted 0.01 500");
+    List<String> sorted =
+        items(0, 20_000).stream()
+            .sorted(Comparator.comparing(KeyHasher.DEFAULT::hash, Long::compareUnsigned))
+            .toList();
+    int calledOld = 0;
+    for (String item : sorted.subList(0, 2000)) {
+      calledOld += call("BF.ADD sorted " + item).equals(":0") ? 1 : 0;
+    }
+    // At 1%, 20 are expected at most, and 45 is over five standard deviations more.
+    assertThat(calledOld).isLessThan(45);
   }
 }

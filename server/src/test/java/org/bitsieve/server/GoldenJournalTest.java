@@ -51,4 +51,22 @@ class GoldenJournalTest extends ServerTest {
     client.call("BF.LOADCHUNK", "f", 2, Files.readAllBytes(GOLDEN.resolve("dump.chunk")));
     expect("BF.MEXISTS f a b c -> *3 :1 :1 :0");
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"snapshot.journal", "log.journal"})
+  void mergesKeysFromBeforeAndAfterASave(String file) throws IOException {
+    startFrom(file);
+    expect("BF.ADD early a -> :1\nSAVE -> +OK");
+    restart();
+    expect("BF.ADD late b -> :1\nBF.MERGE early late -> +OK");
+    restart();
+    expect("BF.MEXISTS early a b -> *2 :1 :1");
+  }
+
+  @Test
+  void opensVersion2() throws IOException {
+    startFrom("version-2.journal");
+    assertThat(client.countPresent("grown", items(0, 300))).isEqualTo(300);
+    expect("BF.MEXISTS saved a b c -> *3 :1 :1 :0");
+  }
 }

@@ -10,11 +10,12 @@ import org.bitsieve.store.InvalidFileException;
  * The framing of a journal, which docs/format.md describes. A frame's seal depends on its place and
  * on a random salt, so neither a client's bytes nor an older file's can pass for a frame.
  */
-record Frames(long salt) {
+record Frames(long version, long salt) {
   static final int HEADER_BYTES = 40;
   static final int PREFIX_BYTES = 16;
   private static final long MAGIC = 0x894A524E4C0D0A00L;
-  private static final long VERSION = 1;
+  static final long FIRST_VERSION = 1;
+  static final long VERSION = 2;
 
   /** What a file's header says. Every frame before {@code settled} is known to have been synced. */
   record Start(Frames frames, long settled) {}
@@ -25,12 +26,12 @@ record Frames(long salt) {
       throw new InvalidFileException(source, "this is not a whole journal; restore it from a copy");
     }
     long version = in.getLong();
-    Frames frames = new Frames(in.getLong());
+    Frames frames = new Frames(version, in.getLong());
     long settled = in.getLong();
     if (in.getLong() != frames.seal(version, settled)) {
       throw damaged(source, "its header fails its checksum");
     }
-    if (version != VERSION) {
+    if (version != FIRST_VERSION && version != VERSION) {
       throw new InvalidFileException(
           source,
           "format version " + version + " is unknown to this release; use a newer Bitsieve");
@@ -44,8 +45,8 @@ record Frames(long salt) {
   }
 
   ByteBuffer header(long settled) {
-    ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES).putLong(MAGIC).putLong(VERSION);
-    return out.putLong(salt).putLong(settled).putLong(seal(VERSION, settled)).flip();
+    ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES).putLong(MAGIC).putLong(version);
+    return out.putLong(salt).putLong(settled).putLong(seal(version, settled)).flip();
   }
 
   long seal(long position, long lengthAndChecksum) {

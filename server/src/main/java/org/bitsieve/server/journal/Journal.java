@@ -56,7 +56,7 @@ public final class Journal implements Closeable {
   /** Writes the journal of no keys. */
   public static void create(Path path, Keyspace none) throws IOException {
     try (OutputFile file = OutputFile.begin(path)) {
-      Snapshot.write(none, fresh(), file.output());
+      Snapshot.write(none, fresh(Frames.VERSION), file.output());
       file.commit();
     }
   }
@@ -65,6 +65,7 @@ public final class Journal implements Closeable {
   public static FrameReader replay(Path path, Keyspace keys) throws IOException {
     try (FileChannel file = FileChannel.open(path)) {
       FrameReader reader = new FrameReader(path.toString(), file);
+      keys.firstVersion = reader.frames().version() == Frames.FIRST_VERSION;
       Snapshot.replay(path.toString(), reader, keys);
       return reader;
     }
@@ -83,8 +84,8 @@ public final class Journal implements Closeable {
     return new Journal(path, keys, file, read.frames(), read.end());
   }
 
-  private static Frames fresh() {
-    return new Frames(new SecureRandom().nextLong());
+  private static Frames fresh(long version) {
+    return new Frames(version, new SecureRandom().nextLong());
   }
 
   public long bytes() {
@@ -183,7 +184,7 @@ public final class Journal implements Closeable {
 
   /** Replaces the file by a snapshot, which holds the group's changes too. */
   void snapshot() throws IOException {
-    Frames next = fresh();
+    Frames next = fresh(frames.version());
     try (OutputFile replacement = OutputFile.begin(path)) {
       Snapshot.write(keys, next, replacement.output());
       try {

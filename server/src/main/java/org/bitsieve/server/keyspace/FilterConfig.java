@@ -73,8 +73,8 @@ public record FilterConfig(
   }
 
   public MutableHashFilter create(Keyspace keys) {
-    if (kind() == Kind.SCALABLE) {
-      return Filters.mergeableScalable(capacity, error, keys.workspace());
+    if (kind() == Kind.SCALABLE && keys.firstVersion) {
+      return Filters.firstVersionScalable(capacity, error, keys.workspace());
     }
     FilterSpec spec =
         FilterSpec.of(kind()).withKeys(capacity).withFpp(error).withWorkspace(keys.workspace());

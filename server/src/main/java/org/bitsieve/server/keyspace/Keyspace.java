@@ -29,6 +29,11 @@ public final class Keyspace {
    */
   public final StampedLock removal = new StampedLock();
 
+  /**
+   * Set for a journal of version 1. Its new keys are laid out as its old ones, so that they merge.
+   */
+  public boolean firstVersion;
+
   private final Workspace workspace;
   private final NavigableMap<Name, Entry> entries = new ConcurrentSkipListMap<>();
   private final NavigableSet<Expiry> expiries =
