@@ -111,12 +111,12 @@ final class DedupeSuite {
 
     Table targets = Table.ofTargets();
     targets.atLeast("`dedupe`, times `sort -u`'s speed", 3, sort.seconds() / ours.seconds());
-    targets.atLeast("`dedupe`, times DuckDB's", 1.5, duck.seconds() / ours.seconds());
+    targets.atLeast("`dedupe`, times DuckDB's", 2, duck.seconds() / ours.seconds());
     targets.atLeast(
         "`--memory 256m`, times `sort -S 256M -u`'s", 2, tightSort.seconds() / tight.seconds());
     targets.atMost("`--memory 256m`, peak MB over the budget", 150, overBudget(tight));
     targets.atLeast(
-        "`intersect`, times DuckDB's speed", 1, semiJoin.seconds() / intersect.seconds());
+        "`intersect`, times DuckDB's speed", 1.7, semiJoin.seconds() / intersect.seconds());
   }
 
   /** Needs about 30 GB of disk. */
