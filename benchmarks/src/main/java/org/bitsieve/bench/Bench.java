@@ -33,6 +33,7 @@ public final class Bench {
     suites.put("family", FamilySuite::targets);
     suites.put("fuse-billion", FamilySuite::billion);
     suites.put("redis", RedisSuite::run);
+    suites.put("guard", GuardSuite::run);
     suites.put("server", ServerSuite::run);
     suites.put("spark", SparkSuite::run);
     suites.put("crawl", CrawlSuite::targets);

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.IntPredicate;
 import org.bitsieve.guard.GuardStatus.State;
 import org.bitsieve.internal.sizing.Rates;
@@ -18,9 +19,10 @@ import org.jspecify.annotations.Nullable;
  * Stands before a cache and a database, and turns away lookups of keys that do not exist.
  *
  * <p>Only a filter that is known to be complete turns anything away. At other times every lookup
- * passes through, and {@link #status} says why. It stays complete as long as every write that
- * creates a key goes through {@link #beginWrite}. To find writes that do not, some denied lookups
- * still go to the store; see {@link Builder#audit}. Thread-safe.
+ * passes through, and {@link #status} says why. A guard that is {@link #following} a change log
+ * stays complete by itself. In the others, every write that creates a key must go through {@link
+ * #beginWrite}. To find writes that do not, some denied lookups still go to the store; see {@link
+ * Builder#audit}. Thread-safe.
  *
  * <p>A key is anything that {@link org.bitsieve.key.Key#of} takes.
  */
@@ -55,22 +57,38 @@ public final class CacheGuard implements AutoCloseable {
 
   private CacheGuard(Settings settings, Builder options) {
     this.settings = settings;
-    store = options.store.open(Fingerprint.of(settings.source(), options.keyVersion));
-    String source = settings.source().description().replace("\n", "");
-    String name = source.isEmpty() ? "The cache guard" : "The cache guard of " + source;
-    state = new GuardState(name, store, options.observeOnly);
+    store = options.store.apply(settings, options);
+    state = new GuardState(settings.name(), store, options.observeOnly);
     audits = new AuditQuota(options.auditsPerSecond);
     scheduler = new RebuildScheduler(settings, store, state);
   }
 
+  /**
+   * Starts to build a guard that learns of new keys from the table's {@linkplain
+   * JdbcKeys#installChangeLog change log}, whoever writes them. A row that was committed before a
+   * lookup began is never denied. The filter has every row's key: a row can come to meet a
+   * {@linkplain JdbcKeys#where condition} without any write.
+   *
+   * @throws UnsupportedOperationException unless the database is PostgreSQL 13 or later
+   */
+  public static Builder following(JdbcKeys keys) {
+    JdbcKeys all = keys.toFollow();
+    Builder builder =
+        new Builder(
+            all, (settings, options) -> new FollowingStore(all, settings, options.maxStaleness));
+    builder.follows = true;
+    return builder;
+  }
+
   /** Starts to build a guard for keys that this process alone creates. */
   public static Builder forOnlyWriter(KeySource source) {
-    return new Builder(source, fingerprint -> new LocalStore());
+    return new Builder(source, (settings, options) -> new LocalStore(/* needsOpenWrites= */ true));
   }
 
   /** Starts to build a guard whose filter all the writing processes share, through this store. */
   public static Builder shared(KeySource source, GuardStore store) {
-    return new Builder(source, store);
+    return new Builder(
+        source, (settings, options) -> store.open(Fingerprint.of(source, options.keyVersion)));
   }
 
   /** Runs the lookup, unless the key surely does not exist. */
@@ -105,7 +123,7 @@ public final class CacheGuard implements AutoCloseable {
   }
 
   private Verdict[] judge(List<?> keys) {
-    Verdict[] verdicts = ask(keys);
+    Verdict[] verdicts = ask(keys, /* allowLag= */ true);
     for (int i = 0; i < verdicts.length; i++) {
       if (verdicts[i] == Verdict.DENIED) {
         state.turnedAway.increment();
@@ -118,11 +136,9 @@ public final class CacheGuard implements AutoCloseable {
     return verdicts;
   }
 
-  private Verdict[] ask(List<?> keys) {
-    Verdict[] verdicts = new Verdict[keys.size()];
-    Arrays.fill(verdicts, Verdict.UNKNOWN);
+  private Verdict[] ask(List<?> keys, boolean allowLag) {
     if (!state.hasFilter()) {
-      return verdicts;
+      return unknown(keys.size());
     }
     List<byte[]> forms = new ArrayList<>(keys.size());
     int[] ends = new int[keys.size()];
@@ -131,15 +147,30 @@ public final class CacheGuard implements AutoCloseable {
       ends[i] = forms.size();
     }
     try {
-      boolean[] present = store.mightContain(forms);
-      for (int i = 0, form = 0; i < ends.length; i++) {
-        for (; form < ends[i]; form++) {
-          verdicts[i] =
-              present[form] || verdicts[i] == Verdict.MAYBE ? Verdict.MAYBE : Verdict.DENIED;
-        }
-      }
+      Verdict[] first = verdicts(store.mightContain(forms), ends);
+      return Arrays.asList(first).contains(Verdict.DENIED) && store.catchUp(!allowLag)
+          ? verdicts(store.mightContain(forms), ends)
+          : first;
     } catch (FilterUnavailableException e) {
       state.suspect(e);
+      return unknown(keys.size());
+    }
+  }
+
+  private static Verdict[] unknown(int count) {
+    Verdict[] verdicts = new Verdict[count];
+    Arrays.fill(verdicts, Verdict.UNKNOWN);
+    return verdicts;
+  }
+
+  /** Joins the answers for each key's forms, which end at its place in {@code ends}. */
+  private static Verdict[] verdicts(boolean[] present, int[] ends) {
+    Verdict[] verdicts = unknown(ends.length);
+    for (int i = 0, form = 0; i < ends.length; i++) {
+      for (; form < ends[i]; form++) {
+        verdicts[i] =
+            present[form] || verdicts[i] == Verdict.MAYBE ? Verdict.MAYBE : Verdict.DENIED;
+      }
     }
     return verdicts;
   }
@@ -152,7 +183,7 @@ public final class CacheGuard implements AutoCloseable {
       } else if (verdicts[i] == Verdict.AUDITED
           && found.test(i)
           // Asked again, because the key may have been written in between.
-          && ask(keys.subList(i, i + 1))[0] == Verdict.DENIED) {
+          && ask(keys.subList(i, i + 1), /* allowLag= */ false)[0] == Verdict.DENIED) {
         state.mistake();
       }
     }
@@ -211,7 +242,9 @@ public final class CacheGuard implements AutoCloseable {
   /** A guard's options. */
   public static final class Builder {
     private final KeySource source;
-    private final GuardStore store;
+    private final BiFunction<Settings, Builder, GuardStore.Handle> store;
+    private boolean follows;
+    private @Nullable Duration maxStaleness;
     private double fpp = 0.005;
     private @Nullable Double fppLimit;
     private Duration minimumAge = Duration.ofMinutes(1);
@@ -221,7 +254,7 @@ public final class CacheGuard implements AutoCloseable {
     private int auditsPerSecond = 50;
     private String keyVersion = "";
 
-    private Builder(KeySource source, GuardStore store) {
+    private Builder(KeySource source, BiFunction<Settings, Builder, GuardStore.Handle> store) {
       this.source = source;
       this.store = store;
     }
@@ -275,6 +308,23 @@ public final class CacheGuard implements AutoCloseable {
      */
     public Builder keyVersion(String version) {
       keyVersion = version;
+      return this;
+    }
+
+    /**
+     * Makes a guard that is {@linkplain #following following} a log deny without waiting for it. A
+     * row may then be denied for up to this long after its commit, and no longer.
+     *
+     * @param staleness at least 10 milliseconds
+     */
+    public Builder maxStaleness(Duration staleness) {
+      if (!follows) {
+        throw new IllegalStateException(
+            "maxStaleness is for a guard that is following a change log");
+      } else if (staleness.compareTo(Duration.ofMillis(10)) < 0) {
+        throw new IllegalArgumentException("maxStaleness must be at least 10 ms, not " + staleness);
+      }
+      maxStaleness = staleness;
       return this;
     }
 

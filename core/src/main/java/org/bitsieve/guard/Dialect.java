@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What {@link JdbcKeys} does differently on each database. Connections are in a transaction. */
 interface Dialect {
@@ -39,6 +40,9 @@ interface Dialect {
    * its rank by the column's collation.
    */
   String rankQuery(Connection connection, KeyColumn column) throws SQLException;
+
+  /** Returns the column's change log, installed or not; or null if this database can have none. */
+  @Nullable ChangeLog changeLog(Connection connection, KeyColumn column) throws SQLException;
 
   /** Tells whether the number 42 finds texts such as "042" and "42abc". */
   boolean comparesTextAsNumber();

@@ -28,7 +28,7 @@ public record GuardStatus(
     LOADING,
     /** There is no complete filter, and the last attempt to load one failed. It is retried. */
     FAILED,
-    /** The shared filter cannot be reached. */
+    /** The shared filter cannot be reached, or the change log cannot be read in time. */
     UNAVAILABLE,
     CLOSED
   }

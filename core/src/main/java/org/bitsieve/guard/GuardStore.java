@@ -36,6 +36,16 @@ public interface GuardStore {
     /** Asks the complete filter, and throws if there is none. */
     boolean[] mightContain(List<byte[]> keys);
 
+    /**
+     * Brings a filter that lags behind the keys up to date, before a lookup is turned away. Returns
+     * true if the filter must be asked again.
+     *
+     * @param fully whether to do so even if the user allows some lag
+     */
+    default boolean catchUp(boolean fully) {
+      return false;
+    }
+
     OpenWrite beginWrite();
 
     /** Drops the complete filter and the one being rebuilt, and holds off rebuilds for a pause. */

@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values of an integer, text, binary or UUID column, streamed from PostgreSQL, MariaDB or
@@ -21,11 +22,12 @@ public final class JdbcKeys implements KeySource {
   private static final Set<Integer> INTEGERS =
       Set.of(Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT);
   private static final Set<Integer> TEXTS = Set.of(Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR);
-  private static final Set<Integer> BINARIES =
-      Set.of(Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY);
 
   private record Keys(
-      KeyColumn column, UnaryOperator<String> normalizer, Function<Object, List<byte[]>> forms) {}
+      KeyColumn column,
+      UnaryOperator<String> normalizer,
+      Function<Object, List<byte[]>> forms,
+      @Nullable ChangeLog log) {}
 
   private final DataSource database;
   private final Dialect dialect;
@@ -61,16 +63,24 @@ public final class JdbcKeys implements KeySource {
   public static JdbcKeys of(
       DataSource database, String table, String column, UnaryOperator<String> normalizer)
       throws SQLException {
-    try (Transaction transaction = new Transaction(database)) {
+    try (Transaction transaction = Transaction.readCommitted(database)) {
       Connection connection = transaction.connection;
       Dialect dialect = Dialect.of(connection);
       KeyColumn key = KeyColumn.describe(connection, table, column);
       return new JdbcKeys(
           database,
           dialect,
-          new Keys(key, normalizer, forms(connection, dialect, key, normalizer)),
-          " FROM " + key.table() + " WHERE " + key.name() + " IS NOT NULL");
+          new Keys(
+              key,
+              normalizer,
+              forms(connection, dialect, key, normalizer),
+              dialect.changeLog(connection, key)),
+          allRows(key));
     }
+  }
+
+  private static String allRows(KeyColumn key) {
+    return " FROM " + key.table() + " WHERE " + key.name() + " IS NOT NULL";
   }
 
   private static Function<Object, List<byte[]>> forms(
@@ -89,7 +99,7 @@ public final class JdbcKeys implements KeySource {
     if (INTEGERS.contains(column.type())) {
       return KeyForms::integer;
     }
-    if (BINARIES.contains(column.type())) {
+    if (column.isBinary()) {
       int width = column.typeName().equals("binary") ? column.precision() : 0;
       return key -> KeyForms.binary(key, width);
     }
@@ -111,6 +121,52 @@ public final class JdbcKeys implements KeySource {
     return new JdbcKeys(database, dialect, keys, rows + " AND (" + condition + "\n)");
   }
 
+  /**
+   * Creates the table and the triggers that {@link CacheGuard#following} needs, unless they are in
+   * order already. It needs the role that owns the table. It waits up to five seconds for the
+   * table's open transactions, and new ones wait behind it.
+   *
+   * @throws UnsupportedOperationException unless the database is PostgreSQL 13 or later
+   */
+  public void installChangeLog() throws SQLException {
+    ChangeLog log = changeLog();
+    try (Transaction transaction = Transaction.readCommitted(database)) {
+      log.install(transaction.connection);
+    }
+  }
+
+  /** Returns the SQL that installs the change log, for a migration. It can be run twice. */
+  public String changeLogSql() {
+    return ChangeLogSql.script(changeLog().sql.install());
+  }
+
+  /**
+   * Returns the SQL that removes the change log. Guards that follow it then let all lookups pass.
+   */
+  public String dropChangeLogSql() {
+    return ChangeLogSql.script(changeLog().sql.uninstall());
+  }
+
+  private ChangeLog changeLog() {
+    if (keys.log == null) {
+      throw new UnsupportedOperationException(
+          "a change log needs PostgreSQL 13 or later; on MariaDB, MySQL and older servers,"
+              + " use CacheGuard.shared or CacheGuard.forOnlyWriter");
+    }
+    return keys.log;
+  }
+
+  /** Returns the keys of all rows, or refuses a database that has no change log. */
+  JdbcKeys toFollow() {
+    changeLog();
+    return new JdbcKeys(database, dialect, keys, allRows(keys.column));
+  }
+
+  LogFollower follow(LogReader.Sink sink, long periodNanos) {
+    ChangeLog log = changeLog();
+    return new LogFollower(database, log, new LogReader(log, keys.column, sink), periodNanos);
+  }
+
   @Override
   public String description() {
     return keys.column.name() + rows;
@@ -128,7 +184,7 @@ public final class JdbcKeys implements KeySource {
 
   @Override
   public long estimate() throws SQLException {
-    try (Transaction transaction = new Transaction(database);
+    try (Transaction transaction = Transaction.readCommitted(database);
         Statement statement = transaction.connection.createStatement()) {
       return Long.parseLong(
           Dialect.texts(statement, "SELECT count(*)" + rows + " LIMIT 1", 1).get(0));
@@ -137,14 +193,14 @@ public final class JdbcKeys implements KeySource {
 
   @Override
   public void forEach(Consumer<Object> sink) throws SQLException {
-    try (Transaction transaction = new Transaction(database)) {
+    try (Transaction transaction = Transaction.readCommitted(database)) {
       scan(transaction.connection, sink);
     }
   }
 
   @Override
   public void forEachUncommitted(Consumer<Object> sink) throws SQLException, InterruptedException {
-    try (Transaction transaction = new Transaction(database)) {
+    try (Transaction transaction = Transaction.readCommitted(database)) {
       Connection connection = transaction.connection;
       dialect.coverOpenTransactions(connection, keys.column, () -> scan(connection, sink));
     }
@@ -152,7 +208,7 @@ public final class JdbcKeys implements KeySource {
 
   private void scan(Connection connection, Consumer<Object> sink) throws SQLException {
     KeyColumn column = keys.column;
-    boolean binary = BINARIES.contains(column.type());
+    boolean binary = column.isBinary();
     try (Statement statement = connection.createStatement()) {
       // A driver can be configured to cut every result short.
       statement.setMaxRows(0);
@@ -160,38 +216,6 @@ public final class JdbcKeys implements KeySource {
         while (all.next()) {
           sink.accept(binary ? all.getBytes(1) : all.getString(1));
         }
-      }
-    }
-  }
-
-  /** A borrowed connection in a new transaction, which is given back as it was. */
-  private static final class Transaction implements AutoCloseable {
-    final Connection connection;
-    private final boolean autoCommit;
-    private final int isolation;
-
-    Transaction(DataSource database) throws SQLException {
-      connection = database.getConnection();
-      try {
-        autoCommit = connection.getAutoCommit();
-        isolation = connection.getTransactionIsolation();
-        // PostgreSQL streams only within a transaction.
-        connection.setAutoCommit(false);
-        // A pooled connection may still have the snapshot of an earlier transaction.
-        connection.rollback();
-        connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
-      } catch (SQLException e) {
-        connection.close();
-        throw e;
-      }
-    }
-
-    @Override
-    public void close() throws SQLException {
-      try (connection) {
-        connection.rollback();
-        connection.setTransactionIsolation(isolation);
-        connection.setAutoCommit(autoCommit);
       }
     }
   }

@@ -7,6 +7,7 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.util.Locale;
 import java.util.stream.Stream;
 
@@ -34,6 +35,10 @@ record KeyColumn(String table, String name, int type, String typeName, int preci
           about.getColumnTypeName(1).toLowerCase(Locale.ROOT),
           about.getPrecision(1));
     }
+  }
+
+  boolean isBinary() {
+    return type == Types.BINARY || type == Types.VARBINARY || type == Types.LONGVARBINARY;
   }
 
   private static String quote(String name, String mark) {

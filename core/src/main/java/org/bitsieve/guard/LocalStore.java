@@ -21,7 +21,7 @@ import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
-/** The filter of a guard whose process is the only writer. Lookups take no lock. */
+/** A guard's filter on the heap. Lookups take no lock. */
 final class LocalStore implements GuardStore.Handle {
   private record ClosedWrite(long closedAt, List<byte[]> packedKeys) {}
 
@@ -33,10 +33,14 @@ final class LocalStore implements GuardStore.Handle {
   /** When the last rebuild was committed. */
   private volatile long builtAt;
 
-  /** Until then, the last commit of an earlier process may still be on its way. */
-  private boolean builtOnce;
+  /** Until the first rebuild, the last commit of an earlier process may still be on its way. */
+  private boolean needsOpenWrites;
 
   private long pausedUntil = System.nanoTime();
+
+  LocalStore(boolean needsOpenWrites) {
+    this.needsOpenWrites = needsOpenWrites;
+  }
 
   @Override
   public Optional<Complete> inspect(boolean verify) {
@@ -78,10 +82,7 @@ final class LocalStore implements GuardStore.Handle {
       synchronized (LocalStore.this) {
         open.add(this);
         pinned.addAll(keys);
-        boolean hadFilter = current != null;
-        next = addOrDrop(next, keys);
-        current = addOrDrop(current, keys);
-        return !hadFilter || current != null;
+        return LocalStore.this.add(keys);
       }
     }
 
@@ -98,6 +99,24 @@ final class LocalStore implements GuardStore.Handle {
     }
   }
 
+  /**
+   * Adds keys to both filters. Returns false if the one that answers was full, and so was dropped.
+   */
+  synchronized boolean add(List<byte[]> keys) {
+    boolean hadFilter = current != null;
+    next = addOrDrop(next, keys);
+    current = addOrDrop(current, keys);
+    return !hadFilter || current != null;
+  }
+
+  /** Drops both filters, and tells whether one answered. */
+  synchronized boolean drop() {
+    boolean hadFilter = current != null;
+    current = null;
+    next = null;
+    return hadFilter;
+  }
+
   /** Returns the filter, or null if it cannot take the keys. */
   private static @Nullable BloomFilter addOrDrop(@Nullable BloomFilter filter, List<byte[]> keys) {
     try {
@@ -112,8 +131,7 @@ final class LocalStore implements GuardStore.Handle {
 
   @Override
   public synchronized void invalidate(Duration pause) {
-    current = null;
-    next = null;
+    drop();
     pausedUntil = System.nanoTime() + pause.toNanos();
   }
 
@@ -147,7 +165,7 @@ final class LocalStore implements GuardStore.Handle {
 
     @Override
     public boolean mayLackPins() {
-      return !builtOnce;
+      return needsOpenWrites;
     }
 
     @Override
@@ -163,7 +181,7 @@ final class LocalStore implements GuardStore.Handle {
         }
         builtAt = System.nanoTime();
         current = filter;
-        builtOnce = true;
+        needsOpenWrites = false;
       }
     }
 

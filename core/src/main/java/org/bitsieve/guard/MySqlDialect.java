@@ -7,6 +7,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** MariaDB and MySQL. */
 final class MySqlDialect implements Dialect {
@@ -57,6 +58,12 @@ final class MySqlDialect implements Dialect {
               + " WHERE hex(CONVERT(CONVERT(k USING %1$s) USING utf8mb4)) = hex(k)%s",
           charset, collation, NO_LIMIT);
     }
+  }
+
+  /** A foreign key's cascade fires no trigger here, and a trigger that was away leaves no trace. */
+  @Override
+  public @Nullable ChangeLog changeLog(Connection connection, KeyColumn column) {
+    return null;
   }
 
   @Override

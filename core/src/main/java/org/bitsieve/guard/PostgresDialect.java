@@ -7,6 +7,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL. */
 final class PostgresDialect implements Dialect {
@@ -76,6 +77,12 @@ final class PostgresDialect implements Dialect {
         "SELECT n, dense_rank() OVER (ORDER BY k) FROM (SELECT CAST(%s AS %s) AS k, 0 AS n FROM %s WHERE false"
             + " UNION ALL SELECT CAST(p.k AS %2$s), p.n FROM json_array_elements_text(CAST(? AS json)) WITH ORDINALITY p(k, n)) probes",
         column.name(), type, column.table());
+  }
+
+  @Override
+  public @Nullable ChangeLog changeLog(Connection connection, KeyColumn column)
+      throws SQLException {
+    return ChangeLog.of(connection, column);
   }
 
   @Override

@@ -18,6 +18,12 @@ record Settings(
     Duration minimumAge,
     @Nullable Duration maximumAge,
     long expectedKeys) {
+  /** Returns what the log calls the guard. */
+  String name() {
+    String keys = source.description().replace("\n", "");
+    return keys.isEmpty() ? "The cache guard" : "The cache guard of " + keys;
+  }
+
   /** Returns the forms of a key that is being stored, of which there must be one. */
   List<byte[]> storedForms(Object key) {
     // A number that is stored in a text column becomes its text.

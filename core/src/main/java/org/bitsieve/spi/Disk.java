@@ -1,6 +1,7 @@
 package org.bitsieve.spi;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import org.bitsieve.store.internal.AtomicFile;
@@ -18,6 +19,11 @@ public final class Disk {
   /** Tells whether a file starts as a filter's does. */
   public static boolean isFilter(Path path) throws IOException {
     return Container.isContainer(path);
+  }
+
+  /** Tells the same of a stream, from which it reads a few bytes. */
+  public static boolean isFilter(InputStream in) throws IOException {
+    return Container.isContainer(in);
   }
 
   /** Tells whether two paths name one file, which need not exist. */

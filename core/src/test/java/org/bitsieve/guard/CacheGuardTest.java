@@ -291,7 +291,7 @@ class CacheGuardTest {
   @Test
   void rebuildsThatDoNotLowerTheRateBackOff() {
     start(CacheGuard.forOnlyWriter(table), 0);
-    GuardState counts = new GuardState("test", new LocalStore(), false);
+    GuardState counts = new GuardState("test", new LocalStore(true), false);
     RebuildPolicy policy =
         new RebuildPolicy(new Settings(table, 0.01, 0.03, Duration.ofMinutes(1), null, 0), counts);
     Health health = BloomFilter.create(10, 0.01).health();

@@ -46,6 +46,16 @@ public final class Database implements AutoCloseable {
   }
 
   public static Database postgres() throws IOException {
+    return postgres("initdb", "-A", "trust", "-E", "UTF8", "--no-locale");
+  }
+
+  /** Starts a streaming standby of this PostgreSQL server. */
+  public Database standby() throws IOException {
+    return postgres("pg_basebackup", "-R", "-c", "fast", "-d", url.substring("jdbc:".length()));
+  }
+
+  /** Starts it on the data that a program of its own makes. */
+  private static Database postgres(String maker, String... options) throws IOException {
     Path[] folders = {};
     if (Files.isDirectory(Path.of("/usr/lib/postgresql"))) {
       try (Stream<Path> versions = Files.list(Path.of("/usr/lib/postgresql"))) {
@@ -56,40 +66,23 @@ public final class Database implements AutoCloseable {
                 .toArray(Path[]::new);
       }
     }
-    String initdb = Programs.find("initdb", folders);
+    Path server = Path.of(Programs.find("postgres", folders)).toRealPath();
     Path dir = Files.createTempDirectory("postgres");
     if (ROOT) {
       Files.setOwner(
           dir, dir.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
     }
     String data = dir.resolve("data").toString();
-    Programs.output(
+    List<String> make =
         unprivileged(
-            initdb,
-            "-D",
-            data,
-            "-U",
-            "test",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "--no-locale",
-            "--no-sync"));
+            server.resolveSibling(maker).toString(), "-D", data, "-U", "test", "--no-sync");
+    make.addAll(List.of(options));
+    Programs.output(make);
     String port = Integer.toString(Programs.freePort());
     return new Database(
         dir,
-        unprivileged(
-            Programs.find("postgres", folders),
-            "-D",
-            data,
-            "-h",
-            "127.0.0.1",
-            "-p",
-            port,
-            "-k",
-            ""),
-        "ready to accept connections",
+        unprivileged(server.toString(), "-D", data, "-h", "127.0.0.1", "-p", port, "-k", ""),
+        "database system is ready to accept",
         "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=test");
   }
 
@@ -141,6 +134,12 @@ public final class Database implements AutoCloseable {
     kill();
     process = command.start();
     awaitStart();
+  }
+
+  /** Sends a signal, such as STOP or CONT, to each of its processes but the first. */
+  public void signalWorkers(String name) throws IOException {
+    List<String> pids = process.children().map(child -> Long.toString(child.pid())).toList();
+    Programs.output(List.of("sh", "-c", "kill -" + name + " " + String.join(" ", pids)));
   }
 
   private void kill() throws IOException {

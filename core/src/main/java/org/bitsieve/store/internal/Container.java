@@ -102,9 +102,13 @@ public final class Container {
       return false;
     }
     try (InputStream in = Files.newInputStream(path)) {
-      byte[] start = in.readNBytes(Long.BYTES);
-      return start.length == Long.BYTES && Header.hasMagic(start);
+      return isContainer(in);
     }
+  }
+
+  public static boolean isContainer(InputStream in) throws IOException {
+    byte[] start = in.readNBytes(Long.BYTES);
+    return start.length == Long.BYTES && Header.hasMagic(start);
   }
 
   public KeyHasher hasher() {

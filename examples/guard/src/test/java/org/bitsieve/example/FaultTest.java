@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.io.IOException;
+import java.io.StringReader;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -20,7 +22,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.bitsieve.guard.CacheGuard;
 import org.bitsieve.guard.GuardStatus.State;
 import org.bitsieve.guard.JdbcKeys;
@@ -31,9 +35,11 @@ import org.bitsieve.testing.Database;
 import org.bitsieve.testing.Programs;
 import org.bitsieve.testing.RedisDeployment;
 import org.bitsieve.testing.RedisServer;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.PGConnection;
 
 /**
  * Two instances write and look up while servers fail. The properties {@code bitsieve.faults} and
@@ -53,6 +59,16 @@ class FaultTest {
     CRASH_DATABASE
   }
 
+  private enum LogFault {
+    RESTART,
+    COPY,
+    KILL_WORKERS,
+    FREEZE,
+    DISABLE_TRIGGERS,
+    UNINSTALL,
+    EMPTY_THE_LOG
+  }
+
   @TempDir Path dir;
   private final Random random = new Random(SEED);
   private final List<Long> committed = Collections.synchronizedList(new ArrayList<>());
@@ -60,15 +76,69 @@ class FaultTest {
   private final List<String> history = new ArrayList<>();
   private volatile boolean done;
 
+  /** How instances get their guard and write their rows, and what goes wrong. */
+  private interface Scenario {
+    Instance newInstance() throws SQLException;
+
+    void disturb(int number) throws Exception;
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"single", "sentinel", "cluster"})
-  void noStoredRowIsDeniedAndTheGuardReturns(String kind) throws Exception {
-    ExecutorService threads = Executors.newCachedThreadPool();
+  void aSharedGuardDeniesNoStoredRowAndReturns(String kind) throws Exception {
     try (Database postgres = Database.postgres();
         RedisDeployment redis = deploy(kind);
-        HikariDataSource database = usersTable(postgres);
-        Instance one = new Instance(database, redis);
-        Instance other = new Instance(database, redis)) {
+        HikariDataSource database = usersTable(postgres)) {
+      run(
+          kind,
+          new Scenario() {
+            @Override
+            public Instance newInstance() throws SQLException {
+              RedisFilters filters = RedisFilters.connect(redis.url(""));
+              JdbcKeys ids = JdbcKeys.of(database, "users", "id");
+              return new Instance(
+                  database, CacheGuard.shared(ids, filters.guardStore("users")), filters);
+            }
+
+            @Override
+            public void disturb(int number) throws Exception {
+              disturbRedis(number, redis, postgres);
+            }
+          });
+    }
+  }
+
+  @Test
+  void aFollowingGuardDeniesNoStoredRowAndReturns() throws Exception {
+    try (Database postgres = Database.postgres();
+        HikariDataSource database = usersTable(postgres)) {
+      JdbcKeys ids = JdbcKeys.of(database, "users", "id");
+      ids.installChangeLog();
+      run(
+          "following",
+          new Scenario() {
+            @Override
+            public Instance newInstance() {
+              return new Instance(database, CacheGuard.following(ids), null);
+            }
+
+            @Override
+            public void disturb(int number) throws Exception {
+              // The first two are fixed, so that even a short run has them.
+              LogFault[] all = LogFault.values();
+              LogFault fault = all[number <= 2 ? number - 1 : random.nextInt(all.length)];
+              history.add(number + " " + fault);
+              inflict(fault, postgres, ids);
+              Thread.sleep(random.nextInt(1000));
+            }
+          });
+    }
+  }
+
+  private void run(String kind, Scenario scenario) throws Exception {
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try (Instance one = scenario.newInstance();
+        Instance other = scenario.newInstance()) {
       List<Future<?>> load = new ArrayList<>();
       for (Instance instance : List.of(one, other)) {
         load.add(threads.submit(() -> instance.keepWriting(0)));
@@ -77,13 +147,13 @@ class FaultTest {
       }
       for (int fault = 0, checked = 0; fault <= FAULTS; fault++) {
         if (fault > 0) {
-          disturb(fault, redis, postgres);
+          scenario.disturb(fault);
         }
         one.awaitRecovery();
         other.awaitRecovery();
         // A newcomer remembers nothing, so it has only what is stored to go by.
         int rows = committed.size();
-        try (Instance newcomer = new Instance(database, redis)) {
+        try (Instance newcomer = scenario.newInstance()) {
           newcomer.awaitGuarding();
           IntStream.range(fault == FAULTS ? 0 : checked, rows).forEach(newcomer::lookUp);
         }
@@ -113,6 +183,7 @@ class FaultTest {
   private static HikariDataSource usersTable(Database postgres) throws SQLException {
     HikariDataSource database = new HikariDataSource();
     database.setJdbcUrl(postgres.url());
+    database.setMaximumPoolSize(16);
     try (Connection connection = database.getConnection();
         Statement statement = connection.createStatement()) {
       statement.execute("CREATE TABLE users (id bigserial PRIMARY KEY)");
@@ -123,7 +194,7 @@ class FaultTest {
   }
 
   /** The first is always a return to old data, so that even a short run has one. */
-  private void disturb(int number, RedisDeployment redis, Database postgres) throws Exception {
+  private void disturbRedis(int number, RedisDeployment redis, Database postgres) throws Exception {
     boolean overlap = random.nextInt(4) == 0;
     for (int i = 0; i < (overlap ? 2 : 1); i++) {
       Fault fault =
@@ -165,6 +236,48 @@ class FaultTest {
     }
   }
 
+  private void inflict(LogFault fault, Database postgres, JdbcKeys ids) throws Exception {
+    try (Connection connection = DriverManager.getConnection(postgres.url());
+        Statement statement = connection.createStatement()) {
+      switch (fault) {
+        case RESTART -> postgres.crash();
+        case COPY -> {
+          long first = (long) history.size() << 32;
+          List<Long> rows = LongStream.range(first, first + 20_000).boxed().toList();
+          String lines = rows.stream().map(id -> id + "\n").collect(Collectors.joining());
+          connection
+              .unwrap(PGConnection.class)
+              .getCopyAPI()
+              .copyIn("COPY users FROM STDIN", new StringReader(lines));
+          committed.addAll(rows);
+        }
+        case KILL_WORKERS -> postgres.signalWorkers("KILL");
+        case FREEZE -> {
+          postgres.signalWorkers("STOP");
+          Thread.sleep(random.nextInt(3000));
+          postgres.signalWorkers("CONT");
+        }
+        case DISABLE_TRIGGERS -> {
+          statement.execute("ALTER TABLE users DISABLE TRIGGER ALL");
+          Thread.sleep(random.nextInt(300));
+          statement.execute("ALTER TABLE users ENABLE TRIGGER ALL");
+        }
+        case UNINSTALL -> {
+          statement.execute(ids.dropChangeLogSql());
+          Thread.sleep(random.nextInt(300));
+          statement.execute(ids.changeLogSql());
+        }
+        case EMPTY_THE_LOG -> {
+          ResultSet log =
+              statement.executeQuery(
+                  "SELECT tablename FROM pg_tables WHERE tablename ~ 'bitsieve'");
+          log.next();
+          statement.execute("DELETE FROM " + log.getString(1));
+        }
+      }
+    }
+  }
+
   private void restartFromSnapshots(List<RedisServer> nodes) throws Exception {
     for (RedisServer node : nodes) {
       if (node.isRunning()) {
@@ -180,17 +293,17 @@ class FaultTest {
 
   private final class Instance implements AutoCloseable {
     private final HikariDataSource database;
+
+    /** Null for a guard that follows the log, which is told of no write. */
     private final RedisFilters filters;
+
     private final CacheGuard guard;
     private final AtomicLong writes = new AtomicLong();
 
-    Instance(HikariDataSource database, RedisDeployment redis) throws SQLException {
+    Instance(HikariDataSource database, CacheGuard.Builder builder, RedisFilters filters) {
       this.database = database;
-      filters = RedisFilters.connect(redis.url(""));
-      guard =
-          CacheGuard.shared(JdbcKeys.of(database, "users", "id"), filters.guardStore("users"))
-              .audit(0)
-              .start();
+      this.filters = filters;
+      guard = builder.audit(0).start();
     }
 
     /** Keeps each transaction open for a random time below this. */
@@ -203,7 +316,9 @@ class FaultTest {
           ResultSet row = statement.executeQuery("INSERT INTO users DEFAULT VALUES RETURNING id");
           row.next();
           long id = row.getLong(1);
-          write.record(id);
+          if (filters != null) {
+            write.record(id);
+          }
           Thread.sleep(pauses.nextInt(openMillis + 1));
           connection.commit();
           committed.add(id);
@@ -258,7 +373,9 @@ class FaultTest {
     @Override
     public void close() {
       guard.close();
-      filters.close();
+      if (filters != null) {
+        filters.close();
+      }
     }
   }
 }

@@ -137,6 +137,9 @@ class JdbcKeysTest {
       assertThat(scan(JdbcKeys.of(db, "t", "id"))).hasSize(3);
       assertCoversAnOpenTransaction(db, "INSERT INTO t VALUES (5)");
 
+      assertThatThrownBy(() -> CacheGuard.following(JdbcKeys.of(db, "t", "id")))
+          .hasMessageContaining("MariaDB");
+
       run(db, "SET GLOBAL read_only = 1");
       assertThatThrownBy(() -> scan(JdbcKeys.of(db, "t", "id"))).hasMessageContaining("replica");
     }
