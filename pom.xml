@@ -25,8 +25,12 @@
     <module>server</module>
     <module>cli</module>
     <module>spark</module>
+    <module>spark/spark3</module>
+    <module>spark/spark4</module>
     <module>crawl</module>
     <module>micrometer</module>
+    <module>spring</module>
+    <module>spring/boot4</module>
     <module>examples/crawl</module>
     <module>examples/guard</module>
     <module>examples/spam</module>
@@ -50,6 +54,8 @@
     <maven.install.skip>false</maven.install.skip>
     <guava.version>33.8.0-jre</guava.version>
     <spark.version>4.1.4</spark.version>
+    <boot3.version>3.5.16</boot3.version>
+    <boot4.version>4.2.0</boot4.version>
     <jmh.version>1.37</jmh.version>
   </properties>
 

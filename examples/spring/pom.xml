@@ -9,16 +9,28 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>bitsieve-example-spring</artifactId>
-  <description>A cache guard wired into Spring Boot.</description>
+  <description>A JPA service with a cache, guarded by the Spring Boot starter.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-dependencies</artifactId>
+        <version>${boot3.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>org.bitsieve</groupId>
-      <artifactId>bitsieve-micrometer</artifactId>
+      <artifactId>bitsieve-spring-boot-starter</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -28,13 +40,15 @@
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-jdbc</artifactId>
-      <version>3.5.16</version>
+      <artifactId>spring-boot-starter-data-jpa</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-cache</artifactId>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <version>42.7.15</version>
       <scope>runtime</scope>
     </dependency>
   </dependencies>

@@ -1,78 +1,64 @@
 package org.bitsieve.example;
 
+import jakarta.persistence.EntityManagerFactory;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
-import javax.sql.DataSource;
-import org.bitsieve.guard.CacheGuard;
-import org.bitsieve.guard.JdbcKeys;
-import org.bitsieve.micrometer.GuardMetrics;
+import org.bitsieve.spring.Guards;
 import org.bitsieve.testing.Database;
+import org.hibernate.SessionFactory;
+import org.hibernate.stat.Statistics;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
+import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.context.annotation.Bean;
-import org.springframework.transaction.support.TransactionTemplate;
 
-/** The wiring, and a run of it against PostgreSQL. */
-@SpringBootApplication(proxyBeanMethods = false)
+/** Runs two instances of the service against PostgreSQL, and checks what they find. */
+@EnableCaching
+@SpringBootApplication
 public class Example {
-  /**
-   * With several instances, use {@code CacheGuard.shared(keys, redisFilters.guardStore("users"))}.
-   */
-  @Bean
-  CacheGuard usersGuard(DataSource database) throws SQLException {
-    return CacheGuard.forOnlyWriter(JdbcKeys.of(database, "users", "id"))
-        .rebuildEvery(Duration.ofDays(1))
-        .start();
-  }
-
-  /** Actuator binds every such bean to its registry. */
-  @Bean
-  GuardMetrics usersGuardMetrics(CacheGuard guard) {
-    return new GuardMetrics("users", guard);
-  }
+  private static final int MISSING_KEYS = 1000;
 
   public static void main(String[] args) throws IOException, SQLException {
-    try (Database postgres = Database.postgres()) {
-      try (Connection connection = DriverManager.getConnection(postgres.url());
-          Statement statement = connection.createStatement()) {
-        statement.execute("CREATE TABLE users (id bigserial PRIMARY KEY, name text)");
+    try (Database postgres = Database.postgres();
+        ConfigurableApplicationContext one = start(postgres);
+        ConfigurableApplicationContext other = start(postgres);
+        Connection connection = DriverManager.getConnection(postgres.url());
+        Statement byHand = connection.createStatement()) {
+      Users users = other.getBean(Users.class);
+      Statistics database =
+          other.getBean(EntityManagerFactory.class).unwrap(SessionFactory.class).getStatistics();
+      database.setStatisticsEnabled(true);
+      other.getBean(Guards.class).get("users").ready().join();
+
+      for (long id = 1; id <= MISSING_KEYS; id++) {
+        require(users.findById(id).isEmpty(), "a missing key has a row");
       }
-      try (ConfigurableApplicationContext app =
-          SpringApplication.run(
-              Example.class,
-              "--spring.datasource.url=" + postgres.url(),
-              "--logging.level.root=warn",
-              "--spring.main.banner-mode=off")) {
-        check(
-            app.getBean(Users.class),
-            app.getBean(CacheGuard.class),
-            app.getBean(TransactionTemplate.class));
-      }
+      long queries = database.getPrepareStatementCount();
+      require(queries < MISSING_KEYS / 2, "the guard let most missing keys pass");
+      System.out.printf("%d of %d missing keys reached the database%n", queries, MISSING_KEYS);
+
+      long saved = one.getBean(Users.class).save(new User()).id;
+      require(users.findById(saved).isPresent(), "the other instance's row was denied");
+      byHand.execute("INSERT INTO users (id, name) VALUES (500, 'by hand')");
+      require(users.findById(500).isPresent(), "the row inserted by hand was denied");
+      System.out.println("found the other instance's row, and one inserted by hand");
     }
   }
 
-  /** The hardest case: a whole rebuild runs while the insert has not been committed. */
-  private static void check(Users users, CacheGuard guard, TransactionTemplate transactions) {
-    guard.ready().join();
-    Long id =
-        transactions.execute(
-            transaction -> {
-              long inserted = users.insert("Ann");
-              guard.rebuild().join();
-              return inserted;
-            });
-    if (id == null
-        || users.name(id).isEmpty()
-        || users.name(id + 1).isPresent()
-        || guard.status().turnedAway() != 1) {
-      throw new AssertionError("a wrong result: " + guard.status());
+  /** The audit is off, so that only the change log can tell the guard of a row. */
+  private static ConfigurableApplicationContext start(Database postgres) {
+    return SpringApplication.run(
+        Example.class,
+        "--spring.datasource.url=" + postgres.url(),
+        "--bitsieve.guards.users.audit=0");
+  }
+
+  private static void require(boolean right, String otherwise) {
+    if (!right) {
+      throw new AssertionError(otherwise);
     }
-    System.out.println(
-        "a row committed after a rebuild is found, and a missing one is turned away");
   }
 }

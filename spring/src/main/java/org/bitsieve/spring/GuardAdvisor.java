@@ -1,0 +1,86 @@
+package org.bitsieve.spring;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.UndeclaredThrowableException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.bitsieve.guard.CacheGuard;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.aop.support.StaticMethodMatcherPointcutAdvisor;
+import org.springframework.core.MethodClassKey;
+import org.springframework.core.MethodIntrospector;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.AnnotationUtils;
+import org.springframework.util.ReflectionUtils.MethodFilter;
+import org.springframework.util.function.SingletonSupplier;
+
+/** Puts the guards before the methods that are {@link Guarded}. */
+final class GuardAdvisor extends StaticMethodMatcherPointcutAdvisor {
+  private final Supplier<Guards> guards;
+  private final Map<MethodClassKey, GuardedMethod> methods = new ConcurrentHashMap<>();
+
+  /** The guards are asked for late, as an advisor is made before all other beans. */
+  GuardAdvisor(Supplier<Guards> guards) {
+    this.guards = SingletonSupplier.of(guards);
+    setClassFilter(this::hasGuardedMethods);
+    setAdvice((MethodInterceptor) this::invoke);
+    // Before caches and transactions, but after security: a denial tells that a key does not exist.
+    setOrder(Ordered.LOWEST_PRECEDENCE - 10);
+  }
+
+  @Override
+  public boolean matches(Method method, Class<?> type) {
+    return describe(method, type) != null;
+  }
+
+  /** Looks at all of them, so that one which cannot be guarded stops the start. */
+  private boolean hasGuardedMethods(Class<?> type) {
+    return AnnotationUtils.isCandidateClass(type, Guarded.class)
+        && !MethodIntrospector.selectMethods(type, (MethodFilter) method -> matches(method, type))
+            .isEmpty();
+  }
+
+  private @Nullable GuardedMethod describe(Method method, Class<?> type) {
+    return methods.computeIfAbsent(
+        new MethodClassKey(method, type),
+        absent -> GuardedMethod.of(AopUtils.getMostSpecificMethod(method, type)));
+  }
+
+  /** Refuses a name that no property has. */
+  void checkNames(GuardProperties properties) {
+    methods.values().forEach(method -> properties.guard(method.guard()));
+  }
+
+  private @Nullable Object invoke(MethodInvocation call) throws Throwable {
+    Class<?> type = Objects.requireNonNull(call.getThis()).getClass();
+    GuardedMethod method = Objects.requireNonNull(describe(call.getMethod(), type));
+    CacheGuard guard = guards.get().forLookup(method.guard());
+    Object key = call.getArguments()[method.key()];
+    if (guard == null || key == null) {
+      return call.proceed();
+    }
+    Optional<Object> found =
+        guard.get(
+            key,
+            () ->
+                Optional.ofNullable(proceed(call))
+                    .filter(result -> !result.equals(method.missing())));
+    return found.orElse(method.missing());
+  }
+
+  private static @Nullable Object proceed(MethodInvocation call) throws Exception {
+    try {
+      return call.proceed();
+    } catch (Exception | Error e) {
+      throw e;
+    } catch (Throwable e) {
+      throw new UndeclaredThrowableException(e);
+    }
+  }
+}

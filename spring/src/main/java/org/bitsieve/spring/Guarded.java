@@ -1,0 +1,25 @@
+package org.bitsieve.spring;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Turns a missing key away before this method, its cache and its transaction. Like {@code
+ * Cacheable}, it acts only on calls from another bean.
+ *
+ * <p>The method must have a way to say "missing". It returns an {@code Optional}, or is marked
+ * {@code Nullable}, or returns a boolean and has a name that starts with {@code exists}.
+ */
+@Documented
+@Target(ElementType.METHOD)
+@Retention(RetentionPolicy.RUNTIME)
+public @interface Guarded {
+  /** The guard's name, as in {@code bitsieve.guards.NAME}. */
+  String value();
+
+  /** The name of the parameter that is the key, if the method has several. */
+  String key() default "";
+}
