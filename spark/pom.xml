@@ -8,10 +8,12 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>bitsieve-spark</artifactId>
-  <description>Builds and queries filters on Spark 4.</description>
+  <description>Builds and queries filters on Spark 3.5 and 4.</description>
 
   <properties>
     <module.name>org.bitsieve.spark</module.name>
+    <!-- spark3 and spark4 run them, on the packaged jar. -->
+    <maven.test.skip>true</maven.test.skip>
   </properties>
 
   <dependencies>
@@ -26,24 +28,51 @@
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
-    <dependency>
-      <groupId>org.bitsieve</groupId>
-      <artifactId>bitsieve-testing</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <argLine>-Xmx2g @${project.basedir}/jvm.options</argLine>
-          <environmentVariables>
-            <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
-          </environmentVariables>
-        </configuration>
+        <!-- One jar for spark-submit. Spark's own, older RoaringBitmap comes first on its class path. -->
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <dependencyReducedPomLocation>${project.build.directory}/reduced-pom.xml</dependencyReducedPomLocation>
+              <artifactSet>
+                <excludes>
+                  <exclude>org.jspecify:*</exclude>
+                </excludes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>org.roaringbitmap</pattern>
+                  <shadedPattern>org.bitsieve.shaded.roaringbitmap</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.dynatrace.hash4j</pattern>
+                  <shadedPattern>org.bitsieve.shaded.hash4j</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>module-info.class</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -15,19 +15,28 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.catalyst.FunctionIdentifier;
+import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.expressions.UserDefinedFunction;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.key.Key;
+import org.bitsieve.spi.Disk;
 import org.jspecify.annotations.Nullable;
+import scala.Function1;
 
 /**
- * A filter of any kind, sent once to each executor, against which columns of integers, strings or
- * binaries are tested. A null tests false, and a value of another type fails the query.
+ * A filter of any of Bitsieve's kinds, sent once to each executor, against which columns of
+ * integers, strings or binaries are tested. A null tests false, and a value of another type fails
+ * the query.
  */
 public final class BroadcastFilter {
+  private static final String COMPARES_BYTES =
+      "a filter compares bytes; cast the column to the default collation";
+
   private final SparkSession spark;
   private final UserDefinedFunction test;
 
@@ -36,7 +45,11 @@ public final class BroadcastFilter {
     this.test = test;
   }
 
-  /** Broadcasts the filter as it is now. Spark frees it once no query refers to it. */
+  /**
+   * Broadcasts the filter as it is now. Spark frees it once no query refers to it.
+   *
+   * @throws IllegalArgumentException if it is another tool's filter
+   */
   public static BroadcastFilter of(SparkSession spark, Filter filter) {
     Broadcast<Parcel> parcel =
         JavaSparkContext.fromSparkContext(spark.sparkContext()).broadcast(new Parcel(filter));
@@ -47,20 +60,35 @@ public final class BroadcastFilter {
   /** Returns a boolean column that is false where the value is surely absent. */
   public Column mightContain(Column key) {
     // Spark folds this check away when it plans the query.
-    Column refusal =
-        functions.raise_error(
-            functions.lit("a filter compares bytes; cast the column to the default collation"));
+    Column refusal = functions.raise_error(functions.lit(COMPARES_BYTES));
     return functions
-        .when(functions.typeof(key).contains("collate"), refusal)
+        .when(functions.typeof(key).contains(KeyColumn.COLLATE), refusal)
         .otherwise(test.apply(key));
   }
 
-  /**
-   * Makes the same test a SQL function of one argument. It compares bytes, whatever a column's
-   * collation.
-   */
+  /** Makes the same test a SQL function of one argument. */
   public void register(String name) {
     spark.udf().register(name, test);
+    // Only the builder of a call sees its argument's type. Its input is a Seq, which each Scala has
+    // elsewhere.
+    FunctionRegistry registry = spark.sessionState().functionRegistry();
+    Function1<Object, Expression> plain =
+        erased(registry.lookupFunctionBuilder(FunctionIdentifier.apply(name)).get());
+    Function1<Object, Expression> checked =
+        arguments -> {
+          for (var all = ((scala.collection.Iterable<?>) arguments).iterator(); all.hasNext(); ) {
+            if (all.next() instanceof Expression key && KeyColumn.isCollated(key.dataType())) {
+              throw new IllegalArgumentException(name + ": " + COMPARES_BYTES);
+            }
+          }
+          return plain.apply(arguments);
+        };
+    registry.createOrReplaceTempFunction(name, erased(checked), "java_udf");
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <A> Function1<A, Expression> erased(Function1<?, Expression> builder) {
+    return (Function1<A, Expression>) builder;
   }
 
   private static final class Test implements UDF1<@Nullable Object, Boolean> {
@@ -102,18 +130,26 @@ public final class BroadcastFilter {
                 pieces.add(Arrays.copyOfRange(bytes, offset, offset + length));
               }
             });
+        if (!Disk.isFilter(bytes())) {
+          throw new IllegalArgumentException(
+              "a "
+                  + filter.kind()
+                  + " filter is another tool's, and cannot be broadcast; build one from its keys with SparkFilters.build");
+        }
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
 
+    private InputStream bytes() {
+      return new SequenceInputStream(
+          Collections.enumeration(
+              pieces.stream().<InputStream>map(ByteArrayInputStream::new).toList()));
+    }
+
     synchronized Filter open() throws IOException {
       if (filter == null) {
-        filter =
-            Bitsieve.readFrom(
-                new SequenceInputStream(
-                    Collections.enumeration(
-                        pieces.stream().<InputStream>map(ByteArrayInputStream::new).toList())));
+        filter = Bitsieve.readFrom(bytes());
       }
       return filter;
     }

@@ -13,8 +13,8 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StringType;
-import org.apache.spark.unsafe.types.UTF8String;
 import org.bitsieve.key.Key;
 import org.bitsieve.key.KeyHasher;
 
@@ -24,6 +24,8 @@ import org.bitsieve.key.KeyHasher;
  */
 record KeyColumn(long seed, boolean trims, boolean ignoresCase, boolean numeric)
     implements Serializable {
+  static final String COLLATE = "collate";
+  private static final String DECLARED_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
   private static final int BLOCK = 4096;
 
   enum Type {
@@ -52,9 +54,7 @@ record KeyColumn(long seed, boolean trims, boolean ignoresCase, boolean numeric)
     if (type.equals(DataTypes.BinaryType)) {
       return Type.BINARY;
     }
-    // Under another collation Spark finds strings equal whose bytes differ, and the filter would
-    // not.
-    if (type instanceof StringType text && text.collationId() == 0) {
+    if (type instanceof StringType && !isCollated(type)) {
       return Type.TEXT;
     }
     throw new IllegalArgumentException(
@@ -62,6 +62,23 @@ record KeyColumn(long seed, boolean trims, boolean ignoresCase, boolean numeric)
             + " is of type "
             + type.simpleString()
             + "; cast it to an integer, a binary, or a string with the default collation");
+  }
+
+  /**
+   * Under such a collation Spark finds strings equal whose bytes differ, and a filter would not.
+   */
+  static boolean isCollated(DataType type) {
+    return !type.equals(DataTypes.StringType) && type.simpleString().contains(COLLATE);
+  }
+
+  /**
+   * Spark pads a CHAR column to the width of whatever it is compared with, so its keys are trimmed.
+   */
+  static KeyHasher hasherFor(Dataset<?> data, Column key, KeyHasher wanted) {
+    Metadata about = data.select(key).schema().fields()[0].metadata();
+    boolean padded =
+        about.contains(DECLARED_TYPE) && about.getString(DECLARED_TYPE).startsWith("char");
+    return padded ? wanted.withTrim(true) : wanted;
   }
 
   /** Hashes a value as a UDF gets it. */
@@ -82,6 +99,14 @@ record KeyColumn(long seed, boolean trims, boolean ignoresCase, boolean numeric)
         .toRdd()
         .toJavaRDD()
         .mapPartitions(rows -> new Blocks(rows, type, hasher()));
+  }
+
+  private static boolean isUtf8(byte[] bytes) {
+    int all = 0;
+    for (byte b : bytes) {
+      all |= b;
+    }
+    return all >= 0 || Arrays.equals(new String(bytes, UTF_8).getBytes(UTF_8), bytes);
   }
 
   private record Blocks(Iterator<InternalRow> rows, Type type, KeyHasher hasher)
@@ -109,7 +134,7 @@ record KeyColumn(long seed, boolean trims, boolean ignoresCase, boolean numeric)
         }
         byte[] bytes = type == Type.BINARY ? row.getBinary(0) : row.getUTF8String(0).getBytes();
         hashes[count++] = hasher.hash(bytes, 0, bytes.length);
-        if (type == Type.TEXT && !UTF8String.fromBytes(bytes).isValid()) {
+        if (type == Type.TEXT && !isUtf8(bytes)) {
           // A UDF gets such a string with its bad bytes replaced, so it must be found in that form
           // too.
           hashes[count++] = hasher.hash(new String(bytes, UTF_8));

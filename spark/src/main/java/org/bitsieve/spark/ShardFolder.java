@@ -42,17 +42,19 @@ record ShardFolder(String path, SerializableConfiguration configuration) impleme
         : Set.of();
   }
 
-  /** Every attempt of a task writes the same bytes, so whichever is renamed first stands. */
-  void write(String name, Content content) throws IOException {
+  /** Whichever file of a name is renamed first stands. Tells whether that is this one. */
+  boolean write(String name, Content content) throws IOException {
     Path partial = new Path(path, "_" + name + "." + UUID.randomUUID());
     Path whole = new Path(path, name);
     try {
       try (OutputStream out = files().create(partial, false)) {
         content.writeTo(out);
       }
-      if (!files().exists(whole) && !files().rename(partial, whole) && !files().exists(whole)) {
+      boolean first = !files().exists(whole) && files().rename(partial, whole);
+      if (!first && !files().exists(whole)) {
         throw new IOException("cannot rename " + partial + " to " + whole);
       }
+      return first;
     } finally {
       files().delete(partial, false);
     }

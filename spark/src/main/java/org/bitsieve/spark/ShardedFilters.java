@@ -58,7 +58,7 @@ public final class ShardedFilters {
       KeyHasher hasher)
       throws IOException {
     Shards sharding = Shards.plan(capacity, fpp, shards);
-    KeyColumn keys = new KeyColumn(hasher);
+    KeyColumn keys = new KeyColumn(KeyColumn.hasherFor(data, key, hasher));
     ShardFolder target = ShardFolder.of(data, folder);
     if (!target.names().isEmpty()) {
       throw new IOException(target.path() + " is not empty; delete it, or build into a new folder");
@@ -72,17 +72,26 @@ public final class ShardedFilters {
                 .values()
                 .mapPartitionsWithIndex(
                     (shard, blocks) -> {
-                      target.write(
-                          Shards.fileName(shard),
-                          out ->
-                              sharding.writeShard(
-                                  shard, blocks, keys.hasher(), Tables.workspace(), out));
+                      boolean first =
+                          target.write(
+                              Shards.fileName(shard),
+                              out ->
+                                  sharding.writeShard(
+                                      shard, blocks, keys.hasher(), Tables.workspace(), out));
+                      if (!first) {
+                        // That of an earlier attempt will do, but a late task of an earlier build
+                        // may have left it.
+                        target.readShard(sharding, shard);
+                      }
                       return List.of(shard).iterator();
                     },
                     false)
                 .count());
     requireShards(target, sharding);
-    target.write(Shards.MANIFEST, out -> sharding.writeManifest(hasher, out));
+    if (!target.write(Shards.MANIFEST, out -> sharding.writeManifest(keys.hasher(), out))) {
+      throw new IOException(
+          "another build has written to " + target.path() + "; give each a folder of its own");
+    }
   }
 
   private static void requireShards(ShardFolder folder, Shards sharding) throws IOException {

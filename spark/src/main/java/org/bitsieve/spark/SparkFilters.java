@@ -7,7 +7,6 @@ import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.functions;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.key.KeyHasher;
@@ -39,9 +38,9 @@ public final class SparkFilters {
   public static BloomFilter build(
       Dataset<?> data, Column key, long capacity, double fpp, KeyHasher hasher) {
     BloomShape shape = BloomShape.of(capacity, fpp);
-    JavaRDD<long[]> hashes = new KeyColumn(hasher).hashes(data, key);
-    int tasks =
-        Math.max(1, Math.min(hashes.getNumPartitions(), hashes.context().defaultParallelism()));
+    KeyHasher fitted = KeyColumn.hasherFor(data, key, hasher);
+    JavaRDD<long[]> hashes = new KeyColumn(fitted).hashes(data, key);
+    int tasks = Math.max(1, Math.min(hashes.getNumPartitions(), Cores.of(hashes.context())));
     // Each task fills a whole table. They are joined slice by slice, so the driver gets only one.
     List<Tuple2<Integer, long[]>> slices =
         Tables.run(
@@ -60,7 +59,7 @@ public final class SparkFilters {
     if (words.bitCount() > shape.limit()) {
       throw new FilterFullException(capacity);
     }
-    return shape.filterOf(words, hasher, workspace);
+    return shape.filterOf(words, fitted, workspace);
   }
 
   private static Iterator<Tuple2<Integer, long[]>> slices(WordArray words) {
@@ -82,8 +81,8 @@ public final class SparkFilters {
 
   /**
    * Drops most rows of {@code large} that have no match in {@code small}, before an inner or semi
-   * join on equal keys shuffles them. It reads {@code small} up to three times now, so cache that
-   * if it is costly, and it must give the join the same keys.
+   * join on equal keys shuffles them. It reads {@code small} twice now, so cache that if it is
+   * costly, and it must give the join the same keys.
    */
   public static <T> Dataset<T> prefilter(
       Dataset<T> large, Column largeKey, Dataset<?> small, Column smallKey, double fpp) {
@@ -94,12 +93,15 @@ public final class SparkFilters {
               + smallKey
               + " differ in type, and a join could match values that are different keys; cast one");
     }
-    // A string that is not UTF-8 is added in two forms.
-    long forms =
-        KeyColumn.typeOf(small, smallKey) == KeyColumn.Type.TEXT
-            ? small.filter(functions.not(functions.is_valid_utf8(smallKey))).count()
-            : 0;
-    BloomFilter filter = build(small, smallKey, Math.max(1, small.count() + forms), fpp);
+    // The join pads CHAR columns to one width.
+    KeyHasher hasher =
+        KeyHasher.DEFAULT.withTrim(KeyColumn.typeOf(small, smallKey) == KeyColumn.Type.TEXT);
+    long keys =
+        new KeyColumn(hasher)
+            .hashes(small, smallKey)
+            .map(block -> (long) block.length)
+            .fold(0L, Long::sum);
+    BloomFilter filter = build(small, smallKey, Math.max(1, keys), fpp, hasher);
     return large.filter(BroadcastFilter.of(large.sparkSession(), filter).mightContain(largeKey));
   }
 }

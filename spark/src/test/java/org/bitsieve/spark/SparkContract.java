@@ -4,12 +4,14 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import com.esotericsoftware.kryo.serializers.JavaSerializer;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,11 +23,15 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.bitsieve.Bitsieve;
+import org.bitsieve.bitmap.Bitmap;
+import org.bitsieve.bitmap.CompressedBitmap;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.KeyedFilter;
 import org.bitsieve.filter.Measurement;
+import org.bitsieve.formats.KeyType;
+import org.bitsieve.formats.SparkFormat;
 import org.bitsieve.fuse.FuseFilter;
 import org.bitsieve.store.InvalidFileException;
 import org.junit.jupiter.api.AfterAll;
@@ -49,7 +55,7 @@ abstract class SparkContract {
 
   @BeforeAll
   void start(@TempDir Path scratch) throws IOException {
-    assumeTrue(Runtime.version().feature() <= 21, "Spark 4.1 runs on Java 17 and 21");
+    assumeTrue(Runtime.version().feature() <= 21, "Spark runs on Java 17 and 21");
     SparkSession.Builder builder =
         SparkSession.builder()
             .config("spark.ui.enabled", false)
@@ -104,25 +110,94 @@ abstract class SparkContract {
   }
 
   @Test
-  void refusesWhatItCannotHold() {
+  void refusesWhatItCannotHold() throws IOException {
     assertThatThrownBy(() -> SparkFilters.build(ids(0, 9, "double(id)"), col("key"), 9, 0.01))
         .hasMessageContaining("double");
-    assertThatThrownBy(
-            () ->
-                SparkFilters.build(
-                    ids(0, 9, "collate(string(id), 'UTF8_LCASE')"), col("key"), 9, 0.01))
-        .hasMessageContaining("collation");
-    BroadcastFilter filter = BroadcastFilter.of(spark, BloomFilter.create(9, 0.01));
-    assertThatThrownBy(
-            () ->
-                ids(0, 9, "collate(string(id), 'UTF8_LCASE')")
-                    .filter(filter.mightContain(col("key")))
-                    .count())
-        .hasMessageContaining("collation");
+    ByteArrayOutputStream sketch = new ByteArrayOutputStream();
+    org.apache.spark.util.sketch.BloomFilter.create(9).writeTo(sketch);
+    Filter foreign = SparkFormat.read(sketch.toByteArray(), KeyType.LONG);
+    assertThatThrownBy(() -> BroadcastFilter.of(spark, foreign))
+        .hasMessageContaining("another tool's");
     for (long capacity : new long[] {100, 7000}) {
       assertThatThrownBy(() -> SparkFilters.build(ids(0, 10_000, "id"), col("key"), capacity, 0.01))
           .isInstanceOf(FilterFullException.class);
     }
+  }
+
+  @Test
+  void aBitmapWorksBesideSparksOlderRoaringBitmap() throws IOException {
+    CompressedBitmap ids = CompressedBitmap.create();
+    LongStream.range(0, 100).forEach(id -> ids.add(id * id * id));
+    ids.save(dir.resolve("ids"));
+    Bitmap saved = Bitsieve.open(dir.resolve("ids"), Bitmap.class);
+    saved.remove(1);
+    saved.or(ids);
+    saved.and(ids);
+    saved.remove(8);
+
+    assertThat(saved).hasSize(99).startsWith(0L, 1L, 27L);
+    assertThat(
+            spark
+                .range(100)
+                .filter(BroadcastFilter.of(spark, saved).mightContain(col("id")))
+                .count())
+        .isEqualTo(4);
+  }
+
+  @Test
+  void refusesACollatedColumn() {
+    assumeFalse(spark.version().startsWith("3."), "Spark 3 has no collations");
+    Dataset<Row> collated = ids(0, 9, "collate(string(id), 'UTF8_LCASE')");
+    BroadcastFilter filter = BroadcastFilter.of(spark, BloomFilter.create(9, 0.01));
+    filter.register("known");
+
+    assertThatThrownBy(() -> SparkFilters.build(collated, col("key"), 9, 0.01))
+        .hasMessageContaining("collation");
+    assertThatThrownBy(() -> collated.filter(filter.mightContain(col("key"))).count())
+        .hasMessageContaining("collation");
+    assertThatThrownBy(() -> collated.filter("known(key)").count())
+        .hasMessageContaining("collation");
+    assertThat(collated.filter("known(collate(key, 'UTF8_BINARY'))").count()).isZero();
+  }
+
+  @Test
+  void charColumnsOfTwoWidthsMatch() throws IOException {
+    for (int width : new int[] {5, 8}) {
+      spark.sql("CREATE TABLE char" + width + " (k CHAR(" + width + ")) USING json");
+      spark.sql("INSERT INTO char" + width + " SELECT string(id) FROM range(0, 1000, 1, 1)");
+    }
+    Dataset<Row> narrow = spark.table("char5");
+    Dataset<Row> wide = spark.table("char8");
+    BloomFilter filter = SparkFilters.build(narrow, col("k"), 1000, 0.01);
+    String folder = dir.resolve("shards").toString();
+    ShardedFilters.build(narrow, col("k"), 1000, 0.01, 2, folder);
+
+    assertThat(
+            SparkFilters.prefilter(wide, col("k"), narrow, col("k"), 0.01)
+                .join(narrow, "k")
+                .count())
+        .isEqualTo(1000);
+    assertThat(wide.filter(BroadcastFilter.of(spark, filter).mightContain(col("k"))).count())
+        .isEqualTo(1000);
+    assertThat(ShardedFilters.mightContain(wide, col("k"), folder, "maybe").filter("maybe").count())
+        .isEqualTo(1000);
+  }
+
+  @Test
+  void refusesAShardThatAnEarlierBuildLeavesLate() throws IOException {
+    ShardedFilters.build(
+        ids(0, 9, "id"), col("key"), 9, 0.01, 1, dir.resolve("earlier").toString());
+    byte[] stale = Files.readAllBytes(dir.resolve("earlier/shard-00000.sieve"));
+    String folder = Files.createDirectory(dir.resolve("later")).toString();
+    FilterFunction<Row> leavesIt =
+        row -> Files.exists(Files.write(Path.of(folder, "shard-00000.sieve"), stale));
+
+    assertThatThrownBy(
+            () ->
+                ShardedFilters.build(
+                    ids(1, 2, "id").filter(leavesIt), col("key"), 9, 0.01, 1, folder))
+        .hasMessageContaining("not shard 0");
+    assertThat(Path.of(folder, "manifest.sieve")).doesNotExist();
   }
 
   @Test
