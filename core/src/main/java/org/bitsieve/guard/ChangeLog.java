@@ -9,6 +9,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -166,10 +167,13 @@ final class ChangeLog {
         tables);
   }
 
-  /** Undoes the one effect of ENABLE TRIGGER ALL that nobody means. It needs the table's owner. */
-  void enableAlways(Connection connection) throws SQLException {
+  /**
+   * Undoes the one effect of ENABLE TRIGGER ALL that nobody means. It needs the table's owner, and
+   * writers wait while it does.
+   */
+  void enableAlways(Connection connection, Duration maxWait) throws SQLException {
     try (Statement statement = connection.createStatement()) {
-      statement.execute("SET LOCAL lock_timeout = '50ms'");
+      statement.execute("SET LOCAL lock_timeout = " + maxWait.toMillis());
       statement.execute(ChangeLogSql.script(sql.enableAlways()));
     }
     connection.commit();

@@ -8,6 +8,8 @@ import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -29,9 +31,12 @@ final class LogFollower implements AutoCloseable {
   private static final long SPACING = MILLISECONDS.toNanos(2);
   private static final long BREAK = MILLISECONDS.toNanos(10);
   private static final long MAX_HOLD = SECONDS.toNanos(1);
-  private static final long UPKEEP_PERIOD = SECONDS.toNanos(2);
-  private static final long BUSY_UPKEEP_PERIOD = MILLISECONDS.toNanos(100);
+  private static final long PRUNE_PERIOD = SECONDS.toNanos(2);
+  private static final long BUSY_PRUNE_PERIOD = MILLISECONDS.toNanos(100);
   private static final long RETRY_PAUSE = MILLISECONDS.toNanos(100);
+  private static final Duration FIRST_LOCK_WAIT = Duration.ofMillis(50);
+  private static final Duration MAX_LOCK_WAIT = Duration.ofSeconds(3);
+  private static final Duration MAX_REPAIR_PAUSE = Duration.ofMinutes(20);
   private static final Duration MAX_SILENCE = Duration.ofSeconds(10);
 
   private final DataSource database;
@@ -49,6 +54,7 @@ final class LogFollower implements AutoCloseable {
   // Used by the thread alone.
   private long began = System.nanoTime();
   private long upkeepDue = began;
+  private Duration lockWait = Duration.ZERO;
 
   /** It reads when asked, and at least once in each period of so many nanoseconds. */
   LogFollower(DataSource database, ChangeLog log, LogReader reader, long period) {
@@ -140,15 +146,22 @@ final class LogFollower implements AutoCloseable {
 
   private void upkeep(Connection connection, boolean whole) throws SQLException {
     ChangeLog.Fault fault = reader.fault();
+    if (whole && !lockWait.isZero()) {
+      lockWait = Duration.ZERO;
+      upkeepDue = began;
+    }
     if (began - upkeepDue < 0 || !(whole || (fault != null && fault.onlyForReplicas()))) {
       return;
     }
-    upkeepDue = began + UPKEEP_PERIOD;
     try {
-      if (!whole) {
-        log.enableAlways(connection);
-      } else if (log.prune(connection)) {
-        upkeepDue = began + BUSY_UPKEEP_PERIOD;
+      if (whole) {
+        upkeepDue = began + PRUNE_PERIOD;
+        upkeepDue = log.prune(connection) ? began + BUSY_PRUNE_PERIOD : upkeepDue;
+      } else {
+        // A busy table needs a longer wait for its lock, so such attempts grow ever rarer.
+        lockWait = Backoff.next(lockWait.multipliedBy(2), FIRST_LOCK_WAIT, MAX_REPAIR_PAUSE);
+        upkeepDue = began + 3 * lockWait.toNanos();
+        log.enableAlways(connection, Collections.min(List.of(lockWait, MAX_LOCK_WAIT)));
       }
     } catch (SQLException e) {
       // The role may only read. Writers prune too, and the status names a trigger's fault.
