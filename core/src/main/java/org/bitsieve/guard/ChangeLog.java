@@ -91,12 +91,24 @@ final class ChangeLog {
       statement.execute("SELECT pg_advisory_xact_lock(hashtext(" + literal(sql.log) + "))");
       refuseUnsuitable(statement);
       if (fault(statement) != null) {
-        // While this waits for an open transaction, all other writers wait behind it.
-        statement.execute("SET LOCAL lock_timeout = '5s'");
+        boolean wasPublished = isPublished(statement);
         statement.execute(ChangeLogSql.script(sql.install()));
+        if (!wasPublished && isPublished(statement)) {
+          throw new SQLException(
+              "a publication would include the change log of "
+                  + column
+                  + ", and a subscriber that lacks that table stops; run changeLogSql() on any subscribers, and then here");
+        }
       }
     }
     connection.commit();
+  }
+
+  private boolean isPublished(Statement statement) throws SQLException {
+    String query =
+        "SELECT pubname FROM pg_publication_tables, log_table WHERE format('%I.%I', schemaname, tablename) = "
+            + "(SELECT format('%I.%I', nspname, relname) FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid = id)";
+    return !texts(statement, withCatalog() + query, 1).isEmpty();
   }
 
   /** Returns what is wrong with the log, or null. It throws if the column cannot have one. */
@@ -115,6 +127,8 @@ final class ChangeLog {
           FROM tables JOIN pg_class c ON c.oid = id WHERE relkind NOT IN ('r', 'p')
         UNION ALL SELECT id::regclass || ' inherits from its table without being a partition'
           FROM tables JOIN pg_class c ON c.oid = id WHERE link <> '' AND NOT relispartition
+        UNION ALL SELECT 'the owner of its table lacks USAGE on the schema'
+          FROM tables JOIN pg_class c ON c.oid = id WHERE link = '' AND NOT has_schema_privilege(relowner, relnamespace, 'USAGE')
         UNION ALL SELECT 'the values of an enum or a virtual column can change without a write'
           FROM key_column JOIN pg_type t ON t.oid = atttypid WHERE typcategory = 'E' OR attgenerated = 'v'
         UNION ALL SELECT 'its type or collation has changed; call JdbcKeys.of again, or restart'
@@ -144,7 +158,7 @@ final class ChangeLog {
     List<String> states = texts(statement, withCatalog() + query, 1);
     String log = "the change log of " + column;
     if (states.contains("missing")) {
-      return new Fault(log + " is not installed, or not whole" + INSTALL, false);
+      return new Fault(log + " is not installed, not whole, or has another owner" + INSTALL, false);
     } else if (states.contains("D") || states.contains("R")) {
       return new Fault(
           log + " has a disabled trigger; enable it" + INSTALL.replace(";", ", or"), false);
@@ -159,7 +173,8 @@ final class ChangeLog {
     return oneLine(
         """
         SELECT coalesce((SELECT tgenabled::text FROM pg_trigger t JOIN pg_proc p ON p.oid = tgfoid
-          WHERE tgrelid = id AND tgname = %s AND tgtype = %s AND prosrc = %s AND %s), 'missing') FROM %s""",
+          WHERE tgrelid = id AND tgname = %s AND tgtype = %s AND prosrc = %s AND %s
+            AND proowner = ALL (SELECT relowner FROM pg_class c WHERE c.oid IN (SELECT id FROM tables WHERE link = '' UNION TABLE log_table))), 'missing') FROM %s""",
         literal(trigger.name()),
         Integer.toString(trigger.type()),
         literal(trigger.body()),

@@ -76,9 +76,9 @@ final class ChangeLogSql {
   }
 
   /**
-   * A renamed column or log must not fail the writer; a null in the log tells readers to rebuild.
-   * About one key in 1,000 prunes. Setting the search path would cost 40% more, so every name and
-   * operator is qualified instead: the function has its owner's rights.
+   * A renamed column or log, or a new owner, must not fail the writer; a null in the log tells
+   * readers to rebuild. About one key in 1,000 prunes. Setting the search path would cost 40% more,
+   * so every name and operator is qualified instead: the function has its owner's rights.
    */
   private String writeBody() {
     return oneLine(
@@ -88,7 +88,8 @@ final class ChangeLogSql {
           BEGIN
             k := %3$s;
             IF k IS NULL OR pg_catalog.to_regclass(%2$s) IS NULL THEN RETURN NULL; END IF;
-          EXCEPTION WHEN OTHERS THEN
+          EXCEPTION WHEN insufficient_privilege THEN RETURN NULL;
+          WHEN OTHERS THEN
             IF pg_catalog.to_regclass(%2$s) IS NULL THEN RETURN NULL; END IF;
           END;
           INSERT INTO %1$s VALUES (pg_catalog.pg_current_xact_id(), pg_catalog.statement_timestamp(), k);
@@ -157,7 +158,7 @@ final class ChangeLogSql {
         oneLine(
             "OLD.%1$s::text COLLATE \"C\" IS DISTINCT FROM NEW.%1$s::text COLLATE \"C\"", column);
     String write = " EXECUTE FUNCTION " + log + "_write()";
-    List<String> all = new ArrayList<>();
+    List<String> all = new ArrayList<>(List.of(lockTable()));
     all.add(
         "CREATE TABLE IF NOT EXISTS "
             + log
@@ -211,6 +212,22 @@ final class ChangeLogSql {
         literal(table), literal(log));
   }
 
+  /**
+   * Writers lock the table and then the log, so a script that did otherwise would deadlock with
+   * them. All who use the table wait behind it, so it does not wait long.
+   */
+  private String lockTable() {
+    String block =
+        """
+        DECLARE former text := current_setting('lock_timeout');
+        BEGIN
+          PERFORM set_config('lock_timeout', '5s', true);
+          IF to_regclass(%s) IS NOT NULL THEN LOCK TABLE %s; END IF;
+          PERFORM set_config('lock_timeout', former, true);
+        END""";
+    return "DO " + literal(oneLine(block, literal(table), table));
+  }
+
   private static List<String> trigger(Trigger trigger, String event, String on, String action) {
     return List.of(
         "DROP TRIGGER IF EXISTS " + trigger.name + " ON " + on,
@@ -227,6 +244,7 @@ final class ChangeLogSql {
 
   List<String> uninstall() {
     return List.of(
+        lockTable(),
         oneLine("DROP FUNCTION IF EXISTS %1$s_write(), %1$s_prune(), %1$s_mark() CASCADE", log),
         "DROP TABLE IF EXISTS " + log);
   }

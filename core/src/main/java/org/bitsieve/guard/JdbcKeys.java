@@ -124,7 +124,8 @@ public final class JdbcKeys implements KeySource {
   /**
    * Creates the table and the triggers that {@link CacheGuard#following} needs, unless they are in
    * order already. It needs the role that owns the table. It waits up to five seconds for the
-   * table's open transactions, and new ones wait behind it.
+   * table's open transactions, and new ones wait behind it. It refuses to add a table to a
+   * publication.
    *
    * @throws UnsupportedOperationException unless the database is PostgreSQL 13 or later
    */

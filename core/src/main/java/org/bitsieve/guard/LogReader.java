@@ -46,6 +46,9 @@ final class LogReader {
             ARRAY(SELECT concat_ws(':', t.oid, t.xmin, (SELECT p.xmin FROM pg_proc p WHERE p.oid = tgfoid))
               FROM pg_trigger t WHERE tgrelid = id AND tgname IN (%2$s, %3$s, %4$s) ORDER BY tgname))
           FROM (SELECT id, link FROM tables UNION ALL SELECT id, '' FROM log_table) every
+        UNION ALL SELECT concat(has_schema_privilege(relowner, relnamespace, 'USAGE'),
+            ARRAY(SELECT m.xmin::text FROM pg_auth_members m WHERE member = relowner ORDER BY 1))
+          FROM pg_class c WHERE c.oid = (SELECT id FROM log_table)
         UNION ALL SELECT concat(attnum, ':', xmin) FROM key_column
         UNION ALL SELECT concat(extract(epoch FROM pg_postmaster_start_time()), ':',
           extract(epoch FROM pg_stat_get_bgwriter_stat_reset_time())))

@@ -33,7 +33,7 @@ public class GuardAutoConfiguration {
 
   @Bean
   SmartInitializingSingleton bitsieveGuardNames(GuardAdvisor advisor, GuardProperties properties) {
-    return () -> advisor.checkNames(properties);
+    return properties.enabled() ? () -> advisor.checkNames(properties) : () -> {};
   }
 
   /** A guard that lets lookups pass is no reason to take the service down, so it is never DOWN. */

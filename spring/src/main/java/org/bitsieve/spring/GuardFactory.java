@@ -1,8 +1,10 @@
 package org.bitsieve.spring;
 
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.lang.System.Logger.Level;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -11,19 +13,26 @@ import org.bitsieve.guard.CacheGuard;
 import org.bitsieve.guard.JdbcKeys;
 import org.bitsieve.micrometer.GuardMetrics;
 import org.bitsieve.spring.GuardProperties.Guard;
+import org.bitsieve.spring.GuardProperties.Mode;
+import org.bitsieve.store.FilterUnavailableException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.util.ClassUtils;
 
-/** Starts guards from their properties and the application's beans. Not thread-safe. */
+/** Starts guards from their properties and the application's beans. Thread-safe. */
 final class GuardFactory implements AutoCloseable {
   private static final boolean HAS_REDIS =
       ClassUtils.isPresent(
               "org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory", null)
           && ClassUtils.isPresent("io.lettuce.core.RedisClient", null);
 
+  static final System.Logger LOG = System.getLogger(CacheGuard.class.getName());
+
   private final BeanFactory beans;
+  private volatile @Nullable MeterRegistry registry;
   private @Nullable BootRedis redis;
 
   GuardFactory(BeanFactory beans) {
@@ -32,13 +41,18 @@ final class GuardFactory implements AutoCloseable {
 
   CacheGuard start(String name, Guard settings) {
     try {
-      CacheGuard.Builder builder = builder(name, settings).keyVersion(settings.keyVersion());
+      JdbcKeys keys = keys(name, settings);
+      CacheGuard.Builder builder = builder(name, settings, keys).keyVersion(settings.keyVersion());
       Optional.ofNullable(settings.fpp()).ifPresent(builder::fpp);
       Optional.ofNullable(settings.audit()).ifPresent(builder::audit);
       Optional.ofNullable(settings.maxStaleness()).ifPresent(builder::maxStaleness);
       Optional.ofNullable(settings.rebuildEvery()).ifPresent(builder::rebuildEvery);
       CacheGuard guard = (settings.observeOnly() ? builder.observeOnly() : builder).start();
-      beans.getBeanProvider(MeterRegistry.class).ifUnique(new GuardMetrics(name, guard)::bindTo);
+      registry = beans.getBeanProvider(MeterRegistry.class).getIfUnique();
+      Optional.ofNullable(registry).ifPresent(new GuardMetrics(name, guard)::bindTo);
+      if (settings.mode() == Mode.FOLLOWING) {
+        var unused = guard.ready().exceptionally(failure -> advise(name, keys, failure));
+      }
       return guard;
     } catch (SQLException | RuntimeException e) {
       throw new IllegalStateException(
@@ -46,8 +60,7 @@ final class GuardFactory implements AutoCloseable {
     }
   }
 
-  private CacheGuard.Builder builder(String name, Guard settings) throws SQLException {
-    JdbcKeys keys = keys(name, settings);
+  private CacheGuard.Builder builder(String name, Guard settings, JdbcKeys keys) {
     return switch (settings.mode()) {
       case FOLLOWING -> {
         if (settings.installChangeLog()) {
@@ -65,21 +78,30 @@ final class GuardFactory implements AutoCloseable {
     try {
       keys.installChangeLog();
     } catch (SQLException e) {
-      System.getLogger(CacheGuard.class.getName())
-          .log(
-              Level.WARNING,
-              "The change log of bitsieve.guards.{0} was not installed, so lookups pass: {1}\nThe table''s owner can install it with:\n{2}",
-              name,
-              e.getMessage(),
-              keys.changeLogSql());
+      LOG.log(
+          Level.WARNING,
+          "The change log of bitsieve.guards.{0} was not installed: {1}",
+          name,
+          e.getMessage());
     }
+  }
+
+  private static @Nullable Void advise(String name, JdbcKeys keys, Throwable failure) {
+    if (failure.getCause() instanceof FilterUnavailableException) {
+      LOG.log(
+          Level.WARNING,
+          "bitsieve.guards.{0} cannot read its change log, so lookups pass. If it is missing, the table''s owner can install it with:\n{1}",
+          name,
+          keys.changeLogSql());
+    }
+    return null;
   }
 
   @SuppressWarnings("unchecked") // A bean's type arguments cannot be asked for by name.
   private JdbcKeys keys(String name, Guard settings) throws SQLException {
     DataSource database =
         settings.dataSource() == null
-            ? beans.getBean(DataSource.class)
+            ? primary()
             : beans.getBean(settings.dataSource(), DataSource.class);
     UnaryOperator<String> normalizer =
         settings.normalizer() == null
@@ -94,6 +116,31 @@ final class GuardFactory implements AutoCloseable {
     return settings.where() == null ? keys : keys.where(settings.where());
   }
 
+  /** A guard's own threads would see one tenant's rows, and so deny those of the others. */
+  private DataSource primary() {
+    DataSource primary = beans.getBean(DataSource.class);
+    DataSource target = primary;
+    while (target instanceof DelegatingDataSource proxy) {
+      target = proxy.getTargetDataSource();
+    }
+    if (target instanceof AbstractRoutingDataSource) {
+      throw new IllegalStateException(
+          "the data source routes; set data-source to the one that has every key");
+    }
+    return primary;
+  }
+
+  /** Closes a guard, and frees the names of its meters for the next. */
+  void stop(String name, CacheGuard guard) {
+    guard.close();
+    for (Meter meter : registry == null ? List.<Meter>of() : registry.getMeters()) {
+      if (meter.getId().getName().startsWith("bitsieve.guard.")
+          && name.equals(meter.getId().getTag("name"))) {
+        Objects.requireNonNull(registry).remove(meter);
+      }
+    }
+  }
+
   /** A guard rolls back the connections that it borrows, which must not be the caller's. */
   private static DataSource outsideTransactions(DataSource database) {
     return database instanceof TransactionAwareDataSourceProxy proxy
@@ -101,7 +148,7 @@ final class GuardFactory implements AutoCloseable {
         : database;
   }
 
-  private BootRedis redis() {
+  private synchronized BootRedis redis() {
     if (!HAS_REDIS) {
       throw new IllegalStateException("the shared mode needs spring-boot-starter-data-redis");
     }
@@ -110,7 +157,7 @@ final class GuardFactory implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
     if (redis != null) {
       redis.close();
       redis = null;

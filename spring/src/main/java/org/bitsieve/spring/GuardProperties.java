@@ -9,10 +9,12 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * The properties under {@code bitsieve}.
  *
+ * @param enabled false turns all guards off, as for tests on another database
  * @param guards each guard's settings, by its name
  */
 @ConfigurationProperties(prefix = "bitsieve")
-public record GuardProperties(@DefaultValue Map<String, Guard> guards) {
+public record GuardProperties(
+    @DefaultValue("true") boolean enabled, @DefaultValue Map<String, Guard> guards) {
   Guard guard(String name) {
     Guard guard = guards.get(name);
     if (guard == null) {
@@ -40,7 +42,8 @@ public record GuardProperties(@DefaultValue Map<String, Guard> guards) {
    * @param dataSource the name of a bean, if it is not the primary data source
    * @param normalizer the name of a {@code UnaryOperator<String>} bean, for a column that ignores
    *     case or accents
-   * @param where SQL that leaves out rows which no lookup returns
+   * @param where SQL that leaves out rows which no lookup returns; the following mode keeps all
+   *     rows
    */
   public record Guard(
       @Nullable String table,

@@ -8,10 +8,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.bitsieve.testing.Database;
+import org.bitsieve.testing.Programs;
 import org.bitsieve.testing.RedisServer;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
@@ -27,6 +31,8 @@ import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -221,6 +227,61 @@ class StarterTest {
     }
   }
 
+  /** Is away until it is told otherwise. */
+  static class Away extends DriverManagerDataSource {
+    volatile boolean back;
+
+    Away() {
+      super(postgres.url());
+    }
+
+    @Override
+    public Connection getConnection() throws SQLException {
+      if (!back) {
+        throw new SQLException("away", "08001");
+      }
+      return super.getConnection();
+    }
+  }
+
+  @EnableAutoConfiguration
+  static class Bare {}
+
+  @Test
+  void startsWithoutTheDatabaseAndKeepsItsMetersOverARestart() throws Exception {
+    new JdbcTemplate(new DriverManagerDataSource(postgres.url()))
+        .execute("CREATE TABLE late (id int)");
+    try (var app =
+        builder(Bare.class, Away.class).properties("bitsieve.guards.users.table=late").run()) {
+      assertThat(health(app)).startsWith("UNKNOWN");
+      app.getBean(Away.class).back = true;
+      app.getBean(Guards.class).get("users").ready().join();
+
+      app.stop();
+      app.start();
+      Programs.await(
+          "the meter",
+          () ->
+              app.getBean(MeterRegistry.class)
+                      .get("bitsieve.guard.state")
+                      .tag("state", "guarding")
+                      .gauge()
+                      .value()
+                  == 1);
+    }
+  }
+
+  static class Tenants extends AbstractRoutingDataSource {
+    Tenants() {
+      setTargetDataSources(Map.of("a", new DriverManagerDataSource(postgres.url())));
+    }
+
+    @Override
+    protected Object determineCurrentLookupKey() {
+      return "a";
+    }
+  }
+
   static class Throwing {
     @Guarded("users")
     public String require(long id) {
@@ -241,6 +302,9 @@ class StarterTest {
         .hasStackTraceContaining("require cannot be @Guarded");
     assertThatThrownBy(() -> builder(App.class, Misspelt.class).run())
         .hasStackTraceContaining("bitsieve.guards.usres");
+    builder(Bare.class, Misspelt.class).properties("bitsieve.enabled=false").run().close();
+    assertThatThrownBy(() -> builder(App.class, Tenants.class).run())
+        .hasStackTraceContaining("routes");
     assertThatThrownBy(() -> start("following", "bitsieve.guards.users.column=di"))
         .hasStackTraceContaining("cannot start bitsieve.guards.users");
   }

@@ -24,6 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import javax.sql.DataSource;
@@ -457,6 +458,63 @@ class ChangeLogTest {
             + (log() + "_write()");
     assertThatThrownBy(() -> run(new Switch(url.replace("user=test", "user=visitor")), attach))
         .hasMessageContaining("permission denied for function");
+  }
+
+  @Test
+  void aWriterIsNoVictimOfASecondInstall() throws Exception {
+    JdbcKeys ids = ids();
+    ids.installChangeLog();
+    try (Connection writer = db.getConnection();
+        Statement statement = writer.createStatement()) {
+      writer.setAutoCommit(false);
+      statement.execute("UPDATE users SET name = 'open'");
+      FutureTask<Void> install =
+          new FutureTask<>(
+              () -> {
+                run(ids.changeLogSql());
+                return null;
+              });
+      new Thread(install).start();
+      Programs.await(
+          "the install to wait",
+          () -> !value("SELECT count(*) FROM pg_locks WHERE NOT granted").equals("0"));
+      statement.execute("INSERT INTO users VALUES (2)");
+      writer.commit();
+      install.get();
+    }
+    assertFinds(follow(ids), -1, 2);
+  }
+
+  @Test
+  void writersOutliveAChangeOfOwner() throws Exception {
+    String schema = value("SELECT current_schema");
+    run(
+        "CREATE ROLE founder; CREATE ROLE heir",
+        "REVOKE ALL ON SCHEMA " + schema + " FROM PUBLIC; ALTER TABLE users OWNER TO founder");
+    assertThatThrownBy(ids()::installChangeLog).hasMessageContaining("USAGE");
+    run("ALTER SCHEMA " + schema + " OWNER TO founder");
+    CacheGuard guard = follow(ids());
+
+    run(
+        "ALTER TABLE users OWNER TO heir; ALTER SCHEMA " + schema + " OWNER TO heir",
+        "INSERT INTO users VALUES (2)");
+    assertThat(passes(guard, 2)).isTrue();
+    awaitReason(guard, "another owner");
+    ids().installChangeLog();
+    run("INSERT INTO users VALUES (3)");
+    assertFinds(guard, -1, 2, 3);
+  }
+
+  @Test
+  void addsNoTableToAPublicationUnasked() throws Exception {
+    run("CREATE PUBLICATION everything FOR ALL TABLES");
+    try {
+      assertThatThrownBy(ids()::installChangeLog).hasMessageContaining("subscriber");
+      run(ids().changeLogSql(), "ALTER TABLE users ENABLE TRIGGER ALL");
+      assertFinds(follow(ids()), -1, 1);
+    } finally {
+      run("DROP PUBLICATION everything");
+    }
   }
 
   @Test
