@@ -156,7 +156,8 @@ public final class Bitsieve {
   /**
    * Loads a file, changes the filter and saves it. Threads and processes that change one file do so
    * one at a time, so none loses another's keys. If the change throws, the file stays as it was.
-   * The change must not itself save to this file.
+   * The change must not itself save to this file. An exact index is opened by {@link
+   * org.bitsieve.exact.ExactIndex#read}.
    *
    * @return the filter as it was saved
    */
@@ -165,7 +166,10 @@ public final class Bitsieve {
       throw new InvalidFileException(path.toString(), "only a regular file can be changed");
     }
     try (AtomicFile file = AtomicFile.begin(path)) {
-      Filter filter = change.apply(load(path, workspace));
+      Filter filter =
+          change.apply(
+              restore(
+                  Container.readOnDemandOrLoad(path, Kind.EXACT.toString(), workspace), workspace));
       filter.writeTo(file.output());
       file.commit();
       return filter;

@@ -48,7 +48,7 @@ public enum Kind {
   EXPIRING,
   /** {@link Bitmap}: an exact set of integers. */
   BITMAP,
-  /** {@link ExactIndex}: an exact, immutable set of any keys, on disk. */
+  /** {@link ExactIndex}: an exact set of any keys, on disk; each change rewrites it. */
   EXACT;
 
   /** Returns the kind that files and the command line call by this name. */
@@ -104,11 +104,13 @@ public enum Kind {
   }
 
   private boolean can(Need need) {
+    // With all its keys at hand, it can be rewritten with any change.
+    boolean rewrites = has(Definition.Trait.KEYS_ON_DISK);
     return switch (need) {
-      case ADDS -> is(MutableFilter.class);
-      case REMOVAL -> is(RemovableFilter.class);
-      case MERGING -> is(MergeableFilter.class);
-      case GROWTH -> has(Definition.Trait.GROWS);
+      case ADDS -> rewrites || is(MutableFilter.class);
+      case REMOVAL -> rewrites || is(RemovableFilter.class);
+      case MERGING -> rewrites || is(MergeableFilter.class);
+      case GROWTH -> rewrites || has(Definition.Trait.GROWS);
       case EXPIRY -> has(FilterKind.Option.TTL);
       case EXACTNESS -> has(Definition.Trait.EXACT);
       case FIXED_LIST, ONLY_COUNT -> false;

@@ -29,7 +29,8 @@ class AdvisorTest {
     "ADDS, 50000000, bitmap",
     "ADDS, 4000000000, bloom",
     "EXACTNESS REMOVAL, 4000000000, bitmap",
-    "EXACTNESS REMOVAL, 0, none",
+    "EXACTNESS REMOVAL, 0, exact",
+    "EXACTNESS EXPIRY, 0, none",
     "ONLY_COUNT, 0, none"
   })
   void recommendsByNeed(String names, long range, String kind) {

@@ -48,9 +48,13 @@ class KindTest {
     Set<Need> abilities = kind.abilities();
 
     assertThat(filter.kind()).isEqualTo(kind.toString()).isEqualTo(kind.definition().name());
-    assertThat(filter instanceof MutableFilter).isEqualTo(abilities.contains(Need.ADDS));
-    assertThat(filter instanceof RemovableFilter).isEqualTo(abilities.contains(Need.REMOVAL));
-    assertThat(filter instanceof MergeableFilter).isEqualTo(abilities.contains(Need.MERGING));
+    boolean rewrites = kind == Kind.EXACT;
+    assertThat(rewrites || filter instanceof MutableFilter)
+        .isEqualTo(abilities.contains(Need.ADDS));
+    assertThat(rewrites || filter instanceof RemovableFilter)
+        .isEqualTo(abilities.contains(Need.REMOVAL));
+    assertThat(rewrites || filter instanceof MergeableFilter)
+        .isEqualTo(abilities.contains(Need.MERGING));
     assertThat(filter.health().fpp() == 0).isEqualTo(abilities.contains(Need.EXACTNESS));
     if (filter instanceof MutableFilter) {
       MutableFilter empty =

@@ -5,10 +5,12 @@ import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
 import org.bitsieve.bloom.internal.BitTable;
@@ -22,15 +24,19 @@ import org.bitsieve.filter.Plan;
 import org.bitsieve.internal.hashed.Hashes;
 import org.bitsieve.internal.kind.Builds;
 import org.bitsieve.internal.kind.Definition;
-import org.bitsieve.internal.serial.Contents;
+import org.bitsieve.internal.kind.Mismatch;
 import org.bitsieve.internal.serial.SerializedFilter;
 import org.bitsieve.kernel.Mix;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.Key;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.FilterUnavailableException;
+import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.Container;
 import org.bitsieve.store.internal.ContainerWriter;
 import org.bitsieve.store.internal.Section;
+import org.bitsieve.store.internal.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +45,9 @@ import org.jspecify.annotations.Nullable;
  * <p>The keys lie in a table on disk, behind a Bloom filter. At most 0.1% of absent keys reach the
  * table, and a key that does costs one read, of about 32 keys. What lookups keep in memory, the
  * filter and the table's offsets, is about 2.3 bytes per key.
+ *
+ * <p>A change returns a new index, after one pass over all the keys. So change many keys at once.
+ * To change a file, return the new index from {@code Bitsieve.update}.
  */
 public final class ExactIndex implements Filter, Serializable {
   static final double FILTER_FPP = 0.001;
@@ -58,16 +67,46 @@ public final class ExactIndex implements Filter, Serializable {
           s -> builder(s.hasher, s.workspace),
           ExactIndex::restore);
 
-  private final BitTable filter;
-  private final KeyFile table;
+  final KeyFile table;
+  final long count;
+  private final Section bloom;
   private final KeyHasher hasher;
-  private final long count;
+  private final Workspace workspace;
 
-  ExactIndex(BitTable filter, KeyFile table, long count, KeyHasher hasher) {
-    this.filter = filter;
+  /** Null until a lookup needs it; empty if it is not mapped, and too large for the workspace. */
+  @SuppressWarnings("NullableOptional")
+  private volatile @Nullable Optional<BitTable> filter;
+
+  ExactIndex(
+      Section bloom,
+      KeyFile table,
+      long count,
+      KeyHasher hasher,
+      Workspace workspace,
+      boolean isNew) {
+    this.bloom = bloom;
     this.table = table;
     this.count = count;
     this.hasher = hasher;
+    this.workspace = workspace;
+    BitTable stored = BitTable.restore(bloom, Shape.BLOCKED, workspace);
+    filter = isNew || bloom.words().isOnDemand() ? null : Optional.of(stored);
+  }
+
+  /**
+   * Opens a file that is then read, and not mapped, so that it takes no more memory than the
+   * workspace however large it is. Lookups are slower than after {@code Bitsieve.open}, and an
+   * interrupt during one closes the file.
+   *
+   * @throws InvalidFileException if the file is of another kind
+   */
+  public static ExactIndex read(Path path, Workspace workspace) throws IOException {
+    Container file = Container.readOnDemandOrLoad(path, NAME, workspace);
+    if (!file.type().equals(NAME)) {
+      throw new InvalidFileException(
+          path.toString(), "this is a filter of kind " + file.type() + ", not " + NAME);
+    }
+    return file.decode(root -> restore(root, file.hasher(), workspace));
   }
 
   /** Builds an index of keys of any type that {@link Key#of} takes. They may repeat. */
@@ -100,20 +139,50 @@ public final class ExactIndex implements Filter, Serializable {
 
   private static ExactIndex restore(Section section, KeyHasher hasher, Workspace workspace) {
     long count = section.expect(NAME, 1).param(0, 0, Long.MAX_VALUE);
-    BitTable filter = BitTable.restore(section.child(0), Shape.BLOCKED, workspace);
-    return new ExactIndex(filter, KeyFile.restore(section.child(1), workspace), count, hasher);
+    KeyFile table = KeyFile.restore(section.child(1), workspace);
+    section.check(count <= table.data().length() * Long.BYTES, "number of keys");
+    return new ExactIndex(section.child(0), table, count, hasher, workspace, false);
+  }
+
+  private Optional<BitTable> filter() {
+    Optional<BitTable> known = filter;
+    return known != null ? known : loadFilter();
+  }
+
+  private synchronized Optional<BitTable> loadFilter() {
+    Optional<BitTable> loaded = filter;
+    if (loaded == null) {
+      try {
+        Words words = bloom.words();
+        words = Words.fitsHeap(words.length(), workspace) ? words.streamToHeap() : words;
+        Section section = new Section(bloom.type(), bloom.params(), words, List.of());
+        loaded =
+            words.isOnDemand()
+                ? Optional.empty()
+                : Optional.of(BitTable.restore(section, Shape.BLOCKED, workspace));
+      } catch (IOException e) {
+        throw new FilterUnavailableException(String.valueOf(e.getMessage()), e);
+      }
+      filter = loaded;
+    }
+    return loaded;
+  }
+
+  private boolean mayHold(long hash) {
+    Optional<BitTable> front = filter();
+    return front.isEmpty() || front.get().contains(hash);
   }
 
   @Override
   public boolean mightContain(long key) {
     long hash = hasher.hash(key);
-    return filter.contains(hash) && table.contains(hash, Key.of(key));
+    return mayHold(hash) && table.contains(hash, Key.of(key));
   }
 
   @Override
   public boolean mightContain(byte[] key, int offset, int length) {
     long hash = hasher.hash(key, offset, length);
-    return filter.contains(hash) && table.contains(hash, hasher.normalize(key, offset, length));
+    return mayHold(hash) && table.contains(hash, hasher.normalize(key, offset, length));
   }
 
   @Override
@@ -138,12 +207,58 @@ public final class ExactIndex implements Filter, Serializable {
     Objects.checkFromIndexSize(0, hashes.size(), answers.length);
     hashes.forEach(
         (batch, from) -> {
-          filter.contains(batch);
+          filter()
+              .ifPresentOrElse(
+                  front -> front.contains(batch), () -> Arrays.fill(batch.answers, true));
           for (int i = 0; i < batch.count; i++) {
             answers[from + i] =
                 batch.answers[i] && table.contains(batch.hashes[i], keyAt.apply(from + i));
           }
         });
+  }
+
+  /** Returns an index that also has these keys, of any type that {@link Key#of} takes. */
+  public ExactIndex with(Iterable<?> keys) throws IOException {
+    return union(indexOf(keys, workspace), workspace);
+  }
+
+  /** Returns an index that lacks these keys. It is harmless if this one does too. */
+  public ExactIndex without(Iterable<?> keys) throws IOException {
+    return difference(indexOf(keys, workspace), workspace);
+  }
+
+  /**
+   * Returns an index of the keys of both, with this one's seed.
+   *
+   * @throws IllegalArgumentException if the two differ in trimming, case or numbers
+   */
+  public ExactIndex union(ExactIndex other, Workspace workspace) throws IOException {
+    return IndexMerge.run(this, inThisOrder(other, workspace), /* adds= */ true, workspace);
+  }
+
+  /** Returns an index of the keys that the other lacks. It throws as {@link #union} does. */
+  public ExactIndex difference(ExactIndex other, Workspace workspace) throws IOException {
+    return IndexMerge.run(this, inThisOrder(other, workspace), /* adds= */ false, workspace);
+  }
+
+  private ExactIndex inThisOrder(ExactIndex other, Workspace in) throws IOException {
+    Mismatch.check("key options", hasher, other.hasher.withSeed(hasher.seed()));
+    return other.hasher.equals(hasher) ? other : indexOf(other::keysInStoredOrder, in);
+  }
+
+  private <T> ExactIndex indexOf(Iterable<T> keys, Workspace in) throws IOException {
+    try (FilterBuilder<ExactIndex> builder = builder(hasher, in)) {
+      builder.addAll(keys);
+      return builder.finish();
+    }
+  }
+
+  /**
+   * Returns the keys at once, in the order of their hashes. That suits a builder, but can overfill
+   * a part of a filter that was stored by release 0.1; {@link #keys()} suits any use.
+   */
+  public Iterator<byte[]> keysInStoredOrder() {
+    return table.keys();
   }
 
   /** Returns the keys as {@link #keys(Workspace)} does, with the default workspace. */
@@ -183,7 +298,7 @@ public final class ExactIndex implements Filter, Serializable {
   }
 
   Section section() {
-    return Section.of(NAME, List.of(filter.section(), table.section()), count);
+    return Section.of(NAME, List.of(bloom, table.section()), count);
   }
 
   private Object writeReplace() {
@@ -196,11 +311,21 @@ public final class ExactIndex implements Filter, Serializable {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return this == other || Contents.equal(this, other);
+    if (!(other instanceof ExactIndex that) || count != that.count || !hasher.equals(that.hasher)) {
+      return false;
+    }
+    // The files of equal sets can differ in the size of their filters.
+    Iterator<byte[]> theirs = that.table.keys();
+    for (Iterator<byte[]> mine = table.keys(); mine.hasNext(); ) {
+      if (!theirs.hasNext() || !Arrays.equals(mine.next(), theirs.next())) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override
   public int hashCode() {
-    return Contents.hash(this);
+    return Objects.hash(hasher, count);
   }
 }

@@ -3,10 +3,7 @@ package org.bitsieve.exact;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import org.bitsieve.bloom.internal.BitTable;
-import org.bitsieve.bloom.internal.Sizing;
 import org.bitsieve.filter.FilterBuilder;
-import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.internal.concurrent.OneUse;
 import org.bitsieve.kernel.Mix;
 import org.bitsieve.key.ByteSlices;
@@ -15,6 +12,8 @@ import org.bitsieve.spill.BlockFile;
 import org.bitsieve.spill.DistinctHashes;
 import org.bitsieve.spill.Run;
 import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.Words;
+import org.bitsieve.store.internal.WordsOutput;
 
 /** Builds an {@link ExactIndex}: partitions the keys by hash, then dedupes and sorts each part. */
 final class IndexBuilder implements FilterBuilder<ExactIndex> {
@@ -73,16 +72,16 @@ final class IndexBuilder implements FilterBuilder<ExactIndex> {
   @Override
   public synchronized ExactIndex finish() throws IOException {
     use.finish();
-    long capacity = distinct.bound();
-    BitTable filter = BitTable.empty(Sizing.fastest(capacity, ExactIndex.FILTER_FPP), half);
-    try (KeyFile.Writer out = new KeyFile.Writer(capacity, half)) {
-      count = 0;
-      write(parts, filter, out);
-      return new ExactIndex(filter, out.finish(), count, options);
+    try (IndexWriter index = new IndexWriter(distinct.bound(), half);
+        WordsOutput out = new WordsOutput(half)) {
+      write(parts, index, out);
+      long bytes = out.size();
+      Words data = out.finish();
+      return index.finish(bytes, ends -> new KeyFile(data, ends), options);
     }
   }
 
-  private void write(Partitions from, BitTable filter, KeyFile.Writer out) throws IOException {
+  private void write(Partitions from, IndexWriter index, WordsOutput out) throws IOException {
     for (int part = 0; part < from.count(); part++) {
       int used = from.usedBits();
       // Keys that share nearly all of a hash cannot be partitioned, so they are held whatever they
@@ -91,10 +90,10 @@ final class IndexBuilder implements FilterBuilder<ExactIndex> {
           new KeyTable(pages, used > MAX_PARTITION_BITS ? Long.MAX_VALUE : half.memory() / 2, 1);
       Partitions rest = new Partitions(file, half.memory() / 2, used);
       if (load(from.get(part), table, rest)) {
-        writeSorted(table, used, filter, out);
+        writeSorted(table, used, index, out);
         table.release();
       } else {
-        write(rest, filter, out);
+        write(rest, index, out);
       }
     }
   }
@@ -145,7 +144,7 @@ final class IndexBuilder implements FilterBuilder<ExactIndex> {
     table.release();
   }
 
-  private void writeSorted(KeyTable table, int usedBits, BitTable filter, KeyFile.Writer out)
+  private void writeSorted(KeyTable table, int usedBits, IndexWriter index, WordsOutput out)
       throws IOException {
     // Each word is 31 bits of the hash, after those that the part shares, and then the entry.
     long[] order = new long[table.size()];
@@ -161,12 +160,8 @@ final class IndexBuilder implements FilterBuilder<ExactIndex> {
         to++;
       }
       for (int entry : sortTies(table, order, from, to)) {
-        long hash = table.word(entry, 0);
-        if (filter.add(hash) == BitTable.REFUSED) {
-          throw new FilterFullException(filter.shape().capacity());
-        }
-        out.add(hash, table.page(entry), table.keyOffset(entry), table.keyLength(entry));
-        count++;
+        index.add(table.word(entry, 0), out.size());
+        KeyFile.write(table.page(entry), table.keyOffset(entry), table.keyLength(entry), out);
       }
     }
   }

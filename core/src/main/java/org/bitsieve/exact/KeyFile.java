@@ -1,33 +1,45 @@
 package org.bitsieve.exact;
 
-import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.io.OutputStream;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.bitsieve.kernel.Mix;
-import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.Section;
 import org.bitsieve.store.internal.Words;
-import org.bitsieve.store.internal.WordsOutput;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keys in the order of their hashes, each after its length, cut into buckets by hash. {@code ends}
- * holds where each bucket ends in the data.
+ * holds where each bucket ends in the data. Thread-safe.
  */
-record KeyFile(Words data, Words ends) {
+final class KeyFile {
   private static final String TYPE = "keys";
   private static final String ENDS = "ends";
   private static final int BUCKET_KEYS = 32;
 
-  /** The most that is copied at once, unless one key is longer. */
-  private static final int WINDOW = 1 << 14;
+  private final Words ends;
 
-  private static final int MAX_LENGTH_BYTES = 5;
+  /** One of these two is set. Spliced data goes straight to a file, unless it is read first. */
+  private @Nullable Splice splice;
 
-  private static long bucketsFor(long keys) {
+  private volatile @Nullable Words data;
+
+  KeyFile(Words data, Words ends) {
+    this.data = data;
+    this.ends = ends;
+  }
+
+  KeyFile(Splice splice, Words ends) {
+    this.splice = splice;
+    this.ends = ends;
+  }
+
+  static long bucketsFor(long keys) {
     return 1 + keys / BUCKET_KEYS;
   }
 
@@ -40,131 +52,68 @@ record KeyFile(Words data, Words ends) {
     return new KeyFile(section.check(ends.length() > 0, "index").words().viewable(workspace), ends);
   }
 
-  Section section() {
-    return new Section(TYPE, List.of(), data, List.of(Section.of(ENDS, ends)));
+  synchronized Section section() {
+    return new Section(
+        TYPE, List.of(), splice != null ? splice.words() : data(), List.of(Section.of(ENDS, ends)));
+  }
+
+  Words data() {
+    Words stored = data;
+    return stored != null ? stored : store();
+  }
+
+  private synchronized Words store() {
+    if (splice != null) {
+      data = splice.store();
+      splice = null;
+    }
+    return Objects.requireNonNull(data);
+  }
+
+  private long end(long bucket) {
+    return bucket < 0
+        ? 0
+        : ends.isOnDemand()
+            ? ends.bytes(bucket * Long.BYTES, Long.BYTES).getLong()
+            : ends.get(bucket);
   }
 
   boolean contains(long hash, byte[] key) {
     long bucket = Mix.reduce(hash, ends.length());
-    Cursor cursor = new Cursor(bucket == 0 ? 0 : ends.get(bucket - 1), ends.get(bucket));
-    ByteBuffer wanted = ByteBuffer.wrap(key);
-    while (cursor.hasNext()) {
-      int length = cursor.nextLength();
-      if (length != key.length) {
-        cursor.position += length;
-      } else if (cursor.take(length).equals(wanted)) {
-        return true;
+    for (KeyCursor at = new KeyCursor(data(), end(bucket - 1), end(bucket), false); at.next(); ) {
+      if (at.length == key.length) {
+        int offset = at.offset();
+        if (Arrays.equals(at.window, offset, offset + at.length, key, 0, key.length)) {
+          return true;
+        }
       }
     }
     return false;
   }
 
+  /** Starts a pass over all the keys. */
+  KeyCursor cursor() {
+    return new KeyCursor(data(), 0, end(ends.length() - 1), true);
+  }
+
   Iterator<byte[]> keys() {
-    return new Cursor(0, ends.get(ends.length() - 1));
+    KeyCursor at = cursor();
+    return Stream.iterate(at.next(), more -> more, more -> at.next())
+        .map(
+            more -> {
+              int offset = at.offset();
+              return Arrays.copyOfRange(at.window, offset, offset + at.length);
+            })
+        .iterator();
   }
 
-  private final class Cursor implements Iterator<byte[]> {
-    private final long end;
-    private long position;
-    private long windowStart;
-    private ByteBuffer window = ByteBuffer.allocate(0);
-
-    Cursor(long start, long end) {
-      check(start >= 0 && start <= end && end <= data.length() * Long.BYTES);
-      this.position = start;
-      this.end = end;
+  /** Appends a key to data that is being written. */
+  static void write(byte[] key, int offset, int length, OutputStream data) throws IOException {
+    int rest = length;
+    for (; rest > 0x7F; rest >>>= 7) {
+      data.write(rest | 0x80);
     }
-
-    @Override
-    public boolean hasNext() {
-      return position < end;
-    }
-
-    @Override
-    public byte[] next() {
-      if (!hasNext()) {
-        throw new NoSuchElementException();
-      }
-      byte[] key = new byte[nextLength()];
-      take(key.length).get(key);
-      return key;
-    }
-
-    int nextLength() {
-      long length = 0;
-      for (int i = 0; ; i++) {
-        check(i < MAX_LENGTH_BYTES && position < end);
-        int at = view(1);
-        byte b = window.get(at);
-        position++;
-        length |= (b & 0x7FL) << (7 * i);
-        if (b >= 0) {
-          check(length <= Math.min(end - position, Integer.MAX_VALUE));
-          return (int) length;
-        }
-      }
-    }
-
-    ByteBuffer take(int length) {
-      int at = view(length);
-      position += length;
-      return window.slice(at, length);
-    }
-
-    /** Makes the window cover the next bytes, and returns where they start in it. */
-    private int view(int length) {
-      if (position + length > windowStart + window.limit() || length == 0) {
-        windowStart = position;
-        window = data.bytes(position, (int) Math.max(length, Math.min(WINDOW, end - position)));
-      }
-      return (int) (position - windowStart);
-    }
-  }
-
-  private static void check(boolean wellFormed) {
-    if (!wellFormed) {
-      throw new FilterUnavailableException("the index's file is malformed; build it again", null);
-    }
-  }
-
-  /** Takes distinct keys in the unsigned order of their hashes. */
-  static final class Writer implements Closeable {
-    private final WordsOutput data;
-    private final WordsOutput ends;
-    private final long buckets;
-
-    Writer(long expectedKeys, Workspace workspace) {
-      data = new WordsOutput(workspace);
-      ends = new WordsOutput(workspace);
-      buckets = bucketsFor(expectedKeys);
-    }
-
-    void add(long hash, byte[] key, int offset, int length) throws IOException {
-      endBuckets(Mix.reduce(hash, buckets));
-      int rest = length;
-      for (; rest > 0x7F; rest >>>= 7) {
-        data.write(rest | 0x80);
-      }
-      data.write(rest);
-      data.write(key, offset, length);
-    }
-
-    private void endBuckets(long count) throws IOException {
-      while (ends.size() < count * Long.BYTES) {
-        ends.writeLong(data.size());
-      }
-    }
-
-    KeyFile finish() throws IOException {
-      endBuckets(buckets);
-      return new KeyFile(data.finish(), ends.finish());
-    }
-
-    @Override
-    public void close() throws IOException {
-      try (data) {
-        ends.close();
-      }
-    }
+    data.write(rest);
+    data.write(key, offset, length);
   }
 }

@@ -67,6 +67,12 @@ public final class KeyHasher {
     return new KeyHasher(seed, trims, ignoresCase, numeric);
   }
 
+  /** Returns a hasher with this seed that also ignores whatever the other does. */
+  public KeyHasher including(KeyHasher other) {
+    return new KeyHasher(
+        seed, trims || other.trims, ignoresCase || other.ignoresCase, numeric || other.numeric);
+  }
+
   public boolean isNumeric() {
     return numeric;
   }

@@ -9,10 +9,14 @@ import static org.bitsieve.Fixtures.range;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
+import org.bitsieve.Bitsieve;
 import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
 import org.bitsieve.bloom.BloomFilter;
@@ -24,6 +28,7 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.Section;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ExactIndexTest extends FilterContract {
   @Override
@@ -85,5 +90,35 @@ class ExactIndexTest extends FilterContract {
     assertThat(keys.stream().allMatch(roomy::mightContain)).isTrue();
     assertThat(bytes(build(spec().withWorkspace(new Workspace(20_000, dir)), keys)))
         .isEqualTo(bytes(roomy));
+  }
+
+  @Test
+  void followsASetThroughChangesInMemoryAndInAFile(@TempDir Path folder) throws IOException {
+    Random random = new Random(19);
+    Path file = folder.resolve("set");
+    Workspace small = new Workspace(1 << 14, folder);
+    Set<String> model = new HashSet<>();
+    ExactIndex index = ExactIndex.of(model);
+    index.save(file);
+    for (int step = 0; step < 12; step++) {
+      List<String> keys =
+          random
+              .ints(random.nextInt(step % 2 == 0 ? 20_000 : 9), 0, 30_000)
+              .mapToObj(n -> n % 9001 == 0 ? "long".repeat(n * 9) : n % 2 == 0 ? "key" + n : "" + n)
+              .toList();
+      boolean adds = step % 3 != 2;
+      boolean unused = adds ? model.addAll(keys) : model.removeAll(Set.copyOf(keys));
+      index = adds ? index.with(keys) : index.without(keys);
+      Bitsieve.update(
+          file,
+          small,
+          old -> adds ? ((ExactIndex) old).with(keys) : ((ExactIndex) old).without(keys));
+
+      for (Filter each : List.of(index, Bitsieve.verify(file), ExactIndex.read(file, small))) {
+        assertThat(each).isEqualTo(ExactIndex.of(model));
+        assertThat(keys).allMatch(key -> each.mightContain(key) == adds);
+        assertThat(model).allMatch(each::mightContain);
+      }
+    }
   }
 }

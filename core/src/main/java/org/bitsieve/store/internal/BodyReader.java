@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.bitsieve.store.Workspace;
 
 /** Copies sections' words out of a stream, reading no byte past the file's end. */
-final class BodyReader implements Directory.WordSource {
+final class BodyReader implements Directory.WordsOfEntry {
   /** The most that is allocated before any data arrives, if the stream's length is unknown. */
   private static final long TRUSTED_WORDS = 1 << 20;
 

@@ -61,6 +61,35 @@ public final class Container {
     }
   }
 
+  /**
+   * Opens a regular file, if its root has this type, as words that are {@linkplain Words#isOnDemand
+   * read on demand}. Any other is {@linkplain #load loaded}.
+   */
+  public static Container readOnDemandOrLoad(Path path, String type, Workspace workspace)
+      throws IOException {
+    if (Files.isRegularFile(path)) {
+      FileChannel file = FileChannel.open(path);
+      boolean kept = false;
+      try {
+        Start start = new Start(path.toString(), Channels.newInputStream(file));
+        start.checkLength(file.size());
+        long bytes = start.header.bodyBytes();
+        ChunkReader chunks = new ChunkReader(start.source, file, bytes);
+        Section root =
+            start.directory.toTree(e -> Words.onDemand(chunks, e.offset() / 8, e.words()));
+        kept = root.type().equals(type) && bytes > Chunks.CHUNK_BYTES;
+        if (kept) {
+          return new Container(start.source, start.header.hasher(), root, Mapping.EMPTY);
+        }
+      } finally {
+        if (!kept) {
+          file.close();
+        }
+      }
+    }
+    return load(path, workspace);
+  }
+
   /** Copies a whole file into the workspace, verified. */
   public static Container load(Path path, Workspace workspace) throws IOException {
     if (Files.isDirectory(path)) {

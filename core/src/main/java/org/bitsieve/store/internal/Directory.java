@@ -28,7 +28,7 @@ final class Directory {
   }
 
   /** Supplies the words of each entry, in the order of the file. */
-  interface WordSource {
+  interface WordsOfEntry {
     Words words(Entry entry) throws IOException;
   }
 
@@ -147,11 +147,11 @@ final class Directory {
     return true;
   }
 
-  Section toTree(WordSource source) throws IOException {
+  Section toTree(WordsOfEntry source) throws IOException {
     return toTree(entries.iterator(), source);
   }
 
-  private static Section toTree(Iterator<Entry> entries, WordSource source) throws IOException {
+  private static Section toTree(Iterator<Entry> entries, WordsOfEntry source) throws IOException {
     Entry entry = entries.next();
     Words words = source.words(entry);
     List<Section> children = new ArrayList<>();

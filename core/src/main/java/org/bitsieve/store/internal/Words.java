@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import org.bitsieve.kernel.Kernels;
 import org.bitsieve.kernel.WordOp;
+import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
@@ -39,10 +40,17 @@ public final class Words {
 
   private final long @Nullable [] array;
   private final Mapping mapping;
+  private final @Nullable WordSource source;
   private final long start;
   private final long length;
 
-  private Words(long @Nullable [] array, Mapping mapping, long start, long length) {
+  private Words(
+      long @Nullable [] array,
+      Mapping mapping,
+      @Nullable WordSource source,
+      long start,
+      long length) {
+    this.source = source;
     this.array = array;
     this.mapping = mapping;
     this.start = start;
@@ -68,7 +76,7 @@ public final class Words {
 
   public static Words onHeap(int length) {
     int pad = length <= MAX_UNPADDED ? 0 : PAD;
-    return new Words(new long[length + pad], Mapping.EMPTY, pad, length);
+    return new Words(new long[length + pad], Mapping.EMPTY, null, pad, length);
   }
 
   /** Returns words that have only a length, for working out the size of a planned file. */
@@ -77,7 +85,21 @@ public final class Words {
   }
 
   static Words mapped(Mapping mapping, long start, long length) {
-    return new Words(null, mapping, start, length);
+    return new Words(null, mapping, null, start, length);
+  }
+
+  public static Words onDemand(WordSource source, long start, long length) {
+    return new Words(null, Mapping.EMPTY, source, start, length);
+  }
+
+  /** Returns a view in which the array holds the words from {@code first} on, and no others. */
+  public static Words window(long[] array, long first) {
+    return new Words(array, Mapping.EMPTY, null, -first, first + array.length);
+  }
+
+  /** Tells whether they can be read only by {@link #stream} and {@link #bytes}. */
+  public boolean isOnDemand() {
+    return source != null;
   }
 
   public long length() {
@@ -219,8 +241,10 @@ public final class Words {
   }
 
   /** Fills a little-endian buffer with the words from an index on, for a single pass over them. */
-  void stream(long from, ByteBuffer out) throws IOException {
-    if (array == null) {
+  public void stream(long from, ByteBuffer out) throws IOException {
+    if (source != null) {
+      source.read(start + from, out);
+    } else if (array == null) {
       mapping.stream(start + from, out);
     } else {
       out.asLongBuffer().put(array, (int) from + pad(), out.remaining() / Long.BYTES);
@@ -238,14 +262,21 @@ public final class Words {
       if (fitsHeap(2 * length, workspace)) {
         return mapped(Mapping.of(segments()), 0, length);
       }
-      try (WordsOutput out = new WordsOutput(workspace)) {
-        for (long i = 0; i < length; i++) {
-          out.writeLong(get(i));
-        }
-        return out.finish();
-      }
+      return streamToScratch(workspace);
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  /** Returns a read-only copy, made in a single pass, that is on disk unless it is small. */
+  public Words streamToScratch(Workspace workspace) throws IOException {
+    try (WordsOutput out = new WordsOutput(workspace)) {
+      ByteBuffer bytes = ByteBuffer.allocate(strideAt(0) * Long.BYTES).order(LITTLE_ENDIAN);
+      for (long from = 0; from < length; from += STRIDE) {
+        stream(from, bytes.clear().limit(strideAt(from) * Long.BYTES));
+        out.write(bytes.array(), 0, bytes.limit());
+      }
+      return out.finish();
     }
   }
 
@@ -263,7 +294,31 @@ public final class Words {
   /** Returns a little-endian copy of some bytes of words that are {@link #viewable}. */
   public ByteBuffer bytes(long position, int count) {
     Objects.checkFromIndexSize(position, count, length * Long.BYTES);
-    return mapping.bytes(start * Long.BYTES + position, count);
+    if (source == null) {
+      return mapping.bytes(start * Long.BYTES + position, count);
+    }
+    int skipped = (int) (position % Long.BYTES);
+    ByteBuffer words = ByteBuffer.allocate((skipped + count + 7) & -Long.BYTES);
+    try {
+      source.read(start + position / Long.BYTES, words);
+    } catch (IOException e) {
+      throw new FilterUnavailableException(String.valueOf(e.getMessage()), e);
+    }
+    return words.slice(skipped, count).order(LITTLE_ENDIAN);
+  }
+
+  /** Returns a copy on the heap, made in a single pass. */
+  public Words streamToHeap() throws IOException {
+    Words copy = onHeap(Math.toIntExact(length));
+    ByteBuffer bytes = ByteBuffer.allocate(strideAt(0) * Long.BYTES).order(LITTLE_ENDIAN);
+    for (long from = 0; from < length; from += STRIDE) {
+      stream(from, bytes.clear().limit(strideAt(from) * Long.BYTES));
+      bytes
+          .flip()
+          .asLongBuffer()
+          .get(Objects.requireNonNull(copy.array), (int) from + copy.pad(), strideAt(from));
+    }
+    return copy;
   }
 
   /** Runs a test on {@link #bytes} without copying them. It may make only single reads of them. */

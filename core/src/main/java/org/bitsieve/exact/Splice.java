@@ -1,0 +1,121 @@
+package org.bitsieve.exact;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.WordSource;
+import org.bitsieve.store.internal.Words;
+import org.bitsieve.store.internal.WordsOutput;
+
+/**
+ * The data of a changed index, as a list of pieces of two others. So a change reads its keys twice,
+ * but writes them only once.
+ *
+ * @param pieces two words for each: where it begins, and twice its length plus its source's number
+ */
+record Splice(List<Words> sources, Words pieces, long bytes, Workspace workspace) {
+  private static final int MAX_COPY = 1 << 16;
+
+  /** Collects the pieces, and joins those that follow each other in one source. */
+  static final class Writer implements Closeable {
+    private final WordsOutput pieces;
+    private final Workspace workspace;
+    private int source;
+    private long from;
+    private long to;
+    private long bytes;
+
+    Writer(Workspace workspace) {
+      this.workspace = workspace;
+      pieces = new WordsOutput(workspace);
+    }
+
+    long bytes() {
+      return bytes;
+    }
+
+    void add(int nextSource, long nextFrom, long nextTo) throws IOException {
+      if (nextSource != source || nextFrom != to) {
+        endPiece();
+        source = nextSource;
+        from = nextFrom;
+      }
+      to = nextTo;
+      bytes += nextTo - nextFrom;
+    }
+
+    private void endPiece() throws IOException {
+      pieces.writeLong(from);
+      pieces.writeLong(2 * (to - from) + source);
+    }
+
+    Splice finish(Words first, Words second) throws IOException {
+      endPiece();
+      return new Splice(List.of(first, second), pieces.finish(), bytes, workspace);
+    }
+
+    @Override
+    public void close() throws IOException {
+      pieces.close();
+    }
+  }
+
+  /** Returns words that can be streamed once, from start to end. */
+  Words words() {
+    return Words.onDemand(new Reader(), 0, (bytes + 7) / Long.BYTES);
+  }
+
+  /** Returns words that can be read anywhere. */
+  Words store() {
+    try {
+      return words().streamToScratch(workspace);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  private static KeyCursor whole(Words words) {
+    return new KeyCursor(words, 0, words.length() * Long.BYTES, true);
+  }
+
+  private final class Reader implements WordSource {
+    private final KeyCursor list = whole(pieces);
+    private final List<KeyCursor> cursors = sources.stream().map(Splice::whole).toList();
+    private KeyCursor source = cursors.get(0);
+    private long listed;
+    private long position;
+    private long left;
+
+    @Override
+    public void read(long word, ByteBuffer out) {
+      while (out.hasRemaining()) {
+        if (left > 0) {
+          int count = (int) Math.min(left, Math.min(out.remaining(), MAX_COPY));
+          int offset = source.view(position, count);
+          out.put(source.window, offset, count);
+          position += count;
+          left -= count;
+        } else if (listed < pieces.length()) {
+          nextPiece();
+        } else {
+          out.put((byte) 0);
+        }
+      }
+    }
+
+    private void nextPiece() {
+      int offset = list.view(listed * Long.BYTES, 2 * Long.BYTES);
+      ByteBuffer piece = ByteBuffer.wrap(list.window).order(LITTLE_ENDIAN);
+      position = piece.getLong(offset);
+      long rest = piece.getLong(offset + Long.BYTES);
+      source = cursors.get((int) (rest & 1));
+      left = rest >>> 1;
+      listed += 2;
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package org.bitsieve.store.internal;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static org.bitsieve.store.internal.Chunks.CHUNK_BYTES;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+
+/**
+ * Reads a saved file without mapping it, so that none of it counts as the process's memory. Each
+ * chunk is verified when it is first read. The JDK closes the file once this is garbage.
+ * Thread-safe, but an interrupt during a read closes the file for all.
+ */
+final class ChunkReader implements WordSource {
+  private final String name;
+  private final FileChannel file;
+  private final long bodyBytes;
+  private final ByteBuffer checksums;
+  private final boolean[] verified;
+  private final ThreadLocal<ByteBuffer> copy =
+      ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(CHUNK_BYTES));
+
+  ChunkReader(String name, FileChannel file, long bodyBytes) throws IOException {
+    this.name = name;
+    this.file = file;
+    this.bodyBytes = bodyBytes;
+    verified = new boolean[Chunks.count(bodyBytes)];
+    checksums = ByteBuffer.allocate(verified.length * Integer.BYTES).order(LITTLE_ENDIAN);
+    fill(checksums, bodyBytes);
+  }
+
+  @Override
+  public void read(long word, ByteBuffer out) throws IOException {
+    long origin = word * Long.BYTES - out.position();
+    while (out.hasRemaining()) {
+      long position = origin + out.position();
+      int chunk = (int) (position / CHUNK_BYTES);
+      int offset = (int) (position % CHUNK_BYTES);
+      int length = Math.min(out.remaining(), CHUNK_BYTES - offset);
+      ByteBuffer bytes = copy.get().clear();
+      if (verified[chunk]) {
+        out.put(fill(bytes.limit(length), position));
+        continue;
+      }
+      long start = position - offset;
+      fill(bytes.limit((int) Math.min(CHUNK_BYTES, bodyBytes - start)), start);
+      if (Chunks.checksum(bytes) != checksums.getInt(chunk * Integer.BYTES)) {
+        throw Chunks.mismatch(name, chunk);
+      }
+      verified[chunk] = true;
+      out.put(bytes.slice(offset, length));
+    }
+  }
+
+  private ByteBuffer fill(ByteBuffer bytes, long position) throws IOException {
+    while (bytes.hasRemaining()) {
+      if (file.read(bytes, position + bytes.position()) < 0) {
+        throw Chunks.damaged(name, "it is cut short");
+      }
+    }
+    return bytes.flip();
+  }
+}
