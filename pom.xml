@@ -19,6 +19,7 @@
   <modules>
     <module>core</module>
     <module>input</module>
+    <module>parquet</module>
     <module>testing</module>
     <module>formats</module>
     <module>redis</module>

@@ -22,6 +22,12 @@
     </dependency>
     <dependency>
       <groupId>org.bitsieve</groupId>
+      <artifactId>bitsieve-parquet</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.bitsieve</groupId>
       <artifactId>bitsieve-redis</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -80,6 +86,12 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>2.0.0.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

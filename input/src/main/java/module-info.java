@@ -1,4 +1,5 @@
 /** Reads keys from users' files. Start at {@link org.bitsieve.input.KeyReader}. */
+@SuppressWarnings("module") // bitsieve-parquet is built after this one.
 module org.bitsieve.input {
   requires transitive org.bitsieve;
   requires com.fasterxml.jackson.core;
@@ -6,7 +7,13 @@ module org.bitsieve.input {
   requires de.siegmar.fastcsv;
   requires org.apache.commons.compress;
   requires org.apache.commons.io;
+  requires org.dhatim.fastexcel;
+  requires org.dhatim.fastexcel.reader;
   requires org.tukaani.xz;
 
   exports org.bitsieve.input;
+  exports org.bitsieve.input.batch to
+      org.bitsieve.parquet;
+
+  uses org.bitsieve.input.batch.ParquetSupport;
 }

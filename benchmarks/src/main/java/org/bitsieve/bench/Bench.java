@@ -30,6 +30,9 @@ public final class Bench {
     suites.put("dedupe", DedupeSuite::targets);
     suites.put("dedupe-tenfold", DedupeSuite::tenfold);
     suites.put("csv", CsvSuite::run);
+    suites.put("parquet", ParquetSuite::run);
+    suites.put("state", StateSuite::run);
+    suites.put("state-tenfold", StateSuite::tenfold);
     suites.put("family", FamilySuite::targets);
     suites.put("fuse-billion", FamilySuite::billion);
     suites.put("redis", RedisSuite::run);

@@ -20,28 +20,40 @@ final class DedupeSuite {
 
   private DedupeSuite() {}
 
-  /** Runs one query and writes its rows to a file. */
+  /**
+   * Runs statements on the database file that is named first, or in memory if that name is empty.
+   */
   static final class DuckDb {
     public static void main(String[] args) throws SQLException {
-      try (Connection db = DriverManager.getConnection("jdbc:duckdb:");
+      try (Connection db = DriverManager.getConnection("jdbc:duckdb:" + args[0]);
           Statement statement = db.createStatement()) {
-        statement.execute(
-            "COPY ("
-                + args[0]
-                + ") TO "
-                + quote(args[1])
-                + " ("
-                + args[2]
-                + ", USE_TMP_FILE false)");
+        statement.execute(args[1]);
       }
     }
 
+    static Job script(Object database, String... statements) {
+      return Job.java(DuckDb.class, database, String.join("; ", statements));
+    }
+
+    /** Writes a query's rows to the job's output. */
     static Job job(String query) {
-      return Job.java(DuckDb.class, query, Job.OUTPUT, "HEADER false, QUOTE ''");
+      return copy(query, "HEADER false, QUOTE ''");
     }
 
     static Job csvJob(String query) {
-      return Job.java(DuckDb.class, query, Job.OUTPUT, "HEADER true");
+      return copy(query, "HEADER true");
+    }
+
+    private static Job copy(String query, String options) {
+      return script(
+          "",
+          "COPY ("
+              + query
+              + ") TO "
+              + quote(Job.OUTPUT)
+              + " ("
+              + options
+              + ", USE_TMP_FILE false)");
     }
 
     static String table(Path file) {

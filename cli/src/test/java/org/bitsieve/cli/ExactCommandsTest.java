@@ -212,7 +212,6 @@ class ExactCommandsTest extends CommandTest {
     assertThat(run("export", first).ok().lines()).containsExactlyInAnyOrder("a", "b");
     assertThat(run("measure", first).ok()).contains("(0 of 1,000,000");
     run("export", second).failsWith("scalable");
-    run("add", first, "-k", "x").failsWith("takes no new keys");
   }
 
   @Test

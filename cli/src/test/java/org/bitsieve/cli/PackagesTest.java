@@ -23,7 +23,7 @@ class PackagesTest {
   @CsvSource({
     "server, config resp keyspace journal command session",
     "cli, console options keys filters sets",
-    "input, batch stream lines table"
+    "input, batch stream lines table sheet"
   })
   void aPackageUsesOnlyThoseBeforeIt(String module, String order) {
     String root = "org.bitsieve." + module;

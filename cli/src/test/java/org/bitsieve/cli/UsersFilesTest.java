@@ -179,7 +179,8 @@ class UsersFilesTest extends CommandTest {
     Path filter = build("f", "a\n");
 
     pipe("a\n", "dedupe", "-o", filter).failsWith("replace a filter");
-    pipe("a\n", "dedupe", "-o", dir.resolve("out.XLSX")).failsWith("not text");
+    pipe("a\n", "dedupe", "-o", dir.resolve("out.XLSX")).failsWith("write CSV");
+    pipe("a\n", "dedupe", "-o", dir.resolve("out.ods")).failsWith("not text");
     run("verify", filter).ok();
   }
 

@@ -3,14 +3,19 @@ package org.bitsieve.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.bitsieve.input.batch.BadInput;
+import org.bitsieve.input.batch.Column;
 import org.bitsieve.input.batch.Format;
 import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.lines.JsonLines;
 import org.bitsieve.input.lines.PlainLines;
+import org.bitsieve.input.sheet.SheetFormat;
 import org.bitsieve.input.table.TableFormat;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
 /** Says where the keys lie in the input: in whole lines, in columns or in JSON. Immutable. */
@@ -18,10 +23,38 @@ public final class InputFormat {
   /** One key a line, in UTF-8. */
   public static final InputFormat LINES = builder().build();
 
-  final Format type;
+  final Options options;
+  final Format text;
+  final boolean anyOrder;
+  final boolean typedRows;
+  private final @Nullable String sheet;
 
-  private InputFormat(Format type) {
-    this.type = type;
+  /** The format of a sheet's rows, or null if the options do not suit a workbook. */
+  private final @Nullable Format sheetRows;
+
+  private InputFormat(Builder from, Options options) {
+    this.options = options;
+    text = from.format(options);
+    anyOrder = from.anyOrder;
+    typedRows = from.typedRows;
+    sheet = from.sheet;
+    sheetRows =
+        from.nulSeparated || !from.jsonFields.isEmpty()
+            ? null
+            : from.columns.isEmpty()
+                ? text
+                : new TableFormat(options, ",", from.header, from.headerLine);
+  }
+
+  SheetFormat sheet() throws BadInput {
+    if (sheetRows == null) {
+      throw new BadInput(
+          0,
+          options.named(
+              "this is a workbook; give {columns}, and no {jsonFields} or {nulSeparated}"),
+          null);
+    }
+    return new SheetFormat(options, sheetRows, sheet, typedRows);
   }
 
   /** Returns a builder that starts from {@link #LINES}. */
@@ -46,6 +79,10 @@ public final class InputFormat {
     private boolean skipBad;
     private UnaryOperator<String> optionNames = name -> name;
     private boolean orList;
+    private @Nullable String sheet;
+    private boolean typedRows;
+    private boolean anyOrder;
+    private Path tempDir = Workspace.defaults().tempDir();
 
     private Builder() {}
 
@@ -142,6 +179,38 @@ public final class InputFormat {
       return this;
     }
 
+    /**
+     * Names a workbook's sheet, or gives its number from 1. Null means the first that is not
+     * hidden.
+     */
+    public Builder sheet(@Nullable String sheet) {
+      this.sheet = sheet;
+      return this;
+    }
+
+    /** Gives rows in the form that {@link Workbooks#write} takes, and refuses all but workbooks. */
+    public Builder typedRows(boolean typedRows) {
+      this.typedRows = typedRows;
+      return this;
+    }
+
+    /**
+     * Lets an exact index give its keys {@linkplain org.bitsieve.exact.ExactIndex#keysInStoredOrder
+     * as they are stored}, which spares shuffling them.
+     */
+    public Builder anyOrder(boolean anyOrder) {
+      this.anyOrder = anyOrder;
+      return this;
+    }
+
+    /**
+     * Sets the folder for a workbook's rows, and for a copy of a Parquet or zip file from a pipe.
+     */
+    public Builder tempDir(Path tempDir) {
+      this.tempDir = tempDir;
+      return this;
+    }
+
     /** Sets what messages call an option, given the name of its method here. */
     public Builder optionNames(UnaryOperator<String> names) {
       this.optionNames = names;
@@ -156,6 +225,7 @@ public final class InputFormat {
     public InputFormat build() {
       Options options =
           new Options(
+              List.of(),
               encoding,
               raw,
               !raw && !anyBytes,
@@ -165,9 +235,11 @@ public final class InputFormat {
               keepRowsWithoutKey,
               skipBad,
               optionNames,
-              orList);
+              orList,
+              tempDir);
       try {
-        return new InputFormat(format(options));
+        return new InputFormat(
+            this, options.withColumns(columns.stream().map(Column::parse).toList()));
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException(options.named(String.valueOf(e.getMessage())), e);
       }
@@ -191,7 +263,7 @@ public final class InputFormat {
           !jsonFields.stream().allMatch(pointer -> pointer.startsWith("/")),
           "{jsonFields} takes a JSON Pointer, which starts with a slash, such as /user/id");
       return table
-          ? new TableFormat(options, columns, delimiter, header, headerLine)
+          ? new TableFormat(options, delimiter, header, headerLine)
           : json ? new JsonLines(options, jsonFields) : new PlainLines(options);
     }
 

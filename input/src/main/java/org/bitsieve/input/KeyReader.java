@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bitsieve.input.batch.Batch;
-import org.bitsieve.input.batch.Format;
 import org.bitsieve.input.batch.Header;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +45,7 @@ public final class KeyReader {
   public record Counts(long rows, long withoutKey, long bad) {}
 
   final List<Source> sources;
-  final Format format;
+  final InputFormat format;
   final AtomicLong bytesRead = new AtomicLong();
   private @Nullable HeaderSink headerSink;
   private @Nullable Header firstHeader;
@@ -57,7 +56,7 @@ public final class KeyReader {
   /** Makes a reader of these sources, one after the other. Opens none of them. */
   public KeyReader(List<Source> sources, InputFormat format) {
     this.sources = List.copyOf(sources);
-    this.format = format.type;
+    this.format = format;
   }
 
   /**
@@ -110,7 +109,7 @@ public final class KeyReader {
     Counts old = counts;
     counts =
         new Counts(
-            old.rows + batch.rows().size(),
+            old.rows + batch.keys().size(),
             old.withoutKey + batch.rowsWithoutKey,
             old.bad + batch.badRows);
   }

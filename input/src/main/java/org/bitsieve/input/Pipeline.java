@@ -1,10 +1,7 @@
 package org.bitsieve.input;
 
-import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -41,9 +38,7 @@ final class Pipeline<R extends @Nullable Object> {
   private final StampedLock running = new StampedLock();
 
   // Guarded by sources.
-  private final Iterator<Source> sources;
-  private String name = "";
-  private Closeable open = () -> {};
+  private final SourceQueue sources;
   private Format.@Nullable Reader reader;
   private CompletableFuture<Long> lines = new CompletableFuture<>();
   private CompletableFuture<Void> delivered = CompletableFuture.completedFuture(null);
@@ -53,7 +48,8 @@ final class Pipeline<R extends @Nullable Object> {
     this.sink = sink;
     this.owner = owner;
     this.worker = worker;
-    sources = owner.sources.iterator();
+    sources =
+        new SourceQueue(owner.sources, owner.format, owner.bytesRead, this::awaitEarlierBatches);
   }
 
   /** A batch, or the end of the input; and then perhaps a failure. */
@@ -147,7 +143,7 @@ final class Pipeline<R extends @Nullable Object> {
     }
     synchronized (sources) {
       try {
-        open.close();
+        sources.close();
       } catch (IOException e) {
         // All of it was read, or else there is a failure to report.
       }
@@ -165,14 +161,15 @@ final class Pipeline<R extends @Nullable Object> {
       try {
         Batch batch = next();
         if (batch != null) {
-          step.chunk = new Chunk(batch, name, lines);
+          step.chunk = new Chunk(batch, sources.name(), lines);
           lines = lines.thenCombine(step.lineCount, Long::sum);
           if (threads.size() < maxThreads) {
             startThread();
           }
         }
       } catch (IOException | RuntimeException | Error e) {
-        step.failure = e instanceof BadInput bad ? InputException.of(bad, name, lines) : e;
+        step.failure =
+            e instanceof BadInput bad ? InputException.of(bad, sources.name(), lines) : e;
       }
       ended = step.chunk == null;
       return step;
@@ -182,17 +179,14 @@ final class Pipeline<R extends @Nullable Object> {
   private @Nullable Batch next() throws IOException {
     while (true) {
       Batch batch = reader == null ? null : reader.next(spares.poll());
-      if (batch != null || !sources.hasNext()) {
+      if (batch != null) {
         return batch;
       }
-      open.close();
-      Source source = sources.next();
-      name = source.name();
       lines = CompletableFuture.completedFuture(0L);
-      InputStream stream = source.open(owner.bytesRead);
-      open = stream;
-      reader = owner.format.open(name, stream, this::awaitEarlierBatches);
-      open = reader;
+      reader = sources.next();
+      if (reader == null) {
+        return null;
+      }
     }
   }
 
@@ -213,7 +207,7 @@ final class Pipeline<R extends @Nullable Object> {
           e instanceof BadInput bad ? InputException.of(bad, chunk.source, chunk.linesBefore) : e;
     }
     step.lineCount.complete(chunk.batch.lineCount());
-    if (chunk.rows().size() > 0) {
+    if (chunk.keys().size() > 0) {
       call(step, () -> step.result = new Done<>(worker.work(chunk)));
     }
   }

@@ -13,7 +13,7 @@ import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.stream.BulkInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** A file, a named pipe or an open stream to read keys from. */
+/** A file, a folder of Parquet files, a named pipe or an open stream to read keys from. */
 public final class Source {
   private final String name;
   private final @Nullable Path path;
@@ -40,6 +40,10 @@ public final class Source {
     return name;
   }
 
+  @Nullable Path path() {
+    return path;
+  }
+
   /** Returns the size in bytes of a regular file, as stored; empty for anything else. */
   public OptionalLong size() {
     try {
@@ -51,7 +55,10 @@ public final class Source {
     }
   }
 
-  /** Refuses a missing file or a folder, without opening it: a named pipe would lose its writer. */
+  /**
+   * Refuses a missing file or a folder of other files, without opening it: a named pipe would lose
+   * its writer.
+   */
   public void checkExists() throws InputException {
     if (path == null) {
       return;
@@ -62,7 +69,7 @@ public final class Source {
       throw unreadable(e);
     }
     if (Files.isDirectory(path)) {
-      throw new InputException(name, "is a directory; name the files in it");
+      PartFiles.in(path);
     }
   }
 

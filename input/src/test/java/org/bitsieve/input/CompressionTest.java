@@ -52,13 +52,13 @@ class CompressionTest {
   }
 
   @Test
-  void namesAWorkbook() throws IOException {
+  void namesAWorkbookThatLacksItsParts() throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
       zip.putNextEntry(new ZipEntry("xl/workbook.xml"));
     }
 
-    assertRefused(lines().raw(true), bytes.toByteArray(), "Excel", "CSV");
+    assertRefused(lines().raw(true), bytes.toByteArray(), "workbook cannot be read");
   }
 
   @Test

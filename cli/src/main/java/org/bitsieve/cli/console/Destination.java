@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.bitsieve.input.Compression;
+import org.bitsieve.input.Workbooks;
 import org.bitsieve.spi.Disk;
 import org.bitsieve.spi.OutputFile;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Destination implements Closeable {
   public static final String DESCRIPTION =
-      "Write to this file, which may be an input; .gz, .zst, .bz2 and .xz are compressed.";
+      "Write to this file, which may be an input; .gz, .zst, .bz2 and .xz are compressed; .xlsx takes the rows of workbooks.";
 
   private static final Pattern NOT_TEXT =
       Pattern.compile("(?is).*\\.(sieve|xls[xmb]?|ods|parquet|zip|7z|rar|lz4|tar|tar\\.\\w+|tgz)");
@@ -32,7 +33,22 @@ public final class Destination implements Closeable {
     this.file = file;
   }
 
+  public static boolean isWorkbook(@Nullable Path path) {
+    return path != null && path.toString().toLowerCase(Locale.ROOT).endsWith(".xlsx");
+  }
+
+  /** Opens a place for text. */
   public static Destination open(Console console, @Nullable Path path) throws IOException {
+    return open(console, path, false);
+  }
+
+  /** Opens a place for rows, which must be typed if it {@link #isWorkbook}. */
+  public static Destination openForRows(Console console, @Nullable Path path) throws IOException {
+    return open(console, path, isWorkbook(path));
+  }
+
+  private static Destination open(Console console, @Nullable Path path, boolean workbook)
+      throws IOException {
     if (path == null || path.toString().equals("-")) {
       return new Destination(console.out(), null, "");
     }
@@ -42,7 +58,7 @@ public final class Destination implements Closeable {
               + path
               + " would replace a filter with text; delete it first, or choose another name");
     }
-    if (NOT_TEXT.matcher(path.toString()).matches()) {
+    if (!workbook && NOT_TEXT.matcher(path.toString()).matches()) {
       throw new IllegalArgumentException(
           "-o "
               + path
@@ -51,7 +67,10 @@ public final class Destination implements Closeable {
     OutputFile file = OutputFile.begin(path);
     try {
       return new Destination(
-          new LineWriter(Compression.compress(file.output(), path.toString())),
+          new LineWriter(
+              workbook
+                  ? Workbooks.write(file.output())
+                  : Compression.compress(file.output(), path.toString())),
           file,
           path.toString());
     } catch (IOException | RuntimeException e) {

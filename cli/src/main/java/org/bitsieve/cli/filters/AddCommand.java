@@ -7,12 +7,14 @@ import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Text;
 import org.bitsieve.cli.keys.KeyFeed;
 import org.bitsieve.cli.options.RedisOptions;
+import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.filter.RemovableHashFilter;
+import org.bitsieve.store.Workspace;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -64,6 +66,10 @@ public final class AddCommand extends ChangeCommand {
   }
 
   private Filter add(Console console, Filter filter) throws IOException {
+    if (filter instanceof ExactIndex index) {
+      Workspace workspace = memory.workspace();
+      return index.union(keysAsIndex(console, index, workspace), workspace);
+    }
     if (!(filter instanceof MutableFilter mutable)) {
       throw new IllegalArgumentException(
           file + ": a filter of kind " + filter.kind() + " takes no new keys; build it again");

@@ -106,7 +106,16 @@ public final class BuildCommand extends Subcommand {
 
   @Override
   public int run(Console console) throws IOException {
-    Inputs source = new Inputs(console, inputs, input.format(keyOptions.hasher()).build());
+    keyOptions.inheritFrom(inputs);
+    Inputs source =
+        new Inputs(
+            console,
+            inputs,
+            input
+                .format(keyOptions.hasher())
+                .anyOrder(true)
+                .tempDir(memory.whole().tempDir())
+                .build());
     Filter filter;
     // The file is claimed first, so that a bad path fails before a long read and not after it.
     try (OutputFile file = FilterOutput.begin(console, output);

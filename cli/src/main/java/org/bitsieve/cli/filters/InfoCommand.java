@@ -2,6 +2,8 @@ package org.bitsieve.cli.filters;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.bitmap.DenseBitmap;
 import org.bitsieve.cli.console.Console;
@@ -12,9 +14,12 @@ import org.bitsieve.cli.options.RedisOptions;
 import org.bitsieve.cli.options.Subcommand;
 import org.bitsieve.composite.ExpiringFilter;
 import org.bitsieve.composite.ScalableBloomFilter;
+import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.Health;
+import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.filter.MutableFilter;
+import org.bitsieve.filter.RemovableFilter;
 import org.bitsieve.formats.ForeignFilter;
 import org.bitsieve.redis.SharedBloomFilter;
 import picocli.CommandLine.Command;
@@ -23,7 +28,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Show a filter's kind, size, fill and error rate.",
+    description = "Show a filter's kind, size, fill and error rate, and what it can do.",
     footer = {"  bitsieve info urls.sieve", "  bitsieve info urls.sieve --json"})
 public final class InfoCommand extends Subcommand {
   @Parameters(paramLabel = "FILE", description = "The filter.")
@@ -61,6 +66,7 @@ public final class InfoCommand extends Subcommand {
             ? ""
             : Text.format(" (%.1f bits per key)", 8.0 * health.bytes() / health.keys());
     console.println("kind             " + filter.kind());
+    console.println("commands         " + String.join(", ", commands(filter)));
     if (filter instanceof ForeignFilter) {
       console.println("keys             " + Text.format("about %,d", health.keys()));
       console.println("size             " + Text.bytes(health.bytes()) + perKey);
@@ -99,6 +105,28 @@ public final class InfoCommand extends Subcommand {
     console.println("key options      " + filter.hasher());
   }
 
+  /** Returns the commands that take this filter to look up, change or read its keys. */
+  private static List<String> commands(Filter filter) {
+    boolean exact = filter instanceof ExactIndex;
+    List<String> commands = new ArrayList<>(List.of("query"));
+    if (exact || filter instanceof MutableFilter) {
+      commands.add("add");
+    }
+    if (exact || filter instanceof RemovableFilter) {
+      commands.add("remove");
+    }
+    if (exact || filter instanceof MergeableFilter) {
+      commands.add("merge");
+    }
+    if (exact || filter instanceof Bitmap) {
+      commands.addAll(List.of("export", "intersect", "subtract", "union"));
+    }
+    if (exact) {
+      commands.addAll(List.of("build", "dedupe --state"));
+    }
+    return commands;
+  }
+
   private static String form(Filter bitmap) {
     return bitmap instanceof DenseBitmap dense
         ? "dense, " + dense.min() + ".." + dense.max()
@@ -108,6 +136,9 @@ public final class InfoCommand extends Subcommand {
   private static void write(JsonGenerator out, Filter filter, Health health) throws IOException {
     out.writeStartObject();
     out.writeStringField("kind", filter.kind());
+    String[] commands = commands(filter).toArray(String[]::new);
+    out.writeFieldName("commands");
+    out.writeArray(commands, 0, commands.length);
     out.writeNumberField("keys", health.keys());
     out.writeNumberField("capacity", health.capacity());
     out.writeNumberField("fill", health.fill());

@@ -11,17 +11,21 @@ import org.bitsieve.cli.console.FilterOutput;
 import org.bitsieve.cli.console.Text;
 import org.bitsieve.cli.options.MemoryOptions;
 import org.bitsieve.cli.options.Subcommand;
+import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.MergeableFilter;
+import org.bitsieve.spi.Disk;
 import org.bitsieve.spi.OutputFile;
+import org.bitsieve.store.Workspace;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Merge bitmaps, or filters that were built with the same --keys and options.",
+    description =
+        "Merge bitmaps, exact indexes, or filters that were built with the same --keys and options.",
     footer = {
       "  bitsieve build monday.txt --keys 10M -o monday.sieve",
       "  bitsieve build tuesday.txt --keys 10M -o tuesday.sieve",
@@ -44,15 +48,19 @@ public final class MergeCommand extends Subcommand {
   @Override
   public int run(Console console) throws IOException {
     try (OutputFile file = FilterOutput.begin(console, output)) {
-      Filter first = Bitsieve.load(files.get(0), memory.workspace());
-      if (!(first instanceof MergeableFilter merged)) {
+      Workspace workspace = memory.workspace();
+      Filter merged =
+          isExact(files.get(0))
+              ? ExactIndex.read(files.get(0), workspace)
+              : Bitsieve.load(files.get(0), workspace);
+      if (!(merged instanceof MergeableFilter || merged instanceof ExactIndex)) {
         throw new IllegalArgumentException(
             Text.format(
-                "cannot merge %s: kind %s does not merge; build each part as bloom or counting, with the same --keys",
-                files.get(0), first.kind()));
+                "cannot merge %s: kind %s does not merge; build each part as exact, or as bloom or counting with the same --keys",
+                files.get(0), merged.kind()));
       }
       for (Path other : files.subList(1, files.size())) {
-        merge(merged, other);
+        merged = merge(merged, other, workspace);
       }
       merged.writeTo(file.output());
       file.commit();
@@ -61,17 +69,27 @@ public final class MergeCommand extends Subcommand {
     return 0;
   }
 
-  private void merge(MergeableFilter merged, Path other) throws IOException {
+  private static boolean isExact(Path file) throws IOException {
+    return Disk.isFilter(file) && Bitsieve.open(file) instanceof ExactIndex;
+  }
+
+  private Filter merge(Filter merged, Path other, Workspace workspace) throws IOException {
     String cannot = "cannot merge " + files.get(0) + " with " + other + ": ";
     try {
-      merged.merge(Bitsieve.verify(other));
+      if (merged instanceof ExactIndex index) {
+        return index.union(ExactIndex.read(other, workspace), workspace);
+      }
+      ((MergeableFilter) merged).merge(Bitsieve.verify(other));
+      return merged;
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           cannot
               + e.getMessage()
               + (merged instanceof Bitmap
                   ? "; use union"
-                  : "; build both with the same --keys and options"),
+                  : merged instanceof ExactIndex
+                      ? "; add one to the other instead"
+                      : "; build both with the same --keys and options"),
           e);
     } catch (FilterFullException e) {
       throw new IllegalStateException(

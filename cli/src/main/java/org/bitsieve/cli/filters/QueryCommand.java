@@ -69,7 +69,10 @@ public final class QueryCommand extends KeysCommand {
   }
 
   private int query(Console console, Filter filter, boolean readsFiles) throws IOException {
-    try (Destination to = Destination.open(console, output)) {
+    try (Destination to =
+        (count || !keys.isEmpty())
+            ? Destination.open(console, output)
+            : Destination.openForRows(console, output)) {
       to.out().terminator = input.nulSeparated ? 0 : '\n';
       if (!keys.isEmpty()) {
         ByteSlices given = ByteSlices.of(keys);
@@ -81,11 +84,17 @@ public final class QueryCommand extends KeysCommand {
         boolean allRows = mark || input.takesFields();
         Inputs source =
             new Inputs(
-                console, inputs, input.format(filter.hasher()).keepRowsWithoutKey(allRows).build());
+                console,
+                inputs,
+                input
+                    .format(filter.hasher())
+                    .keepRowsWithoutKey(allRows)
+                    .typedRows(Destination.isWorkbook(output))
+                    .build());
         (count ? source : source.printingRows(to, input, mark ? "present\t" : ""))
             .read(
                 chunk -> lookUp(filter, chunk.keys(), allRows),
-                (chunk, answers) -> print(to.out(), chunk.rows(), answers));
+                (chunk, answers) -> print(to.out(), count ? chunk.keys() : chunk.rows(), answers));
         source.noteBadRows();
       }
       if (count) {

@@ -6,6 +6,7 @@ import org.bitsieve.Bitsieve;
 import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Text;
+import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.RemovableFilter;
 import org.bitsieve.key.ByteSlices;
@@ -15,8 +16,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     description = {
-      "Remove keys from a counting, cuckoo or bitmap filter; a repeated line counts once.",
-      "Remove only keys that were added: removing any other can make an added one look absent."
+      "Remove keys from a counting, cuckoo, bitmap or exact filter; a repeated line counts once.",
+      "From the first two, remove only keys that were added: any other can make an added one look absent."
     },
     footer = {
       "  bitsieve remove sessions.sieve logged-out.txt",
@@ -47,7 +48,11 @@ public final class RemoveCommand extends ChangeCommand {
   }
 
   private Filter remove(Console console, Filter filter, Workspace workspace) throws IOException {
-    if (filter instanceof Bitmap set) {
+    if (filter instanceof ExactIndex index) {
+      ExactIndex rest = index.difference(keysAsIndex(console, index, workspace), workspace);
+      removed = index.health().keys() - rest.health().keys();
+      return rest;
+    } else if (filter instanceof Bitmap set) {
       try (Bitmap.Builder unwanted = Bitmap.builder(workspace)) {
         keys(console, filter).feed(unwanted::add);
         removed = set.count();
@@ -58,7 +63,10 @@ public final class RemoveCommand extends ChangeCommand {
       keys(console, filter).asSet(filter.hasher(), workspace).feed(keys -> remove(removable, keys));
     } else {
       throw new IllegalArgumentException(
-          file + ": kind " + filter.kind() + " cannot remove keys; build it with --kind cuckoo");
+          file
+              + ": kind "
+              + filter.kind()
+              + " cannot remove keys; build it with --kind cuckoo or exact");
     }
     return filter;
   }

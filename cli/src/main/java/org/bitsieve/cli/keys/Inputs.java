@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** A command's input files, read with a progress bar on a terminal. */
 public final class Inputs implements KeyFeed {
   public static final String DESCRIPTION =
-      "Files of keys, one a line; none, or -, is standard input.";
+      "Lists, tables, archives or exact indexes; none, or -, is standard input.";
 
   private final Console console;
   private final List<Source> sources = new ArrayList<>();
@@ -142,7 +142,7 @@ public final class Inputs implements KeyFeed {
 
   public void addTo(SetOperation operation) throws IOException {
     read(
-        chunk -> operation.prepare(chunk.keys(), chunk.rows()),
+        chunk -> operation.prepare(chunk.keys(), rows == null ? chunk.keys() : chunk.rows()),
         (chunk, batch) -> operation.add(batch));
   }
 

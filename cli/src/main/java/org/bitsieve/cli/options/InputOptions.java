@@ -15,7 +15,7 @@ public final class InputOptions {
       names = "--column",
       paramLabel = "NAME|N",
       description =
-          "Take the key from this CSV or TSV column; repeat for a compound key. N- makes each cell from N on a key.")
+          "Take the key from this column of a table; repeat for a compound key. N- makes each cell from N on a key.")
   public List<String> columns = new ArrayList<>();
 
   @Option(names = "--header", description = "With --column N: the first row is a header.")
@@ -32,6 +32,12 @@ public final class InputOptions {
       paramLabel = "CHAR",
       description = "What separates columns: a character, tab or whitespace.")
   @Nullable String delimiter;
+
+  @Option(
+      names = "--sheet",
+      paramLabel = "NAME|N",
+      description = "A workbook's sheet (default: the first).")
+  @Nullable String sheet;
 
   @Option(names = "--comment", paramLabel = "TEXT", description = "Skip lines that start so.")
   @Nullable String comment;
@@ -87,6 +93,7 @@ public final class InputOptions {
   InputFormat.Builder list(KeyHasher keyOptions) {
     return InputFormat.builder()
         .optionNames(InputOptions::flag)
+        .sheet(sheet)
         .comment(comment)
         .encoding(encoding)
         .raw(raw)

@@ -42,6 +42,12 @@ public final class OtherInputOptions {
       description = "Their charset (default: as A).")
   @Nullable Charset encoding;
 
+  @Option(
+      names = "--other-sheet",
+      paramLabel = "NAME|N",
+      description = "Their sheet (default: as A).")
+  @Nullable String sheet;
+
   public boolean areGiven() {
     return !columns.isEmpty() || !jsonFields.isEmpty() || delimiter != null || headerLine != null;
   }
@@ -55,7 +61,7 @@ public final class OtherInputOptions {
         : first.format(keyOptions);
   }
 
-  public InputFormat format(InputOptions first, KeyHasher keyOptions) {
+  public InputFormat.Builder format(InputOptions first, KeyHasher keyOptions) {
     int parts = columns.size() + jsonFields.size();
     if (parts > 0 && parts != first.keyParts()) {
       throw new IllegalArgumentException(
@@ -73,10 +79,11 @@ public final class OtherInputOptions {
         first
             .list(keyOptions)
             .encoding(encoding != null ? encoding : first.encoding)
+            .sheet(sheet != null ? sheet : first.sheet)
             .optionNames(OtherInputOptions::flag)
             .orList(!areGiven() && first.keyParts() == 1);
     if (table.isEmpty() || wholeLines) {
-      return format.jsonFields(parts > 0 ? jsonFields : first.jsonFields).build();
+      return format.jsonFields(parts > 0 ? jsonFields : first.jsonFields);
     }
     boolean byNumber =
         !columns.isEmpty() && columns.stream().allMatch(c -> c.matches("[1-9]\\d*-?"));
@@ -89,12 +96,11 @@ public final class OtherInputOptions {
         .header(first.header && headerLine == null)
         .headerLine(
             headerLine != null ? headerLine : first.columns.isEmpty() ? first.headerLine : 0)
-        .delimiter(delimiter != null ? delimiter : first.delimiter)
-        .build();
+        .delimiter(delimiter != null ? delimiter : first.delimiter);
   }
 
   private static String flag(String option) {
     return InputOptions.flag(option)
-        .replaceAll("--(column|delimiter|encoding|header-line|json-field)", "--other-$1");
+        .replaceAll("--(column|delimiter|encoding|header-line|json-field|sheet)", "--other-$1");
   }
 }

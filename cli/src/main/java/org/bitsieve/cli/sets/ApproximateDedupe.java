@@ -16,7 +16,6 @@ import org.bitsieve.composite.ExpiringFilter;
 import org.bitsieve.composite.ScalableBloomFilter;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.key.KeyHasher;
-import org.bitsieve.spi.Disk;
 import org.bitsieve.spi.OutputFile;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
@@ -32,12 +31,6 @@ final class ApproximateDedupe {
       description =
           "Remember lines in a growing filter: a few bytes a line, but a false positive drops one.")
   boolean enabled;
-
-  @Option(
-      names = "--state",
-      paramLabel = "FILE",
-      description = "With --approximate: carry the filter from run to run in this file.")
-  @Nullable Path state;
 
   @Option(
       names = "--fpp",
@@ -61,17 +54,13 @@ final class ApproximateDedupe {
           "With --approximate: print a line again once it has not come for this long, such as 1h.")
   @Nullable Duration window;
 
-  void check(boolean counting, @Nullable Path output) throws IOException {
+  void check(boolean counting) {
     if (enabled && counting) {
       throw new IllegalArgumentException(
           "--repeated and --counts are exact; leave out --approximate");
     }
-    if (!enabled && (state != null || fpp != null || keys != null || window != null)) {
-      throw new IllegalArgumentException(
-          "--state, --window, --fpp and --keys go with --approximate");
-    }
-    if (state != null && output != null && Disk.isSame(state, output)) {
-      throw new IllegalArgumentException("--state and -o name the same file; choose two");
+    if (!enabled && (fpp != null || keys != null || window != null)) {
+      throw new IllegalArgumentException("--window, --fpp and --keys go with --approximate");
     }
   }
 
@@ -81,6 +70,7 @@ final class ApproximateDedupe {
       Inputs source,
       boolean emptyKeyIsNull,
       Destination to,
+      @Nullable Path state,
       KeyHasher options,
       Workspace workspace)
       throws IOException {
@@ -95,8 +85,7 @@ final class ApproximateDedupe {
       } else {
         rows.print(source);
         if (file != null) {
-          seen.writeTo(file.output());
-          file.commit();
+          rows.save(file);
         }
       }
       return rows.printed();
@@ -115,22 +104,16 @@ final class ApproximateDedupe {
 
   private MutableFilter load(Path path, KeyHasher options, Workspace workspace) throws IOException {
     if (!(Bitsieve.load(path, workspace) instanceof MutableFilter seen)) {
-      throw new IllegalArgumentException(path + " takes no new keys; name another --state");
+      throw new IllegalArgumentException(
+          path
+              + " is no state of --approximate; leave that out for an exact file, or name another --state");
     }
     if (window != null
         && !(seen instanceof ExpiringFilter expiring && expiring.ttl().equals(window))) {
       throw new IllegalArgumentException(
           path + " was not made with this --window; leave it out or name another --state");
     }
-    KeyHasher stored = seen.hasher();
-    if ((options.trims() && !stored.trims())
-        || (options.ignoresCase() && !stored.ignoresCase())
-        || (options.isNumeric() && !stored.isNumeric())) {
-      throw new IllegalArgumentException(
-          Text.format(
-              "%s was made with other options (%s); leave them out or name another --state",
-              path, stored));
-    }
+    DedupeCommand.checkOptions(path, seen.hasher(), options);
     double rate = seen.health().fpp();
     if (rate > (fpp == null ? DEFAULT_FPP : fpp)) {
       throw new IllegalArgumentException(

@@ -36,8 +36,17 @@ public final class CountCommand extends Subcommand {
 
   @Override
   public int run(Console console) throws IOException {
+    keyOptions.inheritFrom(inputs);
     Inputs source =
-        new Inputs(console, inputs, input.format(keyOptions.hasher()).anyBytes(true).build());
+        new Inputs(
+            console,
+            inputs,
+            input
+                .format(keyOptions.hasher())
+                .anyBytes(true)
+                .anyOrder(true)
+                .tempDir(memory.whole().tempDir())
+                .build());
     if (approximate) {
       DistinctEstimator estimator = new DistinctEstimator(keyOptions.hasher());
       source.read(

@@ -16,6 +16,7 @@ import org.bitsieve.cli.options.MemoryOptions;
 import org.bitsieve.cli.options.Subcommand;
 import org.bitsieve.exact.SetOperation;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.Disk;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -28,6 +29,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  bitsieve dedupe urls.txt -o urls.txt --memory 1g",
       "  bitsieve dedupe orders.csv --column email --ignore-case --repeated --counts",
+      "  bitsieve dedupe today.txt --state seen.sieve",
       "  tail -f access.log | bitsieve dedupe --approximate --state seen.sieve"
     })
 public final class DedupeCommand extends Subcommand {
@@ -57,6 +59,12 @@ public final class DedupeCommand extends Subcommand {
       description = "Which row of a key to print (default: first).")
   private Keep keep = Keep.FIRST;
 
+  @Option(
+      names = "--state",
+      paramLabel = "FILE",
+      description = "Print only keys that no earlier run printed, and keep them in this file.")
+  @Nullable Path state;
+
   @Mixin RowSummary summary = new RowSummary();
   @Mixin ApproximateDedupe approximate = new ApproximateDedupe();
   @Mixin KeyOptions keyOptions = new KeyOptions();
@@ -65,38 +73,50 @@ public final class DedupeCommand extends Subcommand {
 
   @Override
   public int run(Console console) throws IOException {
-    approximate.check(repeated || counts, output);
+    approximate.check(repeated || counts);
+    if (state != null && (repeated || counts)) {
+      throw new IllegalArgumentException(
+          "--state keeps no counts; leave out --repeated and --counts");
+    }
+    if (state != null && output != null && Disk.isSame(state, output)) {
+      throw new IllegalArgumentException("--state and -o name the same file; choose two");
+    }
     if (keep == Keep.LAST && (repeated || counts || approximate.enabled)) {
       throw new IllegalArgumentException(
           "--keep last does not go with --repeated, --counts or --approximate");
     }
     Workspace workspace = memory.workspace();
+    keyOptions.inheritFrom(inputs);
     Inputs source =
         new Inputs(
             console,
             inputs,
-            input.format(keyOptions.hasher()).anyBytes(true).keepRowsWithoutKey(true).build());
-    try (Destination to = Destination.open(console, output)) {
+            input
+                .format(keyOptions.hasher())
+                .anyBytes(true)
+                .keepRowsWithoutKey(true)
+                .typedRows(Destination.isWorkbook(output))
+                .tempDir(workspace.tempDir())
+                .build());
+    try (Destination to = Destination.openForRows(console, output)) {
       source.printingRows(to, input, counts ? "count\t" : "");
-      if (approximate.enabled) {
-        long kept =
-            approximate.run(
-                console, source, input.takesFields(), to, keyOptions.hasher(), workspace);
-        summary.print(console, source, true, kept, "");
-        return 0;
-      }
-      try (SetOperation operation = operation(keyOptions.hasher(), workspace, to.out())) {
-        // An empty line is printed once, as awk and sort -u print it.
-        source.addTo(input.takesFields() ? operation.emptyKeyIsNull() : operation);
-        long kept = operation.finish();
-        to.commit();
-        summary.print(console, source, true, kept, "");
-      }
+      KeyHasher options = keyOptions.hasher();
+      boolean fields = input.takesFields();
+      long kept =
+          approximate.enabled
+              ? approximate.run(console, source, fields, to, state, options, workspace)
+              : state != null
+                  ? ExactState.run(
+                      console, source, fields, to, state, options, workspace, this::operation)
+                  : print(source, to, options, workspace);
+      summary.print(console, source, true, kept, "");
     }
     return 0;
   }
 
-  private SetOperation operation(KeyHasher options, Workspace workspace, LineWriter out) {
+  private long print(Inputs source, Destination to, KeyHasher options, Workspace workspace)
+      throws IOException {
+    LineWriter out = to.out();
     SetOperation.Sink sink =
         (row, offset, length, count) -> {
           if (counts) {
@@ -104,13 +124,34 @@ public final class DedupeCommand extends Subcommand {
           }
           out.line(row, offset, length);
         };
-    if (keep == Keep.LAST) {
-      return SetOperation.last(options, workspace, sink);
-    } else if (repeated) {
-      return SetOperation.repeated(options, workspace, sink);
+    try (SetOperation operation = operation(options, workspace, sink)) {
+      source.addTo(operation);
+      long kept = operation.finish();
+      to.commit();
+      return kept;
     }
-    return counts
-        ? SetOperation.counts(options, workspace, sink)
-        : SetOperation.distinct(options, workspace, sink);
+  }
+
+  private SetOperation operation(KeyHasher options, Workspace workspace, SetOperation.Sink sink) {
+    ExactState.Picker picker =
+        keep == Keep.LAST
+            ? SetOperation::last
+            : repeated
+                ? SetOperation::repeated
+                : counts ? SetOperation::counts : SetOperation::distinct;
+    SetOperation operation = picker.make(options, workspace, sink);
+    // An empty line is printed once, as awk and sort -u print it.
+    return input.takesFields() ? operation.emptyKeyIsNull() : operation;
+  }
+
+  /** Refuses options that a state's keys were not stored with. */
+  static void checkOptions(Path state, KeyHasher stored, KeyHasher given) {
+    if (!stored.including(given).equals(stored)) {
+      throw new IllegalArgumentException(
+          state
+              + " was made with other options ("
+              + stored
+              + "); leave them out or name another --state");
+    }
   }
 }

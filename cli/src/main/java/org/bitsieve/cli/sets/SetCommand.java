@@ -20,7 +20,9 @@ import org.bitsieve.cli.options.KeyOptions;
 import org.bitsieve.cli.options.MemoryOptions;
 import org.bitsieve.cli.options.OtherInputOptions;
 import org.bitsieve.cli.options.Subcommand;
+import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.exact.SetOperation;
+import org.bitsieve.filter.Filter;
 import org.bitsieve.input.InputFormat;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.Disk;
@@ -39,7 +41,8 @@ public abstract class SetCommand extends Subcommand {
   @Parameters(
       arity = "2..*",
       paramLabel = "INPUT",
-      description = "A, then the others: files of keys, - for standard input, or bitmap files.")
+      description =
+          "A, then the others: files of keys, - for standard input, bitmaps or exact indexes.")
   List<String> inputs = new ArrayList<>();
 
   @Option(
@@ -87,11 +90,13 @@ public abstract class SetCommand extends Subcommand {
     boolean bitmaps = integers;
     for (String name : inputs) {
       Inputs.source(console, name).checkExists();
-      if (isFilter(name) && !(Bitsieve.open(Path.of(name)) instanceof Bitmap)) {
+      Filter filter = isFilter(name) ? Bitsieve.open(Path.of(name)) : null;
+      if (filter != null && !(filter instanceof Bitmap || filter instanceof ExactIndex)) {
         throw new IllegalArgumentException(
-            name + " is a filter but not a bitmap; match lines against it with query");
+            name
+                + " is a filter but not a bitmap or an exact index; match lines against it with query");
       }
-      bitmaps |= isFilter(name);
+      bitmaps |= filter instanceof Bitmap;
     }
     if (bitmaps && keyOptions.numeric) {
       throw new IllegalArgumentException(
@@ -136,14 +141,21 @@ public abstract class SetCommand extends Subcommand {
     others.sort(
         Comparator.comparingLong(
             name -> Inputs.source(console, name).size().orElse(Long.MAX_VALUE)));
+    keyOptions.inheritFrom(inputs);
     KeyHasher options = keyOptions.hasher();
     Inputs first =
         new Inputs(
             console,
             printed,
-            other.formatOfFirst(input, options).keepRowsWithoutKey(keepsEveryRow()).build());
-    InputFormat otherFormat = other.format(input, options);
-    try (Destination to = Destination.open(console, output);
+            other
+                .formatOfFirst(input, options)
+                .keepRowsWithoutKey(keepsEveryRow())
+                .typedRows(Destination.isWorkbook(output))
+                .tempDir(workspace.tempDir())
+                .build());
+    InputFormat otherFormat =
+        other.format(input, options).anyOrder(true).tempDir(workspace.tempDir()).build();
+    try (Destination to = Destination.openForRows(console, output);
         SetOperation operation =
             operation(
                     others.size(),
@@ -180,8 +192,7 @@ public abstract class SetCommand extends Subcommand {
     KeyHasher options = keyOptions.hasher().withTrim(true);
     try (OutputFile file = output != null && toFile ? claim(console, output) : null) {
       Bitmap result = CompressedBitmap.create(workspace);
-      result.or(
-          bitmap(console, inputs.get(0), other.formatOfFirst(input, options).build(), workspace));
+      result.or(bitmap(console, inputs.get(0), other.formatOfFirst(input, options), workspace));
       long before = result.count();
       for (String name : inputs.subList(1, inputs.size())) {
         combine(result, bitmap(console, name, other.format(input, options), workspace));
@@ -207,12 +218,14 @@ public abstract class SetCommand extends Subcommand {
   }
 
   private static Bitmap bitmap(
-      Console console, String name, InputFormat format, Workspace workspace) throws IOException {
+      Console console, String name, InputFormat.Builder format, Workspace workspace)
+      throws IOException {
     if (isFilter(name) && Bitsieve.open(Path.of(name), workspace) instanceof Bitmap bitmap) {
       return bitmap;
     }
     try (Bitmap.Builder builder = Bitmap.builder(workspace)) {
-      new Inputs(console, List.of(name), format).feed(builder::add);
+      new Inputs(console, List.of(name), format.anyOrder(true).tempDir(workspace.tempDir()).build())
+          .feed(builder::add);
       return builder.finish();
     }
   }

@@ -8,6 +8,15 @@ public final class BadInput extends IOException {
   /** Counted from the start of the batch that was being read or parsed; 0 for the whole source. */
   public final long line;
 
+  /** Returns the error for a file of this format that its reader failed on. */
+  public static BadInput damaged(String format, Exception cause) {
+    String detail = cause.getMessage() == null ? "" : " (" + cause.getMessage() + ")";
+    return cause instanceof BadInput known
+        ? known
+        : new BadInput(
+            0, "the " + format + " is cut off or damaged" + detail + "; get a whole copy", cause);
+  }
+
   public BadInput(long line, String problem, @Nullable Throwable cause) {
     super(problem, cause);
     this.line = line;

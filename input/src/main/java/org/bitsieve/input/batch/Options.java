@@ -1,6 +1,8 @@
 package org.bitsieve.input.batch;
 
 import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param orList whether a source may be a plain list instead
  */
 public record Options(
+    List<Column> columns,
     Charset encoding,
     boolean raw,
     boolean requiresUtf8,
@@ -23,7 +26,24 @@ public record Options(
     boolean keepsRowsWithoutKey,
     boolean skipsBadRows,
     UnaryOperator<String> optionNames,
-    boolean orList) {
+    boolean orList,
+    Path tempDir) {
+  public Options withColumns(List<Column> chosen) {
+    return new Options(
+        chosen,
+        encoding,
+        raw,
+        requiresUtf8,
+        terminator,
+        comment,
+        keyOptions,
+        keepsRowsWithoutKey,
+        skipsBadRows,
+        optionNames,
+        orList,
+        tempDir);
+  }
+
   /** Returns a message with each option in braces, such as {@code {raw}}, as users call it. */
   public String named(String message) {
     return Pattern.compile("\\{(\\w+)}")

@@ -30,13 +30,16 @@ public record TextStream(
 
   /** Files that are taken for lists of keys by mistake: a signature, and what to say. */
   private static final String[][] NOT_TEXT = {
-    {"504b0304", "a zip archive or an Excel workbook; unzip it, or save the sheet as CSV"},
-    {"d0cf11e0a1b11ae1", "an Excel or other Office file; save the sheet as CSV"},
+    {"504b0304", "a zip archive or an Excel workbook within another archive; unpack that first"},
+    {
+      "d0cf11e0a1b11ae1",
+      "an old or encrypted Excel or Office file; save the sheet as .xlsx, with no password, or as CSV"
+    },
     {"377abcaf271c", "a 7-Zip archive; extract it first"},
     {"526172211a07", "a RAR archive; extract it first"},
     {"04224d18", "compressed with LZ4; pipe it through lz4 -dc"},
-    {"5041523115", "a Parquet file; export the column as text or CSV"},
-    {"895349455645", "a Bitsieve file, not a list; see info, query and export"},
+    {"5041523115", "a Parquet file within an archive; unpack that first"},
+    {"895349455645", "a Bitsieve file within an archive; unpack that first"},
   };
 
   /** Reads no further than the first {@code terminator}, so a slow pipe is not held up. */
@@ -73,18 +76,14 @@ public record TextStream(
 
   /** Says why a read failed. {@code line} is the one that was being read. */
   public BadInput explain(IOException failure, long line, Options options) {
-    if (failure instanceof BadInput known) {
-      return known;
-    } else if (failure instanceof CharacterCodingException) {
+    if (failure instanceof CharacterCodingException) {
       return new BadInput(
           line,
           "the text is not " + charset + options.named("; name its charset with {encoding}"),
           failure);
     }
-    String what = codec == null ? "data" : codec.name().toLowerCase(Locale.ROOT) + " data";
-    String detail = failure.getMessage() == null ? "" : " (" + failure.getMessage() + ")";
-    return new BadInput(
-        0, "the " + what + " is cut off or damaged" + detail + "; get a whole copy", failure);
+    return BadInput.damaged(
+        codec == null ? "data" : codec.name().toLowerCase(Locale.ROOT) + " data", failure);
   }
 
   private static byte[] head(InputStream in, byte terminator) throws IOException {

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
+import org.bitsieve.input.batch.Column;
 import org.bitsieve.input.table.TableTop.Row;
 import org.jspecify.annotations.Nullable;
 

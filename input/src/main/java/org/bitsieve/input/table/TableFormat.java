@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import org.bitsieve.input.batch.BadInput;
+import org.bitsieve.input.batch.Column;
 import org.bitsieve.input.batch.Header;
 import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.lines.Block;
@@ -27,17 +28,13 @@ public final class TableFormat extends TextFormat {
 
   /** A {@code headerLine} of 0 means that the header, if there is one, must be found. */
   public TableFormat(
-      Options options,
-      List<String> columns,
-      @Nullable String delimiter,
-      boolean hasHeader,
-      int headerLine) {
+      Options options, @Nullable String delimiter, boolean hasHeader, int headerLine) {
     super(options);
-    this.columns = columns.stream().map(Column::parse).toList();
+    columns = options.columns();
     this.dialect = delimiter == null ? null : Dialect.parse(delimiter);
     this.hasHeader = hasHeader;
     this.headerLine = headerLine;
-    if (columns.size() > 1 && this.columns.stream().anyMatch(Column::isRange)) {
+    if (columns.size() > 1 && columns.stream().anyMatch(Column::isRange)) {
       throw new IllegalArgumentException(
           "{columns} N- makes each cell a key, so give no other {columns}");
     }

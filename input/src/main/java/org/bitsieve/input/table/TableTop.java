@@ -3,6 +3,7 @@ package org.bitsieve.input.table;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.bitsieve.input.batch.Column;
 import org.bitsieve.input.lines.Block;
 import org.bitsieve.input.lines.BlockReader;
 import org.jspecify.annotations.Nullable;

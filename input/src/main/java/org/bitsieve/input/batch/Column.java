@@ -1,4 +1,4 @@
-package org.bitsieve.input.table;
+package org.bitsieve.input.batch;
 
 import java.util.List;
 import java.util.stream.IntStream;
@@ -10,11 +10,11 @@ import java.util.stream.IntStream;
  * @param index the column's place from 0, or -1 if the text can only be a name
  * @param isRange whether each cell from that place on is a key
  */
-record Column(String text, int index, boolean isRange) {
+public record Column(String text, int index, boolean isRange) {
   /** The most columns that a key may be chosen from. */
-  static final int LIMIT = 1 << 20;
+  public static final int LIMIT = 1 << 20;
 
-  static Column parse(String option) {
+  public static Column parse(String option) {
     String text = option.strip();
     if (text.isEmpty() || text.equals("0-")) {
       throw new IllegalArgumentException("{columns} needs a name, or a number from 1");
@@ -26,7 +26,7 @@ record Column(String text, int index, boolean isRange) {
         numbered && text.endsWith("-"));
   }
 
-  boolean isNamed() {
+  public boolean isNamed() {
     return index < 0;
   }
 
@@ -34,7 +34,7 @@ record Column(String text, int index, boolean isRange) {
    * Returns where it stands under a header: a number by its place, unless that is past the last
    * column; a name with the same letter case if it does so anywhere.
    */
-  List<Integer> placesIn(List<String> names) {
+  public List<Integer> placesIn(List<String> names) {
     if (!isNamed() && index < names.size()) {
       return List.of(index);
     }

@@ -1,0 +1,153 @@
+package org.bitsieve.cli.sets;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.bitsieve.Bitsieve;
+import org.bitsieve.cli.console.Console;
+import org.bitsieve.cli.console.Destination;
+import org.bitsieve.cli.keys.Inputs;
+import org.bitsieve.exact.ExactIndex;
+import org.bitsieve.exact.SetOperation;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.FilterBuilder;
+import org.bitsieve.input.Chunk;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.OutputFile;
+import org.bitsieve.store.Workspace;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code dedupe --state}: prints the rows whose keys an exact index lacks, and adds those keys to
+ * it.
+ */
+final class ExactState implements Delivery.State, Closeable {
+  /*
+   * A key must be known when its row is delivered, which may be long after it was read. So it travels
+   * with the row: its length, itself, and then the row.
+   */
+
+  /** Makes the operation that picks one row for each key. */
+  interface Picker {
+    SetOperation make(KeyHasher options, Workspace workspace, SetOperation.Sink sink);
+  }
+
+  private final @Nullable ExactIndex earlier;
+  private final KeyHasher hasher;
+  private final Workspace share;
+  private final FilterBuilder<ExactIndex> added;
+
+  /** Half of the budget is for the earlier keys' filter. */
+  private ExactState(Path path, KeyHasher options, Workspace workspace) throws IOException {
+    earlier = Files.exists(path) ? read(path, options, workspace.share(2)) : null;
+    hasher = earlier == null ? options : earlier.hasher();
+    share = workspace.share(earlier == null ? 2 : 4);
+    added = ExactIndex.builder(hasher, share);
+  }
+
+  private static ExactIndex read(Path path, KeyHasher options, Workspace workspace)
+      throws IOException {
+    Filter filter = Bitsieve.open(path, workspace);
+    if (!(filter instanceof ExactIndex)) {
+      throw new IllegalArgumentException(
+          path
+              + " is of kind "
+              + filter.kind()
+              + ", not exact; give --approximate, or name another --state");
+    }
+    DedupeCommand.checkOptions(path, filter.hasher(), options);
+    return ExactIndex.read(path, workspace);
+  }
+
+  /** Returns how many rows it printed. */
+  static long run(
+      Console console,
+      Inputs source,
+      boolean emptyKeyIsNull,
+      Destination to,
+      Path path,
+      KeyHasher options,
+      Workspace workspace,
+      Picker picker)
+      throws IOException {
+    try (OutputFile file = OutputFile.begin(path);
+        ExactState state = new ExactState(path, options, workspace)) {
+      return state.print(console, source, emptyKeyIsNull, new Delivery(state, to, file), picker);
+    }
+  }
+
+  private long print(
+      Console console, Inputs source, boolean emptyKeyIsNull, Delivery delivery, Picker picker)
+      throws IOException {
+    SetOperation.Sink sink =
+        (both, offset, length, count) -> {
+          int keyLength = ByteBuffer.wrap(both).getInt(offset);
+          int row = Integer.BYTES + keyLength;
+          delivery.print(both, offset + row, length - row);
+          if (keyLength > 0 || !emptyKeyIsNull) {
+            delivery.remember(both, offset + Integer.BYTES, keyLength);
+          }
+        };
+    long[] printed = {0};
+    try (SetOperation operation = picker.make(hasher, share, sink)) {
+      delivery.run(
+          console,
+          () -> {
+            source.read(
+                chunk -> unseen(chunk, emptyKeyIsNull, operation),
+                (chunk, batch) -> {
+                  operation.add(batch);
+                  delivery.deliver();
+                });
+            printed[0] = operation.finish();
+          });
+    }
+    return printed[0];
+  }
+
+  private SetOperation.Prepared unseen(
+      Chunk chunk, boolean emptyKeyIsNull, SetOperation operation) {
+    ByteSlices keys = chunk.keys();
+    ByteSlices rows = chunk.rows();
+    boolean[] seen = new boolean[keys.size()];
+    if (earlier != null) {
+      earlier.mightContain(keys, seen);
+    }
+    ByteSlices newKeys = new ByteSlices(keys.data());
+    ByteSlices newRows = new ByteSlices();
+    for (int i = 0; i < seen.length; i++) {
+      if (!seen[i] || (emptyKeyIsNull && keys.length(i) == 0)) {
+        newKeys.add(keys.offset(i), keys.length(i));
+        int at = newRows.appendSpace(Integer.BYTES + keys.length(i) + rows.length(i));
+        ByteBuffer.wrap(newRows.data())
+            .position(at)
+            .putInt(keys.length(i))
+            .put(keys.data(), keys.offset(i), keys.length(i))
+            .put(rows.data(), rows.offset(i), rows.length(i));
+      }
+    }
+    return operation.prepare(newKeys, newRows);
+  }
+
+  @Override
+  public void add(ByteSlices keys) throws IOException {
+    added.add(keys);
+  }
+
+  @Override
+  public void save(OutputFile file) throws IOException {
+    ExactIndex fresh = added.finish();
+    if (earlier == null || fresh.health().keys() > 0) {
+      (earlier == null ? fresh : earlier.union(fresh, share)).writeTo(file.output());
+      file.commit();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    added.close();
+  }
+}

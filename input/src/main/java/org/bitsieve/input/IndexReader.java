@@ -1,0 +1,108 @@
+package org.bitsieve.input;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Iterator;
+import org.bitsieve.Bitsieve;
+import org.bitsieve.exact.ExactIndex;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.input.batch.BadInput;
+import org.bitsieve.input.batch.Batch;
+import org.bitsieve.input.batch.Format;
+import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.lines.Bytes;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.Workspace;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the keys of an exact index, as a list. */
+final class IndexReader implements Format.Reader {
+  private static final int BATCH_BYTES = 1 << 18;
+
+  /** For the filter of a file from a pipe, and for shuffling. */
+  private static final long MEMORY = 32 << 20;
+
+  private final Iterator<byte[]> keys;
+  private final Options options;
+
+  /** The path is null for a pipe. */
+  IndexReader(@Nullable Path path, InputStream stream, Options options, boolean anyOrder)
+      throws IOException {
+    this.options = options;
+    Workspace workspace = new Workspace(MEMORY, options.tempDir());
+    Filter filter =
+        path == null ? Bitsieve.readFrom(stream, workspace) : Bitsieve.open(path, workspace);
+    if (!(filter instanceof ExactIndex opened)) {
+      throw new BadInput(
+          0,
+          "this is a Bitsieve file of kind "
+              + filter.kind()
+              + ", not a list or an exact index; see info, query and export",
+          null);
+    }
+    KeyHasher stored = filter.hasher();
+    KeyHasher wanted = options.keyOptions();
+    if (!wanted.including(stored).equals(wanted)) {
+      // Its keys have lost what those options ignore, so other spellings of them would be denied.
+      throw new BadInput(
+          0,
+          "its keys were stored with other options ("
+              + stored
+              + ") than they are compared with here ("
+              + wanted
+              + "); use the same",
+          null);
+    }
+    ExactIndex index = path == null ? opened : ExactIndex.read(path, workspace);
+    keys = anyOrder ? index.keysInStoredOrder() : index.keys(workspace);
+  }
+
+  @Override
+  public @Nullable Batch next(@Nullable Batch spare) {
+    Keys batch = new Keys();
+    for (long bytes = 0; bytes < BATCH_BYTES && keys.hasNext(); batch.read++) {
+      byte[] key = keys.next();
+      bytes += key.length + 1;
+      batch.keys.append(key, 0, key.length);
+    }
+    return batch.read == 0 ? null : batch;
+  }
+
+  @Override
+  public void close() {}
+
+  private final class Keys extends Batch {
+    final ByteSlices keys = new ByteSlices();
+    int read;
+
+    @Override
+    public void parse() {}
+
+    @Override
+    public ByteSlices keys() {
+      return keys;
+    }
+
+    @Override
+    public ByteSlices rows() {
+      int end = keys.offset(read - 1) + keys.length(read - 1);
+      if (Bytes.indexOf(keys.data(), 0, end, options.terminator()) < end) {
+        throw new IllegalArgumentException(
+            "the exact index has a key with a line break, which a list cannot hold; read it with ExactIndex.keys");
+      }
+      return keys;
+    }
+
+    @Override
+    public long lineCount() {
+      return read;
+    }
+
+    @Override
+    public long lineOf(int row) {
+      return row + 1L;
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package org.bitsieve.input;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The Parquet files that make up a table in a folder. */
+final class PartFiles {
+  private PartFiles() {}
+
+  /**
+   * Returns them in the order of their paths, or refuses a folder that may not be just that table.
+   */
+  static List<Path> in(Path folder) throws InputException {
+    List<Path> parts = new ArrayList<>();
+    try {
+      collect(folder, folder, parts);
+    } catch (InputException e) {
+      throw e;
+    } catch (IOException e) {
+      throw new InputException(folder.toString(), "cannot be read: " + e).causedBy(e);
+    }
+    if (parts.isEmpty()) {
+      throw new InputException(
+          folder.toString(), "is a directory with no Parquet file; name the files in it");
+    }
+    return parts;
+  }
+
+  private static void collect(Path root, Path folder, List<Path> parts) throws IOException {
+    List<Path> children;
+    try (Stream<Path> list = Files.list(folder)) {
+      children = list.sorted().toList();
+    }
+    for (Path child : children) {
+      String name = String.valueOf(child.getFileName());
+      if (name.matches("_delta_log|\\.hoodie|_spark_metadata|_temporary")) {
+        throw new InputException(
+            root.toString(),
+            "has "
+                + name
+                + ", so its files may be unfinished or outdated; name the files of the table");
+      } else if ((name.matches("(?s)[_.].*") && !name.contains("=")) || name.endsWith(".sieve")) {
+        continue;
+      }
+      if (Files.isDirectory(child)) {
+        collect(root, child, parts);
+      } else if (isParquet(child)) {
+        parts.add(child);
+      } else {
+        throw new InputException(
+            root.toString(),
+            "is a directory, and " + name + " in it is not a Parquet file; name the files in it");
+      }
+    }
+  }
+
+  private static boolean isParquet(Path file) throws IOException {
+    if (!Files.isRegularFile(file)) {
+      return false;
+    }
+    try (InputStream in = Files.newInputStream(file)) {
+      return Signature.of(in, "-").signature() == Signature.PARQUET;
+    }
+  }
+}

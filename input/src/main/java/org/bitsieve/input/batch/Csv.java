@@ -1,0 +1,40 @@
+package org.bitsieve.input.batch;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Writes the cells of formats that have no text of their own. It works on bytes, as keys may be
+ * any.
+ */
+public final class Csv {
+  private Csv() {}
+
+  public static boolean needsQuotes(byte[] data, int offset, int length) {
+    for (int i = offset; i < offset + length; i++) {
+      byte b = data[i];
+      if (b <= ',' && (b == ',' || b == '"' || b == '\n' || b == '\r')) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns the cells with commas between them, in quotes where RFC 4180 needs that. */
+  public static byte[] row(List<byte[]> cells) {
+    ByteArrayOutputStream row = new ByteArrayOutputStream();
+    for (byte[] cell : cells) {
+      if (needsQuotes(cell, 0, cell.length)) {
+        String quoted = '"' + new String(cell, ISO_8859_1).replace("\"", "\"\"") + '"';
+        row.writeBytes(quoted.getBytes(ISO_8859_1));
+      } else {
+        row.writeBytes(cell);
+      }
+      row.write(',');
+    }
+    return Arrays.copyOf(row.toByteArray(), Math.max(0, row.size() - 1));
+  }
+}

@@ -1,0 +1,119 @@
+package org.bitsieve.input.sheet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.bitsieve.input.batch.BadInput;
+import org.bitsieve.input.batch.Batch;
+import org.bitsieve.input.batch.Csv;
+import org.bitsieve.input.batch.Header;
+import org.bitsieve.input.batch.Options;
+import org.bitsieve.key.ByteSlices;
+
+/** Rows of a {@link SheetText}, as they are printed, with keys that the workbook holds exactly. */
+final class SheetBatch extends Batch {
+  private final Batch text;
+  private final Options options;
+  private final boolean typedRows;
+  private final ByteSlices keys = new ByteSlices();
+  private final ByteSlices rows = new ByteSlices();
+  private final List<Integer> origins = new ArrayList<>();
+
+  SheetBatch(Batch text, Options options, boolean typedRows) {
+    this.text = text;
+    this.options = options;
+    this.typedRows = typedRows;
+    Header found = text.header;
+    header =
+        found == null
+            ? null
+            : new Header(
+                printed(SheetCell.split(new String(found.row(), UTF_8))), found.names(), ",");
+  }
+
+  @Override
+  public void parse() throws IOException {
+    try {
+      text.parse();
+    } finally {
+      rowsWithoutKey = text.rowsWithoutKey;
+      badRows = text.badRows;
+      for (int i = 0; i < text.keys().size(); i++) {
+        take(i);
+      }
+    }
+  }
+
+  private void take(int index) throws BadInput {
+    String row = new String(text.rows().copy(index), UTF_8);
+    boolean isOneCell = !options.columns().isEmpty() && options.columns().get(0).isRange();
+    List<SheetCell> cells = isOneCell ? List.of(new SheetCell(row, true)) : SheetCell.split(row);
+    byte[] key = text.keys().copy(index);
+    if (options.columns().isEmpty()) {
+      List<byte[]> texts = cells.stream().map(cell -> cell.text().getBytes(UTF_8)).toList();
+      key = texts.size() == 1 ? texts.get(0) : Csv.row(texts);
+    }
+    if (!isExact(key, index)) {
+      return;
+    }
+    if (!row.isEmpty() && options.columns().isEmpty() && options.isEmpty(key, 0, key.length)) {
+      rowsWithoutKey++;
+      if (!options.keepsRowsWithoutKey()) {
+        return;
+      }
+    }
+    byte[] shown = printed(cells);
+    keys.append(key, 0, key.length);
+    rows.append(shown, 0, shown.length);
+    origins.add(index);
+  }
+
+  /** Tells whether a key may be used, and counts or refuses its row if not. */
+  private boolean isExact(byte[] key, int index) throws BadInput {
+    String all = new String(key, UTF_8);
+    int at = all.indexOf(SheetCell.UNSURE);
+    if (at >= 0 && options.skipsBadRows()) {
+      badRows++;
+    } else if (at >= 0) {
+      String digits = all.substring(at + 1).replaceFirst("(?s)[^-0-9].*", "");
+      throw new BadInput(
+          text.lineOf(index),
+          (digits.isEmpty()
+                  ? "the key is a formula that was never calculated; open the workbook in Excel and save it"
+                  : digits
+                      + " has more than the 15 digits that Excel keeps; export the column from its source as text")
+              + options.named(", or leave such rows out with {skipBad}"),
+          null);
+    }
+    return at < 0;
+  }
+
+  private byte[] printed(List<SheetCell> cells) {
+    return typedRows
+        ? cells.stream().map(SheetCell::encoded).collect(joining(",")).getBytes(UTF_8)
+        : Csv.row(cells.stream().map(cell -> cell.shown().getBytes(UTF_8)).toList());
+  }
+
+  @Override
+  public ByteSlices rows() {
+    return rows;
+  }
+
+  @Override
+  public ByteSlices keys() {
+    return keys;
+  }
+
+  @Override
+  public long lineCount() {
+    return text.lineCount();
+  }
+
+  @Override
+  public long lineOf(int row) {
+    return text.lineOf(origins.get(row));
+  }
+}

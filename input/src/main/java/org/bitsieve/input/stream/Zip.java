@@ -1,0 +1,150 @@
+package org.bitsieve.input.stream;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.zip.CRC32;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.bitsieve.input.batch.BadInput;
+
+/** A zip archive, whose files are checked against their checksums as they are read. */
+public final class Zip implements Closeable {
+  private static final int MAX_END_BYTES = 22 + 0xFFFF;
+  private static final int COUNT_OFFSET = 10;
+  private static final int NAME_OFFSET = 30;
+  private static final String NAME = "zip archive";
+  private static final Pattern HIDDEN =
+      Pattern.compile("(?s)(.*/)?(__MACOSX/.*|\\._[^/]*|\\.DS_Store)");
+
+  /** One of its files. */
+  public final class Member {
+    private final ZipArchiveEntry entry;
+
+    private Member(ZipArchiveEntry entry) {
+      this.entry = entry;
+    }
+
+    public String name() {
+      return entry.getName();
+    }
+
+    /** Returns its bytes when unpacked. Reading fails if there are more or fewer. */
+    public long size() {
+      return entry.getSize();
+    }
+
+    public InputStream open() throws IOException {
+      if (!zip.canReadEntryData(entry)) {
+        throw new BadInput(
+            0, "it is encrypted, or packed by an unusual method; unzip it first", null);
+      }
+      return new Checked(zip.getInputStream(entry), entry);
+    }
+  }
+
+  private final ZipFile zip;
+
+  /** It takes the file over. */
+  public Zip(FileChannel file) throws BadInput {
+    try {
+      zip = ZipFile.builder().setSeekableByteChannel(file).get();
+      checkCount(file);
+      checkNames(file);
+    } catch (IOException | RuntimeException e) {
+      throw BadInput.damaged(NAME, new IOException("its list of files cannot be read", e));
+    }
+  }
+
+  /** The library ends its list without a word at an entry that is damaged. */
+  private void checkCount(FileChannel file) throws IOException {
+    byte[] tail =
+        Channels.newInputStream(file.position(Math.max(0, file.size() - MAX_END_BYTES)))
+            .readAllBytes();
+    int end = new String(tail, ISO_8859_1).lastIndexOf("PK\5\6");
+    char stated = ByteBuffer.wrap(tail).order(LITTLE_ENDIAN).getChar(end + COUNT_OFFSET);
+    int found = Collections.list(zip.getEntries()).size();
+    // The highest value says that the count is in a Zip64 record.
+    if (stated != Character.MAX_VALUE && stated != (char) found) {
+      throw new IOException("it lists " + found + " files");
+    }
+  }
+
+  /**
+   * No checksum covers a name, but each is stored twice. A workbook's parts are found by theirs.
+   */
+  private void checkNames(FileChannel file) throws IOException {
+    for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
+      ByteBuffer name = ByteBuffer.allocate(entry.getRawName().length);
+      file.read(name, entry.getLocalHeaderOffset() + NAME_OFFSET);
+      if (!Arrays.equals(name.array(), entry.getRawName())) {
+        throw new IOException("a name differs");
+      }
+    }
+  }
+
+  /** Returns its files in order, without those in which macOS keeps attributes. */
+  public List<Member> members() {
+    return Collections.list(zip.getEntries()).stream()
+        .filter(
+            entry ->
+                !entry.isDirectory()
+                    && !entry.isUnixSymlink()
+                    && !HIDDEN.matcher(entry.getName()).matches())
+        .map(Member::new)
+        .toList();
+  }
+
+  public boolean has(String name) {
+    return zip.getEntry(name) != null;
+  }
+
+  @Override
+  public void close() throws IOException {
+    zip.close();
+  }
+
+  private static final class Checked extends BulkInputStream {
+    private final InputStream in;
+    private final ZipArchiveEntry entry;
+    private final CRC32 checksum = new CRC32();
+    private long size;
+
+    Checked(InputStream in, ZipArchiveEntry entry) {
+      this.in = in;
+      this.entry = entry;
+    }
+
+    @Override
+    public int read(byte[] buffer, int offset, int length) throws BadInput {
+      try {
+        int count = in.read(buffer, offset, length);
+        checksum.update(buffer, offset, Math.max(count, 0));
+        size += Math.max(count, 0);
+        if (count < 0
+            ? (size != entry.getSize() || checksum.getValue() != entry.getCrc())
+            : size > entry.getSize()) {
+          throw new IOException("a file in it fails its checksum");
+        }
+        return count;
+      } catch (IOException | RuntimeException e) {
+        throw BadInput.damaged(NAME, e);
+      }
+    }
+
+    @Override
+    public void close() throws IOException {
+      in.close();
+    }
+  }
+}

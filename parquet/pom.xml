@@ -1,0 +1,44 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.bitsieve</groupId>
+    <artifactId>bitsieve-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>bitsieve-parquet</artifactId>
+  <description>Lets bitsieve-input read Parquet files, with no Hadoop.</description>
+
+  <properties>
+    <module.name>org.bitsieve.parquet</module.name>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.bitsieve</groupId>
+      <artifactId>bitsieve-input</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-column</artifactId>
+      <version>1.18.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-format-structures</artifactId>
+      <version>1.18.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.12</version>
+    </dependency>
+    <dependency>
+      <groupId>org.brotli</groupId>
+      <artifactId>dec</artifactId>
+      <version>0.1.2</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,94 @@
+package org.bitsieve.parquet;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.Util;
+import org.bitsieve.key.ByteSlices;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the pages of one column in one row group, and leaves them packed. Not thread-safe. */
+final class ColumnPages {
+  /**
+   * A page of this size waits until no other is held, so that they do not multiply by the cores.
+   */
+  private static final int LARGE_PAGE = 16 << 20;
+
+  /** The rows of a page from {@code first} on. */
+  record Rows(Page page, int first) {}
+
+  private final FileChannel file;
+  private final Field field;
+  private final CompressionCodec codec;
+  private final Runnable awaitEarlierBatches;
+  private long position;
+  private long unreadRows;
+  private @Nullable ByteSlices dictionary;
+  private int longest;
+  private @Nullable Page page;
+  private int taken;
+
+  ColumnPages(FileChannel file, Field field, ColumnMetaData chunk, Runnable awaitEarlierBatches) {
+    this.file = file;
+    this.field = field;
+    this.awaitEarlierBatches = awaitEarlierBatches;
+    codec = chunk.getCodec();
+    unreadRows = chunk.getNum_values();
+    long words = chunk.getDictionary_page_offset();
+    // Some writers give 0 where there is no dictionary.
+    position =
+        words > 0 ? Math.min(words, chunk.getData_page_offset()) : chunk.getData_page_offset();
+  }
+
+  /** Returns how many rows are left in the present page, which it reads if there are none. */
+  int rowsInPage() throws IOException {
+    while (page == null || taken == page.rows()) {
+      page = null;
+      taken = 0;
+      readPage();
+    }
+    return page.rows() - taken;
+  }
+
+  int longestInDictionary() {
+    return longest;
+  }
+
+  Rows take(int count) {
+    taken += count;
+    return new Rows(Objects.requireNonNull(page), taken - count);
+  }
+
+  private void readPage() throws IOException {
+    BoundedInputStream in =
+        BoundedInputStream.builder()
+            .setInputStream(
+                new BufferedInputStream(Channels.newInputStream(file.position(position)), 1024))
+            .get();
+    PageHeader header = Util.readPageHeader(in);
+    Page.checkLimits(header);
+    if (header.getUncompressed_page_size() > LARGE_PAGE) {
+      awaitEarlierBatches.run();
+    }
+    byte[] packed =
+        ParquetFiles.read(file, position + in.getCount(), header.getCompressed_page_size());
+    position += in.getCount() + packed.length;
+    Page read = new Page(field, codec, header, packed, dictionary);
+    if (header.isSetDictionary_page_header()) {
+      ByteSlices words = read.values();
+      dictionary = words;
+      longest = IntStream.range(0, words.size()).map(words::length).max().orElse(0);
+    } else {
+      page = read;
+      unreadRows -= read.rows();
+      ParquetFiles.check(unreadRows >= 0, "its counts of rows differ");
+    }
+  }
+}

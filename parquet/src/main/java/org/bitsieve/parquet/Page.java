@@ -1,0 +1,152 @@
+package org.bitsieve.parquet;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static org.bitsieve.parquet.ParquetFiles.check;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.zip.CRC32;
+import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridDecoder;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.bitsieve.input.batch.BadInput;
+import org.bitsieve.key.ByteSlices;
+import org.jspecify.annotations.Nullable;
+
+/** One page of a column, which the first batch that needs it unpacks. Thread-safe. */
+final class Page {
+  static final int MAX_BYTES = 128 << 20;
+  private static final int MAX_ROWS = 1 << 23;
+
+  private final Field field;
+  private final CompressionCodec codec;
+  private final PageHeader header;
+  private final @Nullable ByteSlices dictionary;
+  private byte[] packed;
+  private @Nullable ByteSlices values;
+
+  Page(
+      Field field,
+      CompressionCodec codec,
+      PageHeader header,
+      byte[] packed,
+      @Nullable ByteSlices dictionary) {
+    this.field = field;
+    this.codec = codec;
+    this.header = header;
+    this.packed = packed;
+    this.dictionary = dictionary;
+  }
+
+  static void checkLimits(PageHeader header) throws IOException {
+    check(
+        rows(header) >= 0 && header.getUncompressed_page_size() >= 0, "a page has a negative size");
+    if (rows(header) > MAX_ROWS
+        || Math.max(header.getUncompressed_page_size(), header.getCompressed_page_size())
+            > MAX_BYTES) {
+      throw tooLarge();
+    }
+  }
+
+  static BadInput tooLarge() {
+    return new BadInput(
+        0,
+        "a page has over 128 MiB or 8 million values; write the file with smaller pages or row groups",
+        null);
+  }
+
+  int rows() {
+    return rows(header);
+  }
+
+  private static int rows(PageHeader header) {
+    return switch (header.getType()) {
+      case DATA_PAGE -> header.getData_page_header().getNum_values();
+      case DATA_PAGE_V2 -> header.getData_page_header_v2().getNum_values();
+      case DICTIONARY_PAGE -> header.getDictionary_page_header().getNum_values();
+      case INDEX_PAGE -> 0;
+    };
+  }
+
+  /** Returns each row's key, which is empty for a null. */
+  synchronized ByteSlices values() throws IOException {
+    if (values == null) {
+      CRC32 checksum = new CRC32();
+      checksum.update(packed, 0, header.isSetCrc() ? packed.length : 0);
+      check((int) checksum.getValue() == header.getCrc(), "a page fails its checksum");
+      values =
+          header.getType() == PageType.DATA_PAGE_V2
+              ? decodeV2(header.getData_page_header_v2())
+              : decodeV1();
+      packed = new byte[0];
+    }
+    return values;
+  }
+
+  private ByteSlices decodeV1() throws IOException {
+    byte[] body = PageCodecs.unpack(codec, packed, 0, header.getUncompressed_page_size());
+    DataPageHeader about = header.getData_page_header();
+    if (about == null || field.maxLevel() == 0) {
+      return decode(about == null ? Encoding.PLAIN : about.getEncoding(), null, body, 0);
+    } else if (about.getDefinition_level_encoding() != Encoding.RLE) {
+      throw new BadInput(0, "its nulls are in an obsolete encoding; write the file again", null);
+    }
+    int length = ByteBuffer.wrap(body).order(LITTLE_ENDIAN).getInt();
+    return decode(
+        about.getEncoding(),
+        new ByteArrayInputStream(body, Integer.BYTES, length),
+        body,
+        Integer.BYTES + length);
+  }
+
+  /** Its levels are not compressed. */
+  private ByteSlices decodeV2(DataPageHeaderV2 about) throws IOException {
+    int skipped = about.getRepetition_levels_byte_length();
+    int start = skipped + about.getDefinition_levels_byte_length();
+    Objects.checkFromToIndex(
+        skipped, start, Math.min(packed.length, header.getUncompressed_page_size()));
+    byte[] body =
+        PageCodecs.unpack(
+            about.isIs_compressed() ? codec : CompressionCodec.UNCOMPRESSED,
+            packed,
+            start,
+            header.getUncompressed_page_size() - start);
+    InputStream levels =
+        field.maxLevel() == 0 ? null : new ByteArrayInputStream(packed, skipped, start - skipped);
+    return decode(about.getEncoding(), levels, body, 0);
+  }
+
+  private ByteSlices decode(
+      Encoding encoding, @Nullable InputStream levels, byte[] body, int offset) throws IOException {
+    boolean[] isNull = new boolean[rows()];
+    int count = isNull.length;
+    if (levels != null) {
+      var decoder =
+          new RunLengthBitPackingHybridDecoder(
+              Integer.SIZE - Integer.numberOfLeadingZeros(field.maxLevel()), levels);
+      for (int i = 0; i < isNull.length; i++) {
+        isNull[i] = decoder.readInt() < field.maxLevel();
+        count -= isNull[i] ? 1 : 0;
+      }
+    }
+    ByteSlices present =
+        count == 0
+            ? new ByteSlices()
+            : Values.decode(field, encoding, body, offset, count, dictionary);
+    if (count == isNull.length) {
+      return present;
+    }
+    ByteSlices all = new ByteSlices(present.data());
+    for (int i = 0, next = 0; i < isNull.length; next += isNull[i++] ? 0 : 1) {
+      all.add(isNull[i] ? 0 : present.offset(next), isNull[i] ? 0 : present.length(next));
+    }
+    return all;
+  }
+}

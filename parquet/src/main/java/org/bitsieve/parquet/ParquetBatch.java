@@ -1,0 +1,135 @@
+package org.bitsieve.parquet;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.bitsieve.input.batch.BadInput;
+import org.bitsieve.input.batch.Batch;
+import org.bitsieve.input.batch.Csv;
+import org.bitsieve.input.batch.Options;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.Key;
+import org.jspecify.annotations.Nullable;
+
+/** Some rows of a Parquet file. Their text is made only if it is asked for. */
+final class ParquetBatch extends Batch {
+  private final List<ColumnPages.Rows> parts;
+  private final int count;
+  private final Options options;
+  private final List<ByteSlices> columns = new ArrayList<>();
+
+  /** The row of each key. */
+  private final int[] origins;
+
+  private ByteSlices keys = new ByteSlices();
+  private @Nullable ByteSlices rows;
+
+  ParquetBatch(List<ColumnPages.Rows> parts, int count, Options options) {
+    this.parts = new ArrayList<>(parts);
+    this.count = count;
+    this.options = options;
+    origins = new int[count];
+  }
+
+  @Override
+  public void parse() throws IOException {
+    try {
+      for (ColumnPages.Rows part : parts) {
+        columns.add(part.page().values());
+      }
+    } catch (IOException | RuntimeException e) {
+      throw BadInput.damaged(ParquetFiles.NAME, e);
+    }
+    if (columns.size() == 1) {
+      takeValues(columns.get(0), parts.get(0).first());
+    } else {
+      takeCompoundKeys();
+    }
+  }
+
+  private void takeValues(ByteSlices values, int first) {
+    keys = new ByteSlices(values.data());
+    for (int row = 0; row < count; row++) {
+      int offset = values.offset(first + row);
+      int length = values.length(first + row);
+      boolean empty = options.isEmpty(values.data(), offset, length);
+      if (keeps(row, empty)) {
+        keys.add(offset, empty ? 0 : length);
+      }
+    }
+  }
+
+  private void takeCompoundKeys() {
+    for (int row = 0; row < count; row++) {
+      List<byte[]> cells = cells(row);
+      boolean empty = cells.stream().anyMatch(cell -> options.isEmpty(cell, 0, cell.length));
+      if (keeps(row, empty)) {
+        byte[] key = empty ? new byte[0] : Key.of(cells.toArray());
+        keys.append(key, 0, key.length);
+      }
+    }
+  }
+
+  private boolean keeps(int row, boolean hasNoKey) {
+    origins[keys.size()] = row;
+    rowsWithoutKey += hasNoKey ? 1 : 0;
+    return !hasNoKey || options.keepsRowsWithoutKey();
+  }
+
+  private List<byte[]> cells(int row) {
+    List<byte[]> cells = new ArrayList<>(columns.size());
+    for (int i = 0; i < columns.size(); i++) {
+      cells.add(columns.get(i).copy(parts.get(i).first() + row));
+    }
+    return cells;
+  }
+
+  @Override
+  public ByteSlices keys() {
+    return keys;
+  }
+
+  @Override
+  public ByteSlices rows() {
+    if (rows == null) {
+      rows = keysAreRows() ? keys : asCsv();
+    }
+    return rows;
+  }
+
+  private boolean keysAreRows() {
+    boolean plain = columns.size() == 1;
+    for (int i = 0; plain && i < keys.size(); i++) {
+      plain = !Csv.needsQuotes(keys.data(), keys.offset(i), keys.length(i));
+    }
+    return plain;
+  }
+
+  private ByteSlices asCsv() {
+    ByteSlices text = new ByteSlices();
+    for (int i = 0; i < keys.size(); i++) {
+      byte[] row = Csv.row(cells(origins[i]));
+      text.append(row, 0, row.length);
+    }
+    return text;
+  }
+
+  @Override
+  public long lineCount() {
+    return count;
+  }
+
+  @Override
+  public long lineOf(int row) {
+    return origins[row] + 1L;
+  }
+
+  /** It is never used again, but may be kept for a while. */
+  @Override
+  public void clear() {
+    parts.clear();
+    columns.clear();
+    keys = new ByteSlices();
+    rows = null;
+  }
+}
