@@ -2,6 +2,7 @@ package org.bitsieve.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -12,11 +13,13 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Files that DuckDB writes. Those of Spark are read in that module's tests. */
+/** Files that DuckDB writes, and folders that Spark 4.1 wrote. */
 class ParquetFilesTest extends CommandTest {
   private static final String TYPES =
       """
@@ -69,6 +72,34 @@ class ParquetFilesTest extends CommandTest {
           .isEqualTo(Files.readString(csv));
     }
     assertThat(run("count", file, "--column", "TEXT").ok()).isEqualTo("7714\n");
+  }
+
+  /** Version 1 has Snappy; version 2 has zstd and the delta encodings. */
+  @ParameterizedTest
+  @ValueSource(strings = {"spark-v1", "spark-v2"})
+  void readsSparksFoldersAndChecksTheirPages(String name) throws Exception {
+    Path folder = Path.of("src/test/resources/golden", name);
+    String rows =
+        LongStream.range(0, 600)
+            .mapToObj(
+                id ->
+                    (id % 9 == 0 ? "" : "ключ" + id)
+                        + ","
+                        + (id % 5 - 2)
+                        + ","
+                        + id * id
+                        + ",b"
+                        + id
+                        + "\n")
+            .collect(Collectors.joining());
+    assertThat(run("dedupe", folder, "--column=1", "--column=2", "--column=3", "--column=4").ok())
+        .isEqualTo("text,few,big,bytes\n" + rows);
+
+    try (DirectoryStream<Path> parts = Files.newDirectoryStream(folder, "*.parquet")) {
+      byte[] bytes = Files.readAllBytes(parts.iterator().next());
+      bytes[60] ^= 1;
+      run("count", Files.write(dir.resolve("t"), bytes), "--column", "text").failsWith("checksum");
+    }
   }
 
   @Test

@@ -97,6 +97,7 @@ class WorkbooksAndZipsTest extends CommandTest {
         .hasLineCount(3);
     assertThat(run("query", build("f", "42\n"), book, "--sheet", "2").ok()).isEqualTo("42\n");
 
+    run("count", book, "--column", "mail").failsWith("no column", "sheet \"Main\"");
     run("count", book, "--sheet", "Mian").failsWith("\"Main\", \"Done\"");
     run("count", book, "--column", "note").failsWith("line 11", "15 digits");
     run("count", book, "--json-field", "/id").failsWith("workbook");

@@ -2,6 +2,7 @@ package org.bitsieve.parquet;
 
 import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.util.Objects;
@@ -28,6 +29,7 @@ final class ColumnPages {
   private final Field field;
   private final CompressionCodec codec;
   private final Runnable awaitEarlierBatches;
+  private final Buffers buffers;
   private long position;
   private long unreadRows;
   private @Nullable ByteSlices dictionary;
@@ -35,7 +37,13 @@ final class ColumnPages {
   private @Nullable Page page;
   private int taken;
 
-  ColumnPages(FileChannel file, Field field, ColumnMetaData chunk, Runnable awaitEarlierBatches) {
+  ColumnPages(
+      FileChannel file,
+      Field field,
+      ColumnMetaData chunk,
+      Buffers buffers,
+      Runnable awaitEarlierBatches) {
+    this.buffers = buffers;
     this.file = file;
     this.field = field;
     this.awaitEarlierBatches = awaitEarlierBatches;
@@ -77,10 +85,11 @@ final class ColumnPages {
     if (header.getUncompressed_page_size() > LARGE_PAGE) {
       awaitEarlierBatches.run();
     }
-    byte[] packed =
-        ParquetFiles.read(file, position + in.getCount(), header.getCompressed_page_size());
-    position += in.getCount() + packed.length;
-    Page read = new Page(field, codec, header, packed, dictionary);
+    ByteBuffer packed =
+        ParquetFiles.read(
+            file, position + in.getCount(), buffers.take(header.getCompressed_page_size()));
+    position += in.getCount() + packed.limit();
+    Page read = new Page(field, codec, header, packed, dictionary, buffers);
     if (header.isSetDictionary_page_header()) {
       ByteSlices words = read.values();
       dictionary = words;

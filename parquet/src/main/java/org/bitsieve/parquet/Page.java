@@ -1,13 +1,11 @@
 package org.bitsieve.parquet;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.bitsieve.parquet.ParquetFiles.check;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.util.Objects;
 import java.util.zip.CRC32;
 import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridDecoder;
 import org.apache.parquet.format.CompressionCodec;
@@ -21,6 +19,7 @@ import org.bitsieve.key.ByteSlices;
 import org.jspecify.annotations.Nullable;
 
 /** One page of a column, which the first batch that needs it unpacks. Thread-safe. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here starts where its array does.
 final class Page {
   static final int MAX_BYTES = 128 << 20;
   private static final int MAX_ROWS = 1 << 23;
@@ -29,25 +28,35 @@ final class Page {
   private final CompressionCodec codec;
   private final PageHeader header;
   private final @Nullable ByteSlices dictionary;
-  private byte[] packed;
+  private final Buffers buffers;
+
+  /** Packed, until there are values; which may lie in it. */
+  private ByteBuffer bytes;
+
+  private int released;
   private @Nullable ByteSlices values;
+  private boolean tried;
 
   Page(
       Field field,
       CompressionCodec codec,
       PageHeader header,
-      byte[] packed,
-      @Nullable ByteSlices dictionary) {
+      ByteBuffer packed,
+      @Nullable ByteSlices dictionary,
+      Buffers buffers) {
+    this.buffers = buffers;
     this.field = field;
     this.codec = codec;
     this.header = header;
-    this.packed = packed;
+    bytes = packed;
     this.dictionary = dictionary;
   }
 
   static void checkLimits(PageHeader header) throws IOException {
     check(
-        rows(header) >= 0 && header.getUncompressed_page_size() >= 0, "a page has a negative size");
+        rows(header) >= 0
+            && Math.min(header.getUncompressed_page_size(), header.getCompressed_page_size()) >= 0,
+        "a page has a negative size");
     if (rows(header) > MAX_ROWS
         || Math.max(header.getUncompressed_page_size(), header.getCompressed_page_size())
             > MAX_BYTES) {
@@ -78,53 +87,65 @@ final class Page {
   /** Returns each row's key, which is empty for a null. */
   synchronized ByteSlices values() throws IOException {
     if (values == null) {
+      check(!tried, "a page cannot be read");
+      tried = true;
       CRC32 checksum = new CRC32();
-      checksum.update(packed, 0, header.isSetCrc() ? packed.length : 0);
+      checksum.update(bytes.array(), 0, header.isSetCrc() ? bytes.limit() : 0);
       check((int) checksum.getValue() == header.getCrc(), "a page fails its checksum");
       values =
           header.getType() == PageType.DATA_PAGE_V2
               ? decodeV2(header.getData_page_header_v2())
               : decodeV1();
-      packed = new byte[0];
     }
     return values;
   }
 
+  /** Says that so many of its rows are no longer in use. */
+  synchronized void release(int count) {
+    released += count;
+    if (released == rows()) {
+      buffers.give(bytes);
+    }
+  }
+
+  private void unpack(CompressionCodec with, int offset) throws IOException {
+    ByteBuffer packed = bytes;
+    bytes = buffers.take(header.getUncompressed_page_size() - offset);
+    if (bytes.limit() > 0) {
+      PageCodecs.unpack(with, packed, offset, bytes);
+    }
+    buffers.give(packed);
+  }
+
   private ByteSlices decodeV1() throws IOException {
-    byte[] body = PageCodecs.unpack(codec, packed, 0, header.getUncompressed_page_size());
+    if (codec != CompressionCodec.UNCOMPRESSED) {
+      unpack(codec, 0);
+    }
     DataPageHeader about = header.getData_page_header();
     if (about == null || field.maxLevel() == 0) {
-      return decode(about == null ? Encoding.PLAIN : about.getEncoding(), null, body, 0);
+      return decode(about == null ? Encoding.PLAIN : about.getEncoding(), null, 0);
     } else if (about.getDefinition_level_encoding() != Encoding.RLE) {
       throw new BadInput(0, "its nulls are in an obsolete encoding; write the file again", null);
     }
-    int length = ByteBuffer.wrap(body).order(LITTLE_ENDIAN).getInt();
+    int length = bytes.getInt(0);
     return decode(
         about.getEncoding(),
-        new ByteArrayInputStream(body, Integer.BYTES, length),
-        body,
+        ParquetFiles.stream(bytes, Integer.BYTES, length),
         Integer.BYTES + length);
   }
 
   /** Its levels are not compressed. */
   private ByteSlices decodeV2(DataPageHeaderV2 about) throws IOException {
     int skipped = about.getRepetition_levels_byte_length();
-    int start = skipped + about.getDefinition_levels_byte_length();
-    Objects.checkFromToIndex(
-        skipped, start, Math.min(packed.length, header.getUncompressed_page_size()));
-    byte[] body =
-        PageCodecs.unpack(
-            about.isIs_compressed() ? codec : CompressionCodec.UNCOMPRESSED,
-            packed,
-            start,
-            header.getUncompressed_page_size() - start);
-    InputStream levels =
-        field.maxLevel() == 0 ? null : new ByteArrayInputStream(packed, skipped, start - skipped);
-    return decode(about.getEncoding(), levels, body, 0);
+    int length = about.getDefinition_levels_byte_length();
+    byte[] levels = ParquetFiles.stream(bytes, skipped, length).readAllBytes();
+    unpack(about.isIs_compressed() ? codec : CompressionCodec.UNCOMPRESSED, skipped + length);
+    return decode(
+        about.getEncoding(), field.maxLevel() == 0 ? null : new ByteArrayInputStream(levels), 0);
   }
 
-  private ByteSlices decode(
-      Encoding encoding, @Nullable InputStream levels, byte[] body, int offset) throws IOException {
+  private ByteSlices decode(Encoding encoding, @Nullable InputStream levels, int offset)
+      throws IOException {
     boolean[] isNull = new boolean[rows()];
     int count = isNull.length;
     if (levels != null) {
@@ -139,7 +160,7 @@ final class Page {
     ByteSlices present =
         count == 0
             ? new ByteSlices()
-            : Values.decode(field, encoding, body, offset, count, dictionary);
+            : Values.decode(field, encoding, bytes, offset, count, dictionary);
     if (count == isNull.length) {
       return present;
     }

@@ -1,10 +1,9 @@
 package org.bitsieve.parquet;
 
 import com.github.luben.zstd.Zstd;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
+import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.compressors.lz4.BlockLZ4CompressorInputStream;
 import org.apache.parquet.format.CompressionCodec;
@@ -14,25 +13,30 @@ import org.xerial.snappy.Snappy;
 import org.xerial.snappy.SnappyError;
 
 /** Unpacks pages. A codec's library is loaded when it is first used. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here starts where its array does.
 final class PageCodecs {
   private PageCodecs() {}
 
-  /** Returns exactly {@code size} bytes, from those of the array from an offset on. */
-  static byte[] unpack(CompressionCodec codec, byte[] packed, int offset, int size)
+  /** Fills a buffer exactly, from the packed bytes from an offset on. */
+  static void unpack(CompressionCodec codec, ByteBuffer packed, int offset, ByteBuffer into)
       throws IOException {
-    int length = packed.length - offset;
+    int length = packed.limit() - offset;
+    InputStream in = ParquetFiles.stream(packed, offset, length);
     try {
-      byte[] bytes =
-          switch (size == 0 ? CompressionCodec.UNCOMPRESSED : codec) {
-            case UNCOMPRESSED ->
-                offset == 0 && size > 0
-                    ? packed
-                    : Arrays.copyOfRange(packed, offset, size == 0 ? offset : packed.length);
-            case SNAPPY -> snappy(packed, offset, size);
-            case ZSTD -> Zstd.decompressFrame(packed, offset, length, size);
-            case GZIP -> all(new GZIPInputStream(stream(packed, offset), 1 << 16), size);
-            case BROTLI -> all(new BrotliInputStream(stream(packed, offset)), size);
-            case LZ4_RAW -> all(new BlockLZ4CompressorInputStream(stream(packed, offset)), size);
+      long size =
+          switch (codec) {
+            case UNCOMPRESSED -> all(in, into);
+            // Its native code believes the size that the data gives.
+            case SNAPPY ->
+                Snappy.uncompressedLength(packed.array(), offset, length) == into.limit()
+                    ? Snappy.uncompress(packed.array(), offset, length, into.array(), 0)
+                    : -1;
+            case ZSTD ->
+                Zstd.decompressByteArray(
+                    into.array(), 0, into.limit(), packed.array(), offset, length);
+            case GZIP -> all(new GZIPInputStream(in, 1 << 16), into);
+            case BROTLI -> all(new BrotliInputStream(in), into);
+            case LZ4_RAW -> all(new BlockLZ4CompressorInputStream(in), into);
             default ->
                 throw new BadInput(
                     0,
@@ -41,8 +45,7 @@ final class PageCodecs {
                         + ", which is obsolete; write it with Snappy or zstd",
                     null);
           };
-      ParquetFiles.check(bytes.length == size, "a page has the wrong size");
-      return bytes;
+      ParquetFiles.check(size == into.limit(), "a page has the wrong size");
     } catch (LinkageError | SnappyError e) {
       throw new BadInput(
           0,
@@ -52,27 +55,10 @@ final class PageCodecs {
     }
   }
 
-  /** The native code believes the size that the data gives. */
-  private static byte[] snappy(byte[] packed, int offset, int size) throws IOException {
-    int length = packed.length - offset;
-    ParquetFiles.check(
-        Snappy.uncompressedLength(packed, offset, length) == size, "a page has the wrong size");
-    byte[] bytes = new byte[size];
-    Snappy.uncompress(packed, offset, length, bytes, 0);
-    return bytes;
-  }
-
-  private static InputStream stream(byte[] packed, int offset) {
-    return new ByteArrayInputStream(packed, offset, packed.length - offset);
-  }
-
-  private static byte[] all(InputStream unpacked, int size) throws IOException {
+  /** Returns how many bytes there were, or one more than fit. */
+  private static int all(InputStream unpacked, ByteBuffer into) throws IOException {
     try (unpacked) {
-      byte[] bytes = new byte[size];
-      ParquetFiles.check(
-          unpacked.readNBytes(bytes, 0, size) == size && unpacked.read() < 0,
-          "a page has the wrong size");
-      return bytes;
+      return unpacked.readNBytes(into.array(), 0, into.limit()) + (unpacked.read() < 0 ? 0 : 1);
     }
   }
 }

@@ -127,6 +127,7 @@ final class ParquetBatch extends Batch {
   /** It is never used again, but may be kept for a while. */
   @Override
   public void clear() {
+    parts.forEach(part -> part.page().release(count));
     parts.clear();
     columns.clear();
     keys = new ByteSlices();

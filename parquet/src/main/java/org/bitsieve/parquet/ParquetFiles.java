@@ -1,14 +1,18 @@
 package org.bitsieve.parquet;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.util.Objects;
 import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.batch.Format;
 import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.batch.ParquetSupport;
 
 /** The service that {@code bitsieve-input} finds. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here starts where its array does.
 public final class ParquetFiles implements ParquetSupport {
   static final String NAME = "Parquet file";
 
@@ -28,19 +32,21 @@ public final class ParquetFiles implements ParquetSupport {
     }
   }
 
-  static byte[] read(FileChannel file, long position, int length) throws IOException {
-    check(
-        position >= 0 && length >= 0 && position <= file.size() - length,
-        "a part of it lies past its end");
-    byte[] bytes = new byte[length];
+  /** Fills a buffer, from 0 to its limit, and returns it. */
+  static ByteBuffer read(FileChannel file, long position, ByteBuffer into) throws IOException {
+    check(position >= 0, "it is too short");
     // The JDK stages a heap buffer in a native one of the same size, so reads are kept small.
-    for (int done = 0; done < length; ) {
+    for (int done = 0; done < into.limit(); ) {
       int count =
-          file.read(
-              ByteBuffer.wrap(bytes, done, Math.min(length - done, 1 << 18)), position + done);
-      check(count >= 0, "it has shrunk");
+          file.read(into.slice(done, Math.min(into.limit() - done, 1 << 18)), position + done);
+      check(count >= 0, "a part of it lies past its end");
       done += count;
     }
-    return bytes;
+    return into;
+  }
+
+  static InputStream stream(ByteBuffer bytes, int offset, int length) {
+    Objects.checkFromIndexSize(offset, length, bytes.limit());
+    return new ByteArrayInputStream(bytes.array(), offset, length);
   }
 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.bitsieve.parquet.ParquetFiles.check;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -38,6 +37,7 @@ final class ParquetReader implements Format.Reader {
   private final List<Field> fields;
   private final Iterator<RowGroup> groups;
   private final List<ColumnPages> columns = new ArrayList<>();
+  private final Buffers buffers = new Buffers();
   private long rowsLeft;
   private boolean begun;
 
@@ -57,12 +57,14 @@ final class ParquetReader implements Format.Reader {
 
   private static FileMetaData footer(FileChannel file) throws IOException {
     long end = file.size() - Long.BYTES;
-    byte[] tail = ParquetFiles.read(file, end, Long.BYTES);
-    int length = ByteBuffer.wrap(tail).order(LITTLE_ENDIAN).getInt();
-    check(new String(tail, ISO_8859_1).endsWith("PAR1"), "it has no footer");
+    ByteBuffer tail =
+        ParquetFiles.read(file, end, ByteBuffer.allocate(Long.BYTES).order(LITTLE_ENDIAN));
+    int length = tail.getInt();
+    check(
+        new String(tail.array(), ISO_8859_1).endsWith("PAR1") && length <= end, "it has no footer");
     check(length <= MAX_FOOTER, "its footer is over 64 MiB");
-    return Util.readFileMetaData(
-        new ByteArrayInputStream(ParquetFiles.read(file, end - length, length)), length);
+    ByteBuffer footer = ParquetFiles.read(file, end - length, ByteBuffer.allocate(length));
+    return Util.readFileMetaData(ParquetFiles.stream(footer, 0, length), length);
   }
 
   @Override
@@ -95,7 +97,7 @@ final class ParquetReader implements Format.Reader {
       check(
           rowsLeft >= 0 && chunk.getMeta_data().getNum_values() == rowsLeft,
           "its counts of rows differ");
-      columns.add(new ColumnPages(file, field, chunk.getMeta_data(), awaitEarlierBatches));
+      columns.add(new ColumnPages(file, field, chunk.getMeta_data(), buffers, awaitEarlierBatches));
     }
   }
 

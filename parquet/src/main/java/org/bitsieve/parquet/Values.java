@@ -1,8 +1,5 @@
 package org.bitsieve.parquet;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Objects;
@@ -22,13 +19,14 @@ import org.bitsieve.key.Key;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a page's values into keys. Plain text and dictionary entries stay where they are. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here starts where its array does.
 final class Values {
   private Values() {}
 
   static ByteSlices decode(
       Field field,
       Encoding encoding,
-      byte[] body,
+      ByteBuffer body,
       int offset,
       int count,
       @Nullable ByteSlices dictionary)
@@ -42,11 +40,11 @@ final class Values {
         : convert(field, encoding, body, offset, count);
   }
 
-  private static ByteSlices lookUp(ByteSlices dictionary, byte[] body, int offset, int count)
+  private static ByteSlices lookUp(ByteSlices dictionary, ByteBuffer body, int offset, int count)
       throws IOException {
     var ids =
         new RunLengthBitPackingHybridDecoder(
-            body[offset], new ByteArrayInputStream(body, offset + 1, body.length));
+            body.get(offset), ParquetFiles.stream(body, offset + 1, body.limit() - offset - 1));
     ByteSlices keys = new ByteSlices(dictionary.data());
     for (int i = 0; i < count; i++) {
       int id = ids.readInt();
@@ -55,19 +53,18 @@ final class Values {
     return keys;
   }
 
-  private static ByteSlices inPlace(byte[] body, int offset, int count) {
-    ByteBuffer lengths = ByteBuffer.wrap(body).order(LITTLE_ENDIAN);
-    ByteSlices keys = new ByteSlices(body);
+  private static ByteSlices inPlace(ByteBuffer body, int offset, int count) {
+    ByteSlices keys = new ByteSlices(body.array());
     for (int i = 0, at = offset; i < count; i++) {
-      int length = lengths.getInt(at);
-      keys.add(at + Integer.BYTES, length);
+      int length = body.getInt(at);
+      keys.add(Objects.checkFromIndexSize(at + Integer.BYTES, length, body.limit()), length);
       at += Integer.BYTES + length;
     }
     return keys;
   }
 
   private static ByteSlices convert(
-      Field field, Encoding encoding, byte[] body, int offset, int count) throws IOException {
+      Field field, Encoding encoding, ByteBuffer body, int offset, int count) throws IOException {
     Type type = field.element().getType();
     PrimitiveType primitive =
         new PrimitiveType(
@@ -83,8 +80,7 @@ final class Values {
                 new ColumnDescriptor(new String[] {field.name()}, primitive, 0, 0),
                 ValuesType.VALUES);
     reader.initFromPage(
-        count,
-        ByteBufferInputStream.wrap(ByteBuffer.wrap(body, offset, body.length - offset).slice()));
+        count, ByteBufferInputStream.wrap(body.slice(offset, body.limit() - offset)));
     Field.Form form = field.form();
     ByteSlices keys = new ByteSlices();
     long bytes = 0;

@@ -43,16 +43,20 @@ public record SheetFormat(Options options, Format text, @Nullable String sheet, 
     check(zip, maxBytes);
     ReadingOptions reading = new ReadingOptions(zip.has("xl/styles.xml"), false);
     SheetText rows;
+    String which;
     try (ReadableWorkbook book =
         path != null
             ? new ReadableWorkbook(path.toFile(), reading)
             : new ReadableWorkbook(Channels.newInputStream(file.position(0)), reading)) {
-      rows =
-          new SheetText(
-              choose(book.getSheets().toList()),
-              !options.columns().isEmpty(),
-              maxBytes,
-              options.tempDir());
+      List<Sheet> all = book.getSheets().toList();
+      Sheet chosen = choose(all);
+      which =
+          all.size() == 1
+              ? ""
+              : " (this is sheet \""
+                  + chosen.getName()
+                  + options.named("\"; {sheet} chooses another)");
+      rows = new SheetText(chosen, !options.columns().isEmpty(), maxBytes, options.tempDir());
     } catch (RuntimeException e) {
       throw new BadInput(
           0,
@@ -65,8 +69,12 @@ public record SheetFormat(Options options, Format text, @Nullable String sheet, 
     return new Format.Reader() {
       @Override
       public @Nullable Batch next(@Nullable Batch spare) throws IOException {
-        Batch batch = lines.next(null);
-        return batch == null ? null : new SheetBatch(batch, options, typedRows);
+        try {
+          Batch batch = lines.next(null);
+          return batch == null ? null : new SheetBatch(batch, options, typedRows);
+        } catch (BadInput e) {
+          throw new BadInput(e.line, e.getMessage() + which, e);
+        }
       }
 
       @Override
