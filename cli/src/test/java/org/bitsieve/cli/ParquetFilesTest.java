@@ -206,4 +206,11 @@ class ParquetFilesTest extends CommandTest {
     assertThat(shell("\"$@\"", "count", "t.parquet", "--column", "k", "--trim").ok())
         .isEqualTo("1\n");
   }
+
+  @Test
+  void joinedFilesAreRefused() throws Exception {
+    parquet("a.parquet", "SELECT i % 3 AS id FROM range(900) t(i)", "");
+    parquet("b.parquet", "SELECT i % 5 AS id FROM range(900) t(i)", "");
+    shell("cat a.parquet b.parquet | \"$@\"", "dedupe", "--column", "id").failsWith("joined");
+  }
 }

@@ -184,4 +184,29 @@ class WorkbooksAndZipsTest extends CommandTest {
       }
     }
   }
+
+  @Test
+  void whatAWorkbookLacksIsNeverTakenForAValue() throws IOException {
+    run("count", book()).failsWith("is a chart", "--sheet");
+    String failed = "<c t='e'><f>NA()</f><v>#N/A</v></c>";
+    Path errors = book(text("id") + text("n"), failed + number("1"), number("2") + failed);
+    run("dedupe", errors, "--column", "id").failsWith("line 2", "the error #N/A");
+    assertThat(run("dedupe", errors).ok()).isEqualTo("id,n\n#N/A,1\n2,#N/A\n");
+    Path uncalculated = book(text("id") + text("n"), number("1") + "<c><f>A2</f></c>");
+    assertThat(run("count", uncalculated, "--column", "id").ok()).isEqualTo("1\n");
+    run("dedupe", uncalculated, "--column", "id").failsWith("never calculated");
+  }
+
+  @Test
+  void aFormulaCannotHideBehindASemicolon() throws IOException {
+    assertThat(run("dedupe", book(text("x;=1+1;-2"))).ok()).isEqualTo("x;'=1+1;-2\n");
+  }
+
+  @Test
+  void filesThatCannotBeJoinedAreRefusedOnAPipe() throws Exception {
+    zip("a.zip", "a.txt", "1\n");
+    build("a.sieve", "1\n", "--kind", "exact");
+    shell("cat a.zip a.zip | \"$@\"", "dedupe").failsWith("joined");
+    shell("cat a.sieve a.sieve | \"$@\"", "dedupe").failsWith("joined");
+  }
 }

@@ -42,6 +42,9 @@ final class IndexReader implements Format.Reader {
               + ", not a list or an exact index; see info, query and export",
           null);
     }
+    if (path == null && stream.read() >= 0) {
+      throw BadInput.joined("exact index");
+    }
     KeyHasher stored = filter.hasher();
     KeyHasher wanted = options.keyOptions();
     if (!wanted.including(stored).equals(wanted)) {

@@ -49,10 +49,13 @@ final class ColumnPages {
     this.awaitEarlierBatches = awaitEarlierBatches;
     codec = chunk.getCodec();
     unreadRows = chunk.getNum_values();
+    position = startOf(chunk);
+  }
+
+  static long startOf(ColumnMetaData chunk) {
     long words = chunk.getDictionary_page_offset();
     // Some writers give 0 where there is no dictionary.
-    position =
-        words > 0 ? Math.min(words, chunk.getData_page_offset()) : chunk.getData_page_offset();
+    return words > 0 ? Math.min(words, chunk.getData_page_offset()) : chunk.getData_page_offset();
   }
 
   /** Returns how many rows are left in the present page, which it reads if there are none. */

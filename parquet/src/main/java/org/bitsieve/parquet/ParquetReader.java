@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts a file's rows into batches that lie within one page of each column that is read. */
 final class ParquetReader implements Format.Reader {
+  private static final String MAGIC = "PAR1";
   private static final int MAX_FOOTER = 64 << 20;
   private static final int MAX_BATCH_ROWS = 1 << 17;
 
@@ -61,10 +63,39 @@ final class ParquetReader implements Format.Reader {
         ParquetFiles.read(file, end, ByteBuffer.allocate(Long.BYTES).order(LITTLE_ENDIAN));
     int length = tail.getInt();
     check(
-        new String(tail.array(), ISO_8859_1).endsWith("PAR1") && length <= end, "it has no footer");
+        new String(tail.array(), ISO_8859_1).endsWith(MAGIC) && length <= end, "it has no footer");
     check(length <= MAX_FOOTER, "its footer is over 64 MiB");
     ByteBuffer footer = ParquetFiles.read(file, end - length, ByteBuffer.allocate(length));
-    return Util.readFileMetaData(ParquetFiles.stream(footer, 0, length), length);
+    FileMetaData read = Util.readFileMetaData(ParquetFiles.stream(footer, 0, length), length);
+    refuseJoined(file, end - length - endOfData(read));
+    return read;
+  }
+
+  /** The last of several files begins after as many bytes as its footer does not account for. */
+  private static void refuseJoined(FileChannel file, long unaccounted) throws IOException {
+    if (unaccounted >= MAGIC.length() && unaccounted < file.size()) {
+      ByteBuffer seam = ByteBuffer.allocate(2 * MAGIC.length());
+      file.read(seam, unaccounted - MAGIC.length());
+      if (new String(seam.array(), ISO_8859_1).equals(MAGIC + MAGIC)) {
+        throw BadInput.joined(ParquetFiles.NAME);
+      }
+    }
+  }
+
+  private static long endOfData(FileMetaData footer) {
+    long end = MAGIC.length();
+    for (RowGroup group : footer.getRow_groups()) {
+      for (ColumnChunk chunk : group.getColumns()) {
+        end = Math.max(end, chunk.getColumn_index_offset() + chunk.getColumn_index_length());
+        end = Math.max(end, chunk.getOffset_index_offset() + chunk.getOffset_index_length());
+        if (chunk.isSetMeta_data()) {
+          ColumnMetaData pages = chunk.getMeta_data();
+          end = Math.max(end, ColumnPages.startOf(pages) + pages.getTotal_compressed_size());
+          end = Math.max(end, pages.getBloom_filter_offset() + pages.getBloom_filter_length());
+        }
+      }
+    }
+    return end;
   }
 
   @Override

@@ -21,4 +21,10 @@ public final class BadInput extends IOException {
     super(problem, cause);
     this.line = line;
   }
+
+  /** For a format whose files cannot follow each other in one stream. */
+  public static BadInput joined(String format) {
+    return new BadInput(
+        0, "this is more than one " + format + ", joined; give each as an input of its own", null);
+  }
 }

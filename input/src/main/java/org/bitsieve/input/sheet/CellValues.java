@@ -8,16 +8,17 @@ import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.bitsieve.input.batch.BadInput;
 import org.dhatim.fastexcel.reader.Cell;
+import org.dhatim.fastexcel.reader.CellType;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a workbook's cells the text that is their key. Not thread-safe. */
 final class CellValues {
   static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
+  static final Pattern ERROR = Pattern.compile("#N/A|#[A-Z/0]+[!?]");
   private static final MathContext KEPT_DIGITS = new MathContext(15);
   private static final int MAX_EXPONENT = 400;
   private static final int MAX_TEXT = 1 << 20;
@@ -32,6 +33,7 @@ final class CellValues {
   private enum Shows {
     NUMBER,
     DATE,
+    DATE_AND_TIME,
     TIME
   }
 
@@ -48,6 +50,10 @@ final class CellValues {
     } else if (value instanceof BigDecimal number
         && Math.abs((long) number.scale()) < MAX_EXPONENT) {
       return new SheetCell(isDate(cell, number) ? date(cell, number) : digits(number), false);
+    } else if (value instanceof String text
+        && cell.getType() != CellType.STRING
+        && ERROR.matcher(text).matches()) {
+      return new SheetCell(SheetCell.UNSURE + text, false);
     } else if (value instanceof String text && text.length() <= MAX_TEXT) {
       return new SheetCell(unescaped(text), true);
     }
@@ -76,8 +82,7 @@ final class CellValues {
   }
 
   private boolean isDate(Cell cell, BigDecimal number) {
-    String format = Objects.requireNonNullElse(cell.getDataFormatString(), "");
-    boolean elapsed = format.startsWith("[h") && number.doubleValue() >= 1;
+    boolean elapsed = shows(cell) == Shows.TIME && number.doubleValue() >= 1;
     return shows(cell) != Shows.NUMBER
         && !elapsed
         && number.signum() >= 0
@@ -86,7 +91,7 @@ final class CellValues {
 
   private String date(Cell cell, BigDecimal number) {
     LocalDateTime time = cell.asDate();
-    if (shows(cell) == Shows.TIME && number.doubleValue() < 1) {
+    if (shows(cell) != Shows.DATE && number.doubleValue() < 1) {
       return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
     }
     boolean wholeDay = shows(cell) == Shows.DATE && time.toLocalTime().equals(LocalTime.MIDNIGHT);
@@ -108,8 +113,9 @@ final class CellValues {
       return date ? Shows.DATE : Shows.NUMBER;
     }
     String codes = LITERALS.matcher(format.toLowerCase(Locale.ROOT)).replaceAll("");
-    return codes.matches("(?s).*[hs].*")
-        ? Shows.TIME
-        : codes.matches("(?s).*[dmy].*") ? Shows.DATE : Shows.NUMBER;
+    if (codes.matches("(?s).*[hs].*")) {
+      return codes.matches("(?s).*[dy].*") ? Shows.DATE_AND_TIME : Shows.TIME;
+    }
+    return codes.matches("(?s).*[dmy].*") ? Shows.DATE : Shows.NUMBER;
   }
 }

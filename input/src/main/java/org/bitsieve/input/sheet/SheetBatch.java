@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.batch.Batch;
 import org.bitsieve.input.batch.Csv;
@@ -15,12 +16,16 @@ import org.bitsieve.key.ByteSlices;
 
 /** Rows of a {@link SheetText}, as they are printed, with keys that the workbook holds exactly. */
 final class SheetBatch extends Batch {
+  private static final String NEVER_CALCULATED =
+      "a formula that was never calculated; open the workbook in Excel and save it";
+
   private final Batch text;
   private final Options options;
   private final boolean typedRows;
   private final ByteSlices keys = new ByteSlices();
   private final ByteSlices rows = new ByteSlices();
   private final List<Integer> origins = new ArrayList<>();
+  private boolean lacksValue;
 
   SheetBatch(Batch text, Options options, boolean typedRows) {
     this.text = text;
@@ -53,7 +58,11 @@ final class SheetBatch extends Batch {
     List<SheetCell> cells = isOneCell ? List.of(new SheetCell(row, true)) : SheetCell.split(row);
     byte[] key = text.keys().copy(index);
     if (options.columns().isEmpty()) {
-      List<byte[]> texts = cells.stream().map(cell -> cell.text().getBytes(UTF_8)).toList();
+      List<byte[]> texts =
+          cells.stream()
+              .map(cell -> cells.size() > 1 && cell.isError() ? cell.value() : cell.text())
+              .map(part -> part.getBytes(UTF_8))
+              .toList();
       key = texts.size() == 1 ? texts.get(0) : Csv.row(texts);
     }
     if (!isExact(key, index)) {
@@ -65,6 +74,7 @@ final class SheetBatch extends Batch {
         return;
       }
     }
+    lacksValue |= cells.stream().anyMatch(cell -> cell.text().equals(SheetCell.UNSURE));
     byte[] shown = printed(cells);
     keys.append(key, 0, key.length);
     rows.append(shown, 0, shown.length);
@@ -78,17 +88,24 @@ final class SheetBatch extends Batch {
     if (at >= 0 && options.skipsBadRows()) {
       badRows++;
     } else if (at >= 0) {
-      String digits = all.substring(at + 1).replaceFirst("(?s)[^-0-9].*", "");
       throw new BadInput(
           text.lineOf(index),
-          (digits.isEmpty()
-                  ? "the key is a formula that was never calculated; open the workbook in Excel and save it"
-                  : digits
-                      + " has more than the 15 digits that Excel keeps; export the column from its source as text")
-              + options.named(", or leave such rows out with {skipBad}"),
+          problem(all.substring(at + 1)) + options.named(", or leave such rows out with {skipBad}"),
           null);
     }
     return at < 0;
+  }
+
+  private static String problem(String value) {
+    Matcher error = CellValues.ERROR.matcher(value);
+    if (error.lookingAt()) {
+      return "the key is the error " + error.group() + "; mend its formula";
+    }
+    String digits = value.replaceFirst("(?s)[^-0-9].*", "");
+    return digits.isEmpty()
+        ? "the key is " + NEVER_CALCULATED
+        : digits
+            + " has more than the 15 digits that Excel keeps; export the column from its source as text";
   }
 
   private byte[] printed(List<SheetCell> cells) {
@@ -99,6 +116,9 @@ final class SheetBatch extends Batch {
 
   @Override
   public ByteSlices rows() {
+    if (lacksValue) {
+      throw new IllegalArgumentException("a row to print has " + NEVER_CALCULATED);
+    }
     return rows;
   }
 

@@ -20,6 +20,10 @@ record SheetCell(String text, boolean isText) {
   static final SheetCell BLANK = new SheetCell("", true);
   static final Pattern NUMBER = Pattern.compile("[-+]?[0-9]+(\\.[0-9]+)?");
 
+  /** In some countries a spreadsheet starts a new cell at a semicolon or a tab, even in quotes. */
+  private static final Pattern FORMULA_START =
+      Pattern.compile("(^|[;\\t])(?=[\\s&&[^\\t]]*+[-=+@])(?!" + NUMBER + "(\\z|[;\\t]))");
+
   private static boolean looksTyped(String text) {
     return !text.isEmpty()
         && ("-0123456789\uFFFF".indexOf(text.charAt(0)) >= 0
@@ -56,6 +60,10 @@ record SheetCell(String text, boolean isText) {
     return cells;
   }
 
+  boolean isError() {
+    return text.startsWith(UNSURE + "#");
+  }
+
   /** Returns the value as the workbook has it, even if that is not exact. */
   String value() {
     return text.replace(UNSURE, "");
@@ -63,12 +71,6 @@ record SheetCell(String text, boolean isText) {
 
   /** Returns what a CSV file shows. A spreadsheet would run such text as a formula. */
   String shown() {
-    String start = text.stripLeading();
-    boolean isFormula =
-        isText
-            && !start.isEmpty()
-            && "=+-@".indexOf(start.charAt(0)) >= 0
-            && !NUMBER.matcher(text).matches();
-    return isFormula ? "'" + text : value();
+    return isText ? FORMULA_START.matcher(text).replaceAll("$1'") : value();
   }
 }

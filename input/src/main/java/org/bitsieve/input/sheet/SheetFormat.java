@@ -57,6 +57,10 @@ public record SheetFormat(Options options, Format text, @Nullable String sheet, 
                   + chosen.getName()
                   + options.named("\"; {sheet} chooses another)");
       rows = new SheetText(chosen, !options.columns().isEmpty(), maxBytes, options.tempDir());
+      if (rows.isEmpty() && sheet == null && all.size() > 1) {
+        rows.close();
+        throw new BadInput(0, "the sheet is empty, or is a chart" + which, null);
+      }
     } catch (RuntimeException e) {
       throw new BadInput(
           0,

@@ -90,6 +90,10 @@ final class SheetText extends BulkInputStream {
     out.flush();
   }
 
+  boolean isEmpty() {
+    return rowsLeft == 0;
+  }
+
   private int write(DataOutputStream out, int cells, String text) throws IOException {
     byte[] bytes = text.getBytes(UTF_8);
     out.writeInt(cells);

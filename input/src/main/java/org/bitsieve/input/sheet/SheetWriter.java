@@ -64,7 +64,7 @@ public final class SheetWriter extends OutputStream {
     String value = cell.value();
     if (value.isEmpty()) {
       return;
-    } else if (cell.isText()) {
+    } else if (cell.isText() || value.startsWith("#")) {
       String escaped =
           NOT_XML
               .matcher(value)

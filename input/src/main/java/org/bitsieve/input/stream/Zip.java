@@ -64,6 +64,10 @@ public final class Zip implements Closeable {
     } catch (IOException | RuntimeException e) {
       throw BadInput.damaged(NAME, new IOException("its list of files cannot be read", e));
     }
+    // The library reads only the last of several archives.
+    if (zip.getFirstLocalFileHeaderOffset() > 0) {
+      throw BadInput.joined(NAME);
+    }
   }
 
   /** The library ends its list without a word at an entry that is damaged. */
