@@ -211,7 +211,7 @@
               <show>public</show>
               <detectOfflineLinks>false</detectOfflineLinks>
               <legacyMode>${javadoc.legacy}</legacyMode>
-              <excludePackageNames>*.server.command:*.server.journal:*.server.keyspace:*.server.resp:*.server.session</excludePackageNames>
+              <excludePackageNames>*.server.command:*.server.journal:*.server.keyspace:*.server.resp:*.server.script:*.server.session</excludePackageNames>
             </configuration>
           </execution>
         </executions>

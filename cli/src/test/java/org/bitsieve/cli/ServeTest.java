@@ -1,4 +1,11 @@
 package org.bitsieve.cli;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import java.util.Collections;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -28,12 +35,21 @@ class ServeTest extends CommandTest {
   private Process server;
   private int port;
 
+  private static final String SCRIPT =
+      "redis.call('BF.ADD', 3, ARGV[1]) redis.call('CF.ADD', 'one', 'x') return redis.call('CF.ADD', 'other', 'x')";
+
   private void serve(String before, Object... flags) throws IOException {
-    List<String> command = new ArrayList<>(List.of("sh", "-c", before + " exec \"$@\"", "sh"));
+    serveIn(List.of(), before, flags);
+  }
+
+  private void serveIn(List<String> wrapper, String before, Object... flags) throws IOException {
+    List<String> command = new ArrayList<>(wrapper);
+    command.addAll(List.of("sh", "-c", before + " exec \"$@\"", "sh"));
     command.addAll(command("serve", dir, "--port", 0));
     Stream.of(flags).map(Object::toString).forEach(command::add);
     server = new ProcessBuilder(command).start();
     String line = server.errorReader().readLine();
+    line = line.startsWith("Picked up") ? server.errorReader().readLine() : line;
     assertThat(line).startsWith("serving");
     port = Integer.parseInt(line.replaceAll(".* ", ""));
   }
@@ -56,7 +72,7 @@ class ServeTest extends CommandTest {
   @Test
   void losesNoAcknowledgedItemWhenKilled() throws Exception {
     Random random = new Random(4);
-    List<String> loads = List.of("BF.ADD", "BF.ADD", "CF.ADD", "SAVE");
+    List<String> loads = List.of("BF.ADD", "BF.ADD", "CF.ADD", "EVAL", "SAVE");
     long[] acknowledged = new long[loads.size()];
     ExecutorService pool = Executors.newCachedThreadPool();
     for (int round = 0; round < KILLS; round++) {
@@ -93,7 +109,7 @@ class ServeTest extends CommandTest {
         } else {
           int depth = 1 + 10 * key;
           for (int i = 0; i < depth; i++) {
-            client.send(command, key, acknowledged[key] + i);
+            client.send(command.equals("EVAL") ? List.of(command, SCRIPT, 0) : List.of(command, key), acknowledged[key] + i);
           }
           for (int i = 0; i < depth; i++) {
             assertThat(client.reply()).startsWith(":");
@@ -111,7 +127,8 @@ class ServeTest extends CommandTest {
 
   private void check(long[] acknowledged) throws IOException {
     try (RespClient client = new RespClient(port)) {
-      for (int key = 0; key < 3; key++) {
+      assertThat(client.call("CF.COUNT", "one", "x")).isEqualTo(client.call("CF.COUNT", "other", "x"));
+      for (int key = 0; key < 4; key++) {
         for (long from = 0; from < acknowledged[key]; from += 100_000) {
           long to = Math.min(acknowledged[key], from + 100_000);
           List<Long> items = LongStream.range(from, to).boxed().toList();
@@ -122,30 +139,87 @@ class ServeTest extends CommandTest {
     }
   }
 
+  /** Adds items until a write is refused, and returns those that were taken. */
+  private static List<Long> addUntilRefused(RespClient client) throws IOException {
+    List<Long> taken = new ArrayList<>();
+    while (true) {
+      List<Long> items = LongStream.range(taken.size(), taken.size() + 5000).boxed().toList();
+      String reply = client.call("BF.MADD", "ids", items);
+      if (reply.startsWith("-")) {
+        assertThat(reply).startsWith("-MISCONF writes are refused");
+        return taken;
+      }
+      taken.addAll(items);
+    }
+  }
+
   /** A limit on file size makes writes fail as a full disk does, and needs no privilege. */
   @Test
-  void aFullDiskRefusesWritesAndGoesOnReading() throws Exception {
-    serve("ulimit -f 200;");
-    List<Long> taken = new ArrayList<>();
+  void aFullDiskRefusesWritesGoesOnReadingAndCanBeFreed() throws Exception {
+    String limit = "ulimit -f 2000;";
+    serve(limit);
+    List<Long> taken;
     try (RespClient client = new RespClient(port)) {
-      String reply;
-      while (true) {
-        List<Long> items = LongStream.range(taken.size(), taken.size() + 100).boxed().toList();
-        reply = client.call("BF.MADD", "ids", items);
-        if (reply.startsWith("-")) {
-          break;
-        }
-        taken.addAll(items);
-      }
-      assertThat(reply).startsWith("-MISCONF writes are refused");
-      assertThat(client.call("DEL", "ids", "x".repeat(5000))).startsWith("-MISCONF");
-      assertThat(client.countPresent("ids", taken)).isEqualTo(taken.size()).isPositive();
+      taken = addUntilRefused(client);
+      // Their log alone would have filled it.
+      assertThat(client.countPresent("ids", taken)).isEqualTo(taken.size()).isGreaterThan(130_000);
       assertThat(client.call("INFO")).contains("aof_last_write_status:err");
     }
     kill();
-    serve("");
+    serve(limit);
     try (RespClient client = new RespClient(port)) {
       assertThat(client.countPresent("ids", taken)).isEqualTo(taken.size());
+      assertThat(client.call("DEL", "ids")).isEqualTo(":1");
+      assertThat(addUntilRefused(client)).hasSizeGreaterThan(130_000);
+    }
+  }
+
+  @Test
+  void aSmallVolumeIsCompactedInTimeAndFreedWhoeverFillsIt() throws Exception {
+    List<String> ownMounts = List.of("unshare", "-Urm");
+    assumeTrue(shell("unshare -Urm mount -t tmpfs none .").status() == 0, "cannot mount a small volume");
+    serveIn(ownMounts, "mount -t tmpfs -o size=6m none '" + dir + "';");
+    Path other = Path.of("/proc/" + server.pid() + "/root" + dir.resolve("other"));
+    try (RespClient client = new RespClient(port)) {
+      for (int i = 0; i < 100; i++) {
+        assertThat(client.call("BF.MADD", "few", Collections.nCopies(20_000, "x"))).startsWith("*");
+      }
+      assertThat(client.call("SAVE")).isEqualTo("+OK");
+      assertThat(client.call("BF.RESERVE", "large", 0.01, 9_000_000)).isEqualTo("+OK");
+      assertThatIOException().isThrownBy(() -> Files.write(other, new byte[6 << 20]));
+      addUntilRefused(client);
+      assertThat(client.call("DEL", "large")).isEqualTo(":1");
+      assertThat(client.call("FLUSHALL")).isEqualTo("+OK");
+      assertThat(client.call("SAVE")).isEqualTo("+OK");
+      Files.delete(other);
+      assertThat(client.call("BF.ADD", "few", "x")).isEqualTo(":1");
+    }
+  }
+
+  /** The heap's regions have 1 MiB, so 440,000 items take just over half of one. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3000, 290_000, 440_000, 900_000})
+  void worksAtItsMemoryLimitWhateverTheFiltersSize(int capacity) throws Exception {
+    String heap = "export JAVA_TOOL_OPTIONS='-XX:+UseG1GC -Xmx256m';";
+    int count = 0;
+    for (int start = 0; start < 2; start++) {
+      serve(heap, "--memory", "128m");
+      try (RespClient client = new RespClient(port)) {
+        for (String reply = "+"; reply.startsWith("+"); ) {
+          for (int i = 0; i < 500; i++) {
+            client.send("BF.RESERVE", count + i, 0.01, capacity);
+          }
+          for (int i = 0; i < 500; i++) {
+            reply = client.reply();
+            assertThat(reply).containsAnyOf("+OK", "Insufficient memory");
+            count += reply.startsWith("+") ? 1 : 0;
+          }
+        }
+        assertThat(client.call("DBSIZE")).isEqualTo(":" + count);
+        assertThat(client.call("BF.ADD", count - 1, "x")).isEqualTo(start == 0 ? ":1" : ":0");
+        assertThat(client.call("SAVE")).isEqualTo("+OK");
+      }
+      kill();
     }
   }
 

@@ -13,9 +13,12 @@ import org.bitsieve.internal.kind.Mismatch;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.ContainerWriter;
+import org.bitsieve.store.internal.Outlined;
+import org.bitsieve.store.internal.Section;
 
 /** A filter that is one bit table. */
-abstract class FixedBloomFilter extends AbstractMutableHashFilter implements MergeableFilter {
+abstract class FixedBloomFilter extends AbstractMutableHashFilter
+    implements MergeableFilter, Outlined {
   final BitTable table;
 
   FixedBloomFilter(BitTable table, KeyHasher hasher, Workspace workspace) {
@@ -77,5 +80,10 @@ abstract class FixedBloomFilter extends AbstractMutableHashFilter implements Mer
   @Override
   public void writeTo(OutputStream out) throws IOException {
     ContainerWriter.write(hasher(), table.section(), out);
+  }
+
+  @Override
+  public Section outline() {
+    return table.section();
   }
 }

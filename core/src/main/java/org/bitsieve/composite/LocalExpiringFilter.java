@@ -22,11 +22,13 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spill.HashSpool;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.ContainerWriter;
+import org.bitsieve.store.internal.Outlined;
 import org.bitsieve.store.internal.Section;
 import org.bitsieve.store.internal.Words;
 
 /** The implementation of {@link ExpiringFilter}: some {@link Generations}, seen by one clock. */
-final class LocalExpiringFilter extends AbstractMutableHashFilter implements ExpiringFilter {
+final class LocalExpiringFilter extends AbstractMutableHashFilter
+    implements ExpiringFilter, Outlined {
   static final String NAME = "expiring";
 
   private static final long MAX_TTL_MILLIS = Duration.ofDays(365_000).toMillis();
@@ -282,7 +284,7 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter implements Exp
     return new Health(
         alive.stream().mapToLong(Health::keys).sum(),
         Math.max(generations.config.capacity(), alive.stream().mapToLong(Health::capacity).sum()),
-        ContainerWriter.size(section(LocalScalableBloomFilter::outline)),
+        ContainerWriter.size(outline()),
         generations.config.fpp(),
         alive.stream().mapToDouble(Health::currentFpp).sum());
   }
@@ -290,6 +292,11 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter implements Exp
   @Override
   public void writeTo(OutputStream out) throws IOException {
     ContainerWriter.write(hasher(), section(LocalScalableBloomFilter::section), out);
+  }
+
+  @Override
+  public Section outline() {
+    return section(LocalScalableBloomFilter::outline);
   }
 
   private Section section(Function<LocalScalableBloomFilter, Section> ofKeys) {

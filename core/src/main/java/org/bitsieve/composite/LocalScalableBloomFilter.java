@@ -23,12 +23,13 @@ import org.bitsieve.internal.sizing.Rates;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.ContainerWriter;
+import org.bitsieve.store.internal.Outlined;
 import org.bitsieve.store.internal.Section;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link ScalableBloomFilter}. */
 final class LocalScalableBloomFilter extends AbstractMutableHashFilter
-    implements ScalableBloomFilter, UngrownMerge {
+    implements ScalableBloomFilter, UngrownMerge, Outlined {
   /*
    * A Bloom table that has refused a key never changes again. So a writer that does not find a key
    * there, and gets it into the table that expands, is the only one to do so. A file of release 0.1
@@ -281,8 +282,8 @@ final class LocalScalableBloomFilter extends AbstractMutableHashFilter
     return section(ExpandingTable::section);
   }
 
-  /** Returns a section that only has the right size. */
-  Section outline() {
+  @Override
+  public Section outline() {
     return section(ExpandingTable::outline);
   }
 

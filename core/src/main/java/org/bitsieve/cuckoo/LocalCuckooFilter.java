@@ -18,11 +18,13 @@ import org.bitsieve.internal.sizing.Rates;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.ContainerWriter;
+import org.bitsieve.store.internal.Outlined;
 import org.bitsieve.store.internal.Section;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link CuckooFilter}. */
-final class LocalCuckooFilter extends AbstractRemovableHashFilter implements CuckooFilter {
+final class LocalCuckooFilter extends AbstractRemovableHashFilter
+    implements CuckooFilter, Outlined {
   /*
    * Removing a key can take the fingerprint of another that looks the same. That is harmless if the
    * other key then finds this key's own fingerprint. Once the filter has grown, the fixed table takes
@@ -265,7 +267,7 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter implements Cuc
         keys += layer.keys();
         rate += layer.geometry.rate(layer.keys());
       }
-      long bytes = ContainerWriter.size(section(CuckooTable::outline, ExpandingTable::outline));
+      long bytes = ContainerWriter.size(outline());
       ExpandingTable table = grown;
       // Once it has grown, the fixed table takes no new key.
       Health fixed =
@@ -290,6 +292,11 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter implements Cuc
     } finally {
       lock.unlockRead(stamp);
     }
+  }
+
+  @Override
+  public Section outline() {
+    return section(CuckooTable::outline, ExpandingTable::outline);
   }
 
   private Section section(

@@ -14,6 +14,8 @@ import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.MeteredWorkspace;
+import org.bitsieve.store.internal.Outlined;
+import org.bitsieve.store.internal.Section;
 
 /** Rate limits, metered memory and merging, for the modules that wrap or serve filters. */
 public final class Filters {
@@ -36,6 +38,18 @@ public final class Filters {
    */
   public static Workspace meteredWorkspace(Path tempDir, LongConsumer meter) {
     return new MeteredWorkspace(Long.MAX_VALUE, tempDir, meter);
+  }
+
+  /** Gives the bytes of each table of a bloom, scalable, cuckoo or expiring filter. */
+  public static void forEachTable(Filter filter, LongConsumer bytes) {
+    forEachTable(((Outlined) filter).outline(), bytes);
+  }
+
+  private static void forEachTable(Section section, LongConsumer bytes) {
+    if (section.words().length() > 0) {
+      bytes.accept(section.words().length() * Long.BYTES);
+    }
+    section.children().forEach(child -> forEachTable(child, bytes));
   }
 
   /** Creates a scalable filter that merges with those of release 0.1. */

@@ -5,6 +5,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /**
  * The first chunk of RedisBloom's {@code BF.SCANDUMP}, which describes the layers whose bytes the
@@ -108,5 +109,10 @@ public final class RedisBloomHeader {
   /** Returns the expansion that it was reserved with, or 0 if it does not scale. */
   public int expansion() {
     return expansion;
+  }
+
+  /** Returns the bytes of each layer. */
+  public LongStream layerBytes() {
+    return layers.stream().mapToLong(Layer::bytes);
   }
 }

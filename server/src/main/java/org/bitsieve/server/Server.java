@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
@@ -28,14 +27,12 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.bitsieve.server.command.Clients;
 import org.bitsieve.server.command.Services;
 import org.bitsieve.server.config.ServerSettings;
 import org.bitsieve.server.journal.Journal;
 import org.bitsieve.server.journal.StateFolder;
 import org.bitsieve.server.journal.Writer;
 import org.bitsieve.server.keyspace.Keyspace;
-import org.bitsieve.server.keyspace.ServedFiles;
 import org.bitsieve.server.session.Connection;
 import org.bitsieve.server.session.QuickWrites;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +45,9 @@ public final class Server implements Closeable {
   /** In the order of closing. */
   private final Deque<Closeable> parts = new ArrayDeque<>();
 
+  private final VitalThreads threads = new VitalThreads();
   private final Channel listener;
+  private volatile boolean closing;
 
   private Server(ServerSettings settings) throws IOException {
     try {
@@ -74,9 +73,19 @@ public final class Server implements Closeable {
     return (InetSocketAddress) listener.localAddress();
   }
 
-  /** Waits until it has stopped listening. */
+  /**
+   * Waits until it is closed.
+   *
+   * @throws IllegalStateException if a thread that it needs has died; close it then
+   */
   public void awaitClose() {
-    listener.closeFuture().awaitUninterruptibly();
+    Throwable failure = threads.await();
+    if (failure != null || !closing) {
+      throw new IllegalStateException(
+          "the server stopped, as one of its threads died"
+              + (failure == null ? "" : " of " + failure),
+          failure);
+    }
   }
 
   private static @Nullable SslContext tls(ServerSettings.@Nullable Tls files) throws IOException {
@@ -105,11 +114,10 @@ public final class Server implements Closeable {
         journal = state.openJournal(keys);
       }
     }
-    Writer writer = new Writer(keys, journal, settings.notes());
+    Writer writer = new Writer(keys, journal, settings.notes(), threads.named("bitsieve-writer"));
     writer.start();
     parts.push(writer);
-    Clients clients = new Clients(settings.maxConnections(), keys.budget.limit());
-    return new Services(settings, keys, new ServedFiles(dir), writer, clients, Instant.now());
+    return Services.of(settings, keys, writer);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The listing ends with its pool.
@@ -118,13 +126,22 @@ public final class Server implements Closeable {
     parts.push(pool::shutdown);
     ScheduledExecutorService lister = Executors.newSingleThreadScheduledExecutor();
     parts.push(lister::shutdown);
-    services.files().list();
+    services.files().list(0);
     lister.scheduleWithFixedDelay(
-        services.files()::refresh, LISTING_MILLIS, LISTING_MILLIS, TimeUnit.MILLISECONDS);
+        threads.guarded(services.files()::refresh),
+        LISTING_MILLIS,
+        LISTING_MILLIS,
+        TimeUnit.MILLISECONDS);
     // The other cores are for the writer, the pool and the kernel's share of the network.
-    int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
-    EventLoopGroup loops = new MultiThreadIoEventLoopGroup(threads, NioIoHandler.newFactory());
-    parts.push(() -> loops.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly());
+    int loopCount = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+    EventLoopGroup loops =
+        new MultiThreadIoEventLoopGroup(
+            loopCount, threads.named("bitsieve-loop"), NioIoHandler.newFactory());
+    parts.push(
+        () ->
+            loops
+                .shutdownGracefully(0, 5, TimeUnit.SECONDS)
+                .awaitUninterruptibly(10, TimeUnit.SECONDS));
     Map<Executor, QuickWrites> quickWrites = new ConcurrentHashMap<>();
     InetSocketAddress address = services.settings().address();
     ChannelFuture bound =
@@ -165,6 +182,7 @@ public final class Server implements Closeable {
   /** Closes every connection and frees the folder. All that was acknowledged is on disk already. */
   @Override
   public synchronized void close() throws IOException {
+    closing = true;
     Closeable part = parts.poll();
     if (part != null) {
       try {

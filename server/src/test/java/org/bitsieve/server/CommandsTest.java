@@ -54,7 +54,7 @@ class CommandsTest extends ServerTest {
         HELLO 4 AUTH default secret -> -NOPROTO ...
         HELLO 3 AUTH default secret SETNAME me -> %7 ...
         CLIENT GETNAME -> $2 me
-        SELECT 1 -> -ERR DB index is out of range
+        SELECT 16 -> -ERR DB index is out of range
         BF.EXISTS ids a -> #f
         """);
     try (RespClient stranger = connect()) {
@@ -196,5 +196,36 @@ class CommandsTest extends ServerTest {
     }
     // At 1%, 20 are expected at most, and 45 is over five standard deviations more.
     assertThat(calledOld).isLessThan(45);
+  }
+
+  @Test
+  void newFiltersFollowTheConfiguredDefaults() throws IOException {
+    expect(
+        """
+        CONFIG SET bf-initial-size 5000 cf-bucket-size 0 -> -ERR CONFIG SET failed ...
+        CONFIG GET bf-* -> *6 ... $4 0.01 ... $1 2 $15 bf-initial-size $3 100
+        CONFIG SET bf-initial-size 5000 BF-ERROR-RATE 1e-4 cf-bucket-size 4 -> +OK
+        CONFIG SET maxmemory 1 -> -ERR Unknown option ...
+        CONFIG GET bf-error-rate -> *2 $13 bf-error-rate $6 0.0001
+        BF.ADD a x -> :1
+        CF.ADD b x -> :1
+        CF.COMPACT b -> +OK
+        BF.INFO a CAPACITY -> *1 :5000
+        BF.HEALTH a -> *10 +Distinct items :1 ... +Max error rate $6 0.0001
+        CF.INFO b -> ... +Bucket size :4 ...
+        """);
+  }
+
+  @Test
+  void infoCountsTheTraffic() throws IOException {
+    expect(
+        """
+        BF.ADD a x -> :1
+        CF.ADD a x -> -WRONGTYPE ...
+        CF.ADD a -> -ERR wrong number ...
+        INFO -> ... arch_bits:64 ... total_connections_received:1 total_commands_processed:2 ... module:name=bf,...
+        INFO commandstats -> ... cmdstat_cf.add:calls=1,...,rejected_calls=1,failed_calls=1 ...
+        MODULE LIST -> *1 *8 $4 name $2 bf ...
+        """);
   }
 }

@@ -15,6 +15,7 @@ import java.util.Random;
 import org.bitsieve.server.journal.Change;
 import org.bitsieve.server.journal.FrameReader;
 import org.bitsieve.server.journal.Journal;
+import org.bitsieve.server.journal.Priority;
 import org.bitsieve.server.journal.Snapshot;
 import org.bitsieve.server.keyspace.FilterConfig;
 import org.bitsieve.server.keyspace.Keyspace;
@@ -114,9 +115,9 @@ class JournalTest extends ServerTest {
     try (Journal journal = Journal.open(journal(), keys)) {
       for (String name : List.of("a", "b")) {
         lastStart = journal.bytes();
-        journal.reserve(1000);
+        journal.reserve(1000, Priority.ORDINARY);
         journal.record(
-            new Change.Create(new Name(name.getBytes(UTF_8)), FilterConfig.bloom(1, 0.1, 0, 0)));
+            new Change.Create(new Name(0, name.getBytes(UTF_8)), FilterConfig.bloom(1, 0.1, 0, 0)));
         journal.commit();
       }
       crashed = Arrays.copyOf(Files.readAllBytes(journal()), (int) journal.bytes());
@@ -184,5 +185,21 @@ class JournalTest extends ServerTest {
     Keyspace keys = keyspace();
     Journal.replay(Files.write(journal(), bytes), keys);
     return keys;
+  }
+
+  @Test
+  void costlyRecordsBringASnapshotSooner() throws IOException {
+    call("BF.RESERVE a 0.01 5000000");
+    for (int i = 0; i < 40; i++) {
+      expect("BF.MERGE b a -> +OK");
+    }
+    Programs.await("a snapshot", () -> Files.size(journal()) > 10 << 20);
+  }
+
+  @Test
+  void savesInTheBackground() throws IOException {
+    expect("BF.RESERVE a 0.01 5000000 -> +OK\nBGSAVE -> +Background saving started");
+    Programs.await("the snapshot", () -> call("INFO").contains("rdb_bgsave_in_progress:0"));
+    assertThat(Files.size(journal())).isGreaterThan(5 << 20);
   }
 }

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import org.bitsieve.server.config.ServerSettings;
 import org.bitsieve.testing.Programs;
 import org.bitsieve.testing.RespClient;
 import org.junit.jupiter.api.Test;
@@ -123,5 +126,25 @@ class LimitsTest extends ServerTest {
   void aTransactionCannotRepeatWhatIsSlow() throws IOException {
     assertThat(client.write("MULTI\n" + "KEYS *\n".repeat(17) + "EXEC\n").rest())
         .contains("at most 16", "EXECABORT");
+  }
+
+  @Test
+  void theDeathOfTheWriterEndsTheWait() throws IOException {
+    ServerSettings usual = settings();
+    stop();
+    Consumer<String> broken =
+        note -> {
+          throw new AssertionError("broken");
+        };
+    server =
+        Server.start(
+            new ServerSettings(
+                dir, usual.address(), null, null, false, usual.workspace(), 9, broken));
+    client = connect();
+    // A snapshot that fails makes the writer leave a note.
+    Files.delete(journal());
+    Files.createDirectories(journal().resolve("in the way"));
+    call("BGSAVE");
+    assertThatThrownBy(server::awaitClose).hasMessageContainingAll("died", "broken");
   }
 }

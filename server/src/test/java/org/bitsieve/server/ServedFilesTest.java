@@ -116,4 +116,30 @@ class ServedFilesTest extends ServerTest {
         """);
     assertThat(journal()).hasBinaryContent(journal);
   }
+
+  @Test
+  void servesMoreFilesThanAProcessMayMap() throws IOException {
+    List<String> names = items(0, 70_000);
+    Path linked = null;
+    for (int i = 0; i < names.size(); i++) {
+      // A file may have only so many links.
+      linked = i % 10_000 == 0 ? save("source" + i, "a") : linked;
+      Files.createLink(dir.resolve(names.get(i) + ".sieve"), linked);
+    }
+    for (String name : names) {
+      client.send("BF.EXISTS", name, "a");
+    }
+    for (String name : names) {
+      assertThat(client.reply()).as(name).isEqualTo(":1\r\n");
+    }
+    Programs.await("the listing", () -> call("DBSIZE").equals(":70007"));
+    long met = 0;
+    String cursor = "0";
+    do {
+      List<String> reply = List.of(call("SCAN " + cursor).split(" "));
+      cursor = reply.get(2);
+      met += reply.stream().filter(word -> word.startsWith("item")).count();
+    } while (!cursor.equals("0"));
+    assertThat(met).isEqualTo(names.size());
+  }
 }

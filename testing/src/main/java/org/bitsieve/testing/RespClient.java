@@ -73,7 +73,7 @@ public final class RespClient implements Closeable {
         }
       }
       char type = reply.charAt(start);
-      if ("*%$".indexOf(type) >= 0) {
+      if ("*%$~".indexOf(type) >= 0) {
         int count = Integer.parseInt(reply, start + 1, reply.length() - 2, 10);
         if (type == '$') {
           reply.append(new String(in.readNBytes(count < 0 ? 0 : count + 2), ISO_8859_1));

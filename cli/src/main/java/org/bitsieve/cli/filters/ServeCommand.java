@@ -112,9 +112,22 @@ public final class ServeCommand extends Subcommand {
                 console::note))) {
       console.onStop(server::close);
       console.note("serving " + dir + " on " + bind + ", port " + server.address().getPort());
-      server.awaitClose();
+      await(server, console);
     }
     return 0;
+  }
+
+  /** A server that has lost a thread may not be able to close. All that it acknowledged is on disk. */
+  private static void await(Server server, Console console) {
+    try {
+      server.awaitClose();
+    } catch (IllegalStateException | OutOfMemoryError e) {
+      try {
+        console.note("bitsieve: " + e.getMessage());
+      } finally {
+        Runtime.getRuntime().halt(2);
+      }
+    }
   }
 
   private @Nullable String password() throws IOException {

@@ -32,7 +32,7 @@ final class Adder implements AutoCloseable {
   Adder(Family family, Context context, Request request, @Nullable FilterConfig config) {
     this.context = context;
     this.request = request;
-    name = request.name(1);
+    name = context.name(request, 1);
     entry = OwnKeys.toAdd(family, context, name, config);
     hashes = new long[request.size() - 2];
   }
@@ -84,6 +84,7 @@ final class Adder implements AutoCloseable {
   public void close() {
     if (count > 0) {
       context.writer.record(new Change.Add(name, hashes, count));
+      context.keys.touch(entry);
     }
     if (context.keys.budget.hasAdmitted()) {
       context.keys.remeasure(entry);

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The BF.* commands that write. The errors are RedisBloom's, word for word. */
 final class BloomCommands {
-  private static final FilterConfig DEFAULT = FilterConfig.bloom(100, 0.01, 2, 0);
   private static final double MAX_ERROR = 0.25;
   private static final long MAX_TTL_SECONDS = Duration.ofDays(365_000).toSeconds();
 
@@ -40,7 +39,7 @@ final class BloomCommands {
             "ERR bad capacity",
             "ERR capacity must be in the range [1, 1073741824]");
     boolean fixed = request.indexOf("nonscaling", 4) >= 0;
-    int expansion = fixed ? 0 : DEFAULT.expansion();
+    int expansion = fixed ? 0 : context.services.defaults().bloom().expansion();
     int expansionAt = request.indexOf("expansion", 4);
     if (expansionAt == request.size() - 1) {
       throw new RespException("ERR no expansion");
@@ -57,7 +56,8 @@ final class BloomCommands {
       throw new RespException("Nonscaling filters cannot expand");
     }
     long ttl = ttlMillis(request, fixed || expansionAt >= 0);
-    OwnKeys.reserve(context, request.name(1), FilterConfig.bloom(capacity, error, expansion, ttl));
+    OwnKeys.reserve(
+        context, context.name(request, 1), FilterConfig.bloom(capacity, error, expansion, ttl));
     out.ok();
   }
 
@@ -76,7 +76,7 @@ final class BloomCommands {
     return 1000 * request.integer(at + 1, 1, MAX_TTL_SECONDS, bad, bad);
   }
 
-  private static double error(Request request, int index, String unreadable, String outOfRange) {
+  static double error(Request request, int index, String unreadable, String outOfRange) {
     double error = request.decimal(index, unreadable);
     if (error <= 0 || error >= 1) {
       throw new RespException(outOfRange);
@@ -89,19 +89,21 @@ final class BloomCommands {
   }
 
   static void add(Context context, Request request, Replies out) {
-    try (Adder adder = new Adder(Family.BLOOM, context, request, DEFAULT)) {
+    try (Adder adder =
+        new Adder(Family.BLOOM, context, request, context.services.defaults().bloom())) {
       out.bool(isNew(adder.add(2)));
     }
   }
 
   static void addMany(Context context, Request request, Replies out) {
-    addFrom(2, DEFAULT, context, request, out);
+    addFrom(2, context.services.defaults().bloom(), context, request, out);
   }
 
   static void insert(Context context, Request request, Replies out) {
-    long capacity = DEFAULT.capacity();
-    double error = DEFAULT.error();
-    int expansion = DEFAULT.expansion();
+    FilterConfig usual = context.services.defaults().bloom();
+    long capacity = usual.capacity();
+    double error = usual.error();
+    int expansion = usual.expansion();
     boolean fixed = false;
     boolean creates = true;
     int at = 2;
@@ -140,10 +142,10 @@ final class BloomCommands {
 
   /** BF.MERGE destination source... */
   static void merge(Context context, Request request, Replies out) {
-    Name destination = request.name(1);
+    Name destination = context.name(request, 1);
     Set<Name> parts = new LinkedHashSet<>();
     for (int i = 1; i < request.size(); i++) {
-      Name name = request.name(i);
+      Name name = context.name(request, i);
       if (OwnKeys.toChange(Family.BLOOM, context, name) != null) {
         parts.add(name);
       } else if (i > 1) {

@@ -12,6 +12,7 @@ public final class Client {
   public final Consumer<String> eviction;
 
   public volatile boolean loggedIn;
+  public volatile int database;
   public volatile String name = "";
   volatile String library = "";
   volatile String libraryVersion = "";
@@ -31,10 +32,11 @@ public final class Client {
   public String toString() {
     return String.format(
         Locale.ROOT,
-        "id=%d addr=%s name=%s db=0 tot-mem=%d lib-name=%s lib-ver=%s",
+        "id=%d addr=%s name=%s db=%d tot-mem=%d lib-name=%s lib-ver=%s",
         id,
         address,
         name,
+        database,
         held,
         library,
         libraryVersion);

@@ -6,6 +6,7 @@ import java.security.MessageDigest;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.Replies;
 import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RespException;
@@ -15,7 +16,6 @@ final class ClientCommands {
   /** The Redis release whose replies these are; clients choose features by it. */
   static final String REDIS_VERSION = "7.2.0";
 
-  private static final int REDISBLOOM_VERSION = 20800;
   private static final Pattern LABEL = Pattern.compile("[!-~]*");
 
   private ClientCommands() {}
@@ -53,10 +53,7 @@ final class ClientCommands {
     out.bulk("id");
     out.integer(context.client.id);
     List.of("mode", "standalone", "role", "master", "modules").forEach(out::bulk);
-    out.array(1);
-    out.map(2);
-    List.of("name", "bf", "ver").forEach(out::bulk);
-    out.integer(REDISBLOOM_VERSION);
+    ServerCommands.listModules(out);
   }
 
   static void auth(Context context, Request request, Replies out) {
@@ -99,8 +96,14 @@ final class ClientCommands {
   }
 
   static void select(Context context, Request request, Replies out) {
-    request.integer(1, 0, 0, RespException.NOT_AN_INTEGER, "ERR DB index is out of range");
+    context.client.database = database(request, 1);
     out.ok();
+  }
+
+  static int database(Request request, int index) {
+    String outOfRange = "ERR DB index is out of range";
+    return (int)
+        request.integer(index, 0, Name.DATABASES - 1, RespException.NOT_AN_INTEGER, outOfRange);
   }
 
   static void client(Context context, Request request, Replies out) {

@@ -9,20 +9,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The connected clients, and the memory that their requests and replies share. Thread-safe. */
 public final class Clients {
-  private static final long MOST_BYTES = 256 << 20;
-  private static final long LEAST_BYTES = 8 << 20;
-
   private final Set<Client> all = ConcurrentHashMap.newKeySet();
   private final int limit;
   private final long byteLimit;
   private long lastId;
   private long held;
 
-  /** Clients get half of the heap that filters cannot take. */
-  public Clients(int limit, long filterBytes) {
+  Clients(int limit, long byteLimit) {
     this.limit = limit;
-    long spare = (Runtime.getRuntime().maxMemory() - filterBytes) / 2;
-    byteLimit = Math.max(LEAST_BYTES, Math.min(MOST_BYTES, spare));
+    this.byteLimit = byteLimit;
   }
 
   public Set<Client> all() {

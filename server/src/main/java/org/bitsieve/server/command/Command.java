@@ -1,15 +1,17 @@
 package org.bitsieve.server.command;
 
 import org.bitsieve.server.journal.Lane;
+import org.bitsieve.server.journal.Priority;
 import org.bitsieve.server.resp.Replies;
 import org.bitsieve.server.resp.Request;
 
 /**
  * A command that the server knows.
  *
+ * @param number its place among all commands
  * @param arity its words, the name included; if negative, the least it may have
  */
-public record Command(String name, int arity, Effect effect, Handler handler) {
+public record Command(int number, String name, int arity, Effect effect, Handler handler) {
   /** More items than this could keep the event loop's other clients waiting. */
   private static final int QUICK_ITEMS = 256;
 
@@ -37,7 +39,9 @@ public record Command(String name, int arity, Effect effect, Handler handler) {
     ADDS,
     WRITES,
     /** May make an item that was present absent. */
-    REMOVES;
+    REMOVES,
+    /** Whatever the commands that it calls do. */
+    SCRIPT;
 
     public boolean writes() {
       return this == ADDS || this == WRITES || this == REMOVES;
@@ -58,6 +62,17 @@ public record Command(String name, int arity, Effect effect, Handler handler) {
     return effect.writes() ? RECORD_BYTES + names + (long) Long.BYTES * request.size() : 0;
   }
 
+  public Priority priority() {
+    if (effect != Effect.REMOVES) {
+      return Priority.ORDINARY;
+    }
+    return switch (name) {
+      case "flushall" -> Priority.FLUSH;
+      case "del", "unlink", "flushdb" -> Priority.DELETION;
+      default -> Priority.ORDINARY;
+    };
+  }
+
   public Lane lane(Request request) {
     return switch (effect) {
       case TRANSACTION -> Lane.LOOP;
@@ -66,7 +81,7 @@ public record Command(String name, int arity, Effect effect, Handler handler) {
       case SLOW_READ -> name.equals("client") && !request.is(1, "list") ? Lane.LOOP : Lane.POOL;
       // Only a single add can be begun again on the writer's thread with no effect on its reply.
       case ADDS -> request.size() > 3 ? Lane.WRITER : Lane.ADDER;
-      case EXCLUSIVE_READ, WRITES, REMOVES -> Lane.WRITER;
+      case EXCLUSIVE_READ, WRITES, REMOVES, SCRIPT -> Lane.WRITER;
     };
   }
 }

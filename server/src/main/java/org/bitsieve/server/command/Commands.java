@@ -6,6 +6,7 @@ import static org.bitsieve.server.command.Command.Effect.HANDSHAKE;
 import static org.bitsieve.server.command.Command.Effect.NONE;
 import static org.bitsieve.server.command.Command.Effect.READS;
 import static org.bitsieve.server.command.Command.Effect.REMOVES;
+import static org.bitsieve.server.command.Command.Effect.SCRIPT;
 import static org.bitsieve.server.command.Command.Effect.SLOW_READ;
 import static org.bitsieve.server.command.Command.Effect.TRANSACTION;
 import static org.bitsieve.server.command.Command.Effect.WRITES;
@@ -14,6 +15,7 @@ import static org.bitsieve.server.keyspace.Family.CUCKOO;
 
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RespException;
@@ -34,6 +36,7 @@ public final class Commands {
     add("bf.mexists", -3, READS, (s, r, out) -> Lookups.many(BLOOM, s, r, out));
     add("bf.card", 2, READS, InfoCommands::card);
     add("bf.info", -2, READS, InfoCommands::bloom);
+    add("bf.health", 2, READS, (s, r, out) -> InfoCommands.health(BLOOM, s, r, out));
     add("bf.scandump", 3, EXCLUSIVE_READ, (s, r, out) -> DumpCommands.scan(BLOOM, s, r, out));
     add("bf.loadchunk", 4, WRITES, (s, r, out) -> DumpCommands.load(BLOOM, s, r, out));
 
@@ -47,19 +50,29 @@ public final class Commands {
     add("cf.mexists", -3, READS, (s, r, out) -> Lookups.many(CUCKOO, s, r, out));
     add("cf.count", 3, READS, Lookups::count);
     add("cf.info", 2, READS, InfoCommands::cuckoo);
+    add("cf.health", 2, READS, (s, r, out) -> InfoCommands.health(CUCKOO, s, r, out));
+    add("cf.compact", 2, READS, CuckooCommands::compact);
     add("cf.scandump", 3, EXCLUSIVE_READ, (s, r, out) -> DumpCommands.scan(CUCKOO, s, r, out));
     add("cf.loadchunk", 4, WRITES, (s, r, out) -> DumpCommands.load(CUCKOO, s, r, out));
 
     add("del", -2, REMOVES, KeyCommands::delete);
     add("unlink", -2, REMOVES, KeyCommands::delete);
     add("rename", 3, REMOVES, KeyCommands::rename);
+    add("renamenx", 3, REMOVES, KeyCommands::renameToNew);
+    add("copy", -3, REMOVES, KeyCommands::copy);
     add("flushall", -1, REMOVES, KeyCommands::flush);
     add("flushdb", -1, REMOVES, KeyCommands::flush);
     add("exists", -2, READS, KeyCommands::exists);
+    add("touch", -2, READS, KeyCommands::exists);
+    add("memory", -2, READS, KeyCommands::memory);
     add("type", 2, READS, KeyCommands::type);
     add("keys", 2, SLOW_READ, ScanCommands::keys);
     add("scan", -2, SLOW_READ, ScanCommands::scan);
-    add("dbsize", 1, SLOW_READ, (s, r, out) -> out.integer(ScanCommands.count(s)));
+    add(
+        "dbsize",
+        1,
+        SLOW_READ,
+        (s, r, out) -> out.integer(ScanCommands.count(s, s.client.database)));
     add("expire", -3, REMOVES, ExpiryCommands.after(1000));
     add("pexpire", -3, REMOVES, ExpiryCommands.after(1));
     add("expireat", -3, REMOVES, ExpiryCommands.at(1000));
@@ -67,6 +80,8 @@ public final class Commands {
     add("persist", 2, WRITES, ExpiryCommands::persist);
     add("ttl", 2, READS, ExpiryCommands.left(1000));
     add("pttl", 2, READS, ExpiryCommands.left(1));
+    add("expiretime", 2, READS, ExpiryCommands.deadline(1000));
+    add("pexpiretime", 2, READS, ExpiryCommands.deadline(1));
 
     add("hello", -1, HANDSHAKE, ClientCommands::hello);
     add("auth", -2, HANDSHAKE, ClientCommands::auth);
@@ -78,17 +93,31 @@ public final class Commands {
     add("multi", 1, TRANSACTION, (s, r, out) -> s.beginTransaction());
     add("exec", 1, TRANSACTION, (s, r, out) -> s.runTransaction());
     add("discard", 1, TRANSACTION, (s, r, out) -> s.discardTransaction());
+    add("watch", -2, TRANSACTION, (s, r, out) -> s.watch(r));
+    add("unwatch", 1, NONE, (s, r, out) -> s.unwatch());
+    for (String name : List.of("eval", "evalsha", "eval_ro", "evalsha_ro")) {
+      add(name, -3, SCRIPT, ScriptCommands::eval);
+    }
+    add("script", -2, EXCLUSIVE_READ, ScriptCommands::script);
 
     add("command", -1, NONE, ServerCommands::command);
-    add("config", -2, NONE, ServerCommands::config);
-    add("info", -1, SLOW_READ, ServerCommands::info);
+    add("config", -2, NONE, ConfigCommand::run);
+    add("info", -1, SLOW_READ, ServerInfo::reply);
     add("save", 1, EXCLUSIVE_READ, ServerCommands::save);
+    add("bgsave", -1, NONE, ServerCommands::saveSoon);
+    add(
+        "lastsave",
+        1,
+        NONE,
+        (s, r, out) -> out.integer(s.writer.compaction.last().getEpochSecond()));
+    add("module", -2, NONE, ServerCommands::module);
+    add("time", 1, NONE, ServerCommands::time);
   }
 
   private Commands() {}
 
   private static void add(String name, int arity, Command.Effect effect, Command.Handler handler) {
-    ALL.put(name, new Command(name, arity, effect, handler));
+    ALL.put(name, new Command(ALL.size(), name, arity, effect, handler));
   }
 
   public static Collection<Command> all() {

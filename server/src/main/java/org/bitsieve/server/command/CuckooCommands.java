@@ -12,7 +12,6 @@ import org.bitsieve.server.resp.RespException;
 
 /** The CF.* commands that write. The errors are RedisBloom's, word for word. */
 final class CuckooCommands {
-  private static final FilterConfig DEFAULT = FilterConfig.cuckoo(1024, 1, 2, 20);
 
   private CuckooCommands() {}
 
@@ -20,18 +19,24 @@ final class CuckooCommands {
     if (request.size() % 2 == 0) {
       throw RespException.arity("cf.reserve");
     }
+    FilterConfig usual = context.services.defaults().cuckoo();
     long capacity = request.integer(2, "Bad capacity");
-    int iterations = option(request, "MAXITERATIONS", 1, 65535, DEFAULT.maxIterations());
-    int bucketSize = option(request, "BUCKETSIZE", 1, 255, DEFAULT.bucketSize());
-    int expansion =
-        option(request, "EXPANSION", 0, FilterConfig.MAX_EXPANSION, DEFAULT.expansion());
+    int iterations = option(request, "MAXITERATIONS", 1, 65535, usual.maxIterations());
+    int bucketSize = option(request, "BUCKETSIZE", 1, 255, usual.bucketSize());
+    int expansion = option(request, "EXPANSION", 0, FilterConfig.MAX_EXPANSION, usual.expansion());
     if (capacity < 2L * bucketSize) {
       throw new RespException("Capacity must be in the range [2 * BUCKETSIZE, 1073741824]");
     }
-    int rounded = expansion == 0 ? 0 : Integer.highestOneBit(2 * expansion - 1);
+    int rounded = roundExpansion(expansion);
     OwnKeys.reserve(
-        context, request.name(1), FilterConfig.cuckoo(capacity, rounded, bucketSize, iterations));
+        context,
+        context.name(request, 1),
+        FilterConfig.cuckoo(capacity, rounded, bucketSize, iterations));
     out.ok();
+  }
+
+  static int roundExpansion(int expansion) {
+    return expansion == 0 ? 0 : Integer.highestOneBit(2 * expansion - 1);
   }
 
   private static int option(Request request, String name, int min, int max, int otherwise) {
@@ -48,7 +53,8 @@ final class CuckooCommands {
   }
 
   static void add(boolean onlyNew, Context context, Request request, Replies out) {
-    try (Adder adder = new Adder(Family.CUCKOO, context, request, DEFAULT)) {
+    try (Adder adder =
+        new Adder(Family.CUCKOO, context, request, context.services.defaults().cuckoo())) {
       int added = add(onlyNew, adder, 2);
       if (added < 0) {
         throw new RespException("Filter is full");
@@ -66,7 +72,8 @@ final class CuckooCommands {
   }
 
   static void insert(boolean onlyNew, Context context, Request request, Replies out) {
-    long capacity = DEFAULT.capacity();
+    FilterConfig usual = context.services.defaults().cuckoo();
+    long capacity = usual.capacity();
     boolean creates = true;
     int at = 2;
     for (; at < request.size() - 1 && !request.is(at, "items"); at++) {
@@ -75,7 +82,7 @@ final class CuckooCommands {
             capacity =
                 request.integer(
                     ++at,
-                    2L * DEFAULT.bucketSize(),
+                    2L * usual.bucketSize(),
                     Long.MAX_VALUE,
                     "Bad capacity",
                     "Capacity must be in the range [cf-bucket-size * 2, 1073741824]");
@@ -87,8 +94,7 @@ final class CuckooCommands {
       throw RespException.arity(request.lowerCase(0));
     }
     FilterConfig config =
-        FilterConfig.cuckoo(
-            capacity, DEFAULT.expansion(), DEFAULT.bucketSize(), DEFAULT.maxIterations());
+        FilterConfig.cuckoo(capacity, usual.expansion(), usual.bucketSize(), usual.maxIterations());
     try (Adder adder = new Adder(Family.CUCKOO, context, request, creates ? config : null)) {
       adder.replyForEach(
           at + 1,
@@ -105,7 +111,7 @@ final class CuckooCommands {
   }
 
   static void delete(Context context, Request request, Replies out) {
-    Name name = request.name(1);
+    Name name = context.name(request, 1);
     OwnKeys.refuseListedFile(context, name);
     Entry entry = context.keys.get(name);
     if (entry == null || entry.family() != Family.CUCKOO) {
@@ -117,5 +123,13 @@ final class CuckooCommands {
       context.writer.make(new Change.Remove(name, hash));
     }
     out.bool(present);
+  }
+
+  /** RedisBloom moves items out of later layers here. One table that expands has none to move. */
+  static void compact(Context context, Request request, Replies out) {
+    if (KeyCommands.familyOf(context, context.name(request, 1)) != Family.CUCKOO) {
+      throw new RespException("Cuckoo filter was not found");
+    }
+    out.ok();
   }
 }

@@ -19,7 +19,7 @@ final class DumpCommands {
     boolean bloom = family == Family.BLOOM;
     String bad = bloom ? "Second argument must be numeric" : "Invalid position";
     long iterator = request.integer(2, bloom ? Long.MIN_VALUE : 0, Long.MAX_VALUE, bad, bad);
-    Name name = request.name(1);
+    Name name = context.name(request, 1);
     OwnKeys.refuseListedFile(context, name);
     Entry entry = OwnKeys.find(family, context, name);
     if (entry == null) {
@@ -46,7 +46,7 @@ final class DumpCommands {
     boolean bloom = family == Family.BLOOM;
     String bad = bloom ? "ERR Second argument must be numeric" : "Invalid position";
     long iterator = request.integer(2, bloom ? Long.MIN_VALUE : 1, Long.MAX_VALUE, bad, bad);
-    Name name = request.name(1);
+    Name name = context.name(request, 1);
     Entry entry = OwnKeys.toChange(family, context, name);
     if (entry == null && iterator != 1) {
       throw OwnKeys.notFound();

@@ -1,7 +1,9 @@
 package org.bitsieve.server.command;
 
+import java.util.function.ToLongFunction;
 import org.bitsieve.server.journal.Change;
 import org.bitsieve.server.keyspace.Entry;
+import org.bitsieve.server.keyspace.ReplayClock;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.Replies;
 import org.bitsieve.server.resp.Request;
@@ -25,7 +27,7 @@ final class ExpiryCommands {
     String invalid = "ERR invalid expire time in '" + request.lowerCase(0) + "' command";
     long deadline =
         origin + unit * request.integer(2, -most, most, RespException.NOT_AN_INTEGER, invalid);
-    Name name = request.name(1);
+    Name name = context.name(request, 1);
     Entry entry = OwnKeys.toRemove(context, name);
     long old = entry == null ? Entry.NEVER : entry.deadline;
     boolean allowed = entry != null;
@@ -49,22 +51,32 @@ final class ExpiryCommands {
   }
 
   static void persist(Context context, Request request, Replies out) {
-    Entry entry = context.keys.get(request.name(1));
+    Entry entry = context.keys.get(context.name(request, 1));
     boolean expires = entry != null && entry.deadline != Entry.NEVER;
     if (expires) {
-      context.writer.make(new Change.Expire(request.name(1), Entry.NEVER));
+      context.writer.make(new Change.Expire(context.name(request, 1), Entry.NEVER));
     }
     out.integer(expires ? 1 : 0);
   }
 
   static Command.Handler left(long unit) {
+    return deadline(unit, ReplayClock::millis);
+  }
+
+  static Command.Handler deadline(long unit) {
+    return deadline(unit, clock -> 0);
+  }
+
+  private static Command.Handler deadline(long unit, ToLongFunction<ReplayClock> origin) {
     return (context, request, out) -> {
-      Entry entry = context.keys.get(request.name(1));
+      Entry entry = context.keys.get(context.name(request, 1));
       long deadline = entry == null ? Entry.NEVER : entry.deadline;
       if (deadline != Entry.NEVER) {
-        out.integer((Math.max(0, deadline - context.keys.clock.millis()) + unit / 2) / unit);
+        long millis = Math.max(0, deadline - origin.applyAsLong(context.keys.clock));
+        out.integer(Long.divideUnsigned(millis + unit / 2, unit));
       } else {
-        out.integer(entry != null || context.services.files().exists(request.name(1)) ? -1 : -2);
+        out.integer(
+            entry != null || context.services.files().exists(context.name(request, 1)) ? -1 : -2);
       }
     };
   }

@@ -1,5 +1,7 @@
 package org.bitsieve.server.command;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.List;
 import org.bitsieve.composite.ScalableBloomFilter;
 import org.bitsieve.cuckoo.CuckooFilter;
@@ -29,7 +31,7 @@ final class InfoCommands {
   private InfoCommands() {}
 
   static void card(Context context, Request request, Replies out) {
-    long[] values = bloomValues(context, request.name(1));
+    long[] values = bloomValues(context, context.name(request, 1));
     if (values == null && context.services.settings().readOnly()) {
       throw OwnKeys.notFound();
     }
@@ -40,7 +42,7 @@ final class InfoCommands {
     if (request.size() > 3) {
       throw RespException.arity("bf.info");
     }
-    long[] values = bloomValues(context, request.name(1));
+    long[] values = bloomValues(context, context.name(request, 1));
     if (values == null) {
       throw OwnKeys.notFound();
     }
@@ -93,12 +95,12 @@ final class InfoCommands {
       capacity += layer;
     }
     return new long[] {
-      (long) capacity, entry.charged, layers, items, expansion == 0 ? NONE : expansion
+      (long) capacity, entry.size.stored(), layers, items, expansion == 0 ? NONE : expansion
     };
   }
 
   static void cuckoo(Context context, Request request, Replies out) {
-    Name name = request.name(1);
+    Name name = context.name(request, 1);
     Entry found = OwnKeys.find(Family.CUCKOO, context, name);
     if (found == null) {
       throw context.services.files().exists(name) ? RespException.wrongType() : OwnKeys.notFound();
@@ -107,7 +109,7 @@ final class InfoCommands {
     FilterConfig config = entry.config;
     long buckets = Math.max(1, config.capacity() / config.bucketSize());
     out.map(8);
-    field("Size", entry.charged, out);
+    field("Size", entry.size.stored(), out);
     field("Number of buckets", Long.highestOneBit(2 * buckets - 1), out);
     field("Number of filters", ((CuckooFilter) entry.filter).layerCount(), out);
     field("Number of items inserted", entry.items(), out);
@@ -115,6 +117,28 @@ final class InfoCommands {
     field("Bucket size", config.bucketSize(), out);
     field("Expansion rate", config.expansion(), out);
     field("Max iterations", config.maxIterations(), out);
+  }
+
+  /** Tells how full a filter really is, and the rate of false positives that it gives now. */
+  static void health(Family family, Context context, Request request, Replies out) {
+    Name name = context.name(request, 1);
+    Entry entry = OwnKeys.find(family, context, name);
+    Filter file = entry == null ? context.file(name) : null;
+    Health health = entry != null ? entry.whole().health() : file != null ? file.health() : null;
+    if (health == null) {
+      throw OwnKeys.notFound();
+    }
+    out.map(5);
+    field("Distinct items", health.keys(), out);
+    field("Capacity", health.capacity(), out);
+    field("Fill", health.fill(), out);
+    field("Error rate", health.currentFpp(), out);
+    field("Max error rate", health.fpp(), out);
+  }
+
+  private static void field(String label, double value, Replies out) {
+    out.status(label);
+    out.decimal(new BigDecimal(value, new MathContext(6)).stripTrailingZeros().toPlainString());
   }
 
   private static void field(String label, long value, Replies out) {

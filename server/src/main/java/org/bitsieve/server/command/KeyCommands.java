@@ -2,9 +2,11 @@ package org.bitsieve.server.command;
 
 import java.util.LinkedHashSet;
 import java.util.Set;
+import org.bitsieve.filter.Filter;
 import org.bitsieve.server.journal.Change;
 import org.bitsieve.server.keyspace.Entry;
 import org.bitsieve.server.keyspace.Family;
+import org.bitsieve.server.keyspace.Keyspace;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.Replies;
 import org.bitsieve.server.resp.Request;
@@ -18,8 +20,8 @@ final class KeyCommands {
   static void delete(Context context, Request request, Replies out) {
     Set<Name> names = new LinkedHashSet<>();
     for (int i = 1; i < request.size(); i++) {
-      if (OwnKeys.toRemove(context, request.name(i)) != null) {
-        names.add(request.name(i));
+      if (OwnKeys.toRemove(context, context.name(request, i)) != null) {
+        names.add(context.name(request, i));
       }
     }
     names.forEach(name -> context.writer.make(new Change.Delete(name)));
@@ -27,13 +29,75 @@ final class KeyCommands {
   }
 
   static void rename(Context context, Request request, Replies out) {
-    if (OwnKeys.toRemove(context, request.name(1)) == null) {
+    rename(context, request, /* replaces= */ true);
+    out.ok();
+  }
+
+  static void renameToNew(Context context, Request request, Replies out) {
+    out.integer(rename(context, request, /* replaces= */ false) ? 1 : 0);
+  }
+
+  private static boolean rename(Context context, Request request, boolean replaces) {
+    Name from = context.name(request, 1);
+    Name to = context.name(request, 2);
+    if (OwnKeys.toRemove(context, from) == null) {
       throw new RespException("ERR no such key");
     }
-    OwnKeys.refuseFile(context, request.name(2));
-    context.keys.budget.admit(Math.max(0, request.length(2) - request.length(1)));
-    context.writer.make(new Change.Rename(request.name(1), request.name(2)));
-    out.ok();
+    if (!replaces && familyOf(context, to) != null) {
+      return false;
+    }
+    OwnKeys.refuseFile(context, to);
+    context.keys.budget.require(request.length(2) - request.length(1));
+    context.writer.make(new Change.Rename(from, to));
+    return true;
+  }
+
+  /** COPY source destination [DB number] [REPLACE] */
+  static void copy(Context context, Request request, Replies out) {
+    int database = context.client.database;
+    boolean replaces = false;
+    for (int at = 3; at < request.size(); at++) {
+      if (request.is(at, "replace")) {
+        replaces = true;
+      } else if (request.is(at, "db") && at + 1 < request.size()) {
+        database = ClientCommands.database(request, ++at);
+      } else {
+        throw new RespException(RespException.SYNTAX);
+      }
+    }
+    Name from = context.name(request, 1);
+    Name to = request.name(database, 2);
+    if (from.equals(to)) {
+      throw new RespException("ERR source and destination objects are the same");
+    }
+    // A copy of a key under a file would lack the file's items.
+    OwnKeys.refuseFile(context, from);
+    boolean copies = context.keys.get(from) != null && (replaces || familyOf(context, to) == null);
+    if (copies) {
+      OwnKeys.refuseFile(context, to);
+      context.writer.make(new Change.Copy(from, to));
+    }
+    out.integer(copies ? 1 : 0);
+  }
+
+  /** MEMORY USAGE key, which for a file is its size. */
+  static void memory(Context context, Request request, Replies out) {
+    if (!request.is(1, "usage")) {
+      throw RespException.unknownSubcommand(request);
+    }
+    if (request.size() != 3 && (request.size() != 5 || !request.is(3, "samples"))) {
+      throw new RespException(RespException.SYNTAX);
+    }
+    Name name = context.name(request, 2);
+    Entry entry = context.keys.get(name);
+    Filter file = entry == null ? context.file(name) : null;
+    if (entry != null) {
+      out.integer(Keyspace.overhead(name) + entry.size.heap());
+    } else if (file != null) {
+      out.integer(file.health().bytes());
+    } else {
+      out.nothing();
+    }
   }
 
   static void flush(Context context, Request request, Replies out) {
@@ -41,20 +105,23 @@ final class KeyCommands {
         || (request.size() == 2 && !request.is(1, "sync") && !request.is(1, "async"))) {
       throw new RespException(RespException.SYNTAX);
     }
-    context.writer.make(new Change.Flush());
+    context.writer.make(
+        request.is(0, "flushall")
+            ? new Change.Flush()
+            : new Change.FlushDatabase(context.client.database));
     out.ok();
   }
 
   static void exists(Context context, Request request, Replies out) {
     int count = 0;
     for (int i = 1; i < request.size(); i++) {
-      count += familyOf(context, request.name(i)) == null ? 0 : 1;
+      count += familyOf(context, context.name(request, i)) == null ? 0 : 1;
     }
     out.integer(count);
   }
 
   static void type(Context context, Request request, Replies out) {
-    Family family = familyOf(context, request.name(1));
+    Family family = familyOf(context, context.name(request, 1));
     out.status(family == null ? "none" : family.typeName);
   }
 

@@ -13,14 +13,14 @@ final class Lookups {
   private Lookups() {}
 
   static void one(Family family, Context context, Request request, Replies out) {
-    Target target = Target.forLookup(family, context, request.name(1));
+    Target target = Target.forLookup(family, context, context.name(request, 1));
     byte[] data = request.data();
     out.bool(target.mightContain(data, request.offset(2), request.length(2)));
   }
 
   static void many(Family family, Context context, Request request, Replies out) {
     boolean[] answers =
-        Target.forLookup(family, context, request.name(1)).mightContain(request.from(2));
+        Target.forLookup(family, context, context.name(request, 1)).mightContain(request.from(2));
     out.array(answers.length);
     for (boolean answer : answers) {
       out.bool(answer);
@@ -28,7 +28,7 @@ final class Lookups {
   }
 
   static void count(Context context, Request request, Replies out) {
-    Target target = Target.forLookup(Family.CUCKOO, context, request.name(1));
+    Target target = Target.forLookup(Family.CUCKOO, context, context.name(request, 1));
     byte[] item = request.bytes(2);
     FilterEntry own = target.own();
     out.integer(copies(own == null ? null : own.filter, item) + copies(target.file(), item));

@@ -2,11 +2,10 @@ package org.bitsieve.server.command;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import org.bitsieve.server.keyspace.Entry;
 import org.bitsieve.server.keyspace.Family;
 import org.bitsieve.server.keyspace.Keyspace;
 import org.bitsieve.server.resp.Glob;
@@ -21,10 +20,10 @@ final class ScanCommands {
 
   private ScanCommands() {}
 
-  static long count(Context context) {
+  static long count(Context context, int database) {
     Keyspace keys = context.keys;
-    long files = context.services.files().list().stream().filter(n -> keys.get(n) == null).count();
-    return keys.all().size() - keys.expired().count() + files;
+    return keys.count(database)
+        + context.services.files().list(database).stream().filter(n -> keys.get(n) == null).count();
   }
 
   static void keys(Context context, Request request, Replies out) {
@@ -76,22 +75,33 @@ final class ScanCommands {
     return family != null && family.typeName.equalsIgnoreCase(type);
   }
 
-  /** Returns the names from a position on: all the files', and a page and one more of the keys'. */
+  /** Returns the names from a position on: a page and one more of the keys', and of the files'. */
   private static NavigableSet<Name> namesFrom(Context context, long position, long count) {
-    Name first = Name.firstAt(position);
-    List<Name> own = new ArrayList<>();
-    for (Map.Entry<Name, Entry> key : context.keys.all().tailMap(first).entrySet()) {
-      if (context.keys.isAlive(key.getValue())) {
-        boolean last = endsPage(own, count, key.getKey());
-        own.add(key.getKey());
+    int database = context.client.database;
+    NavigableSet<Name> names = new TreeSet<>();
+    names.addAll(
+        pageOf(
+            context.keys.from(database, position).keySet(),
+            count,
+            name -> context.keys.get(name) != null));
+    Set<Name> files =
+        context.services.files().list(database).tailSet(Name.firstAt(database, position), true);
+    names.addAll(pageOf(files, count, name -> true));
+    return names;
+  }
+
+  private static List<Name> pageOf(Set<Name> sorted, long count, Predicate<Name> exists) {
+    List<Name> page = new ArrayList<>();
+    for (Name name : sorted) {
+      if (exists.test(name)) {
+        boolean last = endsPage(page, count, name);
+        page.add(name);
         if (last) {
           break;
         }
       }
     }
-    NavigableSet<Name> names = new TreeSet<>(own);
-    names.addAll(context.services.files().list());
-    return names.tailSet(first, true);
+    return page;
   }
 
   private static void list(List<Name> names, Replies out) {

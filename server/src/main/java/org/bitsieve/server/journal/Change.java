@@ -40,6 +40,8 @@ public sealed interface Change {
       case 'D' -> new Delete(Name.read(in));
       case 'V' -> new Rename(Name.read(in), Name.read(in));
       case 'E' -> new Expire(Name.read(in), in.readLong());
+      case 'C' -> new Copy(Name.read(in), Name.read(in));
+      case 'B' -> new FlushDatabase(Blobs.count(in, Name.DATABASES - 1));
       case 'F' -> new Flush();
       default -> throw new IllegalArgumentException("a record is of an unknown type");
     };
@@ -84,6 +86,7 @@ public sealed interface Change {
     public void apply(Keyspace keys) {
       keys.budget.admit(Keyspace.overhead(name));
       keys.put(name, new FilterEntry(config, config.create(keys), null));
+      keys.logWork += keys.named(name).size.stored();
     }
 
     @Override
@@ -126,6 +129,7 @@ public sealed interface Change {
       FilterEntry entry = keys.named(name).whole();
       entry.remove(hash);
       keys.remeasure(entry);
+      keys.touch(entry);
     }
 
     @Override
@@ -149,6 +153,7 @@ public sealed interface Change {
     public void apply(Keyspace keys) {
       keys.budget.admit(Keyspace.overhead(name));
       Entry union = FilterEntry.union(parts.stream().map(p -> keys.named(p).whole()).toList());
+      keys.logWork += parts.stream().mapToLong(p -> keys.named(p).size.stored()).sum();
       if (parts.get(0).equals(name)) {
         keys.replace(name, keys.named(name), union);
       } else {
@@ -191,6 +196,7 @@ public sealed interface Change {
       FilterEntry whole = restore.take(iterator, bytes, keys);
       if (whole == null) {
         keys.remeasure(restore);
+        keys.touch(restore);
       } else {
         keys.replace(name, restore, whole);
       }
@@ -227,6 +233,22 @@ public sealed interface Change {
     }
   }
 
+  record Copy(Name from, Name to) implements Change {
+    @Override
+    public void apply(Keyspace keys) {
+      FilterEntry source = keys.named(from).whole();
+      // Some of its tables are shared until they change, and are not metered then.
+      keys.budget.require(Keyspace.overhead(to) + source.size.heap());
+      keys.put(to, source.copy());
+      keys.logWork += source.size.stored();
+    }
+
+    @Override
+    public void write(DataOutputStream out) throws IOException {
+      to.write(begin(out, 'C', from));
+    }
+  }
+
   record Expire(Name name, long deadline) implements Change {
     @Override
     public void apply(Keyspace keys) {
@@ -236,6 +258,19 @@ public sealed interface Change {
     @Override
     public void write(DataOutputStream out) throws IOException {
       begin(out, 'E', name).writeLong(deadline);
+    }
+  }
+
+  record FlushDatabase(int database) implements Change {
+    @Override
+    public void apply(Keyspace keys) {
+      keys.clear(database);
+    }
+
+    @Override
+    public void write(DataOutputStream out) throws IOException {
+      out.writeByte('B');
+      out.writeInt(database);
     }
   }
 

@@ -5,12 +5,14 @@ import io.netty.buffer.ByteBufOutputStream;
 import io.netty.buffer.Unpooled;
 import java.io.Closeable;
 import java.io.DataOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
+import java.util.Locale;
 import org.bitsieve.server.keyspace.Keyspace;
 import org.bitsieve.spi.OutputFile;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,9 @@ public final class Journal implements Closeable {
   /** Covers a frame's prefix and padding, and the empty frame that may settle it. */
   private static final int SPARE = 3 * Frames.PREFIX_BYTES;
 
+  @SuppressWarnings("StaticAssignmentOfThrowable") // It is needed when nothing can be allocated.
+  private static final IOException UNFINISHED = new IOException("a write was cut short");
+
   private final Path path;
   private final Keyspace keys;
   private final ByteBuf group = Frames.open(Unpooled.buffer());
@@ -40,6 +45,7 @@ public final class Journal implements Closeable {
   private long allocated;
   private long loggedTime = -1;
   private boolean unsettled;
+  private boolean hasLog = true;
 
   /** Set while the file may not match the keys. Only a snapshot clears it. */
   private volatile @Nullable IOException failure;
@@ -100,16 +106,47 @@ public final class Journal implements Closeable {
     return failure != null;
   }
 
+  /** Tells whether a snapshot might be smaller than the file. */
+  boolean hasLog() {
+    return hasLog;
+  }
+
   /** Makes sure that records of this size can be added to the group and written. */
-  public void reserve(long bytes) throws IOException {
+  public void reserve(long bytes, Priority priority) throws IOException {
     IOException failed = failure;
     if (failed != null) {
       throw failed;
     }
-    for (long needed = end + pendingBytes() + bytes + SPARE; allocated < needed; ) {
+    long needed = end + pendingBytes() + bytes + SPARE + priority.leftBytes;
+    if (allocated < needed && priority == Priority.ORDINARY) {
+      requireFree(needed - allocated + STEP + snapshotBytes());
+    }
+    while (allocated < needed) {
       allocated += file.write(ZEROS.duplicate(), allocated);
     }
     group.ensureWritable(Math.toIntExact(bytes));
+  }
+
+  private long snapshotBytes() {
+    return keys.storedBytes() + keys.storedBytes() / 100 + SPARE;
+  }
+
+  private void requireFree(long bytes) throws IOException {
+    long free = freeBytes();
+    if (free < bytes) {
+      throw new IOException(
+          String.format(
+              Locale.ROOT,
+              "the disk has %,d bytes free, and %,d are needed to leave room for a snapshot; delete keys or free some space",
+              free,
+              bytes));
+    }
+  }
+
+  private long freeBytes() {
+    File onDisk = path.toFile();
+    // Some file systems tell neither figure.
+    return onDisk.getTotalSpace() == 0 ? Long.MAX_VALUE / 2 : onDisk.getUsableSpace();
   }
 
   /** Adds a change that has just been made to the group. */
@@ -121,6 +158,7 @@ public final class Journal implements Closeable {
         loggedTime = now;
       }
       change.write(records);
+      hasLog = true;
     } catch (IOException e) {
       throw new AssertionError("a buffer cannot fail", e);
     }
@@ -152,6 +190,8 @@ public final class Journal implements Closeable {
       if (failure != null) {
         throw failure;
       }
+      // Whatever is thrown, the group is lost, and no later one may follow it.
+      failure = UNFINISHED;
       int length = frames.close(group, end).readableBytes();
       // The JDK stages a heap buffer in a native one of the same size, so writes are kept small.
       for (int done = 0; done < length; done += STEP) {
@@ -160,6 +200,7 @@ public final class Journal implements Closeable {
       file.force(false);
       end += length;
       allocated = Math.max(allocated, end);
+      failure = null;
     } catch (IOException e) {
       // After a failed sync the system may have dropped the pages, so trying again proves nothing.
       failure = e;
@@ -185,6 +226,13 @@ public final class Journal implements Closeable {
   /** Replaces the file by a snapshot, which holds the group's changes too. */
   void snapshot() throws IOException {
     Frames next = fresh(frames.version());
+    if (failure == null && freeBytes() < snapshotBytes()) {
+      // The zeros are given up only if that is enough.
+      long kept = Math.min(allocated, end + pendingBytes() + SPARE);
+      requireFree(snapshotBytes() - (allocated - kept));
+      file.truncate(kept);
+      allocated = kept;
+    }
     try (OutputFile replacement = OutputFile.begin(path)) {
       Snapshot.write(keys, next, replacement.output());
       try {
@@ -200,6 +248,8 @@ public final class Journal implements Closeable {
       frames = next;
       failure = null;
       unsettled = false;
+      hasLog = false;
+      keys.logWork = 0;
       loggedTime = -1;
       forgetGroup();
     }

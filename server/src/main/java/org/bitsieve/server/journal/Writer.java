@@ -3,15 +3,17 @@ package org.bitsieve.server.journal;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import org.bitsieve.server.keyspace.Budget;
 import org.bitsieve.server.keyspace.Dumps;
 import org.bitsieve.server.keyspace.Keyspace;
 import org.bitsieve.server.resp.Name;
@@ -33,18 +35,18 @@ public final class Writer implements Closeable {
   }
 
   private static final long CHORE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
-  private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(10);
   private static final long QUICK_SYNC_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
   private static final int GROUP_BYTES = 4 << 20;
-  private static final long LOG_BYTES = 64 << 20;
   private static final int SWEPT_AT_ONCE = 10_000;
 
   public final Dumps dumps;
+  public final Compaction compaction;
+  public final LongAdder swept = new LongAdder();
   private final Keyspace keys;
   private final @Nullable Journal journal;
   private final Consumer<String> notes;
   private final BlockingQueue<Job> queue = new LinkedBlockingQueue<>();
-  private final Thread thread = new Thread(this::run, "bitsieve-writer");
+  private final Thread thread;
   private final Lock lock = new ReentrantLock();
 
   /** The time of the slowest recent sync. */
@@ -52,13 +54,16 @@ public final class Writer implements Closeable {
 
   private volatile boolean stopping;
   private volatile boolean refusing;
-  private long nextSnapshot = System.nanoTime();
+  private long changes;
 
   /** With no journal, it refuses every change. */
-  public Writer(Keyspace keys, @Nullable Journal journal, Consumer<String> notes) {
+  public Writer(
+      Keyspace keys, @Nullable Journal journal, Consumer<String> notes, ThreadFactory threads) {
     this.keys = keys;
     this.journal = journal;
     this.notes = notes;
+    compaction = new Compaction(keys, notes);
+    thread = threads.newThread(this::run);
     dumps = new Dumps(keys.workspace().tempDir());
   }
 
@@ -74,17 +79,38 @@ public final class Writer implements Closeable {
     return refusing;
   }
 
-  /** Refuses, with nothing changed, unless the journal has space for these bytes. */
-  public void reserve(long bytes) {
+  /**
+   * Refuses, with nothing changed, unless the journal has space for these bytes.
+   *
+   * @param midway whether a transaction or a script has made some of its changes, which a snapshot
+   *     must not hold without the others
+   */
+  public void reserve(long bytes, Priority priority, Lane here, boolean midway) {
+    Journal log = journal();
     try {
-      journal().reserve(bytes);
-      if (refusing) {
+      try {
+        log.reserve(bytes, priority);
+      } catch (IOException full) {
+        if (here == Lane.ADDER) {
+          throw new Budget.TooSlow();
+        } else if (midway) {
+          throw full;
+        }
+        compaction.runIfDue(log, /* diskIsShort= */ true);
+        log.reserve(bytes, priority);
+      }
+      if (refusing && priority == Priority.ORDINARY) {
         refusing = false;
         notes.accept("the journal takes writes again");
       }
     } catch (IOException e) {
       throw new RespException("MISCONF " + refuse(e));
     }
+  }
+
+  /** Returns how many changes have been made. */
+  public long changes() {
+    return changes;
   }
 
   private String refuse(IOException e) {
@@ -105,10 +131,17 @@ public final class Writer implements Closeable {
   /** Records a change that the caller has made. */
   public void record(Change change) {
     journal().record(change);
+    changes++;
   }
 
   public void snapshot() throws IOException {
-    journal().snapshot();
+    compaction.run(journal());
+  }
+
+  /** Asks for a snapshot within a moment. */
+  public void requestSnapshot() {
+    journal();
+    compaction.request();
   }
 
   private Journal journal() {
@@ -126,6 +159,10 @@ public final class Writer implements Closeable {
     try {
       jobs.forEach(job -> job.write(Lane.ADDER));
       finish(jobs);
+    } catch (RuntimeException | Error e) {
+      // As if it had happened on the writer's own thread, whose end stops the server.
+      stopping = true;
+      throw e;
     } finally {
       lock.unlock();
     }
@@ -191,7 +228,7 @@ public final class Writer implements Closeable {
     try {
       dumps.dropIdle();
       if (journal != null) {
-        snapshotIfDue(journal);
+        compaction.runIfDue(journal, refusing);
         sweep(journal);
         journal.settle();
       }
@@ -205,27 +242,12 @@ public final class Writer implements Closeable {
   private void sweep(Journal log) throws IOException {
     try {
       for (Name name : keys.expired().limit(SWEPT_AT_ONCE).toList()) {
-        log.reserve(Keyspace.overhead(name));
+        log.reserve(Keyspace.overhead(name), Priority.DELETION);
         make(new Change.Delete(name));
+        swept.increment();
       }
     } finally {
       log.commit();
-    }
-  }
-
-  /**
-   * A snapshot waits until the file is half as large again as the keys, so its cost is amortized.
-   */
-  private void snapshotIfDue(Journal log) {
-    long used = keys.budget.used();
-    if ((log.hasFailed() || log.bytes() > used + used / 2 + LOG_BYTES)
-        && System.nanoTime() - nextSnapshot >= 0) {
-      try {
-        log.snapshot();
-      } catch (IOException | UncheckedIOException | OutOfMemoryError e) {
-        nextSnapshot = System.nanoTime() + RETRY_NANOS;
-        notes.accept("a snapshot failed, and will be tried again: " + e.getMessage());
-      }
     }
   }
 

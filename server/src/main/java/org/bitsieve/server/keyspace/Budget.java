@@ -20,9 +20,12 @@ public final class Budget {
     }
   }
 
-  /** A table was not allocated, as that would keep an event loop's clients waiting. */
+  /**
+   * A table was not allocated, or a snapshot not made, as that would keep an event loop's clients
+   * waiting.
+   */
   public static final class TooSlow extends RuntimeException {
-    TooSlow() {
+    public TooSlow() {
       super(null, null, false, false);
     }
   }
@@ -63,7 +66,18 @@ public final class Budget {
     enforced = false;
   }
 
+  /** Takes a table, or gives back one that has expired if the size is negative. */
+  void admitTable(long bytes) {
+    admit(bytes > 0 ? HeapCost.ofArray(bytes) : bytes);
+  }
+
   public void admit(long bytes) {
+    require(bytes);
+    admitted += bytes;
+  }
+
+  /** Refuses the command unless so many bytes are left. */
+  public void require(long bytes) {
     if (enforced && onlyQuick && bytes > QUICK_BYTES) {
       throw new TooSlow();
     }
@@ -77,7 +91,6 @@ public final class Budget {
               bytes,
               Math.max(0, left)));
     }
-    admitted += bytes;
   }
 
   public boolean hasAdmitted() {

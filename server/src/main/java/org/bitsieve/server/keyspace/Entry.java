@@ -11,13 +11,18 @@ public abstract sealed class Entry permits FilterEntry, Restore {
   /** When it expires, in milliseconds since 1970. */
   public volatile long deadline = NEVER;
 
-  /** The bytes that the budget has charged for it. */
-  public volatile long charged;
+  /** What it takes of the heap, and what its content takes in a snapshot. */
+  public record Size(long heap, long stored) {}
+
+  /** As last measured, which is what the keyspace has counted. */
+  public volatile Size size = new Size(0, 0);
+
+  /** Differs after each change, and from that of every other entry. Never 0. */
+  volatile long version;
 
   public abstract Family family();
 
-  /** Returns the memory that it takes. */
-  abstract long measure();
+  abstract Size measure();
 
   abstract void writeContent(DataOutputStream out) throws IOException;
 

@@ -5,6 +5,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.Kind;
 import org.bitsieve.bloom.BloomFilter;
@@ -27,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 public final class FilterEntry extends Entry {
   /** The most heap that a cuckoo filter spends on an item that it holds more than once. */
   public static final int REPEAT_BYTES = 80;
+
+  /** About the size of the objects around a table. */
+  private static final int TABLE_BYTES = 256;
 
   public final FilterConfig config;
   public final MutableHashFilter filter;
@@ -88,16 +92,54 @@ public final class FilterEntry extends Entry {
   }
 
   @Override
-  long measure() {
+  Size measure() {
     Health health = filter.health();
     long repeats = family() == Family.CUCKOO ? Math.max(0, items - health.keys()) : 0;
     long frozen = imported == null ? 0 : imported.health().bytes();
-    return frozen + health.bytes() + REPEAT_BYTES * Math.min(repeats, health.keys());
+    long[] heap = {REPEAT_BYTES * Math.min(repeats, health.keys())};
+    LongConsumer table = bytes -> heap[0] += TABLE_BYTES + HeapCost.ofArray(bytes);
+    Filters.forEachTable(filter, table);
+    if (imported != null) {
+      imported.header().layerBytes().forEach(table);
+    }
+    return new Size(heap[0], frozen + health.bytes());
+  }
+
+  /** Returns an independent entry with the same items and deadline. */
+  public FilterEntry copy() {
+    MutableHashFilter same;
+    if (filter instanceof ExpiringFilter expiring) {
+      same = expiring.copy(InstantSource.system());
+    } else if (filter instanceof CuckooFilter cuckoo) {
+      same = cuckoo.copy();
+    } else {
+      same = copyForMerge();
+    }
+    FilterEntry copy = new FilterEntry(config, same, imported);
+    copy.items = items;
+    copy.deleted = deleted;
+    copy.deadline = deadline;
+    return copy;
   }
 
   /** Returns the adds that were new; or a cuckoo filter's copies; or the items not yet expired. */
   public long items() {
     return filter instanceof ExpiringFilter ? filter.health().keys() : items;
+  }
+
+  /** An imported filter takes no more items, and adds its rate to the other's. */
+  public Health health() {
+    Health own = filter.health();
+    if (imported == null) {
+      return own;
+    }
+    Health old = imported.health();
+    return new Health(
+        own.keys() + old.keys(),
+        own.capacity() + old.keys(),
+        own.bytes() + old.bytes(),
+        own.fpp() + old.currentFpp(),
+        own.currentFpp() + old.currentFpp());
   }
 
   public long deleted() {

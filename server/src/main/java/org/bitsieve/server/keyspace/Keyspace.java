@@ -6,6 +6,7 @@ import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.StampedLock;
 import java.util.stream.Stream;
 import org.bitsieve.server.resp.Name;
@@ -18,14 +19,17 @@ public final class Keyspace {
   /** About the size of the objects around a filter. */
   private static final int ENTRY_BYTES = 512;
 
+  /** A snapshot's bytes for a key, besides its name and its content. */
+  private static final int RECORD_BYTES = 72;
+
   private record Expiry(long deadline, Name name) {}
 
   public final Budget budget;
   public final ReplayClock clock = new ReplayClock();
 
   /**
-   * Held while a transaction that removes something runs. A lookup in the middle of {@code DEL a;
-   * RENAME b a} would otherwise deny every item.
+   * Held while a transaction or a script runs, from its first removal on. A lookup in the middle of
+   * {@code DEL a; RENAME b a} would otherwise deny every item.
    */
   public final StampedLock removal = new StampedLock();
 
@@ -34,15 +38,23 @@ public final class Keyspace {
    */
   public boolean firstVersion;
 
+  /** The bytes of tables that the changes since the last snapshot have made or read. */
+  public long logWork;
+
   private final Workspace workspace;
   private final NavigableMap<Name, Entry> entries = new ConcurrentSkipListMap<>();
   private final NavigableSet<Expiry> expiries =
       new ConcurrentSkipListSet<>(
           Comparator.comparingLong(Expiry::deadline).thenComparing(Expiry::name));
 
+  private final AtomicIntegerArray named = new AtomicIntegerArray(Name.DATABASES);
+  private final AtomicIntegerArray expiring = new AtomicIntegerArray(Name.DATABASES);
+  private long lastVersion;
+  private long storedBytes;
+
   public Keyspace(Workspace limits) {
     budget = new Budget(limits.memory());
-    workspace = Filters.meteredWorkspace(limits.tempDir(), budget::admit);
+    workspace = Filters.meteredWorkspace(limits.tempDir(), budget::admitTable);
   }
 
   public Workspace workspace() {
@@ -73,8 +85,30 @@ public final class Keyspace {
     return Collections.unmodifiableNavigableMap(entries);
   }
 
-  public int expiring() {
-    return expiries.size();
+  /** As {@link #all}, for one database from a position on. */
+  public NavigableMap<Name, Entry> from(int database, long position) {
+    return all()
+        .subMap(Name.firstAt(database, position), true, Name.firstAt(database + 1, 0), false);
+  }
+
+  /** Returns how many keys of a database are alive. */
+  public long count(int database) {
+    return named.get(database) - expired().filter(name -> name.database() == database).count();
+  }
+
+  public int expiring(int database) {
+    return expiring.get(database);
+  }
+
+  /** Returns a number that differs once the key has changed, or 0 if there is none. */
+  public long version(Name name) {
+    Entry entry = get(name);
+    return entry == null ? 0 : entry.version;
+  }
+
+  /** Returns about the size of a snapshot. For the writer alone. */
+  public long storedBytes() {
+    return storedBytes;
   }
 
   /** Returns the names that have expired, earliest first. */
@@ -88,10 +122,16 @@ public final class Keyspace {
   }
 
   public void put(Name name, Entry entry) {
-    entry.charged = entry.measure();
+    entry.size = entry.measure();
+    touch(entry);
     release(name, entries.put(name, entry));
-    budget.charge(overhead(name) + entry.charged);
+    account(name, entry, 1);
     list(name, entry);
+  }
+
+  /** Follows each change of an entry's items. */
+  public void touch(Entry entry) {
+    entry.version = ++lastVersion;
   }
 
   /** Puts a filter in another's place, with that one's deadline. */
@@ -117,29 +157,48 @@ public final class Keyspace {
     entries.keySet().forEach(this::remove);
   }
 
+  public void clear(int database) {
+    from(database, 0).keySet().forEach(this::remove);
+  }
+
   public void expire(Name name, long deadline) {
     Entry entry = named(name);
-    expiries.remove(new Expiry(entry.deadline, name));
+    unlist(name, entry);
     entry.deadline = deadline;
     list(name, entry);
+    touch(entry);
   }
 
   public void remeasure(Entry entry) {
-    long bytes = entry.measure();
-    budget.charge(bytes - entry.charged);
-    entry.charged = bytes;
+    Entry.Size size = entry.measure();
+    budget.charge(size.heap() - entry.size.heap());
+    storedBytes += size.stored() - entry.size.stored();
+    entry.size = size;
+  }
+
+  private void account(Name name, Entry entry, int sign) {
+    budget.charge(sign * (overhead(name) + entry.size.heap()));
+    storedBytes += sign * (RECORD_BYTES + name.bytes().length + entry.size.stored());
+    named.addAndGet(name.database(), sign);
   }
 
   private void list(Name name, Entry entry) {
     if (entry.deadline != Entry.NEVER) {
       expiries.add(new Expiry(entry.deadline, name));
+      expiring.incrementAndGet(name.database());
+    }
+  }
+
+  private void unlist(Name name, Entry entry) {
+    if (expiries.remove(new Expiry(entry.deadline, name))) {
+      expiring.decrementAndGet(name.database());
     }
   }
 
   private void release(Name name, @Nullable Entry entry) {
     if (entry != null) {
-      budget.charge(-overhead(name) - entry.charged);
-      expiries.remove(new Expiry(entry.deadline, name));
+      account(name, entry, -1);
+      unlist(name, entry);
     }
   }
 }

@@ -33,6 +33,10 @@ public final class Restore extends Entry {
       return piece.bytes().remaining();
     }
 
+    long heapBytes() {
+      return PART_BYTES + HeapCost.ofArray(chunk.length);
+    }
+
     long end() {
       return piece.offset() + length();
     }
@@ -47,6 +51,7 @@ public final class Restore extends Entry {
   private final DumpFormat format;
   private final NavigableMap<Long, Part> parts = new TreeMap<>();
   private long received;
+  private long heapBytes;
 
   public Restore(Family family, byte[] header) {
     this.family = family;
@@ -80,7 +85,7 @@ public final class Restore extends Entry {
       return null;
     }
     if (received + part.length() < part.piece.total()) {
-      keys.budget.admit(PART_BYTES + chunk.length);
+      keys.budget.admit(part.heapBytes());
       keep(part);
       return null;
     }
@@ -124,6 +129,7 @@ public final class Restore extends Entry {
   private void keep(Part part) {
     if (parts.put(part.piece.offset(), part) == null) {
       received += part.length();
+      heapBytes += part.heapBytes();
     }
   }
 
@@ -137,8 +143,9 @@ public final class Restore extends Entry {
   }
 
   @Override
-  long measure() {
-    return header.length + received + (long) PART_BYTES * parts.size();
+  Size measure() {
+    return new Size(
+        header.length + heapBytes, header.length + received + (long) PART_BYTES * parts.size());
   }
 
   @Override

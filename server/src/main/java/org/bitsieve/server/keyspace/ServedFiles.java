@@ -2,20 +2,19 @@ package org.bitsieve.server.keyspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static org.bitsieve.server.keyspace.FolderListing.SUFFIX;
 
 import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.server.resp.Name;
@@ -24,27 +23,35 @@ import org.bitsieve.spi.Disk;
 import org.bitsieve.store.InvalidFileException;
 import org.jspecify.annotations.Nullable;
 
-/** The files {@code NAME.sieve} of the served folder, mapped. Thread-safe. */
+/**
+ * The files {@code NAME.sieve} of the served folder, mapped. They are in database 0. Thread-safe.
+ */
 public final class ServedFiles {
-  private static final String SUFFIX = ".sieve";
   private static final int MAX_NAME_BYTES = 255 - SUFFIX.length();
 
-  private record Version(@Nullable Object identity, FileTime modified, long size) {}
+  /** As many again may await a collection. Linux gives a process 65,530 mappings. */
+  private static final int MAX_OPEN = 10_000;
 
-  private record Opened(Version version, Filter filter) {}
+  private record Opened(FileVersion version, Filter filter) {}
 
   private final Path dir;
-  private final Map<Name, Opened> opened = new ConcurrentHashMap<>();
-  private volatile Set<Name> listed = Set.of();
-  private volatile boolean hasRetired;
+  private final FolderListing listing;
+
+  /** In the order of last use. Guarded by this, as the fields below are. */
+  private final Map<Name, Opened> opened = new LinkedHashMap<>(16, 0.75f, true);
+
+  private Set<Name> lastListed = Set.of();
+  private boolean hasReplaced;
+  private int uncollected;
 
   public ServedFiles(Path dir) {
     this.dir = dir;
+    listing = new FolderListing(dir);
   }
 
   /** Tells, without asking the disk, whether the name had a file a moment ago. */
   public boolean wasListed(Name name) {
-    return listed.contains(name);
+    return listing.last().contains(name);
   }
 
   /**
@@ -67,12 +74,12 @@ public final class ServedFiles {
         throw new InvalidFileException(path.toString(), "only a regular file can be served");
       }
       // The version is read first: if the file changes meanwhile, it is merely opened again.
-      Version version = new Version(file.fileKey(), file.lastModifiedTime(), file.size());
-      Opened known = opened.get(name);
+      FileVersion version = FileVersion.of(file);
+      Opened known = known(name);
       if (known == null || !known.version.equals(version)) {
         known = new Opened(version, Bitsieve.open(path));
-        if (opened.put(name, known) != null) {
-          hasRetired = true;
+        if (remember(name, known) >= MAX_OPEN) {
+          collect();
         }
       }
       return known.filter;
@@ -86,6 +93,22 @@ public final class ServedFiles {
     }
   }
 
+  private synchronized @Nullable Opened known(Name name) {
+    return opened.get(name);
+  }
+
+  /** Returns how many files have been let go of since the last collection. */
+  private synchronized int remember(Name name, Opened file) {
+    if (opened.put(name, file) != null) {
+      hasReplaced = true;
+      uncollected++;
+    } else if (opened.size() > MAX_OPEN) {
+      opened.remove(opened.keySet().iterator().next());
+      uncollected++;
+    }
+    return uncollected;
+  }
+
   private boolean isMissing(Path path) {
     return Files.notExists(path, NOFOLLOW_LINKS) && Files.isDirectory(dir);
   }
@@ -93,7 +116,8 @@ public final class ServedFiles {
   /** Returns a path only for a plain file name, so that no name can lead out of the folder. */
   private @Nullable Path pathOf(Name name) {
     String text = name.toString();
-    if (name.bytes().length > MAX_NAME_BYTES
+    if (name.database() != 0
+        || name.bytes().length > MAX_NAME_BYTES
         || !Arrays.equals(text.getBytes(UTF_8), name.bytes())) {
       return null;
     }
@@ -105,31 +129,43 @@ public final class ServedFiles {
     }
   }
 
-  /** Reads the folder. */
-  public Set<Name> list() {
-    Set<Name> names = new HashSet<>();
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(dir, "*" + SUFFIX)) {
-      for (Path file : files) {
-        String name = String.valueOf(file.getFileName());
-        names.add(new Name(name.substring(0, name.length() - SUFFIX.length()).getBytes(UTF_8)));
-      }
-    } catch (IOException | DirectoryIteratorException e) {
-      throw new RespException("ERR cannot list " + dir + ": " + e.getMessage());
+  /** Returns the names of a database's files. The set must not be changed. */
+  public NavigableSet<Name> list(int database) {
+    try {
+      return database == 0 ? listing.current() : Collections.emptyNavigableSet();
+    } catch (IOException e) {
+      throw new RespException("ERR cannot list " + dir + ": " + Disk.reason(e));
     }
-    listed = names;
-    return names;
   }
 
   /** Notices new files, and lets go of those that were deleted or replaced. */
   public void refresh() {
     try {
-      if (opened.keySet().retainAll(list()) || hasRetired) {
-        hasRetired = false;
-        // Only a collection unmaps a file and so frees its disk space, and lookups cause none.
-        System.gc();
+      if (keepOnly(list(0))) {
+        collect();
       }
     } catch (RespException unreadable) {
       // Lookups report it.
     }
+  }
+
+  /** Tells whether a file that may be mapped is gone. */
+  @SuppressWarnings("ReferenceEquality") // A listing that has not been read again is the same set.
+  private synchronized boolean keepOnly(Set<Name> listed) {
+    boolean gone =
+        listed != lastListed
+            && (opened.keySet().retainAll(listed)
+                || (uncollected > 0 && !listed.containsAll(lastListed)));
+    lastListed = listed;
+    return gone || hasReplaced;
+  }
+
+  /** Only a collection unmaps a file and so frees its disk space, and lookups cause none. */
+  private void collect() {
+    synchronized (this) {
+      hasReplaced = false;
+      uncollected = 0;
+    }
+    System.gc();
   }
 }

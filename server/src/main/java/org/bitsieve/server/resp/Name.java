@@ -9,35 +9,57 @@ import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A key's name, which is any bytes. Names sort by their position, which is SCAN's cursor. */
+/**
+ * A key's name, which is any bytes, in a database. Names sort by database and then by position,
+ * which is SCAN's cursor.
+ */
 public final class Name implements Comparable<Name> {
+  public static final int DATABASES = 16;
+
   /** Keeps a cursor exact in clients that read it as a double. */
   private static final int DROPPED_BITS = 12;
 
+  /** A stored name has its database above its length. */
+  private static final int LENGTH_BITS = 24;
+
+  private final int database;
   private final byte[] bytes;
   private final long position;
 
   /** Takes over the array. */
-  public Name(byte[] bytes) {
-    this(bytes, 1 + (Hashing.xxh3_64().hashBytesToLong(bytes) >>> DROPPED_BITS));
+  public Name(int database, byte[] bytes) {
+    this(database, bytes, 1 + (Hashing.xxh3_64().hashBytesToLong(bytes) >>> DROPPED_BITS));
   }
 
-  private Name(byte[] bytes, long position) {
+  private Name(int database, byte[] bytes, long position) {
+    this.database = database;
     this.bytes = bytes;
     this.position = position;
   }
 
   /** Returns a bound that sorts before every name at this position. */
-  public static Name firstAt(long position) {
-    return new Name(new byte[0], position);
+  public static Name firstAt(int database, long position) {
+    return new Name(database, new byte[0], position);
   }
 
   public static Name read(DataInputStream in) throws IOException {
-    return new Name(Blobs.read(in, Limits.SMALL_BYTES));
+    int word = Blobs.count(in, (DATABASES << LENGTH_BITS) - 1);
+    int length = word & ((1 << LENGTH_BITS) - 1);
+    if (length > Limits.SMALL_BYTES) {
+      throw new IllegalArgumentException("a name is too long");
+    }
+    byte[] bytes = new byte[length];
+    in.readFully(bytes);
+    return new Name(word >>> LENGTH_BITS, bytes);
   }
 
   public void write(DataOutputStream out) throws IOException {
-    Blobs.write(out, bytes);
+    out.writeInt((database << LENGTH_BITS) | bytes.length);
+    out.write(bytes);
+  }
+
+  public int database() {
+    return database;
   }
 
   public byte[] bytes() {
@@ -51,6 +73,9 @@ public final class Name implements Comparable<Name> {
 
   @Override
   public int compareTo(Name other) {
+    if (database != other.database) {
+      return Integer.compare(database, other.database);
+    }
     return position != other.position
         ? Long.compare(position, other.position)
         : Arrays.compare(bytes, other.bytes);

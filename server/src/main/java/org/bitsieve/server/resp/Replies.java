@@ -55,14 +55,35 @@ public final class Replies {
     status("OK");
   }
 
-  /** The text is the server's own. */
+  /** The text is the server's own, or has been through {@link #oneLine}. */
   public void status(String text) {
     line('+', text);
   }
 
-  /** The text may quote a client's, which cannot end the line or act on a terminal. */
+  /** The text may quote a client's. */
   public void error(String text) {
-    line('-', text.replaceAll("\\p{Cc}", " "));
+    line('-', oneLine(text));
+  }
+
+  /** Returns a client's text so that it cannot end a line or act on a terminal. */
+  public static String oneLine(String text) {
+    return text.replaceAll("\\p{Cc}", " ");
+  }
+
+  public void decimal(String digits) {
+    if (protocol == 2) {
+      bulk(digits);
+    } else {
+      line(',', digits);
+    }
+  }
+
+  public void noArray() {
+    line(protocol == 2 ? '*' : '_', protocol == 2 ? "-1" : "");
+  }
+
+  public void set(int elements) {
+    line(protocol == 2 ? '*' : '~', Integer.toString(elements));
   }
 
   public void integer(long value) {

@@ -86,11 +86,11 @@ public final class Request {
     return -1;
   }
 
-  public Name name(int index) {
+  public Name name(int database, int index) {
     if (length(index) > Limits.SMALL_BYTES) {
       throw new RespException("ERR a key's name may have at most 64 KiB");
     }
-    return new Name(bytes(index));
+    return new Name(database, bytes(index));
   }
 
   public long integer(int index, String refusal) {

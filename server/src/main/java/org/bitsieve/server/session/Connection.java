@@ -66,6 +66,8 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
           channel.eventLoop().execute(() -> drop(channel, error));
         };
     Client client = services.clients().join(address, eviction);
+    (client == null ? services.traffic().rejectedConnections : services.traffic().connections)
+        .increment();
     if (client == null) {
       sendError(channel, "ERR max number of clients reached");
       closeSoon(channel);
@@ -95,6 +97,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
       bytes.release();
       return;
     }
+    session.services.traffic().bytesIn.add(bytes.readableBytes());
     backlog.add(bytes);
     backlogBytes += bytes.capacity();
     if (backlogBytes > BACKLOG_BYTES) {
@@ -179,6 +182,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
     }
     Replies out = session.out;
     if (out.size() > 0) {
+      session.services.traffic().bytesOut.add(out.size());
       channel.writeAndFlush(
           out.moveTo(channel.alloc().ioBuffer(out.size())), channel.voidPromise());
     }

@@ -1,6 +1,5 @@
 package org.bitsieve.server.session;
 
-import java.io.UncheckedIOException;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.server.command.Client;
 import org.bitsieve.server.command.Command;
@@ -8,14 +7,13 @@ import org.bitsieve.server.command.Commands;
 import org.bitsieve.server.command.Context;
 import org.bitsieve.server.command.Services;
 import org.bitsieve.server.journal.Lane;
-import org.bitsieve.server.keyspace.Budget;
 import org.bitsieve.server.resp.Limits;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.Replies;
 import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RequestReader;
 import org.bitsieve.server.resp.RespException;
-import org.bitsieve.store.FilterUnavailableException;
+import org.bitsieve.server.script.Allowance;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,10 +27,12 @@ final class Session extends Context {
 
   final RequestReader in = new RequestReader();
   final Replies out = new Replies();
+  private final Execution execution = new Execution(this);
 
   private @Nullable Request request;
   private @Nullable Command command;
   private @Nullable Transaction transaction;
+  private @Nullable Watches watches;
   private Lane here = Lane.LOOP;
   private boolean retryOnWriter;
   private boolean ending;
@@ -69,14 +69,20 @@ final class Session extends Context {
           }
           words = 0;
         }
-        words += lane == Lane.LOOP ? next.size() : WORDS_PER_CLOCK_READ / 8 + next.size();
+        words +=
+            next.size()
+                + switch (lane) {
+                  case LOOP -> 0;
+                  case ADDER, POOL -> WORDS_PER_CLOCK_READ / 8;
+                  case WRITER -> WORDS_PER_CLOCK_READ;
+                };
         if (serve(next)) {
           request = null;
         }
       }
     } catch (RuntimeException | OutOfMemoryError e) {
       out.cutTo(0);
-      end(e instanceof RespException refusal ? refusal.reply() : unexpected(e));
+      end(e instanceof RespException refusal ? refusal.reply() : execution.unexpected(e));
     } finally {
       fileName = null;
       file = null;
@@ -104,7 +110,9 @@ final class Session extends Context {
       return Lane.LOOP;
     }
     if (transaction != null) {
-      return command.name().equals("exec") ? transaction.lane() : Lane.LOOP;
+      // Only on the writer's thread can watched keys stay as they were checked.
+      Lane needed = watches == null ? transaction.lane() : Lane.WRITER;
+      return command.name().equals("exec") ? needed : Lane.LOOP;
     }
     return command.lane(next);
   }
@@ -124,18 +132,24 @@ final class Session extends Context {
       if (transaction != null) {
         transaction.markAborted();
       }
+      if (command != null) {
+        services.traffic().of(command).rejected.increment();
+      }
       out.error(refusal.reply());
       return true;
     }
     int mark = out.size();
     Transaction open = transaction;
+    int database = client.database;
     boolean reads = known.effect().reads() || (open != null && known.name().equals("exec"));
     long stamp = keys.removal.tryOptimisticRead();
     retryOnWriter =
-        !execute(known, next) || (reads && !here.writes() && !keys.removal.validate(stamp));
+        !execution.run(known, next, out, here)
+            || (reads && !here.writes() && !keys.removal.validate(stamp));
     if (retryOnWriter) {
       out.cutTo(mark);
       transaction = open;
+      client.database = database;
     }
     return !retryOnWriter;
   }
@@ -167,39 +181,32 @@ final class Session extends Context {
     return null;
   }
 
-  /** Writes one reply. In the ADDER lane it may instead change nothing and return false. */
-  boolean execute(Command known, Request next) {
-    int mark = out.size();
-    boolean writes = known.effect().writes();
-    String error;
-    try {
-      if (writes) {
-        writer.reserve(known.mostRecorded(next));
-        keys.budget.enforce(here == Lane.ADDER);
-      }
-      known.handler().run(this, next, out);
-      return true;
-    } catch (Budget.TooSlow e) {
-      return false;
-    } catch (RespException e) {
-      error = e.reply();
-    } catch (IllegalArgumentException | FilterUnavailableException | UncheckedIOException e) {
-      error = "ERR " + e.getMessage();
-    } catch (RuntimeException | OutOfMemoryError | InternalError e) {
-      error = unexpected(e);
-    } finally {
-      if (writes) {
-        keys.budget.relax();
-      }
-    }
-    out.cutTo(mark);
-    out.error(error);
-    return true;
+  @Override
+  protected void runNested(Command known, Request next, Replies reply) {
+    execution.runNested(known, next, reply);
   }
 
-  private String unexpected(Throwable failure) {
-    services.settings().notes().accept("unexpected failure: " + failure);
-    return "ERR unexpected failure: " + failure;
+  @Override
+  protected Allowance allowance() {
+    return execution.allowance();
+  }
+
+  @Override
+  protected void watch(Request names) {
+    if (transaction != null) {
+      throw new RespException("ERR WATCH inside MULTI is not allowed");
+    }
+    watches = watches == null ? new Watches() : watches;
+    for (int i = 1; i < names.size(); i++) {
+      watches.add(name(names, i), keys);
+    }
+    out.ok();
+  }
+
+  @Override
+  protected void unwatch() {
+    watches = null;
+    out.ok();
   }
 
   @Override
@@ -213,7 +220,13 @@ final class Session extends Context {
 
   @Override
   protected void runTransaction() {
-    takeTransaction("EXEC").run(this);
+    Watches watched = watches;
+    Transaction open = takeTransaction("EXEC");
+    if (watched != null && !open.isAborted() && watched.haveChanged(keys)) {
+      out.noArray();
+    } else {
+      open.run(execution, out);
+    }
   }
 
   @Override
@@ -228,6 +241,7 @@ final class Session extends Context {
       throw new RespException("ERR " + by + " without MULTI");
     }
     transaction = null;
+    watches = null;
     return open;
   }
 
@@ -256,6 +270,9 @@ final class Session extends Context {
   }
 
   long held() {
-    return in.held() + out.held() + (transaction == null ? 0 : transaction.held());
+    return in.held()
+        + out.held()
+        + (transaction == null ? 0 : transaction.held())
+        + (watches == null ? 0 : watches.held());
   }
 }

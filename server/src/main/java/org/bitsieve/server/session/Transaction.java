@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import org.bitsieve.server.command.Command;
 import org.bitsieve.server.command.Commands;
 import org.bitsieve.server.journal.Lane;
+import org.bitsieve.server.journal.Priority;
 import org.bitsieve.server.resp.Limits;
 import org.bitsieve.server.resp.Replies;
 import org.bitsieve.server.resp.Request;
@@ -25,7 +26,7 @@ final class Transaction {
   private int slowCount;
   private long mostRecorded;
   private Lane lane = Lane.LOOP;
-  private boolean removes;
+  private Priority priority = Priority.FLUSH;
   private boolean spoiled;
 
   void queue(Command command, Request request) {
@@ -54,7 +55,9 @@ final class Transaction {
       queued.bulk(request.data(), request.offset(i), request.length(i));
     }
     count++;
-    removes |= command.effect() == Command.Effect.REMOVES;
+    if (command.effect().writes() && command.priority().compareTo(priority) < 0) {
+      priority = command.priority();
+    }
     if (lane != Lane.WRITER) {
       lane = command.lane(request).writes() ? Lane.WRITER : Lane.POOL;
     }
@@ -62,6 +65,10 @@ final class Transaction {
 
   void markAborted() {
     spoiled = true;
+  }
+
+  boolean isAborted() {
+    return spoiled;
   }
 
   Lane lane() {
@@ -72,25 +79,18 @@ final class Transaction {
     return queued.held();
   }
 
-  void run(Session session) {
+  void run(Execution execution, Replies out) {
     if (spoiled) {
       throw new RespException("EXECABORT Transaction discarded because of previous errors.");
     }
     if (mostRecorded > 0) {
-      session.writer.reserve(mostRecorded);
+      execution.reserve(mostRecorded, priority);
     }
     RequestReader requests = new RequestReader();
     requests.append(queued.view());
-    session.out.array(count);
-    long stamp = removes ? session.keys.removal.writeLock() : 0;
-    try {
-      for (Request request; (request = requests.next(Limits.BYTES)) != null; ) {
-        session.execute(requireNonNull(Commands.named(request.lowerCase(0))), request);
-      }
-    } finally {
-      if (removes) {
-        session.keys.removal.unlockWrite(stamp);
-      }
+    out.array(count);
+    for (Request request; (request = requests.next(Limits.BYTES)) != null; ) {
+      execution.runNested(requireNonNull(Commands.named(request.lowerCase(0))), request, out);
     }
   }
 }

@@ -1,0 +1,131 @@
+package org.bitsieve.server.session;
+
+import java.io.UncheckedIOException;
+import java.util.concurrent.ThreadLocalRandom;
+import org.bitsieve.server.command.Command;
+import org.bitsieve.server.command.Context;
+import org.bitsieve.server.command.Traffic;
+import org.bitsieve.server.journal.Lane;
+import org.bitsieve.server.journal.Priority;
+import org.bitsieve.server.journal.Writer;
+import org.bitsieve.server.keyspace.Budget;
+import org.bitsieve.server.keyspace.Keyspace;
+import org.bitsieve.server.resp.Replies;
+import org.bitsieve.server.resp.Request;
+import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.script.Allowance;
+import org.bitsieve.store.FilterUnavailableException;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one client's commands, with those that a transaction or a script holds as one step. */
+final class Execution {
+  /**
+   * Of single lookups and adds, one in so many is timed, as reading the clock costs a tenth of one.
+   */
+  private static final int SAMPLING = 32;
+
+  private final Context context;
+  private final Keyspace keys;
+  private final Writer writer;
+
+  // Of the request under way.
+  private Lane here = Lane.LOOP;
+  private long changesBefore;
+  private long removalStamp;
+  private @Nullable Allowance allowance;
+
+  Execution(Context context) {
+    this.context = context;
+    keys = context.keys;
+    writer = context.writer;
+  }
+
+  /** Writes one reply. In the ADDER lane it may instead change nothing and return false. */
+  boolean run(Command command, Request request, Replies out, Lane lane) {
+    here = lane;
+    changesBefore = writer.changes();
+    try {
+      execute(command, request, out);
+      return true;
+    } catch (Budget.TooSlow e) {
+      return false;
+    } finally {
+      allowance = null;
+      if (removalStamp != 0) {
+        keys.removal.unlockWrite(removalStamp);
+        removalStamp = 0;
+      }
+    }
+  }
+
+  /** Runs a command of a transaction or a script. */
+  void runNested(Command command, Request request, Replies out) {
+    if (command.effect() == Command.Effect.REMOVES && removalStamp == 0) {
+      removalStamp = keys.removal.writeLock();
+    }
+    execute(command, request, out);
+  }
+
+  void reserve(long bytes, Priority priority) {
+    writer.reserve(bytes, priority, here, /* midway= */ writer.changes() != changesBefore);
+  }
+
+  Allowance allowance() {
+    if (allowance == null) {
+      allowance = context.services.scripts().allowance();
+    }
+    return allowance;
+  }
+
+  private void execute(Command command, Request request, Replies out) {
+    boolean quick =
+        request.size() <= 3
+            && (command.effect() == Command.Effect.READS
+                || command.effect() == Command.Effect.ADDS);
+    boolean timed = !quick || ThreadLocalRandom.current().nextInt(SAMPLING) == 0;
+    long start = timed ? System.nanoTime() : 0;
+    int mark = out.size();
+    String error = attempt(command, request, out);
+    Traffic.Calls calls = context.services.traffic().of(command);
+    calls.made.increment();
+    if (timed) {
+      calls.nanos.add((System.nanoTime() - start) * (quick ? SAMPLING : 1));
+    }
+    if (error != null) {
+      calls.failed.increment();
+      out.cutTo(mark);
+      out.error(error);
+    }
+  }
+
+  /** Returns the error, if there is one. */
+  private @Nullable String attempt(Command command, Request request, Replies out) {
+    boolean writes = command.effect().writes();
+    try {
+      if (writes) {
+        reserve(command.mostRecorded(request), command.priority());
+        keys.budget.enforce(here == Lane.ADDER);
+      }
+      command.handler().run(context, request, out);
+      return null;
+    } catch (Budget.TooSlow e) {
+      throw e;
+    } catch (RespException e) {
+      return e.reply();
+    } catch (IllegalArgumentException | FilterUnavailableException | UncheckedIOException e) {
+      return "ERR " + e.getMessage();
+    } catch (RuntimeException | OutOfMemoryError | InternalError e) {
+      return unexpected(e);
+    } finally {
+      if (writes) {
+        keys.budget.relax();
+      }
+    }
+  }
+
+  /** Tells the operator, and returns the client's error. */
+  String unexpected(Throwable failure) {
+    context.services.settings().notes().accept("unexpected failure: " + failure);
+    return "ERR unexpected failure: " + failure;
+  }
+}
