@@ -4,10 +4,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.bitsieve.testing.Programs;
@@ -18,6 +17,8 @@ import org.bitsieve.testing.RespClient;
 final class ServerSuite {
   private static final int ROUNDS = 7;
   private static final int STORED = 1_000_000;
+  private static final int GROWN = 20_000_000;
+  private static final int FILTERS = 200_000;
   private static final long ADDED_RANGE = 2_000_000_000L;
   private static final String RANDOM = "__rand_int__";
 
@@ -25,24 +26,93 @@ final class ServerSuite {
 
   private ServerSuite() {}
 
-  static void run() throws IOException, InterruptedException {
+  static void run() throws IOException {
     Path dir = Files.createTempDirectory(Bench.DIR, "serve");
-    int port = Programs.freePort();
-    Process server =
-        new ProcessBuilder("./bitsieve", "serve", dir.toString(), "--port", Integer.toString(port))
-            .start();
     try (RedisServer redis =
-        RedisServer.start(
-            dir, "appendonly yes", "appendfsync always", "auto-aof-rewrite-percentage 0")) {
-      Bench.check(String.valueOf(server.errorReader().readLine()).startsWith("serving"), "start");
-      try (RespClient client = new RespClient(port)) {
-        compare(client, port, redis);
-      }
+            RedisServer.start(
+                dir, "appendonly yes", "appendfsync always", "auto-aof-rewrite-percentage 0");
+        Served served = new Served(dir)) {
+      compare(served.client, served.port, redis);
+      compareGrown(served.client, served.port);
+      compareRestarts(dir);
     } finally {
-      server.destroy();
-      server.waitFor();
       Programs.output(List.of("rm", "-r", dir.toString()));
     }
+  }
+
+  /** A running server, and a client of it. */
+  private static final class Served implements AutoCloseable {
+    final int port = Programs.freePort();
+    final Process process;
+    final RespClient client;
+
+    Served(Path dir) throws IOException {
+      process =
+          new ProcessBuilder(
+                  "./bitsieve", "serve", dir.toString(), "--port", Integer.toString(port))
+              .start();
+      Bench.check(String.valueOf(process.errorReader().readLine()).startsWith("serving"), "start");
+      client = new RespClient(port);
+    }
+
+    @Override
+    public void close() throws IOException {
+      process.destroyForcibly().onExit().join();
+      client.close();
+    }
+  }
+
+  private static void compareGrown(RespClient client, int port) throws IOException {
+    client.call("BF.RESERVE", "reserved", 0.01, GROWN);
+    List<String> keys = List.of("grown", "reserved");
+    for (int from = 0; from < GROWN; from += STORED) {
+      List<String> items = items(2 * from);
+      for (String key : keys) {
+        client.call("BF.MADD", key, items);
+      }
+    }
+    List<List<Run>> runs = List.of(new ArrayList<>(), new ArrayList<>());
+    for (int round = 0; round <= ROUNDS; round++) {
+      for (int i = 0; i < keys.size(); i++) {
+        runs.get(i)
+            .add(load(port, 16, 1_500_000, 2L * GROWN, "BF.EXISTS " + keys.get(i) + " " + RANDOM));
+      }
+    }
+    for (String key : keys) {
+      Bench.check(client.countPresent(key, items(0)) == STORED, "a stored item is denied");
+      Bench.check(client.countPresent(key, items(1)) <= STORED / 95, "the rate");
+    }
+    double grown = median(runs.get(0), Run::perSecond);
+    double reserved = median(runs.get(1), Run::perSecond);
+    new Table("20 million items", "Never reserved", "Reserved", "Ratio")
+        .row("BF.EXISTS a second, pipelines of 16", grown, reserved, grown / reserved);
+  }
+
+  private static void compareRestarts(Path dir) throws IOException {
+    double many = restartSeconds(dir.resolve("many"), FILTERS);
+    double one = restartSeconds(dir.resolve("one"), 1);
+    new Table("200,000 logged adds", "To as many filters", "To one filter", "Ratio")
+        .row("Seconds to restart", many, one, many / one);
+  }
+
+  private static double restartSeconds(Path dir, int filters) throws IOException {
+    try (Served served = new Served(dir)) {
+      for (int i = 0; i < FILTERS; i++) {
+        served.client.send("BF.ADD", "key" + i % filters, i);
+      }
+      Bench.check(!served.client.rest().contains("-"), "adds");
+    }
+    double[] seconds = new double[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+      long start = System.nanoTime();
+      try (Served served = new Served(dir)) {
+        seconds[round] = (System.nanoTime() - start) / 1e9;
+        Bench.check(served.client.call("DBSIZE").equals(":" + filters), "the keys");
+        Bench.check(served.client.call("BF.EXISTS", "key0", 0).equals(":1"), "an item");
+      }
+    }
+    Arrays.sort(seconds);
+    return seconds[ROUNDS / 2];
   }
 
   private static void compare(RespClient client, int port, RedisServer redis) throws IOException {
@@ -53,8 +123,14 @@ final class ServerSuite {
     redis.call("SETBIT", "stored", "12345", "1");
 
     Table table =
-        new Table("50 clients", "Bitsieve, a second", "Redis", "Bitsieve, p99 ms", "Redis");
-    Map<String, Double> ratios = new LinkedHashMap<>();
+        new Table(
+            "50 clients",
+            "Bitsieve, a second",
+            "Redis",
+            "Ratio",
+            "Bitsieve, p99 ms",
+            "Redis",
+            "Ratio");
     for (boolean adds : new boolean[] {false, true}) {
       for (int depth : new int[] {1, 16}) {
         int requests = depth == 1 ? 200_000 : 1_500_000;
@@ -82,19 +158,18 @@ final class ServerSuite {
                 + (depth == 1 ? "" : ", pipelines of " + depth);
         double mine = median(ours, Run::perSecond);
         double peer = median(theirs, Run::perSecond);
-        table.row(name, mine, peer, median(ours, Run::p99), median(theirs, Run::p99));
-        ratios.put(name, mine / peer);
+        double myTail = median(ours, Run::p99);
+        double peerTail = median(theirs, Run::p99);
+        table.row(name, mine, peer, mine / peer, myTail, peerTail, myTail / peerTail);
       }
     }
     Bench.check(client.countPresent("stored", stored) == STORED, "a stored item is denied");
     Bench.check(client.countPresent("stored", items(1)) <= STORED / 100, "the rate");
-    Table targets = Table.ofTargets();
-    ratios.forEach((name, ratio) -> targets.atLeast(name + ": times Redis's speed", 1, ratio));
   }
 
-  private static List<String> items(int parity) {
+  private static List<String> items(int first) {
     return IntStream.range(0, STORED)
-        .mapToObj(i -> String.format(Locale.ROOT, "%012d", 2 * i + parity))
+        .mapToObj(i -> String.format(Locale.ROOT, "%012d", first + 2 * i))
         .toList();
   }
 

@@ -85,8 +85,7 @@ public sealed interface Change {
     @Override
     public void apply(Keyspace keys) {
       keys.budget.admit(Keyspace.overhead(name));
-      keys.put(name, new FilterEntry(config, config.create(keys), null));
-      keys.logWork += keys.named(name).size.stored();
+      keys.create(name, config);
     }
 
     @Override
@@ -111,6 +110,9 @@ public sealed interface Change {
       FilterEntry entry = keys.named(name).whole();
       for (int i = 0; i < count; i++) {
         entry.replayAdd(hashes[i], keys.clock);
+      }
+      if (keys.budget.hasAdmitted()) {
+        keys.remeasure(entry);
       }
     }
 

@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Map;
 import org.bitsieve.server.keyspace.Entry;
+import org.bitsieve.server.keyspace.Family;
 import org.bitsieve.server.keyspace.Keyspace;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.RespException;
@@ -53,7 +54,10 @@ public final class Snapshot {
     } finally {
       keys.clock.run();
     }
-    keys.all().values().forEach(keys::remeasure);
+    // A replay does not meter the copies of an item.
+    keys.all().values().stream()
+        .filter(entry -> entry.family() == Family.CUCKOO)
+        .forEach(keys::remeasure);
   }
 
   private static final class Framing extends OutputStream {

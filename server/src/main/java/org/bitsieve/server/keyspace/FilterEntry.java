@@ -29,8 +29,10 @@ public final class FilterEntry extends Entry {
   /** The most heap that a cuckoo filter spends on an item that it holds more than once. */
   public static final int REPEAT_BYTES = 80;
 
-  /** About the size of the objects around a table. */
-  private static final int TABLE_BYTES = 256;
+  /** About the size of the objects around a table. A Bloom filter's first table has fewer. */
+  private static final int TABLE_BYTES = 1024;
+
+  private static final int FIRST_BLOOM_TABLE_BYTES = 256;
 
   public final FilterConfig config;
   public final MutableHashFilter filter;
@@ -97,6 +99,7 @@ public final class FilterEntry extends Entry {
     long repeats = family() == Family.CUCKOO ? Math.max(0, items - health.keys()) : 0;
     long frozen = imported == null ? 0 : imported.health().bytes();
     long[] heap = {REPEAT_BYTES * Math.min(repeats, health.keys())};
+    heap[0] -= family() == Family.BLOOM ? TABLE_BYTES - FIRST_BLOOM_TABLE_BYTES : 0;
     LongConsumer table = bytes -> heap[0] += TABLE_BYTES + HeapCost.ofArray(bytes);
     Filters.forEachTable(filter, table);
     if (imported != null) {

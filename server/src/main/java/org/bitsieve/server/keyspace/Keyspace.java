@@ -22,6 +22,8 @@ public final class Keyspace {
   /** A snapshot's bytes for a key, besides its name and its content. */
   private static final int RECORD_BYTES = 72;
 
+  private record Blank(FilterConfig config, Entry.Size size) {}
+
   private record Expiry(long deadline, Name name) {}
 
   public final Budget budget;
@@ -51,6 +53,7 @@ public final class Keyspace {
   private final AtomicIntegerArray expiring = new AtomicIntegerArray(Name.DATABASES);
   private long lastVersion;
   private long storedBytes;
+  private @Nullable Blank lastBlank;
 
   public Keyspace(Workspace limits) {
     budget = new Budget(limits.memory());
@@ -121,8 +124,24 @@ public final class Keyspace {
     return (long) ENTRY_BYTES + name.bytes().length;
   }
 
+  /**
+   * Measuring a small filter takes longer than making it, and most are made like the one before.
+   */
+  public void create(Name name, FilterConfig config) {
+    Blank like = lastBlank != null && lastBlank.config.equals(config) ? lastBlank : null;
+    FilterEntry entry =
+        new FilterEntry(like == null ? config : like.config, config.create(this), null);
+    lastBlank = like != null ? like : new Blank(config, entry.measure());
+    put(name, entry, lastBlank.size);
+    logWork += entry.size.stored();
+  }
+
   public void put(Name name, Entry entry) {
-    entry.size = entry.measure();
+    put(name, entry, entry.measure());
+  }
+
+  private void put(Name name, Entry entry, Entry.Size size) {
+    entry.size = size;
     touch(entry);
     release(name, entries.put(name, entry));
     account(name, entry, 1);
