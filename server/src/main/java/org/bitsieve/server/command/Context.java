@@ -15,6 +15,7 @@ public abstract class Context {
   public final Keyspace keys;
   public final Writer writer;
   public final Client client;
+  private @Nullable Name lastName;
 
   protected Context(Services services, Client client) {
     this.services = services;
@@ -25,7 +26,14 @@ public abstract class Context {
 
   /** Returns a word of a request as a name in the client's database. */
   public final Name name(Request request, int index) {
-    return request.name(client.database, index);
+    int database = client.database;
+    // Most clients use one key many times in a row.
+    if (lastName == null
+        || lastName.database() != database
+        || !request.is(index, lastName.bytes())) {
+      lastName = request.name(database, index);
+    }
+    return lastName;
   }
 
   /** Returns the served file of this name, if there is one. */

@@ -137,7 +137,7 @@ public final class Journal implements Closeable {
       throw new IOException(
           String.format(
               Locale.ROOT,
-              "the disk has %,d bytes free, and %,d are needed to leave room for a snapshot; delete keys or free some space",
+              "the disk has %,d bytes free, and %,d are needed to leave space for a snapshot; delete keys or free some space",
               free,
               bytes));
     }

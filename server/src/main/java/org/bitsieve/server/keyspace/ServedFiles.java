@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -29,10 +30,21 @@ import org.jspecify.annotations.Nullable;
 public final class ServedFiles {
   private static final int MAX_NAME_BYTES = 255 - SUFFIX.length();
 
-  /** As many again may await a collection. Linux gives a process 65,530 mappings. */
-  private static final int MAX_OPEN = 10_000;
+  /**
+   * The heap for open files. It also keeps their number far below the system's limit on mappings.
+   */
+  private static final long MAX_HELD_BYTES = 64 << 20;
 
-  private record Opened(FileVersion version, Filter filter) {}
+  private static final int OPEN_FILE_BYTES = 4 << 10;
+
+  /** A file of up to this size is read, not mapped. */
+  private static final int SMALL_FILE_BYTES = 64 << 10;
+
+  private record Opened(FileVersion version, Filter filter) {
+    long heldBytes() {
+      return OPEN_FILE_BYTES + (version.size() <= SMALL_FILE_BYTES ? version.size() : 0);
+    }
+  }
 
   private final Path dir;
   private final FolderListing listing;
@@ -42,7 +54,8 @@ public final class ServedFiles {
 
   private Set<Name> lastListed = Set.of();
   private boolean hasReplaced;
-  private int uncollected;
+  private boolean hasDropped;
+  private long held;
 
   public ServedFiles(Path dir) {
     this.dir = dir;
@@ -78,9 +91,7 @@ public final class ServedFiles {
       Opened known = known(name);
       if (known == null || !known.version.equals(version)) {
         known = new Opened(version, Bitsieve.open(path));
-        if (remember(name, known) >= MAX_OPEN) {
-          collect();
-        }
+        remember(name, known);
       }
       return known.filter;
     } catch (InvalidFileException e) {
@@ -97,16 +108,16 @@ public final class ServedFiles {
     return opened.get(name);
   }
 
-  /** Returns how many files have been let go of since the last collection. */
-  private synchronized int remember(Name name, Opened file) {
-    if (opened.put(name, file) != null) {
-      hasReplaced = true;
-      uncollected++;
-    } else if (opened.size() > MAX_OPEN) {
-      opened.remove(opened.keySet().iterator().next());
-      uncollected++;
+  private synchronized void remember(Name name, Opened file) {
+    Opened old = opened.put(name, file);
+    hasReplaced |= old != null;
+    held += file.heldBytes() - (old == null ? 0 : old.heldBytes());
+    for (Iterator<Opened> oldest = opened.values().iterator();
+        held > MAX_HELD_BYTES;
+        oldest.remove()) {
+      held -= oldest.next().heldBytes();
+      hasDropped = true;
     }
-    return uncollected;
   }
 
   private boolean isMissing(Path path) {
@@ -142,30 +153,25 @@ public final class ServedFiles {
   public void refresh() {
     try {
       if (keepOnly(list(0))) {
-        collect();
+        // Only a collection unmaps a file and so frees its disk space, and lookups cause none.
+        System.gc();
       }
     } catch (RespException unreadable) {
       // Lookups report it.
     }
   }
 
-  /** Tells whether a file that may be mapped is gone. */
+  /** Tells whether a file that may still be mapped is gone. */
   @SuppressWarnings("ReferenceEquality") // A listing that has not been read again is the same set.
   private synchronized boolean keepOnly(Set<Name> listed) {
-    boolean gone =
-        listed != lastListed
-            && (opened.keySet().retainAll(listed)
-                || (uncollected > 0 && !listed.containsAll(lastListed)));
-    lastListed = listed;
-    return gone || hasReplaced;
-  }
-
-  /** Only a collection unmaps a file and so frees its disk space, and lookups cause none. */
-  private void collect() {
-    synchronized (this) {
-      hasReplaced = false;
-      uncollected = 0;
+    boolean gone = hasReplaced;
+    if (listed != lastListed) {
+      gone |= opened.keySet().retainAll(listed) || (hasDropped && !listed.containsAll(lastListed));
+      held = opened.values().stream().mapToLong(Opened::heldBytes).sum();
+      lastListed = listed;
     }
-    System.gc();
+    hasReplaced = false;
+    hasDropped &= !gone;
+    return gone;
   }
 }

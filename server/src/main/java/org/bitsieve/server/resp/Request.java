@@ -3,6 +3,7 @@ package org.bitsieve.server.resp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.bitsieve.key.ByteSlices;
@@ -74,6 +75,11 @@ public final class Request {
       }
     }
     return true;
+  }
+
+  public boolean is(int index, byte[] bytes) {
+    return Arrays.equals(
+        data(), offset(index), offset(index) + length(index), bytes, 0, bytes.length);
   }
 
   /** Returns where an option first stands from an index on, or -1. */

@@ -1,10 +1,8 @@
 package org.bitsieve.server.session;
 
 import java.io.UncheckedIOException;
-import java.util.concurrent.ThreadLocalRandom;
 import org.bitsieve.server.command.Command;
 import org.bitsieve.server.command.Context;
-import org.bitsieve.server.command.Traffic;
 import org.bitsieve.server.journal.Lane;
 import org.bitsieve.server.journal.Priority;
 import org.bitsieve.server.journal.Writer;
@@ -19,10 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one client's commands, with those that a transaction or a script holds as one step. */
 final class Execution {
-  /**
-   * Of single lookups and adds, one in so many is timed, as reading the clock costs a tenth of one.
-   */
-  private static final int SAMPLING = 32;
+  final Tally tally;
 
   private final Context context;
   private final Keyspace keys;
@@ -36,6 +31,7 @@ final class Execution {
 
   Execution(Context context) {
     this.context = context;
+    tally = new Tally(context.services.traffic());
     keys = context.keys;
     writer = context.writer;
   }
@@ -78,21 +74,12 @@ final class Execution {
   }
 
   private void execute(Command command, Request request, Replies out) {
-    boolean quick =
-        request.size() <= 3
-            && (command.effect() == Command.Effect.READS
-                || command.effect() == Command.Effect.ADDS);
-    boolean timed = !quick || ThreadLocalRandom.current().nextInt(SAMPLING) == 0;
-    long start = timed ? System.nanoTime() : 0;
+    int weight = tally.begin(command, request);
+    long start = weight == 0 ? 0 : System.nanoTime();
     int mark = out.size();
     String error = attempt(command, request, out);
-    Traffic.Calls calls = context.services.traffic().of(command);
-    calls.made.increment();
-    if (timed) {
-      calls.nanos.add((System.nanoTime() - start) * (quick ? SAMPLING : 1));
-    }
+    tally.end(command, weight == 0 ? 0 : weight * (System.nanoTime() - start), error != null);
     if (error != null) {
-      calls.failed.increment();
       out.cutTo(mark);
       out.error(error);
     }

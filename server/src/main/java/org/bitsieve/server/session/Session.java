@@ -84,6 +84,7 @@ final class Session extends Context {
       out.cutTo(0);
       end(e instanceof RespException refusal ? refusal.reply() : execution.unexpected(e));
     } finally {
+      execution.tally.flush();
       fileName = null;
       file = null;
     }
