@@ -107,6 +107,10 @@
   <build>
     <plugins>
       <plugin>
+        <!-- For scripts/check-docs. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- It is Boot 4's, and only there to be compiled against. -->

@@ -28,8 +28,9 @@ final class Charts {
   static void draw() throws IOException {
     List<String> lines = Files.readAllLines(Path.of("docs/benchmarks.md"));
     new Charts(lines)
-        .panel("Query, nanoseconds a key (100 million keys at 1%; shorter is better)", filters(3))
-        .panel("Add, nanoseconds a key", filters(1))
+        .panel(
+            "Query, nanoseconds per key (100 million longs at 1%; shorter is better)", filters(3))
+        .panel("Add, nanoseconds per key", filters(1))
         .save("speed");
     new Charts(lines)
         .panel(
@@ -59,14 +60,14 @@ final class Charts {
         new Bar("Guava", "guava", column, false));
   }
 
-  /** A cell has the figures of Java 17 and 25; this is the first. */
+  /** A cell may have a figure for Java 25 after this one. */
   private String figure(Bar bar) {
     String row =
         lines.stream()
             .filter(line -> line.startsWith("| " + bar.row + " |"))
             .findFirst()
             .orElseThrow();
-    return row.split(" \\| ", -1)[bar.column].split(" ", -1)[0];
+    return row.split(" \\| ", -1)[bar.column].split("[; ]", -1)[0];
   }
 
   private double value(Bar bar) {

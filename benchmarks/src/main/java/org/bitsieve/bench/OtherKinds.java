@@ -40,7 +40,10 @@ final class OtherKinds {
   }
 
   private static Filter fill(FilterSpec spec, long[] keys) throws IOException {
-    boolean takesAdds = spec.kind().abilities().contains(Need.ADDS) && spec.kind() != Kind.BITMAP;
+    boolean takesAdds =
+        spec.kind().abilities().contains(Need.ADDS)
+            && spec.kind() != Kind.BITMAP
+            && spec.kind() != Kind.EXACT;
     try (FilterBuilder<?> builder = spec.builder()) {
       builder.add(takesAdds ? Arrays.copyOf(keys, KEYS / 2) : keys);
       Filter filter = builder.finish();

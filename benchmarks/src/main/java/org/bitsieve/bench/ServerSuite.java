@@ -85,7 +85,7 @@ final class ServerSuite {
     double grown = median(runs.get(0), Run::perSecond);
     double reserved = median(runs.get(1), Run::perSecond);
     new Table("20 million items", "Never reserved", "Reserved", "Ratio")
-        .row("BF.EXISTS a second, pipelines of 16", grown, reserved, grown / reserved);
+        .row("BF.EXISTS per second, pipelines of 16", grown, reserved, grown / reserved);
   }
 
   private static void compareRestarts(Path dir) throws IOException {
@@ -125,7 +125,7 @@ final class ServerSuite {
     Table table =
         new Table(
             "50 clients",
-            "Bitsieve, a second",
+            "Bitsieve, per second",
             "Redis",
             "Ratio",
             "Bitsieve, p99 ms",

@@ -33,6 +33,11 @@ class LauncherTest extends CommandTest {
     assertThat(shell("LC_ALL=xx_XX.UTF-8 ./link query f.sieve -k caf$(printf '\\303\\251')").ok())
         .isEqualTo("café\n");
 
+    // Stands for a JDK whose java has another time than the one that made the archive.
+    String isCurrent = "a=$(echo a*/target/program/*.jsa); [ \"$a\" -nt old ]";
+    shell("touch -t 200101010000 old a*/target/program/*.jsa && ./link --version && " + isCurrent)
+        .ok();
+
     Path main = checkout.resolve("cli/src/main/java/org/bitsieve/cli/Main.java");
     Files.writeString(main, Files.readString(main).replace("\"bitsieve \" +", "\"changed \" +"));
     assertThat(shell("./link --version").ok()).matches("changed \\d+\\.\\d+\\.\\d+\n");

@@ -1,17 +1,15 @@
 package org.bitsieve.cli;
-import static org.assertj.core.api.Assertions.assertThatIOException;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
@@ -26,6 +24,8 @@ import org.bitsieve.Kind;
 import org.bitsieve.testing.RespClient;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The server as a process: killed, on a full disk, and with its flags. */
 class ServeTest extends CommandTest {
@@ -109,7 +109,9 @@ class ServeTest extends CommandTest {
         } else {
           int depth = 1 + 10 * key;
           for (int i = 0; i < depth; i++) {
-            client.send(command.equals("EVAL") ? List.of(command, SCRIPT, 0) : List.of(command, key), acknowledged[key] + i);
+            client.send(
+                command.equals("EVAL") ? List.of(command, SCRIPT, 0) : List.of(command, key),
+                acknowledged[key] + i);
           }
           for (int i = 0; i < depth; i++) {
             assertThat(client.reply()).startsWith(":");
@@ -127,7 +129,8 @@ class ServeTest extends CommandTest {
 
   private void check(long[] acknowledged) throws IOException {
     try (RespClient client = new RespClient(port)) {
-      assertThat(client.call("CF.COUNT", "one", "x")).isEqualTo(client.call("CF.COUNT", "other", "x"));
+      assertThat(client.call("CF.COUNT", "one", "x"))
+          .isEqualTo(client.call("CF.COUNT", "other", "x"));
       for (int key = 0; key < 4; key++) {
         for (long from = 0; from < acknowledged[key]; from += 100_000) {
           long to = Math.min(acknowledged[key], from + 100_000);
@@ -177,7 +180,8 @@ class ServeTest extends CommandTest {
   @Test
   void aSmallVolumeIsCompactedInTimeAndFreedWhoeverFillsIt() throws Exception {
     List<String> ownMounts = List.of("unshare", "-Urm");
-    assumeTrue(shell("unshare -Urm mount -t tmpfs none .").status() == 0, "cannot mount a small volume");
+    assumeTrue(
+        shell("unshare -Urm mount -t tmpfs none .").status() == 0, "cannot mount a small volume");
     serveIn(ownMounts, "mount -t tmpfs -o size=6m none '" + dir + "';");
     Path other = Path.of("/proc/" + server.pid() + "/root" + dir.resolve("other"));
     try (RespClient client = new RespClient(port)) {

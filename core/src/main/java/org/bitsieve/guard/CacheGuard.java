@@ -16,9 +16,9 @@ import org.bitsieve.store.FilterUnavailableException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands before a cache and a database, and turns away lookups of keys that do not exist.
+ * Stands before a cache and a database, and denies lookups of keys that do not exist.
  *
- * <p>Only a filter that is known to be complete turns anything away. At other times every lookup
+ * <p>Only a filter that is known to be complete denies any lookup. At other times every lookup
  * passes through, and {@link #status} says why. A guard that is {@link #following} a change log
  * stays complete by itself. In the others, every write that creates a key must go through {@link
  * #beginWrite}. To find writes that do not, some denied lookups still go to the store; see {@link

@@ -1,5 +1,5 @@
 /**
- * A {@link org.bitsieve.guard.CacheGuard} turns away lookups of keys that do not exist, before they
+ * A {@link org.bitsieve.guard.CacheGuard} denies lookups of keys that do not exist, before they
  * reach a cache or a database.
  */
 @NullMarked

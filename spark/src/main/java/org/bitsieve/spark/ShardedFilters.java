@@ -41,8 +41,8 @@ public final class ShardedFilters {
   }
 
   /**
-   * Shuffles the keys' hashes, 8 bytes a row, to one task a shard. The manifest is written last, so
-   * a build that fails leaves nothing that can be opened.
+   * Shuffles the keys' hashes, 8 bytes per row, to one task per shard. The manifest is written
+   * last, so a build that fails leaves nothing that can be opened.
    *
    * @param shards up to 50,000; choose it so that a shard is a few hundred megabytes
    * @param folder a path of Hadoop's that is new or empty

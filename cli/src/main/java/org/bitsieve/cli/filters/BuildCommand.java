@@ -70,7 +70,8 @@ public final class BuildCommand extends Subcommand {
       names = "--keys",
       paramLabel = "N",
       converter = Converters.Count.class,
-      description = "The distinct keys to make room for, such as 100M (default: the input's).")
+      description =
+          "The capacity in distinct keys, such as 100M (default: as many as the input has).")
   @Nullable Long keys;
 
   @Option(names = "--seed", paramLabel = "N", description = "The hash's seed (default: 0).")

@@ -39,7 +39,7 @@ public final class PublishCommand extends Subcommand {
       names = "--name",
       required = true,
       paramLabel = "NAME",
-      description = "The filter's name there.")
+      description = "The filter's name in Redis.")
   String name = "";
 
   @Option(

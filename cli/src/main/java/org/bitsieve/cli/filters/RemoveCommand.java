@@ -26,7 +26,8 @@ import picocli.CommandLine.Option;
 public final class RemoveCommand extends ChangeCommand {
   @Option(
       names = "--force",
-      description = "Go on even if some keys are not in the filter, which risks others.")
+      description =
+          "Go on even if some keys are not in the filter. Added keys may then look absent.")
   boolean force;
 
   private long removed;

@@ -59,7 +59,10 @@ public final class ServeCommand extends Subcommand {
   @Option(names = "--tls-cert", paramLabel = "FILE", description = "Use TLS, with this PEM chain.")
   @Nullable Path certificate;
 
-  @Option(names = "--tls-key", paramLabel = "FILE", description = "Its key, as PEM in PKCS #8.")
+  @Option(
+      names = "--tls-key",
+      paramLabel = "FILE",
+      description = "The certificate's private key, as PEM in PKCS #8.")
   @Nullable Path key;
 
   @Option(
@@ -117,7 +120,9 @@ public final class ServeCommand extends Subcommand {
     return 0;
   }
 
-  /** A server that has lost a thread may not be able to close. All that it acknowledged is on disk. */
+  /**
+   * A server that has lost a thread may not be able to close. All that it acknowledged is on disk.
+   */
   private static void await(Server server, Console console) {
     try {
       server.awaitClose();

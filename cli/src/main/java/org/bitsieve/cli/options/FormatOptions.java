@@ -54,7 +54,7 @@ public final class FormatOptions {
   @Option(
       names = "--block-hash",
       paramLabel = "HASH",
-      description = "The block that a bip158 filter is of. Keys are then scripts in hexadecimal.")
+      description = "The hash of a bip158 filter's block. Keys are then scripts in hexadecimal.")
   @Nullable String blockHash;
 
   /** Runs a command on the filter, of whichever source; {@code looksUp} if it asks for keys. */

@@ -24,7 +24,7 @@ public final class InputOptions {
   @Option(
       names = "--header-line",
       paramLabel = "N",
-      description = "The header's line, where that cannot be told.")
+      description = "The number of the header's line, if it is not found without help.")
   int headerLine;
 
   @Option(
@@ -39,7 +39,10 @@ public final class InputOptions {
       description = "A workbook's sheet (default: the first).")
   @Nullable String sheet;
 
-  @Option(names = "--comment", paramLabel = "TEXT", description = "Skip lines that start so.")
+  @Option(
+      names = "--comment",
+      paramLabel = "TEXT",
+      description = "Skip lines that start with this text.")
   @Nullable String comment;
 
   @Option(

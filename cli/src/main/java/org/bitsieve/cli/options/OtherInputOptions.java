@@ -14,38 +14,38 @@ public final class OtherInputOptions {
       names = "--other-column",
       paramLabel = "NAME|N",
       description =
-          "The key's column in the inputs after A, or 0 for whole lines (default: as A, unless they are plain lists).")
+          "The key's column in the later inputs, or 0 for whole lines (default: as A, unless they are plain lists).")
   public List<String> columns = new ArrayList<>();
 
   @Option(
       names = "--other-json-field",
       paramLabel = "POINTER",
-      description = "The key's field, if they are JSON Lines.")
+      description = "The key's field in the later inputs, if they are JSON Lines.")
   List<String> jsonFields = new ArrayList<>();
 
   @Option(
       names = "--other-delimiter",
       paramLabel = "CHAR",
-      description = "What separates their columns.")
+      description = "What separates the columns of the later inputs.")
   @Nullable String delimiter;
 
   @Option(
       names = "--other-header-line",
       paramLabel = "N",
-      description = "The line of their header, or 0 if they have none.")
+      description = "The line of the later inputs' header, or 0 if they have none.")
   @Nullable Integer headerLine;
 
   @Option(
       names = "--other-encoding",
       paramLabel = "NAME",
       converter = Converters.Encoding.class,
-      description = "Their charset (default: as A).")
+      description = "The later inputs' charset (default: as A).")
   @Nullable Charset encoding;
 
   @Option(
       names = "--other-sheet",
       paramLabel = "NAME|N",
-      description = "Their sheet (default: as A).")
+      description = "The later inputs' sheet (default: as A).")
   @Nullable String sheet;
 
   public boolean areGiven() {

@@ -29,7 +29,7 @@ final class ApproximateDedupe {
   @Option(
       names = "--approximate",
       description =
-          "Remember lines in a growing filter: a few bytes a line, but a false positive drops one.")
+          "Remember lines in a growing filter: a few bytes per line, but each false positive drops a new line.")
   boolean enabled;
 
   @Option(

@@ -10,7 +10,7 @@ import picocli.CommandLine.Option;
 final class RowSummary {
   @Option(
       names = {"-q", "--quiet"},
-      description = "Do not end with the counts of rows.")
+      description = "Do not print the counts of rows on stderr.")
   boolean quiet;
 
   /** Rows that {@code --skip-bad} left out of the other inputs. */

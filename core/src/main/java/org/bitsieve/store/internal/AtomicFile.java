@@ -214,7 +214,7 @@ public final class AtomicFile implements Closeable {
 
   private static IOException failure(Path path, IOException cause) {
     return new IOException(
-        "cannot write " + path + ": " + IoErrors.reason(cause) + "; mend that or write elsewhere",
+        "cannot write " + path + ": " + IoErrors.reason(cause) + "; fix that or write elsewhere",
         cause);
   }
 

@@ -72,7 +72,7 @@ public final class ScratchFile implements Closeable {
 
   private static IOException failure(Path dir, String reason, IOException cause) {
     return new IOException(
-        "cannot write a temporary file in %s: %s; make room or choose another temporary folder"
+        "cannot write a temporary file in %s: %s; free some space or choose another temporary folder"
             .formatted(dir, reason),
         cause);
   }

@@ -99,7 +99,7 @@ final class SheetBatch extends Batch {
   private static String problem(String value) {
     Matcher error = CellValues.ERROR.matcher(value);
     if (error.lookingAt()) {
-      return "the key is the error " + error.group() + "; mend its formula";
+      return "the key is the error " + error.group() + "; fix its formula";
     }
     String digits = value.replaceFirst("(?s)[^-0-9].*", "");
     return digits.isEmpty()
