@@ -192,6 +192,10 @@ class ServeTest extends CommandTest {
       assertThat(client.call("BF.RESERVE", "large", 0.01, 9_000_000)).isEqualTo("+OK");
       assertThatIOException().isThrownBy(() -> Files.write(other, new byte[6 << 20]));
       addUntilRefused(client);
+      String swap = "redis.call('DEL', 'few', ARGV[1]) redis.call('RENAME', 'large', 'few')";
+      // With a name this long, it needs more space than the adds that were refused.
+      assertThat(client.call("EVAL", swap, 0, "x".repeat(60_000))).startsWith("-MISCONF");
+      assertThat(client.call("BF.EXISTS", "few", "x")).isEqualTo(":1");
       assertThat(client.call("DEL", "large")).isEqualTo(":1");
       assertThat(client.call("FLUSHALL")).isEqualTo("+OK");
       assertThat(client.call("SAVE")).isEqualTo("+OK");

@@ -69,4 +69,18 @@ class GoldenJournalTest extends ServerTest {
     assertThat(client.countPresent("grown", items(0, 300))).isEqualTo(300);
     expect("BF.MEXISTS saved a b c -> *3 :1 :1 :0");
   }
+
+  @Test
+  void opensDatabasesAndCopies() throws IOException {
+    startFrom("databases.journal");
+    expect(
+        """
+        INFO keyspace -> ... Keyspace db1:keys=1,expires=0,avg_ttl=0 db15:keys=2,expires=0,avg_ttl=0
+        SELECT 15 -> +OK
+        BF.EXISTS saved a -> :1
+        BF.EXISTS logged b -> :1
+        SELECT 1 -> +OK
+        BF.MEXISTS copied a b -> *2 :1 :0
+        """);
+  }
 }

@@ -44,6 +44,13 @@ class ScriptsTest extends ServerTest {
         return {('a=1,b=2'):gsub('(%w+)=(%w+)', '%2=%1')}
         return {(('a b'):gsub('%w', {a = 'x'})), (('a b'):gsub('%w', string.upper)), ('2026-01-02'):match('(%d+)-(%d+)')}
         local n = 0 for _ in ('item,'):rep(20000):gmatch('[^,]+') do n = n + 1 end return n
+        local t = {name = 'x'} for i = 1, 5 do t[i] = 10 - i end table.sort(t) return {t, table.maxn(t), math.log10(100)}
+        local t = {} for w in ('a,b,,c'):gmatch('[^,]*') do t[#t + 1] = w end return t
+        return {((' x '):rep(999)):match('^%s*(.-)%s*$'):len(), ('the fox'):find('%f[%w]the%f[%W]')}
+        return {{('a.b'):find('.', 1, true)}, {('abab'):find('^b', -1)}, {('abab'):match('()(a.)%2()')}, {('a'):find('b')}}
+        return {{('abc'):gsub('', '-')}, {('aaa'):gsub('^a', '%0%%')}, {('a-]^$'):gsub('[]%^-]', '<%1>', 2)}, {('é1'):gsub('[^a-z%d]', '')}}
+        return {string.sub(1700000000.5, 1), tonumber('-') == nil, tonumber(' 10\\n'), tonumber('0x1f'), tonumber('11', 2), pcall(error, 'x', 0)}
+        return string.format('%.3d|%6.3d|%u|%f', 5, -5, 7, 1 / 0)
         return {math.floor(7 / 2), math.max(1, 2), tonumber('1e3'), 7 % -2, redis.sha1hex('a')}
         """;
     try (RedisServer redis = RedisServer.start(dir);
@@ -99,6 +106,21 @@ class ScriptsTest extends ServerTest {
   }
 
   @Test
+  void noKeyExpiresInTheMiddleOfOne() throws IOException {
+    String script =
+        """
+        local function now() local t = redis.call('TIME') return t[1] * 1e3 + t[2] / 1e3 end
+        redis.call('BF.ADD', 'f', 'x')
+        redis.call('PEXPIRE', 'f', 50)
+        local start = now()
+        repeat until now() > start + 60
+        return redis.call('BF.EXISTS', 'f', 'x')
+        """;
+    assertThat(eval(script)).isEqualTo(":1");
+    expect("EXISTS f -> :0");
+  }
+
+  @Test
   void reachesNothingOutsideItself() throws IOException {
     for (String name :
         "io os luajava require package load loadstring dofile loadfile debug coroutine print _G getmetatable setmetatable rawset collectgarbage"
@@ -129,9 +151,9 @@ class ScriptsTest extends ServerTest {
           return ('x'):rep(2^40)                                          | 16 MiB
           return unpack({}, 1, 2^30)                                      | 16 MiB
           local s = ('x'):rep(1e6) return s:gsub('.', s)                  | 16 MiB
-          local s = ('x'):rep(1e6) return s:gsub('.', {x = s})            | allocate
+          local s = ('x'):rep(1e6) return s:gsub('.', {x = s})            | 16 MiB
           local s = ('x'):rep(1e7) return table.concat({s, s})            | 16 MiB
-          return ('a'):rep(1e4):find('.-.-.-.-b')                         | steps
+          return ('a'):rep(1e4):find('.-.-.-.-b')                         | 5 seconds
           local function f() return 1 + f() end return f()                | deep
           local t = {} for i = 1, 999 do t[i] = pcall end pcall(unpack(t))| deep
           local t = {} t[1] = t return t                                  | deep

@@ -90,8 +90,9 @@ public final class Example {
         stopped, bogus.get());
     System.out.printf("%,d rows were inserted during the rebuild%n", newest.get() - ROWS);
     require(results.get(0).get() && results.get(1).get(), "a lookup gave a wrong answer");
+    // The audit lets some through each second, so their share depends on the machine.
     require(
-        stopped >= 99 && newest.get() > ROWS,
+        status.turnedAway() >= 0.99 * bogus.get() && newest.get() > ROWS,
         "the guard let too much through, or no row was inserted");
     return newest.get();
   }

@@ -51,6 +51,7 @@ public final class Keyspace {
 
   private final AtomicIntegerArray named = new AtomicIntegerArray(Name.DATABASES);
   private final AtomicIntegerArray expiring = new AtomicIntegerArray(Name.DATABASES);
+  private volatile long heldAt;
   private long lastVersion;
   private long storedBytes;
   private @Nullable Blank lastBlank;
@@ -71,7 +72,21 @@ public final class Keyspace {
   }
 
   public boolean isAlive(Entry entry) {
-    return entry.deadline == Entry.NEVER || clock.millis() < entry.deadline;
+    return entry.deadline == Entry.NEVER || expiryTime() < entry.deadline;
+  }
+
+  /** Keeps keys from expiring, as none may in the middle of a transaction or a script. */
+  public void holdExpiry() {
+    heldAt = expiryTime();
+  }
+
+  public void resumeExpiry() {
+    heldAt = 0;
+  }
+
+  private long expiryTime() {
+    long held = heldAt;
+    return held != 0 ? held : clock.millis();
   }
 
   /** Returns an entry that a change names, expired or not: it was alive when that was decided. */
@@ -116,7 +131,7 @@ public final class Keyspace {
 
   /** Returns the names that have expired, earliest first. */
   public Stream<Name> expired() {
-    long now = clock.millis();
+    long now = expiryTime();
     return expiries.stream().takeWhile(expiry -> expiry.deadline <= now).map(Expiry::name);
   }
 

@@ -55,6 +55,8 @@ final class Environment extends Globals {
     if (name.tojstring().equals("math") && own.get(name).isnil()) {
       // It holds the state of its random numbers, so each run has its own.
       own.set(name, Library.load(new JseMathLib()).get(name));
+      own.get(name)
+          .set("log10", Library.function(given -> valueOf(Math.log10(given.checkdouble(1)))));
     }
     LuaValue value = own.get(name).isnil() ? Library.GLOBALS.get(name) : own.get(name);
     if (value.isnil()) {

@@ -1,5 +1,6 @@
 package org.bitsieve.server.script;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.luaj.vm2.Buffer;
@@ -70,22 +71,28 @@ final class Library {
     LuaValue base = load(new BaseLib());
     LuaTable globals = new LuaTable();
     for (String name :
-        List.of(
-            "assert",
-            "error",
-            "ipairs",
-            "next",
-            "pairs",
-            "rawequal",
-            "rawget",
-            "select",
-            "tonumber",
-            "type")) {
+        List.of("assert", "ipairs", "next", "pairs", "rawequal", "rawget", "select", "type")) {
       globals.set(name, base.get(name));
     }
     globals.set(
         "tostring",
         function(given -> base.get("tostring").call(Numbers.asText(given.checkvalue(1)))));
+    globals.set(
+        "tonumber",
+        function(
+            given ->
+                given.isnil(2) && given.arg1() instanceof LuaString text
+                    ? Numbers.parse(Strings.latin(text))
+                    : base.get("tonumber").invoke(given)));
+    globals.set(
+        "error",
+        function(
+            given -> {
+              // Only a message that is given as text gets its place.
+              throw given.arg1() instanceof LuaString text && given.optint(2, 1) > 0
+                  ? new LuaError(text.tojstring())
+                  : new LuaError(given.arg1());
+            }));
     globals.set("pcall", function(Library::protectedCall));
     LuaTable table = tables();
     globals.set("unpack", table.get("unpack"));
@@ -123,17 +130,35 @@ final class Library {
     table.set("getn", function(given -> LuaValue.valueOf(given.checktable(1).length())));
     table.set("concat", function(Library::concat));
     table.set("unpack", function(Library::unpack));
+    table.set("sort", function(given -> sort(given, sort)));
     table.set(
-        "sort",
+        "maxn",
         function(
-            given -> {
-              LuaValue less =
-                  given.isnil(2)
-                      ? function(pair -> pair.arg(1).lt(pair.arg(2)))
-                      : given.checkfunction(2);
-              return sort.call(given.checktable(1), function(pair -> Meter.callBack(less, pair)));
-            }));
+            given ->
+                LuaValue.valueOf(
+                    Arrays.stream(given.checktable(1).keys())
+                        .filter(key -> key.type() == LuaValue.TNUMBER)
+                        .mapToDouble(LuaValue::todouble)
+                        .reduce(0, Math::max))));
     return table;
+  }
+
+  /** LuaJ sorts only the values that happen to lie in a table's array. */
+  private static Varargs sort(Varargs given, LuaValue sortArray) {
+    LuaTable list = given.checktable(1);
+    int count = list.length();
+    requireList(count);
+    LuaTable array = new LuaTable(count, 0);
+    for (int i = 1; i <= count; i++) {
+      array.set(i, list.get(i));
+    }
+    LuaValue less =
+        given.isnil(2) ? function(pair -> pair.arg(1).lt(pair.arg(2))) : given.checkfunction(2);
+    sortArray.call(array, function(pair -> Meter.callBack(less, pair)));
+    for (int i = 1; i <= count; i++) {
+      list.set(i, array.get(i));
+    }
+    return LuaValue.NONE;
   }
 
   private static Varargs unpack(Varargs given) {

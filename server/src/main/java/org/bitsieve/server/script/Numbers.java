@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.luaj.vm2.LuaDouble;
 import org.luaj.vm2.LuaValue;
 
@@ -15,6 +16,10 @@ final class Numbers {
   /** What Redis keeps when a number is a command's argument. */
   static final int ALL_DIGITS = 17;
 
+  private static final Pattern DECIMAL =
+      Pattern.compile("[-+]?([0-9]++\\.?[0-9]*+|\\.[0-9]++)([eE][-+]?[0-9]++)?");
+  private static final Pattern HEXADECIMAL = Pattern.compile("[-+]?0[xX]\\p{XDigit}++");
+
   private Numbers() {}
 
   /** Returns the text of a number that is not a small integer, and any other value as it is. */
@@ -22,6 +27,17 @@ final class Numbers {
     return value instanceof LuaDouble number
         ? LuaValue.valueOf(text(number.todouble(), LUA_DIGITS))
         : value;
+  }
+
+  /** Returns nil for a text that is not a number. */
+  static LuaValue parse(String text) {
+    String bare = text.strip();
+    if (HEXADECIMAL.matcher(bare).matches()) {
+      return LuaValue.valueOf(Double.parseDouble(bare + "p0"));
+    }
+    return DECIMAL.matcher(bare).matches()
+        ? LuaValue.valueOf(Double.parseDouble(bare))
+        : LuaValue.NIL;
   }
 
   /** As {@code %g}. */

@@ -19,16 +19,6 @@ import org.luaj.vm2.lib.StringLib;
 
 /** Lua's string library, with each call's cost checked first, as LuaJ has no hook within one. */
 final class Strings {
-  /** About a second of matching. */
-  private static final double MAX_MATCH_STEPS = 1e9;
-
-  /** An item of a pattern that can match in many lengths, or that scans the text as if it did. */
-  private static final Pattern ITEM =
-      Pattern.compile(
-          "(?s)(%b..|%[1-9])|(?:%f)?(?:\\[\\^?+\\]?+(?:%.|[^\\]])*+\\]|%.|[^()])([-*+?])?");
-
-  private static final int MAX_PATTERN_BYTES = 1024;
-
   private static final Pattern CONVERSION =
       Pattern.compile("(?s)%([-+ #0]{0,5})([0-9]{0,2})(?:\\.([0-9]{1,2}))?(.?)");
 
@@ -37,20 +27,17 @@ final class Strings {
   static LuaTable library() {
     LuaValue own = Library.load(new StringLib()).get("string");
     LuaTable string = new LuaTable();
-    for (String name : List.of("char", "len", "reverse", "sub")) {
-      string.set(name, own.get(name));
-    }
-    for (String name : List.of("find", "gmatch", "match")) {
+    string.set("char", own.get("char"));
+    for (String name : List.of("len", "reverse", "sub")) {
       string.set(
           name,
           Library.function(
-              given -> {
-                checkMatch(given, name.equals("find") && given.arg(4).toboolean());
-                return own.get(name).invoke(given);
-              }));
+              given -> own.get(name).invoke(Numbers.asText(given.arg1()), given.subargs(2))));
     }
-    string.set(
-        "gsub", Library.function(given -> own.get("gsub").invoke(checkedSubstitution(given))));
+    string.set("find", Library.function(Searches::find));
+    string.set("match", Library.function(Searches::match));
+    string.set("gmatch", Library.function(Searches::eachMatch));
+    string.set("gsub", Library.function(Searches::substitute));
     string.set(
         "byte",
         Library.function(
@@ -72,11 +59,11 @@ final class Strings {
   }
 
   /** One character for each byte. */
-  private static String latin(LuaValue value) {
+  static String latin(LuaValue value) {
     return new String(bytes(value), ISO_8859_1);
   }
 
-  private static LuaValue fromLatin(String text) {
+  static LuaValue fromLatin(String text) {
     return LuaString.valueUsing(text.getBytes(ISO_8859_1));
   }
 
@@ -98,54 +85,6 @@ final class Strings {
     return fromLatin(text.isEmpty() ? "" : text.repeat((int) times));
   }
 
-  /**
-   * Bounds the ways in which a pattern's start and its repeated items can share the text. A last
-   * repeated item never goes back, so it does not count.
-   */
-  private static void checkMatch(Varargs given, boolean plain) {
-    double length = given.checkstring(1).length();
-    int patternBytes = given.checkstring(2).length();
-    double steps = (length + 1) * patternBytes;
-    if (!plain && patternBytes > MAX_PATTERN_BYTES) {
-      throw new LuaError("a pattern may have at most 1 KiB");
-    } else if (!plain) {
-      String pattern = latin(given.arg(2));
-      int choices = pattern.startsWith("^") ? 0 : 1;
-      double ways = choices == 0 ? 1 : length + 1;
-      for (Matcher item = ITEM.matcher(pattern); item.find(); ) {
-        boolean last = pattern.substring(item.end()).replace(")", "").isEmpty();
-        if ("?".equals(item.group(2))) {
-          ways *= 2;
-        } else if (item.group(1) != null || (item.group(2) != null && !last)) {
-          choices++;
-          ways *= (length + choices) / choices;
-        }
-      }
-      steps = ways * patternBytes;
-    }
-    if (steps > MAX_MATCH_STEPS) {
-      throw new LuaError("the pattern could take over 10^9 steps on a text this long");
-    }
-  }
-
-  private static Varargs checkedSubstitution(Varargs given) {
-    checkMatch(given, /* plain= */ false);
-    LuaValue replacement = Numbers.asText(given.arg(3));
-    if (replacement.isstring()) {
-      // Every match may be empty, and every other byte may repeat a capture.
-      Meter.require(
-          (given.checkstring(1).length() + 1.0) * (replacement.checkstring().length() + 1));
-    } else {
-      LuaValue source =
-          replacement.istable()
-              ? Library.function(found -> given.arg(3).get(found.arg1()))
-              : given.checkfunction(3);
-      replacement = Library.function(found -> Numbers.asText(Meter.callBack(source, found).arg1()));
-    }
-    return LuaValue.varargsOf(
-        new LuaValue[] {given.arg(1), given.arg(2), replacement}, given.subargs(4));
-  }
-
   private static Varargs format(Varargs given) {
     StringBuilder text = new StringBuilder();
     Matcher conversion = CONVERSION.matcher(latin(given.arg1()));
@@ -165,9 +104,20 @@ final class Strings {
     String letter = conversion.group(4);
     String start = "%" + (width.isEmpty() ? flags.replaceAll("[-0]", "") : flags + width);
     String dotted = precision == null ? "" : "." + precision;
+    String padded = "%" + (width.isEmpty() ? "" : flags.replaceAll("[^-]", "") + width) + "s";
+    if (letter.matches("[eEfg]") && !Double.isFinite(value.checkdouble())) {
+      return String.format(padded, Numbers.text(value.checkdouble(), 1));
+    }
     return switch (letter) {
-      case "d", "i" -> String.format(Locale.ROOT, start + dotted + "d", value.checklong());
-      case "o", "x", "X" -> String.format(Locale.ROOT, start + dotted + letter, value.checklong());
+      case "d", "i", "u", "o", "x", "X" -> {
+        String type = letter.matches("[iu]") ? "d" : letter;
+        long number = value.checklong();
+        // Java has no least number of digits, only a width that counts the sign.
+        int digits = precision == null ? 0 : Integer.parseInt(precision) + (number < 0 ? 1 : 0);
+        yield digits == 0
+            ? String.format(Locale.ROOT, start + type, number)
+            : String.format(padded, String.format(Locale.ROOT, "%0" + digits + type, number));
+      }
       // A double's own digits, so that a half is rounded as C rounds it.
       case "f" ->
           String.format(
@@ -179,7 +129,7 @@ final class Strings {
       case "e", "E" -> String.format(Locale.ROOT, start + dotted + letter, value.checkdouble());
       case "g" ->
           String.format(
-              start + "s",
+              padded,
               Numbers.text(
                   value.checkdouble(),
                   precision == null ? 6 : Math.max(1, Integer.parseInt(precision))));

@@ -27,6 +27,7 @@ final class Execution {
   private Lane here = Lane.LOOP;
   private long changesBefore;
   private long removalStamp;
+  private boolean holdsExpiry;
   private @Nullable Allowance allowance;
 
   Execution(Context context) {
@@ -47,6 +48,10 @@ final class Execution {
       return false;
     } finally {
       allowance = null;
+      if (holdsExpiry) {
+        holdsExpiry = false;
+        keys.resumeExpiry();
+      }
       if (removalStamp != 0) {
         keys.removal.unlockWrite(removalStamp);
         removalStamp = 0;
@@ -56,14 +61,28 @@ final class Execution {
 
   /** Runs a command of a transaction or a script. */
   void runNested(Command command, Request request, Replies out) {
+    if (here.writes() && !holdsExpiry) {
+      holdsExpiry = true;
+      keys.holdExpiry();
+    }
     if (command.effect() == Command.Effect.REMOVES && removalStamp == 0) {
       removalStamp = keys.removal.writeLock();
     }
     execute(command, request, out);
   }
 
+  /**
+   * What a script will write is not known. So it begins only if any write could, and may then use
+   * the space that is kept for deletions.
+   */
   void reserve(long bytes, Priority priority) {
-    writer.reserve(bytes, priority, here, /* midway= */ writer.changes() != changesBefore);
+    boolean midway = writer.changes() != changesBefore;
+    if (midway) {
+      writer.reserve(
+          bytes, priority == Priority.FLUSH ? priority : Priority.DELETION, here, midway);
+    } else {
+      writer.reserve(bytes, allowance == null ? priority : Priority.ORDINARY, here, midway);
+    }
   }
 
   Allowance allowance() {

@@ -55,7 +55,8 @@ final class Transaction {
       queued.bulk(request.data(), request.offset(i), request.length(i));
     }
     count++;
-    if (command.effect().writes() && command.priority().compareTo(priority) < 0) {
+    boolean mayWrite = command.effect().writes() || command.effect() == Command.Effect.SCRIPT;
+    if (mayWrite && command.priority().compareTo(priority) < 0) {
       priority = command.priority();
     }
     if (lane != Lane.WRITER) {
