@@ -33,7 +33,13 @@ class LayeringTest {
           "guard spi",
           "root");
   private static final List<String> MODULES =
-      List.of("core", "input formats", "redis", "crawl spark", "micrometer server", "cli");
+      List.of(
+          "core",
+          "input formats",
+          "parquet redis",
+          "crawl spark",
+          "micrometer server",
+          "spring cli");
 
   private static int line(List<String> lines, String name) {
     return IntStream.range(0, lines.size())
