@@ -1,6 +1,7 @@
 package org.bitsieve.redis;
 
 import io.lettuce.core.RedisCommandExecutionException;
+import io.lettuce.core.RedisCommandTimeoutException;
 import io.lettuce.core.RedisException;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
@@ -40,6 +41,13 @@ final class Failures {
                 cause instanceof ConnectException
                     || cause instanceof NoRouteToHostException
                     || cause instanceof UnknownHostException);
+  }
+
+  static boolean isTimeout(Throwable failure) {
+    return causes(failure)
+        .anyMatch(
+            cause ->
+                cause instanceof TimeoutException || cause instanceof RedisCommandTimeoutException);
   }
 
   static RedisException timeout(TimeoutException e) {

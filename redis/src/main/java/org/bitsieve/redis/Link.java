@@ -1,6 +1,5 @@
 package org.bitsieve.redis;
 
-import io.lettuce.core.RedisCommandTimeoutException;
 import io.lettuce.core.RedisException;
 import java.time.Duration;
 import java.util.List;
@@ -158,8 +157,9 @@ final class Link implements AutoCloseable {
       throw new FilterUnavailableException(known.failure.getMessage(), known.failure);
     }
     long deadline = start + timeout().toNanos();
-    RuntimeException previous = null;
+    RuntimeException cause = null;
     for (int failures = 0; ; failures++) {
+      boolean isLate = deadline - System.nanoTime() < timeout().toNanos() / 2;
       try {
         T result = attempt.apply(deadline);
         if (!hasWorked) {
@@ -171,15 +171,15 @@ final class Link implements AutoCloseable {
           throw Failures.unavailable(e);
         }
         topology.forgetSlots();
+        // The deadline may cut a late attempt short, and then an earlier failure says more.
+        if (cause == null || !isLate || !Failures.isTimeout(e)) {
+          cause = e;
+        }
         if (System.nanoTime() - deadline > -PAUSE_MILLIS * 1_000_000) {
-          // The deadline may cut the last attempt short, and then the one before it says more.
-          FilterUnavailableException failure =
-              Failures.unavailable(
-                  previous != null && e instanceof RedisCommandTimeoutException ? previous : e);
+          FilterUnavailableException failure = Failures.unavailable(cause);
           outage = limit == null ? null : new Outage(failure, System.nanoTime() + FAIL_FAST_NANOS);
           throw failure;
         }
-        previous = e;
         pause(failures == 0 ? 0 : PAUSE_MILLIS);
       }
     }

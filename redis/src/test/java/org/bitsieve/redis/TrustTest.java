@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.bitsieve.guard.CacheGuard;
 import org.bitsieve.guard.Write;
 import org.bitsieve.key.KeyHasher;
@@ -160,6 +161,17 @@ class TrustTest extends RedisTest {
     replica.call("REPLICAOF", "127.0.0.1", "" + primary.port());
 
     assertThat(eventually(() -> filter.add(5) || filter.mightContain(5))).isTrue();
+  }
+
+  @Test
+  void aTimeoutOfTheLastRetryDoesNotHideTheCause() throws Exception {
+    SharedBloomFilter filter = connect(primary.url() + "?timeout=6s").create("f", 1000, 1e-6);
+    primary.call("REPLICAOF", "127.0.0.1", "" + Programs.freePort());
+    CompletableFuture<Boolean> add = CompletableFuture.supplyAsync(() -> filter.add(4));
+    Thread.sleep(4500);
+    primary.call("CLIENT", "PAUSE", "3000");
+
+    assertThatThrownBy(add::join).hasMessageContaining("connect to its primary");
   }
 
   @Test
