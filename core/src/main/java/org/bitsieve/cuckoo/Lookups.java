@@ -40,7 +40,7 @@ final class Lookups {
         long found =
             matches(slots.from(first), fingerprint << 2)
                 | matches(slots.from(second), fingerprint << 2 | 2);
-        if (slots.isStill(before, -found)) {
+        if (slots.isStill(before)) {
           return Mix.isOdd(found);
         }
       } else if (find(first, second, fingerprint) != 0) {

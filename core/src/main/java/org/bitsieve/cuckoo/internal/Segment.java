@@ -68,7 +68,7 @@ final class Segment extends Slots {
     do {
       before = version();
       found = isNarrow() ? matches(hash, from(first), from(second)) : ~slotOf(hash);
-    } while (isNarrow() ? !isStill(before, found) : !isStill(before));
+    } while (!isStill(before));
     return stash.length == 0 ? Mix.isOdd(found >>> 63) : (found < 0 || stashed(hash) != 0);
   }
 

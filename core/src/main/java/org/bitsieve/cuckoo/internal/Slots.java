@@ -22,9 +22,6 @@ public class Slots {
   private final long mask;
   private final int[] version = {0};
 
-  /** Always 0, which no compiler can know. */
-  private final int zero;
-
   private Words words;
 
   /**
@@ -37,7 +34,6 @@ public class Slots {
     this.words = words;
     array = words.array();
     mask = (1L << width) - 1;
-    zero = width / Long.SIZE;
   }
 
   /** Includes a slot past the last window's, and a word so that any slot can be read as two. */
@@ -82,14 +78,6 @@ public class Slots {
   public final boolean isStill(int before) {
     VarHandle.acquireFence();
     return version() == before;
-  }
-
-  /**
-   * The same, for the reads that {@code read} was computed from. A fence would keep the next lookup
-   * from starting. Here the version's address depends on those reads, which orders it after them.
-   */
-  public final boolean isStill(int before, long read) {
-    return (int) INTS.getOpaque(version, (int) (read >>> Integer.SIZE) & zero) == before;
   }
 
   /** Writes to a slot that is empty. */
