@@ -188,6 +188,8 @@ class WorkbooksAndZipsTest extends CommandTest {
   @Test
   void whatAWorkbookLacksIsNeverTakenForAValue() throws IOException {
     run("count", book()).failsWith("is a chart", "--sheet");
+    run("count", book(number("1"), "<c t='s'><v>0</v></c>")).failsWith("text is missing");
+    assertThat(run("count", book(text("a") + "<c t='inlineStr'/>")).ok()).isEqualTo("1\n");
     String failed = "<c t='e'><f>NA()</f><v>#N/A</v></c>";
     Path errors = book(text("id") + text("n"), failed + number("1"), number("2") + failed);
     run("dedupe", errors, "--column", "id").failsWith("line 2", "the error #N/A");

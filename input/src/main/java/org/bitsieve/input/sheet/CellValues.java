@@ -39,8 +39,20 @@ final class CellValues {
 
   private final Map<Integer, Shows> formats = new HashMap<>();
 
+  private boolean sawText;
+  private boolean sawTextWithoutValue;
+
+  /** The library reads shared text that it cannot find as it does an empty cell of inline text. */
+  boolean allTextWasMissing() {
+    return sawTextWithoutValue && !sawText;
+  }
+
   SheetCell of(@Nullable Cell cell) throws BadInput {
     Object value = cell == null ? null : cell.getValue();
+    if (cell != null && cell.getType() == CellType.STRING) {
+      sawText |= value != null;
+      sawTextWithoutValue |= value == null;
+    }
     if (cell == null || value == null) {
       // A formula's empty text is written as an empty value; one that was never run has no type.
       boolean neverRun = cell != null && cell.getFormula() != null && cell.getRawValue() == null;

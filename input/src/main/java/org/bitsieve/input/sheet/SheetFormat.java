@@ -57,7 +57,11 @@ public record SheetFormat(Options options, Format text, @Nullable String sheet, 
                   + chosen.getName()
                   + options.named("\"; {sheet} chooses another)");
       rows = new SheetText(chosen, !options.columns().isEmpty(), maxBytes, options.tempDir());
-      if (rows.isEmpty() && sheet == null && all.size() > 1) {
+      if (rows.allTextWasMissing() && zip.members().stream().noneMatch(SheetFormat::isSharedText)) {
+        rows.close();
+        throw new BadInput(
+            0, "the workbook's text is missing; save it again from its source", null);
+      } else if (rows.isEmpty() && sheet == null && all.size() > 1) {
         rows.close();
         throw new BadInput(0, "the sheet is empty, or is a chart" + which, null);
       }
@@ -95,8 +99,7 @@ public record SheetFormat(Options options, Format text, @Nullable String sheet, 
       left -= part.size();
       if (part.size() < 0 || left < 0) {
         throw tooLarge();
-      } else if (part.name().endsWith("sharedStrings.xml")
-          && part.size() > Runtime.getRuntime().maxMemory() / 3) {
+      } else if (isSharedText(part) && part.size() > Runtime.getRuntime().maxMemory() / 3) {
         throw new BadInput(
             0,
             "the workbook's text needs more than a third of the heap; allow more memory, or save the sheet as CSV",
@@ -106,6 +109,10 @@ public record SheetFormat(Options options, Format text, @Nullable String sheet, 
         in.transferTo(OutputStream.nullOutputStream());
       }
     }
+  }
+
+  private static boolean isSharedText(Zip.Member part) {
+    return part.name().endsWith("sharedStrings.xml");
   }
 
   static BadInput tooLarge() {

@@ -29,6 +29,7 @@ final class SheetText extends BulkInputStream {
   private static final int MAX_ROWS = 1 << 20;
   private static final int MAX_COLUMNS = 1 << 14;
 
+  private final CellValues values = new CellValues();
   private final FileChannel scratch;
   private final boolean padded;
   private final DataInputStream rows;
@@ -56,7 +57,7 @@ final class SheetText extends BulkInputStream {
   private void convert(Iterator<Row> all, long maxBytes) throws IOException {
     DataOutputStream out =
         new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(scratch)));
-    CellValues values = new CellValues();
+
     long bytes = 0;
     while (all.hasNext()) {
       Row row = all.next();
@@ -88,6 +89,10 @@ final class SheetText extends BulkInputStream {
       }
     }
     out.flush();
+  }
+
+  boolean allTextWasMissing() {
+    return values.allTextWasMissing();
   }
 
   boolean isEmpty() {
