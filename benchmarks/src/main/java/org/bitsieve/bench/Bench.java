@@ -20,28 +20,28 @@ public final class Bench {
 
   public static void main(String[] args) throws Exception {
     Map<String, Suite> suites = new LinkedHashMap<>();
-    suites.put("bloom", BloomSuite::targets);
+    suites.put("bloom", BloomSuite::run);
     suites.put("mixed", BloomSuite::mixed);
     suites.put("bloom-grid", BloomSuite::grid);
     suites.put("everyday", EverydaySuite::run);
     suites.put("sizes", SizeSuite::run);
     suites.put("tiny", TinySuite::run);
     suites.put("command", CommandSuite::run);
-    suites.put("dedupe", DedupeSuite::targets);
+    suites.put("dedupe", DedupeSuite::run);
     suites.put("dedupe-tenfold", DedupeSuite::tenfold);
     suites.put("csv", CsvSuite::run);
     suites.put("parquet", ParquetSuite::run);
     suites.put("state", StateSuite::run);
     suites.put("state-tenfold", StateSuite::tenfold);
-    suites.put("family", FamilySuite::targets);
+    suites.put("family", FamilySuite::run);
     suites.put("fuse-billion", FamilySuite::billion);
     suites.put("redis", RedisSuite::run);
     suites.put("guard", GuardSuite::run);
     suites.put("server", ServerSuite::run);
     suites.put("spark", SparkSuite::run);
-    suites.put("crawl", CrawlSuite::targets);
+    suites.put("crawl", CrawlSuite::run);
     suites.put("bloom-five-billion", CrawlSuite::fiveBillion);
-    suites.put("bitmap", BitmapSuite::targets);
+    suites.put("bitmap", BitmapSuite::run);
     suites.put("bitmap-huge", BitmapSuite::huge);
 
     if (List.of(args).equals(List.of("charts"))) {

@@ -1,7 +1,5 @@
 package org.bitsieve.bench;
 
-import static org.bitsieve.bench.CommandSuite.row;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,8 +15,8 @@ import org.openjdk.jmh.runner.RunnerException;
 final class BitmapSuite {
   private BitmapSuite() {}
 
-  static void targets() throws RunnerException {
-    Table table = new Table("", "ours, ms", "`BitSet`, ms", "times its speed; target 1");
+  static void run() throws RunnerException {
+    Table table = new Table("", "ours, ms", "`BitSet`, ms", "times its speed");
     for (String operation : List.of("And", "Or", "Count")) {
       double ours = Jmh.median(BitmapBenchmark.class, "our" + operation);
       double theirs = Jmh.median(BitmapBenchmark.class, "their" + operation);
@@ -29,14 +27,9 @@ final class BitmapSuite {
   static void huge() throws Exception {
     Path file = Bench.DIR.resolve("huge.sieve");
     Table table = new Table("", "seconds", "peak MB");
-    Job.Cost build = row(table, "Build and save", Huge.job("build", file), 1);
-    Job.Cost check = row(table, "Reopen and check every value", Huge.job("check", file), 1);
+    table.cost("Build and save", Huge.job("build", file).time(1));
+    table.cost("Reopen and check every value", Huge.job("check", file).time(1));
     Files.delete(file);
-    Table.ofTargets()
-        .atMost(
-            "Peak MB over 2 GiB",
-            300,
-            Math.max(build.megabytes(), check.megabytes()) - 0x1p31 / 1e6);
   }
 
   /**

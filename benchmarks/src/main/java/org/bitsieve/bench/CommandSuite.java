@@ -39,18 +39,20 @@ final class CommandSuite {
   static void run() throws Exception {
     Path urls = Keys.urlFile(LINES);
     Path sieve = Bench.DIR.resolve("urls.sieve");
-    Table table = new Table("", "seconds", "peak MB");
-    Job.Cost build = row(table, "`build`", Job.bitsieve("build", urls, "-o", sieve), 5);
-    Job vectorBuild = Job.bitsieve("build", urls, "-o", sieve).env("JAVA_OPTS", VECTOR);
-    row(table, "`build`, Vector API on", vectorBuild, 5);
+
+    Job.Cost build = Job.bitsieve("build", urls, "-o", sieve).time(5);
+    Job.Cost vector = Job.bitsieve("build", urls, "-o", sieve).env("JAVA_OPTS", VECTOR).time(5);
     long keys = Bitsieve.open(sieve).health().keys();
-    Job loop = Job.java(GuavaLoop.class, urls, keys, Bench.DIR.resolve("urls.guava"));
-    Job.Cost guava = row(table, "Guava loop", loop, 3);
+    Job.Cost guava = Job.java(GuavaLoop.class, urls, keys, Bench.DIR.resolve("urls.guava")).time(3);
+    Table table = new Table("", "seconds", "peak MB", "times Guava's speed");
+    table.cost("`build`", build, build.speedOver(guava));
+    table.cost("`build`, Vector API on", vector, vector.speedOver(guava));
+    table.cost("Guava loop", guava, "-");
 
     Job count = Job.bitsieve("query", sieve, "-c", urls);
     Bench.check(count.output().equals(Long.toString(LINES)), "query missed lines");
-    row(table, "`query -c` of all lines", count, 5);
-    row(table, "`query -c`, Vector API on", count.env("JAVA_OPTS", VECTOR), 5);
+    table.cost("`query -c` of all lines", count.time(5), "-");
+    table.cost("`query -c`, Vector API on", count.env("JAVA_OPTS", VECTOR).time(5), "-");
 
     Path large = Bench.DIR.resolve("large.sieve");
     long capacity = (long) (100 * 8 * Files.size(sieve) / 10.3);
@@ -59,22 +61,13 @@ final class CommandSuite {
     Job.bitsieve("add", sieve, few).time(1);
     String classes =
         Empty.class.getProtectionDomain().getCodeSource().getLocation().toURI().getPath();
-    Job.Cost empty = row(table, "An empty JVM", Job.java(classes, Empty.class), 21);
-    Job.Cost small = row(table, "`query -k`", Job.bitsieve("query", sieve, "-k", Keys.url(1)), 21);
-    Job ofLarge = Job.bitsieve("query", large, "-k", Keys.url(1));
-    Job.Cost big = row(table, "`query -k`, file 100 times larger", ofLarge, 21);
+    table.cost("An empty JVM", Job.java(classes, Empty.class).time(21), "-");
+    table.cost("`query -k`", queryOneKey(sieve), "-");
+    table.cost("`query -k`, file 100 times larger", queryOneKey(large), "-");
     Files.delete(large);
-
-    Table targets = Table.ofTargets();
-    targets.atLeast("`build`, times the Guava loop's speed", 5, guava.seconds() / build.seconds());
-    targets.atMost("`build`, peak MB", 400, build.megabytes());
-    targets.atMost("`query -k`, times an empty JVM's time", 6, small.seconds() / empty.seconds());
-    targets.atMost("The same on the larger file", 6, big.seconds() / empty.seconds());
   }
 
-  static Job.Cost row(Table table, String label, Job job, int runs) throws Exception {
-    Job.Cost cost = job.time(runs);
-    table.row(label, cost.seconds(), cost.megabytes());
-    return cost;
+  private static Job.Cost queryOneKey(Path file) throws Exception {
+    return Job.bitsieve("query", file, "-k", Keys.url(1)).time(21);
   }
 }

@@ -34,21 +34,17 @@ final class CrawlSuite {
 
   private CrawlSuite() {}
 
-  static void targets() throws Exception {
-    Table table = new Table("", "seconds", "peak MB");
+  static void run() throws Exception {
     Path dir = Files.createTempDirectory(Bench.DIR, "crawl");
-    Job.Cost ours =
-        CommandSuite.row(
-            table, "`SeenSet`", Job.java(Offers.class, "ours", dir.resolve("ours")), 1);
+    Job.Cost ours = Job.java(Offers.class, "ours", dir.resolve("ours")).time(1);
     long needlessReads = Long.parseLong(Files.readString(Job.OUTPUT).strip());
-    Job.Cost theirs =
-        CommandSuite.row(
-            table, "RocksDB alone", Job.java(Offers.class, "theirs", dir.resolve("theirs")), 1);
+    Job.Cost theirs = Job.java(Offers.class, "theirs", dir.resolve("theirs")).time(1);
     new Job("rm", "-r", dir).time(1);
-
-    Table targets = Table.ofTargets();
-    targets.atLeast("New URLs that need no read, %", 99, 100 - 100.0 * needlessReads / URLS);
-    targets.atLeast("Offers, times RocksDB's speed", 1.5, theirs.seconds() / ours.seconds());
+    Table table =
+        new Table(
+            "", "seconds", "peak MB", "times RocksDB's speed", "new URLs that need no read, %");
+    table.cost("`SeenSet`", ours, ours.speedOver(theirs), 100 - 100.0 * needlessReads / URLS);
+    table.cost("RocksDB alone", theirs, "-", "-");
   }
 
   /**

@@ -1,7 +1,5 @@
 package org.bitsieve.bench;
 
-import static org.bitsieve.bench.CommandSuite.row;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,36 +25,24 @@ final class CsvSuite {
     Path optOuts = Keys.lines("opt-outs.txt", ROWS / 5, everyFourth);
     String table = "read_csv(" + DuckDb.quote(orders) + ", all_varchar = true)";
 
-    Table times = new Table("", "seconds", "peak MB");
-    Job.Cost dedupe =
-        row(times, "`dedupe --column`", Job.bitsieve("dedupe", orders, "--column", "email"), 3);
+    Job.Cost dedupe = Job.bitsieve("dedupe", orders, "--column", "email").time(3);
     String emails = digest(1);
     // DuckDB may keep any row of a key, and in any order, which is less work than ours.
-    Job.Cost distinct =
-        row(
-            times,
-            "DuckDB `DISTINCT ON`",
-            DuckDb.csvJob("SELECT DISTINCT ON (email) * FROM " + table),
-            3);
+    Job.Cost distinct = DuckDb.csvJob("SELECT DISTINCT ON (email) * FROM " + table).time(3);
     Bench.check(emails.equals(digest(1)), "dedupe and DuckDB differ");
 
-    Job.Cost subtract =
-        row(
-            times,
-            "`subtract --column`",
-            Job.bitsieve("subtract", orders, optOuts, "--column", "email"),
-            3);
+    Job.Cost subtract = Job.bitsieve("subtract", orders, optOuts, "--column", "email").time(3);
     String ids = digest(0);
     String join =
         "SELECT a.* FROM " + table + " a ANTI JOIN " + DuckDb.table(optOuts) + " b ON email = line";
-    Job.Cost antiJoin = row(times, "DuckDB anti-join", DuckDb.csvJob(join), 3);
+    Job.Cost antiJoin = DuckDb.csvJob(join).time(3);
     Bench.check(ids.equals(digest(0)), "subtract and DuckDB differ");
 
-    Table targets = Table.ofTargets();
-    targets.atLeast(
-        "`dedupe --column`, times DuckDB's speed", 1, distinct.seconds() / dedupe.seconds());
-    targets.atLeast(
-        "`subtract --column`, times DuckDB's speed", 1, antiJoin.seconds() / subtract.seconds());
+    Table times = new Table("", "seconds", "peak MB", "times DuckDB's speed");
+    times.cost("`dedupe --column`", dedupe, dedupe.speedOver(distinct));
+    times.cost("DuckDB `DISTINCT ON`", distinct, "-");
+    times.cost("`subtract --column`", subtract, subtract.speedOver(antiJoin));
+    times.cost("DuckDB anti-join", antiJoin, "-");
   }
 
   /** A third of the names and a tenth of the notes are quoted. */

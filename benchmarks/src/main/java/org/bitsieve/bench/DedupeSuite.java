@@ -1,7 +1,6 @@
 package org.bitsieve.bench;
 
 import static org.bitsieve.bench.CommandSuite.LINES;
-import static org.bitsieve.bench.CommandSuite.row;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,36 +80,26 @@ final class DedupeSuite {
     }
   }
 
-  static void targets() throws Exception {
+  static void run() throws Exception {
     Path urls = Keys.urlFile(LINES);
-    Table table = new Table("", "seconds", "peak MB");
-    row(table, "`awk '!seen[$0]++'`", new Job("awk", "!seen[$0]++", urls).env("LC_ALL", "C"), 1);
+    Job.Cost awk = new Job("awk", "!seen[$0]++", urls).env("LC_ALL", "C").time(1);
     Digest distinct = Digest.ofOutput();
     Files.move(Job.OUTPUT, EXPECTED, StandardCopyOption.REPLACE_EXISTING);
-    Job.Cost ours = row(table, "`dedupe`", Job.bitsieve("dedupe", urls), 3);
+    Job.Cost ours = Job.bitsieve("dedupe", urls).time(3);
     Bench.check(Files.mismatch(Job.OUTPUT, EXPECTED) < 0, "dedupe differs from awk");
-    Job.Cost tight = row(table, "`dedupe --memory 256m`", tight(urls), 3);
+    Job.Cost tight = tight(urls).time(3);
     Bench.check(Files.mismatch(Job.OUTPUT, EXPECTED) < 0, "dedupe --memory differs from awk");
     Files.delete(EXPECTED);
-    Job.Cost sort = row(table, "`sort -u`", new Job("sort", "-u", urls).env("LC_ALL", "C"), 1);
+
+    Job.Cost sort = new Job("sort", "-u", urls).env("LC_ALL", "C").time(1);
     distinct.check("sort");
-    Job.Cost tightSort =
-        row(
-            table,
-            "`sort -S 256M -u`",
-            new Job("sort", "-S", "256M", "-u", urls).env("LC_ALL", "C"),
-            1);
+    Job.Cost tightSort = new Job("sort", "-S", "256M", "-u", urls).env("LC_ALL", "C").time(1);
     distinct.check("sort -S");
-    Job.Cost duck =
-        row(
-            table,
-            "DuckDB `DISTINCT`",
-            DuckDb.job("SELECT DISTINCT line FROM " + DuckDb.table(urls)),
-            3);
+    Job.Cost duck = DuckDb.job("SELECT DISTINCT line FROM " + DuckDb.table(urls)).time(3);
     distinct.check("DuckDB");
 
     Path other = Keys.file("other.txt", LINES / 4, line -> 7 * line);
-    Job.Cost intersect = row(table, "`intersect`", Job.bitsieve("intersect", urls, other), 3);
+    Job.Cost intersect = Job.bitsieve("intersect", urls, other).time(3);
     Digest common = Digest.ofOutput();
     String join =
         "SELECT DISTINCT line FROM "
@@ -118,41 +107,35 @@ final class DedupeSuite {
             + " a SEMI JOIN "
             + DuckDb.table(other)
             + " b USING (line)";
-    Job.Cost semiJoin = row(table, "DuckDB semi-join", DuckDb.job(join), 3);
+    Job.Cost semiJoin = DuckDb.job(join).time(3);
     common.check("DuckDB's join");
 
-    Table targets = Table.ofTargets();
-    targets.atLeast("`dedupe`, times `sort -u`'s speed", 3, sort.seconds() / ours.seconds());
-    targets.atLeast("`dedupe`, times DuckDB's", 2, duck.seconds() / ours.seconds());
-    targets.atLeast(
-        "`--memory 256m`, times `sort -S 256M -u`'s", 2, tightSort.seconds() / tight.seconds());
-    targets.atMost("`--memory 256m`, peak MB over the budget", 150, overBudget(tight));
-    targets.atLeast(
-        "`intersect`, times DuckDB's speed", 1.7, semiJoin.seconds() / intersect.seconds());
+    Table table =
+        new Table("", "seconds", "peak MB", "times `sort -u`'s speed", "times DuckDB's speed");
+    table.cost("`awk '!seen[$0]++'`", awk, "-", "-");
+    table.cost("`dedupe`", ours, ours.speedOver(sort), ours.speedOver(duck));
+    table.cost("`dedupe --memory 256m`", tight, tight.speedOver(tightSort), "-");
+    table.cost("`sort -u`", sort, "-", "-");
+    table.cost("`sort -S 256M -u`", tightSort, "-", "-");
+    table.cost("DuckDB `DISTINCT`", duck, "-", "-");
+    table.cost("`intersect`", intersect, "-", intersect.speedOver(semiJoin));
+    table.cost("DuckDB semi-join", semiJoin, "-", "-");
   }
 
   /** Needs about 30 GB of disk. */
   static void tenfold() throws Exception {
     Table table = new Table("", "seconds", "peak MB");
-    Job.Cost once = row(table, "20 million lines", tight(Keys.urlFile(LINES)), 3);
+    table.cost("20 million lines", tight(Keys.urlFile(LINES)).time(3));
     Path large = Keys.urlFile(10 * LINES);
     // The input was just written, and must not still be on its way to the disk.
     new Job("sync").time(1);
-    Job.Cost tenfold = row(table, "200 million lines", tight(large), 1);
+    table.cost("200 million lines", tight(large).time(1));
     Bench.check(Keys.areFirstOccurrences(Job.OUTPUT, 10 * LINES), "dedupe of the large file");
     Files.delete(Job.OUTPUT);
     Files.delete(large);
-
-    Table targets = Table.ofTargets();
-    targets.atMost("Ten times the input, times the time", 13, tenfold.seconds() / once.seconds());
-    targets.atMost("Peak MB over the budget", 150, overBudget(tenfold));
   }
 
   private static Job tight(Path file) {
     return Job.bitsieve("dedupe", file, "--memory", "256m");
-  }
-
-  private static double overBudget(Job.Cost cost) {
-    return cost.megabytes() - (256 << 20) / 1e6;
   }
 }

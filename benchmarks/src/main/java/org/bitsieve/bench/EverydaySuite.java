@@ -15,7 +15,7 @@ final class EverydaySuite {
     Table table = new Table("", "ns", "peer's ns", "times its speed", "rate, %", "peer's rate, %");
     Trial guava = longs("guava", 0.01);
     Trial grown = longs("scalable-grown-single", 0.01);
-    table.row("Grown, add; Guava", grown.add(), guava.add(), guava.add() / grown.add(), "", "");
+    table.row("Grown, add; Guava", grown.add(), guava.add(), guava.add() / grown.add(), "-", "-");
     row(table, "Grown; Guava", grown, guava);
     row(table, "Grown, batch; Guava", longs("scalable-grown", 0.01), guava);
     for (Keys.Type type : List.of(Keys.Type.UUIDS, Keys.Type.URLS)) {

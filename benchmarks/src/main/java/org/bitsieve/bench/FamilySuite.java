@@ -3,7 +3,8 @@ package org.bitsieve.bench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.FilterSpec;
@@ -17,59 +18,38 @@ import org.bitsieve.kernel.Mix;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.Container;
 
-/** The other kinds against FastFilter's, and against the bound of log2(1 / rate) bits per key. */
+/** The other kinds against FastFilter's. */
 final class FamilySuite {
   static final int KEYS = 20_000_000;
 
   /** Just above 2^-8, so that the hash's floor leaves room for 8-bit fingerprints. */
   static final double FUSE_FPP = 0.004;
 
+  private static final Map<String, String> PEERS =
+      Map.of(
+          "fuse",
+          "fastfilter-fuse",
+          "cuckoo at 2^-14",
+          "fastfilter-cuckoo",
+          "counting",
+          "fastfilter-counting");
+
   private FamilySuite() {}
 
-  static void targets() throws Exception {
+  static void run() throws Exception {
     Trials trials = new Trials("2x10^7 longs", KEYS, Keys.Type.LONGS);
-    Trial fuse = trials.run("fuse", FUSE_FPP);
-    Trial theirFuse = trials.run("fastfilter-fuse", FUSE_FPP);
-    Trial looseCuckoo = trials.run("cuckoo", 0x1p-10);
-    Trial cuckoo = trials.run("cuckoo", 0x1p-14);
-    Trial theirCuckoo = trials.run("fastfilter-cuckoo", 0x1p-14);
-    Trial counting = trials.run("counting", 0.01);
-    Trial theirCounting = trials.run("fastfilter-counting", 0.01);
-    for (String name : List.of("layered-mapped", "expiring")) {
-      trials.run(name, 1e-4);
-    }
-    double build = Jmh.median(FuseBuildBenchmark.class, "ours");
-    double theirBuild = Jmh.median(FuseBuildBenchmark.class, "theirs");
-    Table builds = new Table("Build", "ms");
-    builds.row("fuse", build);
-    builds.row("fastfilter-fuse", theirBuild);
-
-    Table targets = Table.ofTargets();
-    targets.atMost("`fuse` size, times the bound", 1.09, overBound(fuse));
-    targets.atLeast(
-        "`fuse` batch query, times XorFuse8's speed", 1.3, theirFuse.query() / fuse.query());
-    targets.atLeast("`fuse` build, times XorFuse8's", 2, theirBuild / build);
-    targets.atMost("`cuckoo` size at 2^-10, times the bound", 1.3, overBound(looseCuckoo));
-    targets.atMost("`cuckoo` size at 2^-14, times the bound", 1.22, overBound(cuckoo));
-    targets.atLeast(
-        "`cuckoo` batch query, times CuckooPlus16's speed",
-        1.5,
-        theirCuckoo.query() / cuckoo.query());
-    targets.atLeast(
-        "`cuckoo` batch add, times CuckooPlus16's", 1.5, theirCuckoo.add() / cuckoo.add());
-    targets.atLeast(
-        "`counting` batch query, times CountingBloom's speed",
-        2,
-        theirCounting.query() / counting.query());
-    targets.atMost(
-        "`counting` size, times CountingBloom's",
-        1.25,
-        counting.bitsPerKey() / theirCounting.bitsPerKey());
-    targets.atLeast("`layered`, % of absent keys that stop at the top", 90, stoppedAtTheTop());
-  }
-
-  private static double overBound(Trial trial) {
-    return trial.bitsPerKey() / (-Math.log(trial.rate()) / Math.log(2));
+    trials.run(FUSE_FPP, "fuse", "fastfilter-fuse");
+    trials.run(0x1p-10, "cuckoo");
+    trials.run(0x1p-14, "cuckoo", "fastfilter-cuckoo");
+    trials.run(0.01, "counting", "fastfilter-counting");
+    trials.run(1e-4, "layered-mapped", "expiring");
+    trials.print("FastFilter", PEERS::get);
+    System.out.printf(
+        Locale.ROOT,
+        "%nBuilding the fuse filter takes %.2f s, against FastFilter's %.2f s. In `layered`, %.0f%% of absent keys stop at the part in memory.%n",
+        Jmh.median(FuseBuildBenchmark.class, "ours") / 1000,
+        Jmh.median(FuseBuildBenchmark.class, "theirs") / 1000,
+        stoppedAtTheTop());
   }
 
   /** Reads the top layer out of the file by itself, and asks it as docs/format.md says. */

@@ -25,7 +25,9 @@ import org.bitsieve.guard.JdbcKeys;
 import org.bitsieve.testing.Database;
 import org.jspecify.annotations.Nullable;
 
-/** A guard that follows a change log: what it turns away, and what the log costs a writer. */
+/**
+ * A guard that follows a change log: how many lookups it denies, and what the log costs a writer.
+ */
 final class GuardSuite {
   private static final int ROWS = 1_000_000;
   private static final int THREADS = 200;
@@ -53,7 +55,7 @@ final class GuardSuite {
       JdbcKeys ids = JdbcKeys.of(pool, "logged", "id");
       ids.installChangeLog();
 
-      Table floods = new Table("", "turned away a second", "log reads a second", "rows read back");
+      Table floods = new Table("", "denied per second", "log reads per second", "rows read back");
       Flood waiting = flood(CacheGuard.following(ids), pool, statement);
       Bench.check(waiting.denied == 0, "a committed row was denied");
       floods.row("Default", waiting.denials, waiting.reads, waiting.rows);
@@ -61,18 +63,13 @@ final class GuardSuite {
           flood(CacheGuard.following(ids).maxStaleness(Duration.ofSeconds(1)), pool, statement);
       floods.row("`maxStaleness` of a second", stale.denials, stale.reads, "-");
 
-      Table writes = new Table("Microseconds a row", "no log", "with the log", "ratio");
-      double single = compareInserts(writes, "Single insert", connection);
+      Table writes = new Table("Microseconds per row", "no log", "with the log", "ratio");
+      compareInserts(writes, "Single insert", connection);
       statement.execute("SET synchronous_commit = off");
       compareInserts(writes, "The same, with `synchronous_commit` off", connection);
       double plain = bulkMicros(statement, "plain");
       double logged = bulkMicros(statement, "logged");
       writes.row("Bulk insert", plain, logged, logged / plain);
-
-      Table targets = Table.ofTargets();
-      targets.atLeast("Lookups turned away a second", 50_000, waiting.denials);
-      targets.atMost("Log reads a second", 500, waiting.reads);
-      targets.atMost("Single insert, times the time", 1.3, single);
     }
   }
 
@@ -145,7 +142,7 @@ final class GuardSuite {
     }
   }
 
-  private static double compareInserts(Table table, String name, Connection connection)
+  private static void compareInserts(Table table, String name, Connection connection)
       throws SQLException {
     double[] plain = new double[ROUNDS];
     double[] logged = new double[ROUNDS];
@@ -157,7 +154,6 @@ final class GuardSuite {
     Arrays.sort(logged);
     double ratio = logged[ROUNDS / 2] / plain[ROUNDS / 2];
     table.row(name, plain[ROUNDS / 2], logged[ROUNDS / 2], ratio);
-    return ratio;
   }
 
   private static double insertMicros(Connection connection, String table) throws SQLException {

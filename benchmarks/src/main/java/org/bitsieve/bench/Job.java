@@ -15,7 +15,11 @@ final class Job {
   static final Path OUTPUT = Bench.DIR.resolve("stdout");
 
   /** {@code megabytes} is the peak resident memory, which only Linux tells; elsewhere it is NaN. */
-  record Cost(double seconds, double megabytes) {}
+  record Cost(double seconds, double megabytes) {
+    double speedOver(Cost peer) {
+      return peer.seconds / seconds;
+    }
+  }
 
   private final ProcessBuilder process;
 

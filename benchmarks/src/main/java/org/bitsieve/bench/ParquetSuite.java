@@ -17,7 +17,7 @@ final class ParquetSuite {
     Path found = Bench.DIR.resolve("parquet.sieve");
     Job.Cost text = Job.bitsieve("build", urls, "-o", expected).time(RUNS);
     Table table = new Table("", "file, MB", "seconds", "peak MB", "times the text's speed");
-    table.row("Text", Files.size(urls) / 1e6, text.seconds(), text.megabytes(), "");
+    table.row("Text", Files.size(urls) / 1e6, text.seconds(), text.megabytes(), "-");
     for (String codec : List.of("uncompressed", "snappy", "zstd")) {
       Path file = Bench.DIR.resolve("urls.parquet");
       DuckDb.script(
@@ -38,7 +38,7 @@ final class ParquetSuite {
           Files.size(file) / 1e6,
           cost.seconds(),
           cost.megabytes(),
-          text.seconds() / cost.seconds());
+          cost.speedOver(text));
       Files.delete(file);
     }
   }

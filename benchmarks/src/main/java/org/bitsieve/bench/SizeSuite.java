@@ -21,10 +21,10 @@ final class SizeSuite {
         worst = Math.max(worst, overClassic(BloomFilter.plan(keys, fpp).bytes(), keys, fpp));
       }
     }
-    Table targets = Table.ofTargets();
-    targets.atMost("`bloom`, worst of 10^5 to 10^10 keys at 5% to 10^-6", 1.12, worst);
+    Table table = new Table("", "Size");
+    table.row("`bloom`, the worst of 10^5 to 10^10 keys at 5% to 10^-6", worst);
     long fresh = built(1_000_000).health().bytes();
-    targets.atMost("Default build of 10^6 keys", 1.2, overClassic(fresh, 1_000_000, 0.01));
+    table.row("A default build of 10^6 keys", overClassic(fresh, 1_000_000, 0.01));
 
     MutableFilter growing = ScalableBloomFilter.create(1000, 0.01);
     double most = 0;
@@ -33,7 +33,7 @@ final class SizeSuite {
       growing.addAll(LongStream.range(keys, keys + more).toArray());
       most = keys < 100_000 ? 0 : Math.max(most, 8.0 * growing.health().bytes() / (keys + more));
     }
-    targets.atMost("Grown from 1,000 keys, most bits per key from 10^5 to 10^8", 24, most);
+    table.row("Grown from 1,000 keys, the worst from 10^5 to 10^8, in bits per key", most);
   }
 
   private static MutableFilter built(int keys) throws IOException {

@@ -37,17 +37,12 @@ final class SparkSuite {
     List<String> names =
         List.of(
             "`SparkFilters.build`", "`df.stat().bloomFilter`", "`ShardedFilters.build`, 8 shards");
-    Table table = new Table("10^8 rows at 1%", "seconds", "rate, %");
+    Table table = new Table("10^8 rows at 1%", "seconds", "rate, %", "times Spark's speed");
+    double sparkSeconds = Double.parseDouble(results.get(1)[0]);
     for (int i = 0; i < names.size(); i++) {
-      table.row(
-          names.get(i),
-          Double.valueOf(results.get(i)[0]),
-          100 * Double.parseDouble(results.get(i)[1]));
+      double seconds = Double.parseDouble(results.get(i)[0]);
+      double rate = Double.parseDouble(results.get(i)[1]);
+      table.row(names.get(i), seconds, 100 * rate, i == 1 ? "-" : sparkSeconds / seconds);
     }
-    Table.ofTargets()
-        .atLeast(
-            "Build, times Spark's speed",
-            2,
-            Double.parseDouble(results.get(1)[0]) / Double.parseDouble(results.get(0)[0]));
   }
 }

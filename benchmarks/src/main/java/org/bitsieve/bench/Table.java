@@ -3,6 +3,7 @@ package org.bitsieve.bench;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Prints a Markdown table, a row at a time. */
 final class Table {
@@ -12,25 +13,16 @@ final class Table {
     System.out.println("|---".repeat(headings.length) + "|");
   }
 
-  static Table ofTargets() {
-    return new Table("", "Target", "Measured", "");
-  }
-
   void row(Object... cells) {
     System.out.println(
         Arrays.stream(cells).map(Table::cell).collect(Collectors.joining(" | ", "| ", " |")));
   }
 
-  void atLeast(String what, double target, double measured) {
-    row(what, "at least " + plain(target), measured, measured >= target ? "met" : "missed");
-  }
-
-  void atMost(String what, double target, double measured) {
-    row(what, "at most " + plain(target), measured, measured <= target ? "met" : "missed");
-  }
-
-  private static String plain(double value) {
-    return value == Math.rint(value) ? Long.toString((long) value) : Double.toString(value);
+  /** Adds a row of a process's seconds and peak memory, and then the other cells. */
+  void cost(String label, Job.Cost cost, Object... more) {
+    row(
+        Stream.concat(Stream.of(label, cost.seconds(), cost.megabytes()), Stream.of(more))
+            .toArray());
   }
 
   private static String cell(Object value) {

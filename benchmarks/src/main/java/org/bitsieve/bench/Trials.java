@@ -1,30 +1,63 @@
 package org.bitsieve.bench;
 
 import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.runner.RunnerException;
 
-/** A table of trials on the same keys, printed as they finish. */
+/** A table of trials on the same keys. */
 final class Trials {
-  private final Table table;
+  private final Map<String, Trial> rows = new LinkedHashMap<>();
+  private final String title;
   private final int keys;
   private final Keys.Type type;
 
   Trials(String title, int keys, Keys.Type type) {
+    this.title = title;
     this.keys = keys;
     this.type = type;
-    table =
+  }
+
+  void run(double fpp, String... names) throws RunnerException, IOException {
+    for (String name : names) {
+      String row = name.equals("cuckoo") ? name + " at 2^" + Math.getExponent(fpp) : name;
+      add(row, Trial.run(name, keys, fpp, type));
+    }
+  }
+
+  void add(String row, Trial trial) {
+    rows.put(row, trial);
+  }
+
+  /** {@code peerOf} names the row that a row is compared with, or gives null for none. */
+  void print(String peerName, Function<String, @Nullable String> peerOf) {
+    String ratio = ", times " + peerName + "'s speed";
+    Table table =
         new Table(
-            title, "add", "add, 2 threads", "query", "query, 2 threads", "rate, %", "bits per key");
-  }
-
-  Trial run(String name, double fpp) throws RunnerException, IOException {
-    String title = name.equals("cuckoo") ? name + " at 2^" + Math.getExponent(fpp) : name;
-    return show(title, Trial.run(name, keys, fpp, type));
-  }
-
-  Trial show(String title, Trial t) {
-    table.row(
-        title, t.add(), t.addOnTwo(), t.query(), t.queryOnTwo(), 100 * t.rate(), t.bitsPerKey());
-    return t;
+            title,
+            "add",
+            "add, 2 threads",
+            "query",
+            "query, 2 threads",
+            "rate, %",
+            "bits per key",
+            "add" + ratio,
+            "query" + ratio);
+    rows.forEach(
+        (row, t) -> {
+          Trial peer = rows.get(peerOf.apply(row));
+          table.row(
+              row,
+              t.add(),
+              t.addOnTwo(),
+              t.query(),
+              t.queryOnTwo(),
+              100 * t.rate(),
+              t.bitsPerKey(),
+              peer == null ? "-" : peer.add() / t.add(),
+              peer == null ? "-" : peer.query() / t.query());
+        });
   }
 }
