@@ -1,6 +1,5 @@
 package org.bitsieve.store.internal;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.bitsieve.store.internal.Chunks.CHUNK_BYTES;
 
 import java.io.IOException;
@@ -26,8 +25,7 @@ final class ChunkReader implements WordSource {
     this.file = file;
     this.bodyBytes = bodyBytes;
     verified = new boolean[Chunks.count(bodyBytes)];
-    checksums = ByteBuffer.allocate(verified.length * Integer.BYTES).order(LITTLE_ENDIAN);
-    fill(checksums, bodyBytes);
+    checksums = Chunks.checksums(name, file, bodyBytes);
   }
 
   @Override
@@ -40,25 +38,16 @@ final class ChunkReader implements WordSource {
       int length = Math.min(out.remaining(), CHUNK_BYTES - offset);
       ByteBuffer bytes = copy.get().clear();
       if (verified[chunk]) {
-        out.put(fill(bytes.limit(length), position));
+        out.put(Chunks.fill(name, file, bytes.limit(length), position));
         continue;
       }
       long start = position - offset;
-      fill(bytes.limit((int) Math.min(CHUNK_BYTES, bodyBytes - start)), start);
+      Chunks.fill(name, file, bytes.limit((int) Math.min(CHUNK_BYTES, bodyBytes - start)), start);
       if (Chunks.checksum(bytes) != checksums.getInt(chunk * Integer.BYTES)) {
         throw Chunks.mismatch(name, chunk);
       }
       verified[chunk] = true;
       out.put(bytes.slice(offset, length));
     }
-  }
-
-  private ByteBuffer fill(ByteBuffer bytes, long position) throws IOException {
-    while (bytes.hasRemaining()) {
-      if (file.read(bytes, position + bytes.position()) < 0) {
-        throw Chunks.damaged(name, "it is cut short");
-      }
-    }
-    return bytes.flip();
   }
 }

@@ -1,6 +1,9 @@
 package org.bitsieve.store.internal;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
 import java.util.Locale;
 import java.util.zip.CRC32C;
 import org.bitsieve.store.InvalidFileException;
@@ -18,6 +21,23 @@ final class Chunks {
 
   static long fileBytes(long bodyBytes) {
     return bodyBytes + (long) Integer.BYTES * count(bodyBytes);
+  }
+
+  /** Reads the checksums that follow a file's body. */
+  static ByteBuffer checksums(String source, FileChannel file, long bodyBytes) throws IOException {
+    ByteBuffer table = ByteBuffer.allocate(count(bodyBytes) * Integer.BYTES);
+    return fill(source, file, table.order(ByteOrder.LITTLE_ENDIAN), bodyBytes);
+  }
+
+  /** Fills an empty buffer from a place in a file, and flips it. */
+  static ByteBuffer fill(String source, FileChannel file, ByteBuffer bytes, long position)
+      throws IOException {
+    while (bytes.hasRemaining()) {
+      if (file.read(bytes, position + bytes.position()) < 0) {
+        throw damaged(source, "it is cut short");
+      }
+    }
+    return bytes.flip();
   }
 
   static int checksum(ByteBuffer bytes) {

@@ -91,16 +91,10 @@ final class Mapping {
       Path path, FileChannel file, byte[] header, long bodyBytes, MappedFiles.Mapper mapper)
       throws IOException {
     String name = path.toString();
-    ByteBuffer table =
-        ByteBuffer.allocate(Chunks.count(bodyBytes) * Integer.BYTES).order(LITTLE_ENDIAN);
-    while (table.hasRemaining()) {
-      if (file.read(table, bodyBytes + table.position()) < 0) {
-        throw Chunks.damaged(name, "it is cut short");
-      }
-    }
+    ByteBuffer table = Chunks.checksums(name, file, bodyBytes);
     int stamp = stamp(ByteBuffer.wrap(header).order(LITTLE_ENDIAN), table, 0);
     int[] checksums = new int[Chunks.count(bodyBytes)];
-    table.flip().asIntBuffer().get(checksums);
+    table.asIntBuffer().get(checksums);
     Object version = Files.readAttributes(path, BasicFileAttributes.class).fileKey();
     ByteBuffer[] segments =
         MappedFiles.map(

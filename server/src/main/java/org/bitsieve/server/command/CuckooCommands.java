@@ -21,8 +21,10 @@ final class CuckooCommands {
     }
     FilterConfig usual = context.services.defaults().cuckoo();
     long capacity = request.integer(2, "Bad capacity");
-    int iterations = option(request, "MAXITERATIONS", 1, 65535, usual.maxIterations());
-    int bucketSize = option(request, "BUCKETSIZE", 1, 255, usual.bucketSize());
+    int iterations =
+        option(request, "MAXITERATIONS", 1, FilterConfig.MAX_ITERATIONS, usual.maxIterations());
+    int bucketSize =
+        option(request, "BUCKETSIZE", 1, FilterConfig.MAX_BUCKET_SIZE, usual.bucketSize());
     int expansion = option(request, "EXPANSION", 0, FilterConfig.MAX_EXPANSION, usual.expansion());
     if (capacity < 2L * bucketSize) {
       throw new RespException("Capacity must be in the range [2 * BUCKETSIZE, 1073741824]");

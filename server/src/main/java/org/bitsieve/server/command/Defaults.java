@@ -21,8 +21,8 @@ public final class Defaults {
           "bf-initial-size", new Range(1, MAX_SIZE, 100),
           "bf-expansion-factor", new Range(0, FilterConfig.MAX_EXPANSION, 2),
           "cf-initial-size", new Range(4, MAX_SIZE, 1024),
-          "cf-bucket-size", new Range(1, 255, 2),
-          "cf-max-iterations", new Range(1, 65535, 20),
+          "cf-bucket-size", new Range(1, FilterConfig.MAX_BUCKET_SIZE, 2),
+          "cf-max-iterations", new Range(1, FilterConfig.MAX_ITERATIONS, 20),
           "cf-expansion-factor", new Range(0, FilterConfig.MAX_EXPANSION, 1),
           "cf-max-expansions", new Range(1, 65536, 32));
 

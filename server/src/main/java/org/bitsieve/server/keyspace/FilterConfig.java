@@ -25,6 +25,8 @@ public record FilterConfig(
     long ttlMillis,
     int bucketSize,
     int maxIterations) {
+  public static final int MAX_BUCKET_SIZE = 255;
+  public static final int MAX_ITERATIONS = 65535;
   public static final int MAX_EXPANSION = 32768;
 
   /** The best that RedisBloom's 8-bit fingerprints give a full filter. */

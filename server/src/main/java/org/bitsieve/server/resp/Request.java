@@ -12,7 +12,9 @@ import org.bitsieve.key.ByteSlices;
 public final class Request {
   private static final int MAX_TEXT = 128;
   private static final Pattern INTEGER = Pattern.compile("0|-?[1-9][0-9]*");
-  private static final Pattern DECIMAL =
+
+  /** A number as C reads it in base ten. Java would also take "1d" and "NaN". */
+  public static final Pattern DECIMAL =
       Pattern.compile("[+-]?([0-9]++\\.?[0-9]*+|\\.[0-9]++)([eE][+-]?[0-9]++)?");
 
   private final ByteSlices words;

@@ -5,6 +5,7 @@ import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.bitsieve.server.resp.Request;
 import org.luaj.vm2.LuaDouble;
 import org.luaj.vm2.LuaValue;
 
@@ -16,8 +17,6 @@ final class Numbers {
   /** What Redis keeps when a number is a command's argument. */
   static final int ALL_DIGITS = 17;
 
-  private static final Pattern DECIMAL =
-      Pattern.compile("[-+]?([0-9]++\\.?[0-9]*+|\\.[0-9]++)([eE][-+]?[0-9]++)?");
   private static final Pattern HEXADECIMAL = Pattern.compile("[-+]?0[xX]\\p{XDigit}++");
 
   private Numbers() {}
@@ -35,7 +34,7 @@ final class Numbers {
     if (HEXADECIMAL.matcher(bare).matches()) {
       return LuaValue.valueOf(Double.parseDouble(bare + "p0"));
     }
-    return DECIMAL.matcher(bare).matches()
+    return Request.DECIMAL.matcher(bare).matches()
         ? LuaValue.valueOf(Double.parseDouble(bare))
         : LuaValue.NIL;
   }
