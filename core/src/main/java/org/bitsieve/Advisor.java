@@ -22,7 +22,7 @@ import org.bitsieve.internal.kind.Definition.Trait;
 import org.bitsieve.internal.kind.Settings;
 import org.jspecify.annotations.Nullable;
 
-/** Compares the kinds for a job, and recommends one. Immutable. */
+/** Compares the kinds of filter for a job, and recommends one. Immutable. */
 public final class Advisor {
   /** Blocked Bloom filters and bitmaps are the fastest, so another must be this much smaller. */
   private static final double WORTH_SWITCHING = 0.8;
@@ -35,9 +35,9 @@ public final class Advisor {
   private static final long CURVE_KEYS = 200_000;
 
   /**
-   * What to use.
+   * The recommended filter, and the reason for it.
    *
-   * @param plan empty if no filter is needed, or none will do
+   * @param plan empty if no filter is needed, or if no kind meets the needs
    */
   public record Advice(Optional<Plan> plan, String reason) {}
 
@@ -54,7 +54,7 @@ public final class Advisor {
     this.range = range;
   }
 
-  /** Returns an advisor for a job with so many distinct keys, and these needs. */
+  /** Returns an advisor for a job with this number of distinct keys, and these needs. */
   public static Advisor of(long keys, Set<Need> needs) {
     return new Advisor(keys, Set.copyOf(needs), null);
   }
@@ -65,9 +65,9 @@ public final class Advisor {
   }
 
   /**
-   * Plans every kind that can reach a rate.
+   * Returns a plan for each kind that can reach this false-positive rate.
    *
-   * @throws IllegalArgumentException if no filter with false positives can
+   * @throws IllegalArgumentException if the rate is too low for every kind that is not exact
    */
   public List<Plan> plans(double fpp) {
     // The classic Bloom filter reaches the most rates, so its refusal says why none can.
@@ -75,7 +75,7 @@ public final class Advisor {
     return specs().flatMap(spec -> tryPlan(spec.withFpp(fpp)).stream()).toList();
   }
 
-  /** Plans every kind at the lowest rate whose file fits in {@code bytes}, if there is one. */
+  /** Returns a plan for each kind that fits in {@code bytes}, at the lowest rate that fits. */
   public List<Plan> plansWithin(long bytes) {
     return specs().flatMap(spec -> bestWithin(spec, bytes).stream()).toList();
   }
@@ -125,7 +125,7 @@ public final class Advisor {
     return best;
   }
 
-  /** Chooses among plans of one rate, or of one memory limit. */
+  /** Recommends one of the plans that {@link #plans} or {@link #plansWithin} returned. */
   public Advice recommend(List<Plan> plans) {
     if (needs.contains(Need.ONLY_COUNT)) {
       return new Advice(
@@ -200,9 +200,9 @@ public final class Advisor {
   }
 
   /**
-   * Returns how a plan's rate rises, until it refuses keys or has three times its capacity. It is
-   * read off a real filter, scaled down to 200,000 keys if it is larger. An immutable kind has one
-   * point.
+   * Returns how the false-positive rate rises as keys are added, until the filter refuses keys or
+   * holds three times its capacity. The points come from a real filter, scaled down to at most
+   * 200,000 keys. An immutable kind has one point.
    */
   public List<Point> curve(Plan plan) {
     if (plan.fpp() == 0 || !kindOf(plan).is(MutableFilter.class)) {

@@ -15,14 +15,14 @@ import org.bitsieve.store.internal.AtomicFile;
 import org.bitsieve.store.internal.Container;
 
 /**
- * Reads and changes the files of every kind of filter. Give the type that you need, as in {@code
+ * Opens, loads and updates filter files of every kind. Pass the type that you need, as in {@code
  * load(path, MutableFilter.class)}. A path may also be the folder of a sharded filter.
  *
- * <p>A file that is damaged, cut short, of an unknown format or not of the type asked for gives an
- * {@link org.bitsieve.store.InvalidFileException}.
+ * <p>These methods throw {@link org.bitsieve.store.InvalidFileException} if a file is damaged, is
+ * cut short, has an unknown format, or holds a filter of another type.
  */
 public final class Bitsieve {
-  /** What {@link #update} does to a filter. */
+  /** The change that {@link #update} makes to a filter. */
   public interface Change {
     /** Returns the filter to save: the one given, or one that takes its place. */
     Filter apply(Filter filter) throws IOException;
@@ -31,19 +31,19 @@ public final class Bitsieve {
   private Bitsieve() {}
 
   /**
-   * Maps a file, at once whatever its size. Each part is verified when a lookup first needs it, and
-   * damage found then is a {@link org.bitsieve.store.FilterUnavailableException}. A file of up to
-   * 64 KiB is read instead.
+   * Maps a file into memory, which is fast at any size. Each part of the file is verified when a
+   * lookup first reads it. If that part is damaged, the lookup throws {@link
+   * org.bitsieve.store.FilterUnavailableException}. A file of up to 64 KiB is read, not mapped.
    *
-   * <p>The mapping lasts until the filter is garbage. Meanwhile the file may be deleted or replaced
-   * by a rename, as {@link Filter#save} does, but lookups fail if it is overwritten in place. To
-   * follow a file that is replaced, use {@link #watch(Path)}.
+   * <p>The file stays mapped until the filter is garbage-collected. You may delete it, or replace
+   * it by a rename as {@link Filter#save} does. If you overwrite it in place, lookups fail. To
+   * switch to the new file when it is replaced, use {@link #watch(Path)}.
    */
   public static Filter open(Path path) throws IOException {
     return open(path, Workspace.defaults());
   }
 
-  /** Maps a file; if the filter is changed, its private copy goes to the workspace. */
+  /** Maps a file. The first change to the filter copies it into this workspace. */
   public static Filter open(Path path, Workspace workspace) throws IOException {
     return read(path, file -> Container.map(file, workspace), workspace);
   }
@@ -125,15 +125,18 @@ public final class Bitsieve {
     return as(type, restore(Container.read("array", bytes, workspace), workspace), "array");
   }
 
-  /** Follows a file that is replaced from time to time, and looks at it once a second. */
+  /**
+   * Returns a filter that switches to the new file whenever this one is replaced. It checks once
+   * per second.
+   */
   public static WatchedFilter watch(Path path) throws IOException {
     return watch(path, Duration.ofSeconds(1), Workspace.defaults());
   }
 
   /**
-   * Follows a file, and looks at it once in each period.
+   * Watches a file as {@link #watch(Path)} does, and checks it once per period.
    *
-   * @throws IOException if the file does not hold a good filter now
+   * @throws IOException if the file does not hold a valid filter now
    */
   public static WatchedFilter watch(Path path, Duration period, Workspace workspace)
       throws IOException {
@@ -154,9 +157,9 @@ public final class Bitsieve {
   }
 
   /**
-   * Loads a file, changes the filter and saves it. Threads and processes that change one file do so
-   * one at a time, so none loses another's keys. If the change throws, the file stays as it was.
-   * The change must not itself save to this file. An exact index is opened by {@link
+   * Loads a file, changes the filter and saves it. Threads and processes that update one file take
+   * a lock, so none loses another's keys. If the change throws, the file stays as it was. The
+   * change itself must not save to this file. An exact index is not loaded, but opened by {@link
    * org.bitsieve.exact.ExactIndex#read}.
    *
    * @return the filter as it was saved

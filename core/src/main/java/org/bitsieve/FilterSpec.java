@@ -17,9 +17,11 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
 /**
- * Describes a filter of any kind, to plan it, to create it empty, or to build it from keys in bulk.
- * Growth, a time to live, a clock or a range for a kind that lacks that {@link Option} is an {@link
- * IllegalArgumentException}. An exact kind meets any rate. Immutable.
+ * Describes a filter of any kind. Use it to plan the filter, to create it empty, or to build it
+ * from many keys. Immutable.
+ *
+ * <p>Setting an {@link Option} that the kind does not have throws {@link IllegalArgumentException}.
+ * The exact kinds accept any rate, since they have no false positives.
  */
 public final class FilterSpec {
   private final Kind kind;
@@ -57,12 +59,12 @@ public final class FilterSpec {
     return kind;
   }
 
-  /** Sets the number of distinct keys to size it for. */
+  /** Sets the capacity, in distinct keys. */
   public FilterSpec withKeys(long keys) {
     return with(s -> s.keys = keys);
   }
 
-  /** Sets the false-positive rate that it must not pass. */
+  /** Sets the highest false-positive rate allowed. */
   public FilterSpec withFpp(double fpp) {
     return with(s -> s.fpp = fpp);
   }
@@ -77,7 +79,10 @@ public final class FilterSpec {
     return with(s -> s.workspace = workspace);
   }
 
-  /** Lets a cuckoo filter grow. One that is fitted to its keys always does. */
+  /**
+   * Lets a cuckoo filter grow past its capacity. One that is built without {@link #withKeys} can
+   * always grow.
+   */
   public FilterSpec withGrowth() {
     return with(Option.GROWTH, s -> s.growth = Growth.DEFAULT);
   }
@@ -92,13 +97,16 @@ public final class FilterSpec {
     return with(Option.TTL, s -> s.clock = clock);
   }
 
-  /** Makes a bitmap dense, from {@code min} to {@code max}. Otherwise the smaller form is built. */
+  /**
+   * Makes a bitmap dense, from {@code min} to {@code max}. Without a range, the bitmap is dense or
+   * compressed, whichever is smaller.
+   */
   public FilterSpec withRange(long min, long max) {
     return with(Option.RANGE, s -> s.range = new Settings.Range(min, max));
   }
 
   /**
-   * Returns the size and rate of the filter, allocating nothing.
+   * Returns the size and rate of the filter, without creating it.
    *
    * @throws IllegalStateException if the number of keys, or a bitmap's range, was not given
    */
@@ -109,8 +117,7 @@ public final class FilterSpec {
   /**
    * Creates an empty filter.
    *
-   * @throws IllegalStateException if the kind takes no keys once it is built, or needs a setting
-   *     that was not given
+   * @throws IllegalStateException if the kind is immutable, or needs a setting that was not given
    */
   public MutableFilter create() {
     Function<Settings, MutableFilter> create = kind.definition().create();
@@ -121,21 +128,21 @@ public final class FilterSpec {
     return create.apply(settings);
   }
 
-  /** Creates an empty filter, as a type that its kind must have. */
+  /** Creates an empty filter and returns it as this type, which the kind must implement. */
   public <F extends MutableFilter> F create(Class<F> type) {
     require(type);
     return type.cast(create());
   }
 
   /**
-   * Starts a build. When the number of keys was not given, their hashes wait in the temporary
-   * folder, 8 bytes each, and the filter is then fitted to them with about 2% to spare.
+   * Starts a build. Without {@link #withKeys}, the keys' hashes are first stored in the temporary
+   * folder, at 8 bytes each. The filter is then sized for them, with about 2% to spare.
    */
   public FilterBuilder<Filter> builder() {
     return builder(Filter.class);
   }
 
-  /** Starts a build that finishes with a type that the kind must have. */
+  /** Starts a build that returns this type, which the kind must implement. */
   @SuppressWarnings("unchecked") // A kind's builder finishes with the kind's type.
   public <F extends Filter> FilterBuilder<F> builder(Class<F> type) {
     require(type);

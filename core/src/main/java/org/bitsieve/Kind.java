@@ -32,19 +32,19 @@ import org.bitsieve.internal.kind.Definition;
 public enum Kind {
   /** {@link BloomFilter}: the fastest. */
   BLOOM,
-  /** {@link ScalableBloomFilter}: grows. */
+  /** {@link ScalableBloomFilter}: grows past its capacity. */
   SCALABLE,
   /** {@link ClassicBloomFilter}: the textbook Bloom filter. */
   CLASSIC,
-  /** {@link CountingBloomFilter}: removes and merges. */
+  /** {@link CountingBloomFilter}: can remove keys, and can be merged. */
   COUNTING,
-  /** {@link CuckooFilter}: removes, in little memory. */
+  /** {@link CuckooFilter}: small, and its keys can be removed. */
   CUCKOO,
   /** {@link FuseFilter}: the smallest, for a fixed list. */
   FUSE,
   /** {@link LayeredFilter}: mostly on disk. */
   LAYERED,
-  /** {@link ExpiringFilter}: forgets. */
+  /** {@link ExpiringFilter}: forgets keys after a time. */
   EXPIRING,
   /** {@link Bitmap}: an exact set of integers. */
   BITMAP,
@@ -78,7 +78,7 @@ public enum Kind {
         };
   }
 
-  /** Tells whether every filter of this kind is of a type, such as {@code RemovableFilter}. */
+  /** Tells whether every filter of this kind implements a type, such as {@code RemovableFilter}. */
   public boolean is(Class<? extends Filter> type) {
     return type.isAssignableFrom(definition().type());
   }
@@ -96,7 +96,7 @@ public enum Kind {
     return definition().traits().contains(trait);
   }
 
-  /** Returns what it can do besides answering. */
+  /** Returns what this kind can do besides lookups. */
   public Set<Need> abilities() {
     Set<Need> abilities = EnumSet.allOf(Need.class);
     abilities.removeIf(need -> !can(need));

@@ -1,14 +1,16 @@
 package org.bitsieve;
 
-/** What a user may need of a filter. A {@link Kind} has abilities of the same names. */
+/** What a job may need from a filter. {@link Kind#abilities} uses the same constants. */
 public enum Need {
-  /** Keys are added after it is built. Taken for granted unless the list is fixed. */
+  /**
+   * Keys are added after the filter is built. This is assumed unless {@link #FIXED_LIST} is given.
+   */
   ADDS,
   /** Keys are removed. */
   REMOVAL,
   /** There may be more keys than planned. */
   GROWTH,
-  /** Parts that were built apart are merged. */
+  /** Parts that were built separately are merged. */
   MERGING,
   /** Keys are forgotten after a time. */
   EXPIRY,

@@ -23,15 +23,16 @@ import org.bitsieve.store.internal.MappingScope;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The newest good filter in a file that a job replaces; see {@link Bitsieve#watch(Path)}.
+ * A filter that switches to the new file whenever its file is replaced; see {@link
+ * Bitsieve#watch(Path)}.
  *
- * <p>A new file is verified whole before it takes the old one's place, and no lookup fails or waits
- * meanwhile. If it is damaged or missing, the last good filter stays; that is logged through {@link
+ * <p>The whole new file is verified before the switch, and no lookup fails or waits meanwhile. If
+ * the file is damaged or missing, the last valid filter stays in use. That is logged through {@link
  * System.Logger}, and shown by {@link #status}.
  *
- * <p>A file of up to a third of the workspace is loaded. A larger one is mapped, so it must be
- * replaced by a rename. From Java 22 on it is unmapped as soon as it is replaced. Older JDKs unmap
- * only garbage, so there a swap of such a file ends with a call of {@link System#gc}.
+ * <p>A file of up to a third of the workspace's memory is loaded. A larger one is mapped, so it
+ * must be replaced by a rename. From Java 22 on, the old file is unmapped at once. Older JDKs unmap
+ * a file only during garbage collection, so there the switch calls {@link System#gc}.
  */
 public final class WatchedFilter implements Filter, AutoCloseable {
   private static final System.Logger LOG = System.getLogger(WatchedFilter.class.getName());
@@ -40,11 +41,11 @@ public final class WatchedFilter implements Filter, AutoCloseable {
   private static final int LOOKS_PER_RETRY = 60;
 
   /**
-   * How the watch is doing.
+   * The state of the watch.
    *
-   * @param swaps how often a new file has taken the old one's place
+   * @param swaps how often it has switched to a new file
    * @param since when the filter in use was read
-   * @param failure why the file that is there now is not in use; empty if it is
+   * @param failure why the current file is not in use; empty if it is in use
    */
   public record Status(long swaps, Instant since, Optional<Exception> failure) {}
 
@@ -98,7 +99,7 @@ public final class WatchedFilter implements Filter, AutoCloseable {
     }
   }
 
-  /** Looks at the file now, and returns the status after that. */
+  /** Checks the file now, and returns the resulting status. */
   public Status refresh() {
     look(true);
     return status;
@@ -230,7 +231,9 @@ public final class WatchedFilter implements Filter, AutoCloseable {
     }
   }
 
-  /** Stops watching and lets the file go. Lookups then throw {@link FilterUnavailableException}. */
+  /**
+   * Stops watching and releases the file. Lookups then throw {@link FilterUnavailableException}.
+   */
   @Override
   public synchronized void close() {
     thread.shutdownNow();

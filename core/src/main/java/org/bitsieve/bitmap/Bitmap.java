@@ -28,12 +28,12 @@ import org.roaringbitmap.IntIterator;
  * An exact set of signed 64-bit integers: {@code mightContain} is never wrong, and any key may be
  * removed.
  *
- * <p>A key given as text is read as an integer, with spaces around it, a plus sign and leading
- * zeros allowed. Other text is an {@link org.bitsieve.key.InvalidKeyException}.
+ * <p>A key given as text is parsed as an integer. It may have spaces around it, a plus sign and
+ * leading zeros. Other text throws {@link org.bitsieve.key.InvalidKeyException}.
  *
- * <p>Thread-safe; lookups take no lock. Of several threads that add one value, exactly one is told
- * it was new. Counting, iterating and combining see each value as it was at some time during the
- * call. The two forms combine with each other freely.
+ * <p>Thread-safe; lookups take no lock. If several threads add the same value, exactly one add
+ * returns true. Counting, iterating and combining see each value as it was at some time during the
+ * call. A dense and a compressed bitmap can be combined with each other.
  */
 public abstract sealed class Bitmap
     implements RemovableFilter, MergeableFilter, Iterable<Long>, Serializable
@@ -49,7 +49,10 @@ public abstract sealed class Bitmap
     this.workspace = workspace;
   }
 
-  /** Returns a builder that takes integers in any order, and finishes with the smaller form. */
+  /**
+   * Returns a builder that takes integers in any order. The result is dense or compressed,
+   * whichever is smaller.
+   */
   public static Builder builder(Workspace workspace) {
     return new BitmapBuilder(workspace);
   }
@@ -224,7 +227,7 @@ public abstract sealed class Bitmap
     return NAME;
   }
 
-  /** A bitmap hashes nothing, so this is always the default. */
+  /** Always returns the default hasher, since a bitmap hashes nothing. */
   @Override
   public final KeyHasher hasher() {
     return KeyHasher.DEFAULT;
@@ -247,7 +250,10 @@ public abstract sealed class Bitmap
     throw SerializedFilter.bypassed();
   }
 
-  /** Two bitmaps are equal if they have the same members, in whichever form. */
+  /**
+   * Two bitmaps are equal if they have the same members, even if one is dense and the other
+   * compressed.
+   */
   @Override
   public final boolean equals(@Nullable Object other) {
     return this == other

@@ -19,11 +19,11 @@ import org.roaringbitmap.buffer.MappeableContainerPointer;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
 /**
- * A set of any 64-bit integers, compressed as Roaring bitmaps. One that was opened from a file is
- * queried where it lies.
+ * A set of any 64-bit integers, compressed as Roaring bitmaps. If it was opened from a file,
+ * lookups read the file directly.
  *
- * <p>One thread writes at a time, and a single add copies up to 8 KiB; for many values use a batch,
- * or {@link Bitmap#builder}.
+ * <p>One thread writes at a time, and a single add copies up to 8 KiB. To add many values, use a
+ * batch or {@link Bitmap#builder}.
  */
 public final class CompressedBitmap extends Bitmap {
   /*
@@ -180,7 +180,10 @@ public final class CompressedBitmap extends Bitmap {
     return new CompressedBitmap(packed(), workspace);
   }
 
-  /** Its capacity is {@code Long.MAX_VALUE}. Its size is an estimate from a change to a save. */
+  /**
+   * The capacity is {@code Long.MAX_VALUE}. After a change, the size is an estimate until the next
+   * save.
+   */
   @Override
   public Health health() {
     return new Health(count, Long.MAX_VALUE, bytes, 0, 0);

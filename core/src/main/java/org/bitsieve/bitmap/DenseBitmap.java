@@ -16,11 +16,11 @@ import org.bitsieve.store.internal.Section;
 import org.bitsieve.store.internal.Words;
 
 /**
- * A set of the integers in a range, at one bit for each, on the heap or in a mapped file.
+ * A set of the integers in a range, with one bit per integer, on the heap or in a mapped file.
  *
- * <p>Adding, removing or testing a value outside the range is an {@link IndexOutOfBoundsException},
- * and so is an {@link #or} or {@link #xor} that would bring one in; nothing is then changed. As a
- * filter it does not throw: {@link #mightContain} says that such a value is absent.
+ * <p>{@link #get}, {@code add} and {@code remove} throw {@link IndexOutOfBoundsException} for a
+ * value outside the range. So do {@link #or} and {@link #xor} if they would add such a value, and
+ * they then change nothing. {@link #mightContain} does not throw: it returns false.
  */
 public final class DenseBitmap extends Bitmap {
   /*
@@ -44,7 +44,7 @@ public final class DenseBitmap extends Bitmap {
     return create(min, max, Workspace.defaults());
   }
 
-  /** Creates an empty set, in a scratch file if it is larger than the workspace's memory. */
+  /** Creates an empty set, in a temporary file if it is larger than the workspace's memory. */
   public static DenseBitmap create(long min, long max, Workspace workspace) {
     Words words = Words.allocate(BitRange.wordsFor(min, max), workspace);
     return new DenseBitmap(new BitRange(min, max, words), 0, workspace);
@@ -201,7 +201,7 @@ public final class DenseBitmap extends Bitmap {
         count(), now.max() - now.min() + 1, ContainerWriter.size(section(now, 0)), 0, 0);
   }
 
-  /** Writers wait meanwhile, so that the stored count is exact. */
+  /** Writers wait during this call, so that the stored count is exact. */
   @Override
   public void writeTo(OutputStream out) throws IOException {
     locks.lockAll();

@@ -22,9 +22,11 @@ import org.roaringbitmap.buffer.MappeableContainerPointer;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
 /**
- * Roaring's portable files, which its libraries in every language read and write. Their values are
- * unsigned; a 64-bit one from 2^63 up is the negative {@code long} with the same bits. Reading or
- * writing holds the members of one 32-bit range in memory, which is at most 512 MiB.
+ * Roaring's portable file formats, which its libraries read and write in every language.
+ *
+ * <p>Their values are unsigned. A 64-bit value of 2^63 or more becomes the negative {@code long}
+ * with the same bits. Reading and writing keep the members of one 32-bit range in memory, which
+ * takes at most 512 MiB.
  */
 public enum RoaringFormat {
   /** Values from 0 to 2^32 - 1. */
@@ -39,7 +41,7 @@ public enum RoaringFormat {
   /**
    * Reads a whole stream.
    *
-   * @param source what errors call the stream
+   * @param source the stream's name, for error messages
    * @throws InvalidFileException if it is not one valid file of this format
    */
   public Bitmap read(String source, InputStream stream, Workspace workspace) throws IOException {

@@ -16,15 +16,15 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
 /**
- * The default filter: a Bloom filter of fixed capacity that keeps a key's bits in one cache line,
- * or in a few of one page at rates below about 0.1%.
+ * The default filter: a Bloom filter of fixed capacity. A key's bits are in one cache line. At
+ * rates below about 0.1% they are in a few lines of one page.
  *
- * <p>Thread-safe. Lookups take no lock, and on the heap those of a long or of bytes allocate
- * nothing. Of several threads that add one key, exactly one is told it was new, unless it already
- * tested present.
+ * <p>Thread-safe. Lookups take no lock. On the heap, a lookup of a long or of bytes allocates
+ * nothing. If several threads add the same new key, exactly one add returns true, unless the key
+ * was a false positive.
  *
- * <p>It takes {@code capacity} distinct keys, and a few more while the rate allows; then it throws
- * {@link org.bitsieve.filter.FilterFullException} for keys that it does not already hold.
+ * <p>It takes {@code capacity} distinct keys, and a few more while the rate allows. After that,
+ * adding a new key throws {@link org.bitsieve.filter.FilterFullException}.
  */
 public interface BloomFilter extends MutableHashFilter, MergeableFilter, Serializable {
   /** Describes this kind. */
@@ -41,9 +41,9 @@ public interface BloomFilter extends MutableHashFilter, MergeableFilter, Seriali
   /**
    * Creates an empty filter.
    *
-   * @param capacity the distinct keys it must hold
-   * @param fpp the false-positive rate that it must not pass
-   * @throws IllegalArgumentException if no filter can meet the two
+   * @param capacity the number of distinct keys that it must hold
+   * @param fpp the highest false-positive rate allowed, such as 0.01 for 1%
+   * @throws IllegalArgumentException if no filter can hold that many keys at that rate
    */
   static BloomFilter create(long capacity, double fpp) {
     return create(capacity, fpp, KeyHasher.DEFAULT, Workspace.defaults());

@@ -13,10 +13,11 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
 /**
- * The textbook Bloom filter, of {@code -n ln p / (ln 2)^2} bits and as few more as the rate needs.
+ * The textbook Bloom filter. It has {@code -n ln p / (ln 2)^2} bits, or slightly more if the rate
+ * needs them.
  *
- * <p>It keeps the promises of {@link BloomFilter} in 5 to 10% less memory, but each of a key's bits
- * costs a cache miss, and one thread writes at a time.
+ * <p>It gives the same guarantees as {@link BloomFilter} in 5 to 10% less memory. But each of a
+ * key's bits costs a cache miss, and one thread writes at a time.
  */
 public interface ClassicBloomFilter extends MutableHashFilter, MergeableFilter, Serializable {
   /** Describes this kind. */

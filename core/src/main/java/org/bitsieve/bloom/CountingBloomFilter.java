@@ -13,11 +13,14 @@ import org.bitsieve.store.Workspace;
 
 /**
  * A Bloom filter whose keys can be removed, at four times the size. A cuckoo filter is smaller, but
- * this one merges, and its writers run in parallel.
+ * this one can be merged, and its writers run in parallel.
  *
- * <p>Thread-safe; lookups take no lock, and on the heap allocate nothing. It holds a multiset.
- * Remove only keys that were added: removing any other key can make an added one look absent. A key
- * that was added 15 times or more stays for good. Writers wait while it is saved.
+ * <p>It counts copies: a key that was added twice must be removed twice. A key that was added 15
+ * times or more can no longer be removed. Remove only keys that were added: removing any other key
+ * can make an added one look absent.
+ *
+ * <p>Thread-safe; lookups take no lock, and on the heap allocate nothing. Writers wait while it is
+ * saved.
  */
 public interface CountingBloomFilter extends RemovableHashFilter, MergeableFilter, Serializable {
   /** Describes this kind. */

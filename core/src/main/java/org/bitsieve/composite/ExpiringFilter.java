@@ -14,27 +14,32 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
 /**
- * A filter that forgets: a key is present for at least its time to live after it was last added,
- * and gone a quarter of that time later. It grows with the keys that arrive.
+ * A filter that forgets. A key is present for at least its time to live after it was last added,
+ * and is gone a quarter of that time later. The filter grows as keys arrive.
  *
- * <p>By default it counts the time that passes, so a step of the system's clock changes nothing
- * while the program runs. Ages survive a save. For event time, give it a clock or use {@link #at}:
+ * <p>By default it measures elapsed time, so setting the system clock has no effect while the
+ * program runs. The keys' ages are saved with the filter. To use the times of events, give it a
+ * clock or call {@link #at}:
  *
  * <pre>{@code
  * if (seen.at(event.time()).addIfAbsent(event.id())) { ... }
  * }</pre>
  *
- * <p>Keys expire as the stream's time moves on: a late event does not find a key that later events
- * have already expired. A time up to a quarter of the time to live ahead is taken as the stream's.
- * One that is half of it ahead or more, or far behind, expires nothing by itself. The keys of six
- * such times are kept at once, and six in a row are taken as the stream's.
+ * <p>Keys expire as the events' times advance, so a late event does not find a key that later
+ * events have already expired. To limit the effect of wrong timestamps:
  *
- * <p>A filter that has taken keys through {@link #at}, or was saved on a clock of its own, does not
- * go by the system's clock. Without {@link #at} or {@link #moveTo} it finds every key that it still
- * holds, and refuses adds.
+ * <ul>
+ *   <li>A time up to a quarter of the time to live ahead advances the filter's time.
+ *   <li>A time that is half of it or more ahead, or far behind, is an outlier and expires nothing.
+ *   <li>The keys of up to six outliers are kept. Six outliers in a row set the filter's time.
+ * </ul>
  *
- * <p>Thread-safe, with the promises of {@link org.bitsieve.bloom.BloomFilter}. An add renews a key
- * even when it returns false; {@code addIfAbsent} does not.
+ * <p>A filter that has taken keys through {@link #at}, or was saved with a clock of its own, does
+ * not use the system clock. Without {@link #at} or {@link #moveTo}, it finds every key that it
+ * still holds, and refuses adds.
+ *
+ * <p>Thread-safe, with the guarantees of {@link org.bitsieve.bloom.BloomFilter}. {@code add} renews
+ * a key even when it returns false; {@code addIfAbsent} does not.
  */
 public interface ExpiringFilter extends MutableHashFilter, Serializable {
   /** Describes this kind. */
@@ -49,10 +54,10 @@ public interface ExpiringFilter extends MutableHashFilter, Serializable {
           LocalExpiringFilter::restore);
 
   /**
-   * Creates an empty filter on the system's clock.
+   * Creates an empty filter that uses the system clock.
    *
-   * @param capacity the distinct keys expected within one time to live
-   * @param ttl from 1 millisecond to 1,000 years
+   * @param capacity the number of distinct keys expected within one time to live
+   * @param ttl the time to live, from 1 millisecond to 1,000 years
    */
   static ExpiringFilter create(long capacity, double fpp, Duration ttl) {
     return create(
@@ -71,8 +76,9 @@ public interface ExpiringFilter extends MutableHashFilter, Serializable {
   }
 
   /**
-   * Returns the size and rate of a filter that got all its keys at once. A steady stream takes
-   * about 1.5 times that size, and keys that are all renewed all the time take up to 6 times.
+   * Returns the size and rate of a filter that gets all its keys at once. With a steady stream of
+   * keys it takes about 1.5 times that size. If all keys are renewed all the time, it takes up to 6
+   * times that size.
    */
   static Plan plan(long capacity, double fpp) {
     return LocalExpiringFilter.plan(capacity, fpp);
@@ -81,30 +87,30 @@ public interface ExpiringFilter extends MutableHashFilter, Serializable {
   /** Returns an independent filter with the same keys and ages, on another clock. */
   ExpiringFilter copy(InstantSource clock);
 
-  /** Returns a view of the same keys that goes by another clock. */
+  /** Returns a view of the same keys that uses another clock. */
   ExpiringFilter moveTo(InstantSource clock);
 
   /** Returns a view of the same keys whose calls all happen at this time. It is cheap to make. */
   ExpiringFilter at(Instant time);
 
-  /** Adds the key with this hash unless it tests present, and tells whether it did. */
+  /** Adds the key with this hash unless it may be present already, and tells whether it did. */
   boolean addHashIfAbsent(long hash);
 
-  /** Adds a key unless it tests present, and tells whether it did. */
+  /** Adds a key unless it may be present already, and tells whether it did. */
   boolean addIfAbsent(long key);
 
-  /** Adds a key unless it tests present, and tells whether it did. */
+  /** Adds a key unless it may be present already, and tells whether it did. */
   boolean addIfAbsent(byte[] key);
 
-  /** Adds a key unless it tests present, and tells whether it did. */
+  /** Adds a key unless it may be present already, and tells whether it did. */
   boolean addIfAbsent(CharSequence key);
 
-  /** Adds a key unless it tests present, and tells whether it did. */
+  /** Adds a key unless it may be present already, and tells whether it did. */
   boolean addIfAbsent(UUID key);
 
-  /** Returns how long a key surely stays. */
+  /** Returns the time to live: how long a key is sure to stay. */
   Duration ttl();
 
-  /** Returns how much longer than that it may stay. */
+  /** Returns how long after its time to live a key may still be present. */
   Duration slack();
 }

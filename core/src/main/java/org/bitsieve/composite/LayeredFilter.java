@@ -11,16 +11,15 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
 /**
- * A coarse Bloom filter of under 6 bits per key that stays in memory, above a finer one that may be
- * on disk. A key is present only if both have it, so over 90% of absent keys stop at the top. It is
- * for low rates on sets too large for memory.
+ * Two Bloom filters, for low rates on sets that are too large for memory. The top one has under 6
+ * bits per key and stays in memory. The bottom one is more precise, and may be on disk. A key is
+ * present only if both have it, and the top one alone rejects over 90% of absent keys.
  *
- * <p>The top has the first claim on the workspace's memory. After {@link
- * org.bitsieve.Bitsieve#open} both layers are mapped, and the top stays in the page cache because
- * every lookup reads it.
+ * <p>The top filter gets the workspace's memory first. After {@link org.bitsieve.Bitsieve#open}
+ * both are mapped, and the top one stays in the page cache because every lookup reads it.
  *
- * <p>Thread-safe, with the promises of {@link org.bitsieve.bloom.BloomFilter}; one thread writes at
- * a time.
+ * <p>Thread-safe, with the guarantees of {@link org.bitsieve.bloom.BloomFilter}. One thread writes
+ * at a time.
  */
 public interface LayeredFilter extends MutableHashFilter, MergeableFilter, Serializable {
   /** Describes this kind. */

@@ -10,14 +10,15 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
 /**
- * A Bloom filter that grows, for when the number of keys is not known.
+ * A Bloom filter that grows. Use it when you do not know the number of keys.
  *
- * <p>Its first keys go into a Bloom table of the capacity that you give. Later ones go into one
- * table that expands in small steps, at about twice the bits per key. So a lookup asks at most two
- * tables, however far it has grown. It refuses keys only when their 64-bit hashes are too short for
- * the rate.
+ * <p>The first keys go into a Bloom table of the capacity that you give. Later keys go into a
+ * second table, which expands in small steps and takes about twice the bits per key. So a lookup
+ * reads at most two tables, however far the filter has grown. It refuses keys only when there are
+ * so many that 64-bit hashes cannot keep the rate.
  *
- * <p>Thread-safe, with the promises of {@link org.bitsieve.bloom.BloomFilter}, also while it grows.
+ * <p>Thread-safe, with the guarantees of {@link org.bitsieve.bloom.BloomFilter}, also while it
+ * grows.
  */
 public interface ScalableBloomFilter extends MutableHashFilter, Serializable {
   /** Describes this kind. */
@@ -34,8 +35,8 @@ public interface ScalableBloomFilter extends MutableHashFilter, Serializable {
   /**
    * Creates an empty filter.
    *
-   * @param capacity the distinct keys that its first table holds
-   * @param fpp the false-positive rate that it must not pass, however far it grows
+   * @param capacity the number of distinct keys that it holds before it grows
+   * @param fpp the highest false-positive rate allowed, however far it grows
    */
   static ScalableBloomFilter create(long capacity, double fpp) {
     return create(capacity, fpp, KeyHasher.DEFAULT, Workspace.defaults());
@@ -56,7 +57,8 @@ public interface ScalableBloomFilter extends MutableHashFilter, Serializable {
   ScalableBloomFilter copy();
 
   /**
-   * Returns how many tables a lookup asks: 1, or 2 once it has grown. A file of 0.1 may have more.
+   * Returns how many tables a lookup reads: 1, or 2 once it has grown. A file from release 0.1 may
+   * have more.
    */
   int layerCount();
 }

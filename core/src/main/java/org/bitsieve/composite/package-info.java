@@ -1,4 +1,4 @@
-/** Filters made of filters. */
+/** Filters that consist of other filters: scalable, expiring and layered. */
 @NullMarked
 package org.bitsieve.composite;
 

@@ -10,12 +10,12 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
 /**
- * A filter whose keys can be removed, in about {@code 1.07 * (log2(1 / fpp) + 2)} bits per key. It
- * may be fixed or growing.
+ * A filter whose keys can be removed, in about {@code 1.07 * (log2(1 / fpp) + 2)} bits per key. Its
+ * capacity may be fixed, or it may grow.
  *
- * <p>It holds a multiset. Remove only keys that were added: removing any other key can make an
- * added one look absent. Its capacity is of distinct keys. A key's further copies never take
- * capacity from other keys, but each repeated key may cost about 80 bytes of heap.
+ * <p>It counts copies: a key that was added twice must be removed twice. Only distinct keys use up
+ * its capacity, but each repeated key may cost about 80 bytes of heap. Remove only keys that were
+ * added: removing any other key can make an added one look absent.
  *
  * <p>Thread-safe; lookups take no lock, and on the heap allocate nothing. One thread writes at a
  * time, and writers wait while it is saved.
@@ -35,8 +35,8 @@ public interface CuckooFilter extends RemovableHashFilter, Serializable {
   /**
    * Creates an empty filter of fixed capacity.
    *
-   * @param capacity the distinct keys it must hold at once
-   * @param fpp the false-positive rate that it must not pass
+   * @param capacity the number of distinct keys that it must hold at the same time
+   * @param fpp the highest false-positive rate allowed
    */
   static CuckooFilter create(long capacity, double fpp) {
     return create(capacity, fpp, 0, KeyHasher.DEFAULT, Workspace.defaults());
@@ -45,7 +45,8 @@ public interface CuckooFilter extends RemovableHashFilter, Serializable {
   /**
    * Creates an empty filter with these key options, in this workspace.
    *
-   * @param growth 0 for a fixed capacity; with any more, keys past it go into a table that expands
+   * @param growth 0 for a fixed capacity. Any value from 1 to 32,768 lets it grow, always in the
+   *     same small steps.
    */
   static CuckooFilter create(
       long capacity, double fpp, int growth, KeyHasher hasher, Workspace workspace) {
@@ -61,10 +62,14 @@ public interface CuckooFilter extends RemovableHashFilter, Serializable {
   CuckooFilter copy();
 
   /**
-   * Returns how many tables a lookup asks: 1, or 2 once it has grown. A file of 0.1 may have more.
+   * Returns how many tables a lookup reads: 1, or 2 once it has grown. A file from release 0.1 may
+   * have more.
    */
   int layerCount();
 
-  /** Returns how many copies it holds of the key with this hash, and of keys that look the same. */
+  /**
+   * Returns how many copies it holds of the key with this hash. Copies of other keys that it cannot
+   * tell from this one count too.
+   */
   long countHash(long hash);
 }

@@ -1,4 +1,4 @@
-/** The cuckoo filter: small, with removal. */
+/** The cuckoo filter, which is small and can remove keys. */
 @NullMarked
 package org.bitsieve.cuckoo;
 

@@ -5,8 +5,8 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spill.DistinctHashes;
 
 /**
- * Estimates the number of distinct keys in 64 KiB, with an UltraLogLog sketch, where {@link
- * SetOperation#count} would take too long. Thread-safe.
+ * Estimates the number of distinct keys in 64 KiB of memory, with an UltraLogLog sketch. Use it
+ * where {@link SetOperation#count} would take too long. Thread-safe.
  */
 public final class DistinctEstimator {
   private final KeyHasher hasher;
@@ -26,7 +26,7 @@ public final class DistinctEstimator {
     return Math.round(sketch.estimate());
   }
 
-  /** Returns the estimate's standard error, as a share of it. */
+  /** Returns the standard error, as a fraction of the estimate. */
   public double standardError() {
     return DistinctHashes.STANDARD_ERROR;
   }

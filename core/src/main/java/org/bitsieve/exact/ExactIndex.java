@@ -40,14 +40,14 @@ import org.bitsieve.store.internal.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An immutable set of any keys that is never wrong: {@code mightContain} is true only for its keys.
+ * An immutable, exact set of keys: {@code mightContain} has no false positives.
  *
- * <p>The keys lie in a table on disk, behind a Bloom filter. At most 0.1% of absent keys reach the
- * table, and a key that does costs one read, of about 32 keys. What lookups keep in memory, the
- * filter and the table's offsets, is about 2.3 bytes per key.
+ * <p>The keys are in a table on disk, with a Bloom filter in front. At most 0.1% of absent keys
+ * reach the table. A key that does reach it costs one read, of about 32 keys. The filter and the
+ * table's offsets take about 2.3 bytes of memory per key.
  *
- * <p>A change returns a new index, after one pass over all the keys. So change many keys at once.
- * To change a file, return the new index from {@code Bitsieve.update}.
+ * <p>Each change reads all the keys once and returns a new index, so change many keys at a time. To
+ * change a file, return the new index from {@code Bitsieve.update}.
  */
 public final class ExactIndex implements Filter, Serializable {
   static final double FILTER_FPP = 0.001;
@@ -94,9 +94,9 @@ public final class ExactIndex implements Filter, Serializable {
   }
 
   /**
-   * Opens a file that is then read, and not mapped, so that it takes no more memory than the
-   * workspace however large it is. Lookups are slower than after {@code Bitsieve.open}, and an
-   * interrupt during one closes the file.
+   * Opens a file without mapping it, so that it takes no more memory than the workspace allows, at
+   * any size. Lookups are slower than after {@code Bitsieve.open}. Interrupting a thread during a
+   * lookup closes the file.
    *
    * @throws InvalidFileException if the file is of another kind
    */
@@ -125,8 +125,8 @@ public final class ExactIndex implements Filter, Serializable {
   }
 
   /**
-   * Returns the size of the filter and the offsets. The keys' own bytes, and one more each, add to
-   * it.
+   * Returns the size of the filter and the offsets. The file also holds each key's bytes, plus one
+   * byte per key.
    */
   public static Plan plan(long keys) {
     Shape shape = Sizing.fastest(keys, FILTER_FPP);
@@ -222,7 +222,7 @@ public final class ExactIndex implements Filter, Serializable {
     return union(indexOf(keys, workspace), workspace);
   }
 
-  /** Returns an index that lacks these keys. It is harmless if this one does too. */
+  /** Returns an index without these keys. Keys that are not in this index are ignored. */
   public ExactIndex without(Iterable<?> keys) throws IOException {
     return difference(indexOf(keys, workspace), workspace);
   }
@@ -236,7 +236,10 @@ public final class ExactIndex implements Filter, Serializable {
     return IndexMerge.run(this, inThisOrder(other, workspace), /* adds= */ true, workspace);
   }
 
-  /** Returns an index of the keys that the other lacks. It throws as {@link #union} does. */
+  /**
+   * Returns an index of the keys that the other index does not have. It throws as {@link #union}
+   * does.
+   */
   public ExactIndex difference(ExactIndex other, Workspace workspace) throws IOException {
     return IndexMerge.run(this, inThisOrder(other, workspace), /* adds= */ false, workspace);
   }
@@ -254,8 +257,9 @@ public final class ExactIndex implements Filter, Serializable {
   }
 
   /**
-   * Returns the keys at once, in the order of their hashes. That suits a builder, but can overfill
-   * a part of a filter that was stored by release 0.1; {@link #keys()} suits any use.
+   * Returns the keys in the order of their hashes, without the shuffle that {@link #keys()} needs.
+   * A builder can take this order. Do not add them to a filter that release 0.1 saved, as they can
+   * overfill one part of it.
    */
   public Iterator<byte[]> keysInStoredOrder() {
     return table.keys();

@@ -15,14 +15,16 @@ import org.bitsieve.key.internal.KeyBatches;
 import org.bitsieve.store.Workspace;
 
 /**
- * Dedupes, counts, intersects or subtracts any number of keys, exactly, within a memory budget,
- * with the same result at every budget. Keys are compared on their bytes, after the key options of
- * the given {@link KeyHasher}. Each key comes with a row, which may be the key itself, and the
- * selected rows reach the sink in input order.
+ * Dedupes, counts, intersects or subtracts any number of keys, exactly and within a memory budget.
+ * The result is the same at every budget.
  *
- * <p>Rows are selected as they arrive while the distinct keys fit the budget, and the rest in
- * {@link #finish}. The temporary file takes at most the bytes of the keys and rows that did not
- * fit, plus 16 for each.
+ * <p>Keys are compared by their bytes, after the options of the given {@link KeyHasher} are
+ * applied. Each key comes with a row, which may be the key itself. The sink gets the selected rows
+ * in input order.
+ *
+ * <p>While the distinct keys fit the budget, rows are selected as they arrive. The rest go to a
+ * temporary file, and are selected in {@link #finish}. That file takes at most the bytes of those
+ * keys and rows, plus 16 bytes per key.
  *
  * <p>Only {@link #prepare} is thread-safe.
  */
@@ -76,14 +78,14 @@ public final class SetOperation implements Closeable {
             (at, row, offset, length, count) -> sink.accept(row, offset, length, count));
   }
 
-  /** Selects each key's first row. Fed several inputs in turn, it gives their union. */
+  /** Selects the first row of each key. If you add several inputs, the result is their union. */
   public static SetOperation distinct(KeyHasher options, Workspace workspace, Sink sink) {
     return subtract(0, options, workspace, sink);
   }
 
   /**
-   * Selects each key's last row, in the order of those rows. All are selected in {@link #finish},
-   * and wait in the temporary file until then.
+   * Selects the last row of each key, in the order of those rows. The rows are kept in the
+   * temporary file until {@link #finish}.
    */
   public static SetOperation last(KeyHasher options, Workspace workspace, Sink sink) {
     return new SetOperation(Rule.Type.LAST, 0, options, workspace, sink);
@@ -105,8 +107,9 @@ public final class SetOperation implements Closeable {
   }
 
   /**
-   * Selects the first row of each key that all the other inputs have. Add those first, calling
-   * {@link #nextInput} after each; the smallest should lead, as only its keys are held.
+   * Selects the first row of each key that all the other inputs have too. Add the {@code others}
+   * inputs first, and call {@link #nextInput} after each. Start with the smallest, since only its
+   * keys are stored.
    */
   public static SetOperation intersect(
       int others, KeyHasher options, Workspace workspace, Sink sink) {
@@ -136,8 +139,8 @@ public final class SetOperation implements Closeable {
   }
 
   /**
-   * Makes the empty key match nothing, not even itself, as SQL's null does. Call it before any key
-   * is added.
+   * Makes an empty key match no key, not even another empty one, like a null in SQL. Call it before
+   * any key is added.
    *
    * @return this operation
    */
@@ -151,7 +154,10 @@ public final class SetOperation implements Closeable {
     return job.matched().get();
   }
 
-  /** Does the work on a batch that any thread can do. Pass the keys as the rows if they are. */
+  /**
+   * Prepares a batch for {@link #add(Prepared)}; any thread may call this. If the keys are their
+   * own rows, pass the same object twice.
+   */
   public Prepared prepare(ByteSlices keys, ByteSlices rows) {
     if (rows.size() != keys.size()) {
       throw new IllegalArgumentException(keys.size() + " keys have " + rows.size() + " rows");

@@ -16,16 +16,16 @@ import org.bitsieve.store.internal.AtomicFile;
 /**
  * A set of keys that answers "surely absent" or "maybe present".
  *
- * <p>Thread-safe; lookups take no lock. {@link KeyHasher} says when two keys are the same. When an
- * answer cannot be known, a lookup throws {@link org.bitsieve.store.FilterUnavailableException}; it
- * never says "absent" instead.
+ * <p>Thread-safe; lookups take no lock. {@link KeyHasher} defines when two keys are the same. If a
+ * lookup cannot know the answer, it throws {@link org.bitsieve.store.FilterUnavailableException}.
+ * It never returns false instead.
  *
- * <p>A batch call sets {@code answers[i]} for key {@code i}, and is several times faster than a
- * loop on a filter that is larger than the processor's cache.
+ * <p>A batch call sets {@code answers[i]} for key {@code i}. On a filter that is larger than the
+ * processor's cache, it is several times faster than a loop of single calls.
  *
- * <p>Every kind that is held in this process is {@link java.io.Serializable}, as its checked file.
- * Two such filters are {@code equals} if they have the same kind, options and contents; that reads
- * both whole, and so does {@code hashCode}.
+ * <p>Every local kind is {@link java.io.Serializable}, and is written as its file, with checksums.
+ * Two local filters are equal if they have the same kind, options and contents. {@code equals} and
+ * {@code hashCode} read the whole filter.
  */
 public interface Filter {
   /** Returns false if the key is surely absent. */
@@ -44,7 +44,7 @@ public interface Filter {
     return mightContain(key.toString().getBytes(UTF_8));
   }
 
-  /** Returns false if the key, which is its lower-case text, is surely absent. */
+  /** Returns false if the key is surely absent. A UUID is the same key as its lower-case text. */
   default boolean mightContain(UUID key) {
     return mightContain(key.toString());
   }
@@ -67,7 +67,7 @@ public interface Filter {
   /** Returns how full the filter is now. */
   Health health();
 
-  /** Returns the chance that an absent key now tests present. */
+  /** Returns the chance that a lookup of an absent key now returns true. */
   default double expectedFpp() {
     return health().currentFpp();
   }
@@ -78,7 +78,10 @@ public interface Filter {
    */
   void writeTo(OutputStream out) throws IOException;
 
-  /** Creates or replaces a file, all at once and durably, or leaves it as it was. */
+  /**
+   * Creates or replaces a file atomically, and syncs it to disk. If this fails, the old file stays
+   * as it was.
+   */
   default void save(Path path) throws IOException {
     try (AtomicFile file = AtomicFile.begin(path)) {
       writeTo(file.output());

@@ -6,8 +6,8 @@ import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.internal.KeyBatches;
 
 /**
- * Takes any number of keys, from any number of threads, within a memory budget. Closing it frees
- * its temporary files.
+ * Builds a filter from any number of keys, within a memory budget. Any number of threads may add
+ * keys. Close it to free its temporary files.
  */
 public interface FilterBuilder<F extends Filter> extends Closeable {
   void add(ByteSlices keys) throws IOException;

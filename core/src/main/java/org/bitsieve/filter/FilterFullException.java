@@ -2,18 +2,20 @@ package org.bitsieve.filter;
 
 import java.util.Locale;
 
-/** A key, or a merge, was refused because the filter could no longer hold its rate. */
+/**
+ * An add or a merge was refused, because it would raise the false-positive rate above the limit.
+ */
 public final class FilterFullException extends IllegalStateException {
   private final long capacity;
   private final String remedy;
   private final long index;
 
-  /** Makes the exception of a filter of fixed capacity. */
+  /** Creates the exception for a filter of fixed capacity. */
   public FilterFullException(long capacity) {
     this(capacity, "give it more, or use ScalableBloomFilter (kind scalable), which grows");
   }
 
-  /** Makes an exception whose message ends with this remedy. */
+  /** Creates an exception whose message ends with this advice. */
   public FilterFullException(long capacity, String remedy) {
     this(capacity, remedy, 0);
   }
@@ -44,7 +46,10 @@ public final class FilterFullException extends IllegalStateException {
     return index;
   }
 
-  /** Returns this refusal as it applies to a batch that had so many more keys in front. */
+  /**
+   * Returns this exception with {@code keys} added to its {@link #index}, for a batch that is part
+   * of a larger one.
+   */
   public FilterFullException after(long keys) {
     FilterFullException moved = new FilterFullException(capacity, remedy, index + keys);
     moved.setStackTrace(getStackTrace());

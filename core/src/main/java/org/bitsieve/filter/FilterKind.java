@@ -6,7 +6,7 @@ import java.util.Set;
 public interface FilterKind {
   /** A setting that only some kinds have. */
   enum Option {
-    /** Whether it grows past its capacity. Other kinds may always do so. */
+    /** Whether it grows past its capacity. */
     GROWTH,
     /** How long keys last, and by which clock. */
     TTL,
@@ -17,7 +17,7 @@ public interface FilterKind {
   /** Returns its name, as files and the command line spell it. */
   String name();
 
-  /** Returns the type of its filters, which says whether they add, remove and merge. */
+  /** Returns the type of its filters. The type shows whether they can add, remove and merge. */
   Class<? extends Filter> type();
 
   Set<Option> options();

@@ -1,9 +1,11 @@
 package org.bitsieve.filter;
 
 /**
- * A filter that knows a key only by its 64-bit hash, so that a hash made once with {@link
- * #hasher()} can be tried on many filters. A caller's own hashes serve too, if all their 64 bits
- * are well mixed and the filter is only ever used with them.
+ * A filter that knows a key only by its 64-bit hash. You can hash a key once with {@link
+ * #hasher()}, and look it up in many filters that have the same hasher.
+ *
+ * <p>You can also use your own hashes. All their 64 bits must be well mixed, and all calls on that
+ * filter must use them.
  */
 public interface HashFilter extends Filter {
   /** Returns false if the key with this hash is surely absent. */

@@ -3,14 +3,15 @@ package org.bitsieve.filter;
 /**
  * The state of a filter at one moment.
  *
- * @param keys the distinct keys held; for Bloom filters, an estimate from the bits that are set
- * @param capacity the keys it holds before it grows or refuses
- * @param bytes the size of its file, and very nearly of its memory
- * @param fpp the false-positive rate that it was asked not to pass
- * @param currentFpp the rate that its keys give now
+ * @param keys the number of distinct keys; for Bloom filters, an estimate from the bits that are
+ *     set
+ * @param capacity how many keys it holds before it grows or refuses keys
+ * @param bytes the size of its file, which is also very nearly its size in memory
+ * @param fpp the highest false-positive rate allowed
+ * @param currentFpp the false-positive rate with the keys that it holds now
  */
 public record Health(long keys, long capacity, long bytes, double fpp, double currentFpp) {
-  /** Returns the share of the capacity in use, which may pass 1 by a little. */
+  /** Returns the fraction of the capacity that is in use. It may be slightly above 1. */
   public double fill() {
     return capacity == 0 ? 1 : (double) keys / capacity;
   }

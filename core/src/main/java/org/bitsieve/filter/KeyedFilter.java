@@ -79,7 +79,7 @@ public sealed class KeyedFilter<T> implements Predicate<T>, Serializable {
       return (RemovableFilter) super.filter();
     }
 
-    /** Removes the object's key, and tells whether it tested present. */
+    /** Removes the object's key, and tells whether it may have been present. */
     public boolean remove(T object) {
       return filter().remove(keyOf(object));
     }

@@ -7,7 +7,7 @@ import org.bitsieve.key.ByteSlices;
  * A filter's real false-positive rate, counted on keys that were never added.
  *
  * @param probes the absent keys looked up
- * @param falsePositives how many of them tested present
+ * @param falsePositives how many of them looked present
  */
 public record Measurement(long probes, long falsePositives) {
   private static final int KEY_BYTES = 24;

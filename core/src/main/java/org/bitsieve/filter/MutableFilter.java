@@ -9,14 +9,13 @@ import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.internal.KeyBatches;
 
 /**
- * A filter that takes new keys.
+ * A filter that keys can be added to.
  *
- * <p>An add returns true if the key was new: it did not test present before. At its capacity, the
- * filter grows, or throws {@link FilterFullException} with nothing changed.
+ * <p>An add returns true if the key is new, which means that a lookup would have returned false. A
+ * filter that is full either grows, or throws {@link FilterFullException} and changes nothing.
  *
- * <p>A batch has the effect of its adds made in order, so the keys before a refused one stay added;
- * {@link FilterFullException#index} tells which that was. It sets {@code isNew[i]} for key {@code
- * i}.
+ * <p>A batch adds its keys in order, and sets {@code isNew[i]} for key {@code i}. If a key is
+ * refused, the keys before it stay added, and {@link FilterFullException#index} gives its position.
  *
  * <p>Adding to a filter that was opened from a file changes a private copy, never the file.
  */
@@ -37,7 +36,7 @@ public interface MutableFilter extends Filter {
     return add(key.toString().getBytes(UTF_8));
   }
 
-  /** Adds a key, which is its lower-case text, and tells whether it was new. */
+  /** Adds a key, and tells whether it was new. A UUID is the same key as its lower-case text. */
   default boolean add(UUID key) {
     return add(key.toString());
   }
@@ -87,8 +86,8 @@ public interface MutableFilter extends Filter {
   }
 
   /**
-   * Returns a builder that adds to this filter by the fastest way for a great many keys. Use the
-   * filter that it finishes with: for a bitmap that is a new one, in whichever form is smaller.
+   * Returns a builder that adds to this filter; it is the fastest way to add very many keys. Go on
+   * with the filter that {@code finish} returns, since for a bitmap that is a new object.
    */
   FilterBuilder<? extends MutableFilter> bulk();
 }

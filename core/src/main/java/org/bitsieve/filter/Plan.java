@@ -1,15 +1,15 @@
 package org.bitsieve.filter;
 
 /**
- * What a filter will be, worked out without allocating it.
+ * The size and rate that a filter will have, computed without creating it.
  *
  * @param kind the kind's name
- * @param capacity the distinct keys it is sized for
- * @param fpp the false-positive rate that it will not pass
- * @param expectedFpp the rate that it has when it holds {@code capacity} keys
+ * @param capacity the number of distinct keys that it is sized for
+ * @param fpp the highest false-positive rate allowed
+ * @param expectedFpp its rate when it holds {@code capacity} keys
  * @param bits the size of its tables
  * @param bytes the size of its file
- * @param hashes the bits that a key sets, or 0 if that does not apply
+ * @param hashes how many bits a key sets, or 0 if that does not apply
  * @param reads the most cache lines that a lookup reads
  */
 public record Plan(

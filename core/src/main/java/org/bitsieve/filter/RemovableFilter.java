@@ -13,23 +13,26 @@ import org.bitsieve.key.ByteSlices;
  * added: removing any other key can make an added one look absent.
  */
 public interface RemovableFilter extends MutableFilter {
-  /** Removes a key, and tells whether it tested present. */
+  /** Removes a key, and tells whether it may have been present. */
   boolean remove(long key);
 
-  /** Removes a key, and tells whether it tested present. */
+  /** Removes a key, and tells whether it may have been present. */
   boolean remove(byte[] key, int offset, int length);
 
-  /** Removes a key, and tells whether it tested present. */
+  /** Removes a key, and tells whether it may have been present. */
   default boolean remove(byte[] key) {
     return remove(key, 0, key.length);
   }
 
-  /** Removes a key, and tells whether it tested present. */
+  /** Removes a key, and tells whether it may have been present. */
   default boolean remove(CharSequence key) {
     return remove(key.toString().getBytes(UTF_8));
   }
 
-  /** Removes a key, which is its lower-case text, and tells whether it tested present. */
+  /**
+   * Removes a key, and tells whether it may have been present. A UUID is the same key as its
+   * lower-case text.
+   */
   default boolean remove(UUID key) {
     return remove(key.toString());
   }

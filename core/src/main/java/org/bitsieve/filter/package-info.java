@@ -1,6 +1,7 @@
 /**
- * The contracts that every kind shares. Abilities are types: a {@link org.bitsieve.filter.Filter}
- * answers, and a {@link org.bitsieve.filter.MutableFilter} also takes keys.
+ * The interfaces that all kinds share. A filter's type shows what it can do: a {@link
+ * org.bitsieve.filter.Filter} answers lookups, and a {@link org.bitsieve.filter.MutableFilter} also
+ * takes new keys.
  */
 @NullMarked
 package org.bitsieve.filter;

@@ -13,8 +13,8 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
 /**
- * An immutable filter of a fixed list, in about {@code 1.08 * ceil(log2(1 / fpp))} bits per key
- * from a million keys up, and more below: the smallest kind.
+ * An immutable filter for a fixed list of keys, and the smallest kind. It takes about {@code 1.08 *
+ * ceil(log2(1 / fpp))} bits per key for a million keys or more, and somewhat more for fewer keys.
  *
  * <p>Thread-safe; lookups take no lock, and on the heap allocate nothing.
  */
@@ -48,11 +48,12 @@ public interface FuseFilter extends HashFilter, Serializable {
   }
 
   /**
-   * Returns a builder of any number of keys, with any repeats. It needs 8 bytes per key of
-   * temporary space, besides the filter's own, and up to 64 MiB of memory however small the budget.
+   * Returns a builder for any number of keys, which may repeat. Besides the filter itself, it needs
+   * 8 bytes of temporary space per key. It may take up to 64 MiB of memory, even if the budget is
+   * smaller.
    *
-   * @param minKeys it is sized for this many keys, or for the distinct ones it gets if they are
-   *     more
+   * @param minKeys the filter is sized for this many keys, or for the distinct keys that it gets if
+   *     there are more
    */
   static FilterBuilder<FuseFilter> builder(
       long minKeys, double fpp, KeyHasher hasher, Workspace workspace) {

@@ -16,24 +16,25 @@ import org.bitsieve.store.FilterUnavailableException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands before a cache and a database, and denies lookups of keys that do not exist.
+ * Denies lookups of keys that do not exist, before they reach a cache or a database. Thread-safe.
  *
- * <p>Only a filter that is known to be complete denies any lookup. At other times every lookup
- * passes through, and {@link #status} says why. A guard that is {@link #following} a change log
- * stays complete by itself. In the others, every write that creates a key must go through {@link
- * #beginWrite}. To find writes that do not, some denied lookups still go to the store; see {@link
- * Builder#audit}. Thread-safe.
+ * <p>It denies lookups only while its filter is known to hold every key. At other times all lookups
+ * pass through, and {@link #status} says why.
  *
- * <p>A key is anything that {@link org.bitsieve.key.Key#of} takes.
+ * <p>A guard that is {@link #following} a change log learns of new keys by itself. With any other
+ * guard, every write that creates a key must use {@link #beginWrite}. To find writes that do not, a
+ * few denied lookups still run; see {@link Builder#audit}.
+ *
+ * <p>A key is any value that {@link org.bitsieve.key.Key#of} takes.
  */
 public final class CacheGuard implements AutoCloseable {
-  /** The cache and the database behind the guard. */
+  /** Your lookup of one key, in the cache or the database. */
   @FunctionalInterface
   public interface Lookup<V, E extends Exception> {
     Optional<V> find() throws E;
   }
 
-  /** The cache and the database behind the guard, for many keys. */
+  /** Your lookup of many keys, in the cache or the database. */
   @FunctionalInterface
   public interface BatchLookup<K, V, E extends Exception> {
     /** Returns the values of those keys that exist, each under its key as it was given. */
@@ -41,7 +42,7 @@ public final class CacheGuard implements AutoCloseable {
   }
 
   private enum Verdict {
-    /** The filter lacks the key, and the lookup is turned away. */
+    /** The filter lacks the key, and the lookup is denied. */
     DENIED,
     /** The filter lacks the key, but the store is asked too. */
     AUDITED,
@@ -64,10 +65,12 @@ public final class CacheGuard implements AutoCloseable {
   }
 
   /**
-   * Starts to build a guard that learns of new keys from the table's {@linkplain
-   * JdbcKeys#installChangeLog change log}, whoever writes them. A row that was committed before a
-   * lookup began is never denied. The filter has every row's key: a row can come to meet a
-   * {@linkplain JdbcKeys#where condition} without any write.
+   * Returns a builder for a guard that reads new keys from the table's {@linkplain
+   * JdbcKeys#installChangeLog change log}, whoever writes them. It never denies a row that was
+   * committed before the lookup began.
+   *
+   * <p>It ignores {@link JdbcKeys#where}, because a row can start to meet a condition without any
+   * write.
    *
    * @throws UnsupportedOperationException unless the database is PostgreSQL 13 or later
    */
@@ -80,12 +83,15 @@ public final class CacheGuard implements AutoCloseable {
     return builder;
   }
 
-  /** Starts to build a guard for keys that this process alone creates. */
+  /** Returns a builder for a guard of keys that only this process creates. */
   public static Builder forOnlyWriter(KeySource source) {
     return new Builder(source, (settings, options) -> new LocalStore(/* needsOpenWrites= */ true));
   }
 
-  /** Starts to build a guard whose filter all the writing processes share, through this store. */
+  /**
+   * Returns a builder for a guard whose filter is shared, through this store, by all processes that
+   * create keys.
+   */
   public static Builder shared(KeySource source, GuardStore store) {
     return new Builder(
         source, (settings, options) -> store.open(Fingerprint.of(source, options.keyVersion)));
@@ -189,17 +195,17 @@ public final class CacheGuard implements AutoCloseable {
     }
   }
 
-  /** Opens the bracket around a transaction that creates keys. */
+  /** Call this before a transaction that creates keys, and close the result after it. */
   public Write beginWrite() {
     return new Write(settings, state, store.beginWrite());
   }
 
   /**
-   * Says that keys were created without the guard. Call it when they have been committed. Every
-   * lookup then passes through, in every instance, until the rebuild that this starts is done.
+   * Tells the guard that keys were created without it. Call it after they are committed. It starts
+   * a rebuild, and until that is done all lookups pass through, in every instance.
    *
-   * @throws FilterUnavailableException if a shared filter cannot be told now; this instance keeps
-   *     trying
+   * @throws FilterUnavailableException if a shared filter cannot be reached now; this instance
+   *     keeps trying
    */
   public void invalidate() {
     state.wantInvalidation(State.LOADING, "the filter was invalidated");
@@ -207,22 +213,25 @@ public final class CacheGuard implements AutoCloseable {
   }
 
   /**
-   * Rebuilds from a scan that starts after this call, while the present filter goes on answering.
+   * Rebuilds the filter from a scan that starts after this call. The current filter keeps answering
+   * meanwhile.
    */
   public CompletableFuture<Void> rebuild() {
     return scheduler.request();
   }
 
   /**
-   * Completes when the guard first has a complete filter, or finds that it must wait for the
-   * instances of another release to stop. It fails if the first attempt does; the guard keeps
-   * trying, and works meanwhile, so nothing has to wait for this.
+   * Completes when the guard first has a complete filter, or when it finds that it must wait for
+   * the instances of another release to stop. It fails if the first attempt fails, though the guard
+   * keeps trying. You do not have to wait for this: until then, lookups pass through.
    */
   public CompletableFuture<Void> ready() {
     return scheduler.ready();
   }
 
-  /** Switches between only counting, and turning lookups away. */
+  /**
+   * With true, the guard only counts the lookups that it would deny. With false, it denies them.
+   */
   public void setObserveOnly(boolean observeOnly) {
     state.setObserving(observeOnly);
   }
@@ -259,16 +268,16 @@ public final class CacheGuard implements AutoCloseable {
       this.store = store;
     }
 
-    /** Sets the highest share of missing keys that get through; 0.5% by default. */
+    /** Sets the highest fraction of missing keys that may get through; 0.5% by default. */
     public Builder fpp(double fpp) {
       this.fpp = fpp;
       return this;
     }
 
     /**
-     * Sets the observed rate that starts a rebuild, and how old the filter must be for that: by
-     * default three times the rate, and a minute. The age doubles after each rebuild that does not
-     * help.
+     * Rebuilds when the observed false-positive rate is above {@code observedFpp} and the filter is
+     * at least {@code minimumAge} old. The defaults are three times {@link #fpp}, and one minute.
+     * The age doubles after each rebuild that does not lower the rate.
      */
     public Builder rebuildPast(double observedFpp, Duration minimumAge) {
       fppLimit = observedFpp;
@@ -276,22 +285,25 @@ public final class CacheGuard implements AutoCloseable {
       return this;
     }
 
-    /** Sets the least capacity. Otherwise it is twice the keys there are at each rebuild. */
+    /**
+     * Sets the minimum capacity. By default, each rebuild sizes the filter for twice the current
+     * number of keys.
+     */
     public Builder expectedKeys(long keys) {
       expectedKeys = keys;
       return this;
     }
 
-    /** Rebuilds whenever the filter is this old, which sheds deleted keys. */
+    /** Rebuilds whenever the filter is this old. A rebuild drops the keys that were deleted. */
     public Builder rebuildEvery(Duration age) {
       schedule = age;
       return this;
     }
 
     /**
-     * Sets how many denied lookups of each second still go to the store; 50 by default, and 0 for
-     * none. If one finds a row, the row is returned, the mistake is counted and logged, and the
-     * filter is invalidated.
+     * Sets how many denied lookups per second still run, as a check; 50 by default, and 0 for none.
+     * If one finds a row, the guard returns the row, counts and logs the mistake, and invalidates
+     * the filter.
      */
     public Builder audit(int lookupsPerSecond) {
       if (lookupsPerSecond < 0) {
@@ -302,9 +314,12 @@ public final class CacheGuard implements AutoCloseable {
     }
 
     /**
-     * Names the present meaning of the keys. Guards with different versions never use each other's
-     * filter. Change it with a source that has no {@link KeySource#description}, or with a rule of
-     * a normalizer that applies only to rare keys; other changes are noticed without it.
+     * Sets a version for the meaning of the keys. Guards with different versions never use each
+     * other's filter.
+     *
+     * <p>The guard notices most changes by itself. Change the version only when you change a source
+     * that has no {@link KeySource#description}, or a normalizer's rule that applies only to rare
+     * keys.
      */
     public Builder keyVersion(String version) {
       keyVersion = version;
@@ -312,8 +327,8 @@ public final class CacheGuard implements AutoCloseable {
     }
 
     /**
-     * Makes a guard that is {@linkplain #following following} a log deny without waiting for it. A
-     * row may then be denied for up to this long after its commit, and no longer.
+     * Lets a guard that is {@linkplain #following following} a change log deny a lookup without
+     * reading the log first. A new row may then be denied for up to this long after its commit.
      *
      * @param staleness at least 10 milliseconds
      */
@@ -328,7 +343,10 @@ public final class CacheGuard implements AutoCloseable {
       return this;
     }
 
-    /** Lets every lookup through, counting what would have been turned away and any mistake. */
+    /**
+     * Lets every lookup through. The guard only counts the lookups that it would deny, and its
+     * mistakes.
+     */
     public Builder observeOnly() {
       observeOnly = true;
       return this;

@@ -1,15 +1,15 @@
 package org.bitsieve.guard;
 
 /**
- * What a guard is doing, and its counts since it started.
+ * A guard's state, and its counts since it started.
  *
- * @param reason why it is in this state, and what last went wrong, in words
+ * @param reason why it is in this state, and what last went wrong
  * @param turnedAway the lookups that the filter denied, including the audited ones
- * @param audited the denied lookups that went to the store anyway, as a check; all of them when
- *     only observing
+ * @param audited the denied lookups that ran anyway, as a check; in the state {@code OBSERVING},
+ *     all of them
  * @param falsePositives the lookups that the filter let through and that found nothing
  * @param mistakes the audited lookups that found something
- * @param rebuilds those that this instance has completed
+ * @param rebuilds the rebuilds that this instance has completed
  */
 public record GuardStatus(
     State state,
@@ -19,7 +19,7 @@ public record GuardStatus(
     long falsePositives,
     long mistakes,
     long rebuilds) {
-  /** Lookups are turned away in the first state alone. */
+  /** The guard denies lookups only in the first of these states. */
   public enum State {
     GUARDING,
     /** The filter is complete, but the guard only counts. */

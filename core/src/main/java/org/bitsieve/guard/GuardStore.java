@@ -13,15 +13,15 @@ import org.bitsieve.key.KeyHasher;
 public interface GuardStore {
   /**
    * How long rebuilds still get the keys of a closed write. A commit that timed out for its caller
-   * may land this much later.
+   * may still succeed this much later.
    */
   Duration LATE_COMMIT_TIME = Duration.ofMinutes(10);
 
   /**
    * Opens the store for one guard, without waiting for any server.
    *
-   * @param fingerprint stands for where the keys come from and how they are normalized; a filter
-   *     that was built under another one never answers
+   * @param fingerprint identifies where the keys come from and how they are normalized. A filter
+   *     that was built with another fingerprint is never used.
    */
   Handle open(String fingerprint);
 
@@ -37,8 +37,8 @@ public interface GuardStore {
     boolean[] mightContain(List<byte[]> keys);
 
     /**
-     * Brings a filter that lags behind the keys up to date, before a lookup is turned away. Returns
-     * true if the filter must be asked again.
+     * Called before a lookup is denied: brings a filter that lags behind up to date. Returns true
+     * if the key must be looked up again.
      *
      * @param fully whether to do so even if the user allows some lag
      */
@@ -48,7 +48,7 @@ public interface GuardStore {
 
     OpenWrite beginWrite();
 
-    /** Drops the complete filter and the one being rebuilt, and holds off rebuilds for a pause. */
+    /** Drops the complete filter and the one being rebuilt, and delays rebuilds for this pause. */
     void invalidate(Duration pause);
 
     /**
@@ -64,10 +64,13 @@ public interface GuardStore {
     void close();
   }
 
-  /** The filter that answers. Every rebuild gives it another id. */
+  /** The filter that answers lookups. Every rebuild gives it a new id. */
   record Complete(long id, Duration age, Health health) {}
 
-  /** The keys of one transaction, which are pinned: every rebuild gets them. */
+  /**
+   * The keys of one transaction. They are <em>pinned</em>, which means that every rebuild gets
+   * them.
+   */
   interface OpenWrite {
     /** Pins and adds keys. Returns false if the filter was full, and so was dropped. */
     boolean add(List<byte[]> keys);
@@ -76,7 +79,7 @@ public interface GuardStore {
     void close();
   }
 
-  /** A filter being filled, which gets every add from the moment it was begun. */
+  /** A filter that is being filled. It gets every add from the moment that it was begun. */
   interface Rebuild extends AutoCloseable {
     /** Tells whether pins may be missing, so that the source must supply uncommitted keys too. */
     boolean mayLackPins();

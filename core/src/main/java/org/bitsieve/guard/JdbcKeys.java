@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The values of an integer, text, binary or UUID column, streamed from PostgreSQL, MariaDB or
- * MySQL. Nulls are left out. A scan that may be partial fails: one from a replica, or one that a
- * row-level policy would filter.
+ * MySQL. Nulls are left out. A scan fails if it could miss rows: on a replica, or under a row-level
+ * security policy.
  */
 public final class JdbcKeys implements KeySource {
   private static final Set<Integer> INTEGERS =
@@ -54,9 +54,10 @@ public final class JdbcKeys implements KeySource {
   }
 
   /**
-   * Reads a text column that finds different spellings equal. The normalizer must give one text for
-   * all of them; it may also join others, at the cost of false positives. Where it differs from the
-   * database on single characters, the database's own answer is used too.
+   * Reads a text column whose collation treats different spellings as equal, such as upper and
+   * lower case. The normalizer must return the same text for all such spellings. It may also join
+   * other texts, which only adds false positives. For single characters on which it differs from
+   * the database, the database's own answer is used too.
    *
    * @throws IllegalArgumentException if the normalizer misses a kind of difference, such as accents
    */
@@ -122,10 +123,10 @@ public final class JdbcKeys implements KeySource {
   }
 
   /**
-   * Creates the table and the triggers that {@link CacheGuard#following} needs, unless they are in
-   * order already. It needs the role that owns the table. It waits up to five seconds for the
-   * table's open transactions, and new ones wait behind it. It refuses to add a table to a
-   * publication.
+   * Creates the table and the triggers that {@link CacheGuard#following} needs, unless they are
+   * already correct. It must run as the role that owns the table. It waits up to five seconds for
+   * open transactions on the table, and new ones wait for it meanwhile. It fails if the log table
+   * would become part of a publication.
    *
    * @throws UnsupportedOperationException unless the database is PostgreSQL 13 or later
    */

@@ -14,8 +14,8 @@ public interface KeySource {
 
   /**
    * Gives the keys that open transactions have written, or else waits until those transactions have
-   * ended. The guard calls this before {@link #forEach} when its own record of open writes may be
-   * lost. By default it does nothing.
+   * ended. The guard calls this before {@link #forEach} if it may have lost its own record of open
+   * writes. By default it does nothing.
    */
   default void forEachUncommitted(Consumer<Object> sink) throws Exception {}
 
@@ -33,18 +33,18 @@ public interface KeySource {
   }
 
   /**
-   * Returns one text for all those that the store finds equal. The guard applies it to every key
-   * that is loaded, written or looked up: also to the text of a UUID or an integer, and to bytes
-   * that are UTF-8.
+   * Returns the same text for all texts that the database treats as equal. The guard applies it to
+   * every key that is loaded, written or looked up. That includes the text of a UUID or an integer,
+   * and bytes that are valid UTF-8.
    */
   default String normalize(String key) {
     return key;
   }
 
   /**
-   * Returns the bytes under which the store may have a key. A write records all of them, and a
-   * lookup is turned away only if the filter has none of them. An empty list means that nothing is
-   * known about such a key, so its lookups always pass.
+   * Returns all the byte strings under which the database may have a key. A write records all of
+   * them, and a lookup is denied only if the filter has none of them. If the list is empty, lookups
+   * of that key always pass through.
    */
   default List<byte[]> forms(Object key) {
     return KeyForms.normalized(key, this::normalize);

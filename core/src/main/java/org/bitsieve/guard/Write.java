@@ -6,8 +6,8 @@ import org.bitsieve.guard.GuardStatus.State;
 import org.bitsieve.store.FilterUnavailableException;
 
 /**
- * The bracket around a transaction that creates keys: {@link #record} each after its insert and
- * before the commit, and close this after the commit or rollback, within a day. Thread-safe.
+ * Tells a guard about the keys that one transaction creates. {@link #record} each key after its
+ * insert and before the commit. Close this after the commit or rollback, within a day. Thread-safe.
  */
 public final class Write implements AutoCloseable {
   /*
@@ -28,9 +28,10 @@ public final class Write implements AutoCloseable {
   }
 
   /**
-   * Makes sure that no reader will deny this key. A generated id is recorded once it is known.
+   * Makes sure that no guard will deny this key. Record a generated id as soon as it is known.
    *
-   * @throws FilterUnavailableException if that cannot be done; the transaction must then not commit
+   * @throws FilterUnavailableException if the key cannot be recorded; the transaction must then not
+   *     commit
    * @throws IllegalArgumentException if the key is not of the column's type
    */
   public void record(Object key) {

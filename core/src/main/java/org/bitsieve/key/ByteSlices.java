@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * A reusable list of slices of one byte array, such as the lines in a buffer: a batch of keys with
- * no object per key.
+ * A reusable list of slices of one byte array, such as the lines in a buffer. It holds a batch of
+ * keys without an object per key.
  *
- * <p>Not thread-safe. An array that the caller gives is shared with it.
+ * <p>Not thread-safe. It does not copy an array that the caller gives it.
  */
 public final class ByteSlices {
   private byte[] data;
@@ -61,7 +61,7 @@ public final class ByteSlices {
     size = 0;
   }
 
-  /** Empties the list; later slices lie in {@code data}. */
+  /** Empties the list; later slices are in {@code data}. */
   public void reset(byte[] data) {
     this.data = data;
     size = 0;
@@ -83,7 +83,7 @@ public final class ByteSlices {
     return size;
   }
 
-  /** Returns the array that the slices lie in. */
+  /** Returns the array that the slices are in. */
   public byte[] data() {
     return data;
   }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * and {@code -7}, but not {@code 042}, {@code +7} or {@code -0}) are one key. Immutable.
  */
 public final class KeyHasher {
-  /** Seed 0, with keys taken as they are. */
+  /** Has seed 0, and does not trim keys, fold their case or parse numbers. */
   public static final KeyHasher DEFAULT = new KeyHasher(0, false, false, false);
 
   private static final int LONGEST_INTEGER = "-9223372036854775808".length();
@@ -44,30 +44,36 @@ public final class KeyHasher {
     integerSalt = Mix.draw(seed, 0);
   }
 
-  /** Returns a hasher with another seed, whose false positives fall on other keys. */
+  /** Returns a hasher with another seed. Its filters have their false positives on other keys. */
   public KeyHasher withSeed(long seed) {
     return new KeyHasher(seed, trims, ignoresCase, numeric);
   }
 
-  /** Returns a hasher that does, or does not, drop white space around a key and its fields. */
+  /**
+   * Returns a hasher that, if {@code trims} is true, drops white space around a key and around its
+   * fields.
+   */
   public KeyHasher withTrim(boolean trims) {
     return new KeyHasher(seed, trims, ignoresCase, numeric);
   }
 
-  /** Returns a hasher that does, or does not, apply Unicode 15's simple case folding. */
+  /**
+   * Returns a hasher that, if {@code ignoresCase} is true, applies Unicode 15's simple case
+   * folding.
+   */
   public KeyHasher withIgnoreCase(boolean ignoresCase) {
     return new KeyHasher(seed, trims, ignoresCase, numeric);
   }
 
   /**
-   * Returns a hasher that does, or does not, take decimal numbers by their value: {@code 007},
-   * {@code +7} and {@code 7.0} are then the key 7. Other text stays as it is.
+   * Returns a hasher that, if {@code numeric} is true, compares decimal numbers by value: {@code
+   * 007}, {@code +7} and {@code 7.0} are then the key 7. Other text stays as it is.
    */
   public KeyHasher withNumeric(boolean numeric) {
     return new KeyHasher(seed, trims, ignoresCase, numeric);
   }
 
-  /** Returns a hasher with this seed that also ignores whatever the other does. */
+  /** Returns a hasher with this seed, and with every option that either hasher has. */
   public KeyHasher including(KeyHasher other) {
     return new KeyHasher(
         seed, trims || other.trims, ignoresCase || other.ignoresCase, numeric || other.numeric);

@@ -5,9 +5,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How much heap a structure or a job may take, and where the rest goes. A table that does not fit
- * lives in a mapped scratch file. Scratch files have no name once opened, so not even a crash
- * leaves one behind. Immutable; only Bitsieve extends this class.
+ * A budget of heap memory, and a folder for what does not fit in it. A table that is too large for
+ * the budget is kept in a mapped temporary file. These files are unlinked as soon as they are
+ * opened, so not even a crash leaves one behind.
+ *
+ * <p>Immutable. Do not extend this class.
  */
 public class Workspace {
   private static final Workspace DEFAULTS =
@@ -17,7 +19,7 @@ public class Workspace {
   private final long memory;
   private final Path tempDir;
 
-  /** Makes a workspace with a budget in bytes, and a folder for scratch files. */
+  /** Creates a workspace with a budget in bytes, and a folder for temporary files. */
   public Workspace(long memory, Path tempDir) {
     if (memory < 0) {
       throw new IllegalArgumentException("the memory budget is negative: " + memory);
@@ -40,17 +42,17 @@ public class Workspace {
     return tempDir;
   }
 
-  /** Returns a workspace with this budget, or with none if it is negative. */
+  /** Returns a workspace with this budget. A negative value counts as 0. */
   public Workspace withMemory(long memory) {
     return new Workspace(Math.max(0, memory), tempDir);
   }
 
-  /** Returns one of so many equal shares of this workspace. */
+  /** Returns a workspace with the budget divided by {@code parts}. */
   public final Workspace share(int parts) {
     return withMemory(memory / parts);
   }
 
-  /** Returns what is left of this workspace once so many bytes are taken. */
+  /** Returns a workspace with the budget reduced by {@code bytes}. */
   public final Workspace without(long bytes) {
     return withMemory(memory - bytes);
   }

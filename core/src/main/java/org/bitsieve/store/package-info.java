@@ -1,6 +1,6 @@
 /**
- * Where filters live: the {@link org.bitsieve.store.Workspace} that bounds their memory, and the
- * errors of stored ones.
+ * The {@link org.bitsieve.store.Workspace} that limits a filter's memory, and the exceptions for
+ * stored filters.
  */
 @NullMarked
 package org.bitsieve.store;

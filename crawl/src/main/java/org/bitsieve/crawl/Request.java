@@ -6,10 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Something to fetch, and the key by which it is known to have been seen. Equal keys are equal
- * requests.
- */
+/** Something to fetch, with the key that identifies it. Requests are equal if their keys are. */
 public final class Request {
   /** No URL starts with this byte, so a caller's key never equals one. */
   private static final byte OWN_KEY = (byte) 0xFF;
@@ -22,13 +19,14 @@ public final class Request {
     this.text = text;
   }
 
-  /** A URL, known by its {@linkplain Urls#normalize normal form}. */
+  /** Returns a request for a URL. Its key is the URL's {@linkplain Urls#normalize normal form}. */
   public static Request of(String url) {
     return new Request(Urls.normalize(url).getBytes(UTF_8), url);
   }
 
   /**
-   * Any text that tells the crawler what to do, known by a key such as {@code Key.of(url, body)}.
+   * Returns a request with any text that tells the crawler what to do, and a key such as {@code
+   * Key.of(url, body)}.
    */
   public static Request of(String text, byte[] key) {
     return new Request(ByteBuffer.allocate(1 + key.length).put(OWN_KEY).put(key).array(), text);

@@ -18,12 +18,14 @@ import org.bitsieve.store.InvalidFileException;
 import org.rocksdb.RocksDBException;
 
 /**
- * What a crawler has seen, and what it has yet to fetch. A request is offered, then claimed, and
- * then finished or released.
+ * The requests that a crawler has seen, and the queue of those that it has yet to fetch. You offer
+ * a request, then claim it, and then finish or release it.
  *
- * <p>Exact: a filter spares new requests a read of the store, and the store has the last word on
- * the rest. After {@code kill -9}, nothing that was finished comes back and nothing unfinished is
- * lost; a power cut can undo the last few seconds. Thread-safe. One process may have a folder open.
+ * <p>It is exact. A filter saves a disk read for most new requests, and the store on disk decides
+ * about the rest. After {@code kill -9}, no finished request comes back and no unfinished one is
+ * lost. A power cut can undo the last few seconds.
+ *
+ * <p>Thread-safe. Only one process can have a folder open.
  */
 public final class SeenSet implements Closeable {
   /*
@@ -142,7 +144,10 @@ public final class SeenSet implements Closeable {
         });
   }
 
-  /** Hands out the oldest request that nobody has; released ones come when there are no others. */
+  /**
+   * Claims the oldest request in the queue. Released requests are claimed again only when there are
+   * no others.
+   */
   public synchronized Optional<Request> claim() throws IOException {
     return step(
         () -> {
@@ -159,7 +164,7 @@ public final class SeenSet implements Closeable {
   }
 
   /**
-   * Marks a claimed request as done, for good; offer its links first. Does nothing if it is not
+   * Marks a claimed request as done. Offer its links first. Does nothing if the request is not
    * claimed.
    */
   public synchronized void finish(Request request) throws IOException {
@@ -167,7 +172,7 @@ public final class SeenSet implements Closeable {
         () -> claimed.contains(request) && ledger.settle(request, true) && claimed.remove(request));
   }
 
-  /** Gives a claimed request back, to be handed out again. */
+  /** Puts a claimed request back, so that it can be claimed again. */
   public synchronized void release(Request request) {
     if (claimed.remove(request)) {
       released.add(request);
@@ -209,7 +214,7 @@ public final class SeenSet implements Closeable {
     }
   }
 
-  /** Syncs the store and saves the filter, so that the next open reads no key. */
+  /** Syncs the store and saves the filter, so that the next open does not have to read the keys. */
   @Override
   public synchronized void close() throws IOException {
     if (closed) {

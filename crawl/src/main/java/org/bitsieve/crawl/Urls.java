@@ -3,7 +3,7 @@ package org.bitsieve.crawl;
 import java.util.HexFormat;
 import java.util.Locale;
 
-/** Gives one spelling to URLs that fetch the same thing from any server. */
+/** Normalizes URLs, but only in ways that cannot change what a server returns. */
 public final class Urls {
   /*
    * Not java.net.URI, which refuses much that crawlers meet, and whose normalize joins slashes.
@@ -11,10 +11,10 @@ public final class Urls {
   private Urls() {}
 
   /**
-   * Lowers the scheme and the host, drops a default port and the fragment, makes an empty path "/",
-   * and raises the digits of percent escapes. The order of parameters, a trailing slash and the
-   * case of the path all stay, as a server may tell them apart. What is not an HTTP URL is returned
-   * as it is.
+   * Puts the scheme and the host in lower case, and percent escapes in upper case. Drops a default
+   * port and the fragment, and turns an empty path into "/". It keeps the order of parameters, a
+   * trailing slash and the case of the path, since they can matter to a server. Text that is not an
+   * HTTP URL is returned as it is.
    */
   public static String normalize(String url) {
     boolean secure = url.regionMatches(true, 0, "https://", 0, 8);

@@ -8,7 +8,7 @@ import org.bitsieve.spi.Filters;
 
 /**
  * The Bloom filter that a Bitcoin wallet sends to a node, as in BIP 37. Thread-safe. As the
- * protocol has it, it never refuses an item, and its rate rises once it is overfull.
+ * protocol requires, it never refuses an item, so its rate rises once it is overfull.
  */
 public final class Bip37Filter {
   private static final int MAX_BYTES = 36_000;

@@ -18,8 +18,8 @@ import org.bitsieve.key.InvalidKeyException;
 
 /**
  * A Bitcoin block's basic filter, as in BIP 158. Its keys are scripts, as bytes. Hashes are given
- * and returned in hexadecimal, as nodes and explorers show them. Bytes that are not what they
- * should be are an {@link IllegalArgumentException}.
+ * and returned in hexadecimal, as nodes and explorers show them. Malformed bytes throw {@link
+ * IllegalArgumentException}.
  */
 public final class BlockFilter extends ForeignFilter {
   private static final String KIND = "bip158";
@@ -36,7 +36,10 @@ public final class BlockFilter extends ForeignFilter {
     this.encoded = encoded;
   }
 
-  /** Reads a filter. With the hash of another block it denies nearly every script. */
+  /**
+   * Reads a filter. Give the hash of its own block: with any other, nearly every script looks
+   * absent.
+   */
   public static BlockFilter parse(String blockHash, byte[] filter) {
     long[] values = Wire.parse("BIP 158 filter", filter, GolombSet::decode);
     return new BlockFilter(sipHash(blockHash), values, filter.clone());
@@ -105,7 +108,9 @@ public final class BlockFilter extends ForeignFilter {
     };
   }
 
-  /** Returns its header, given the last block's; before the first block, that is 64 zeros. */
+  /**
+   * Returns the filter's header, given the previous block's. For the first block, pass 64 zeros.
+   */
   public String header(String previousHeader) {
     return Hashes.show(Hashes.of(Bytes.concat(Hashes.of(encoded), Hashes.parse(previousHeader))));
   }

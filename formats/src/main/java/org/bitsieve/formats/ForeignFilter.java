@@ -10,8 +10,8 @@ import org.bitsieve.key.InvalidKeyException;
 import org.bitsieve.key.KeyHasher;
 
 /**
- * Another tool's filter, read-only. A key that is not of its type is an {@link
- * InvalidKeyException}; {@link #writeTo} writes that tool's format.
+ * Another tool's filter, read-only. A key of the wrong type throws {@link InvalidKeyException}.
+ * {@link #writeTo} writes that tool's format.
  */
 public abstract class ForeignFilter implements Filter {
   private final String kind;
@@ -28,7 +28,10 @@ public abstract class ForeignFilter implements Filter {
     return kind;
   }
 
-  /** Says only that keys are taken as they are: the hash is the other tool's. */
+  /**
+   * Returns a hasher that only shows that no key options apply. The filter uses the other tool's
+   * hash.
+   */
   @Override
   public final KeyHasher hasher() {
     return KeyHasher.DEFAULT;

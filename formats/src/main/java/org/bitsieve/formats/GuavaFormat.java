@@ -43,8 +43,9 @@ public final class GuavaFormat {
   }
 
   /**
-   * Puts a new filter beside one that was written with this funnel. The new one's key is the
-   * 128-bit Murmur3 hash of what the funnel writes, so use it only through such a migration.
+   * Reads a filter that was written with this funnel, and pairs it with a new filter for later
+   * keys. The new filter's key is the 128-bit Murmur3 hash of what the funnel writes, so use that
+   * filter only through such a migration.
    */
   public static <T> Migration<T> migrate(Path file, Funnel<? super T> funnel, MutableFilter recent)
       throws IOException {

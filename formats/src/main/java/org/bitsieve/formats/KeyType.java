@@ -4,7 +4,10 @@ import java.util.Locale;
 import org.bitsieve.key.InvalidKeyException;
 import org.bitsieve.spi.Keys;
 
-/** How keys were put into a file that does not record it. A wrong one denies nearly every key. */
+/**
+ * How the other tool encoded its keys; its file does not record that. With the wrong type, nearly
+ * every key looks absent.
+ */
 public enum KeyType {
   /** Text as UTF-8, or plain bytes. */
   UTF8,

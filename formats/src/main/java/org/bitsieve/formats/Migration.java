@@ -7,9 +7,8 @@ import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.key.Key;
 
 /**
- * An old filter, frozen, with a new one beside it for the keys that come after. A key is present if
- * either has it. Thread-safe, and of several threads that add one key at most one is told it was
- * new.
+ * A read-only old filter, together with a new filter for later keys. A key is present if either has
+ * it. Thread-safe; if several threads add the same key, at most one add returns true.
  *
  * <p>The old file is never written. Save {@link #recent()}, and pass it in again the next time.
  *
@@ -52,15 +51,15 @@ public final class Migration<T> {
   }
 
   /**
-   * Adds a key, and tells whether it was new to both. The new filter takes it in any case, so that
-   * it can stand alone once the old keys no longer matter.
+   * Adds a key, and tells whether it was new to both filters. The key always goes into the new
+   * filter, so that you can drop the old one once its keys no longer matter.
    */
   public boolean add(T key) {
     boolean inOld = old.test(key);
     return recent.add(bytes.apply(key)) && !inOld;
   }
 
-  /** Returns the chance that an absent key now tests present in either filter. */
+  /** Returns the chance that a lookup of an absent key now returns true in either filter. */
   public double expectedFpp() {
     return combined(recent.expectedFpp());
   }

@@ -11,7 +11,8 @@ import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.Workspace;
 
 /**
- * A RedisBloom Bloom filter, from the chunks of its {@code BF.SCANDUMP}. It answers as that did.
+ * A RedisBloom Bloom filter, read from the chunks of its {@code BF.SCANDUMP}. It gives the same
+ * answers as the original.
  */
 public final class RedisBloomFilter extends ForeignFilter {
   private static final long MULTIPLIER = 0xC6A4A7935BD1E995L;
@@ -27,8 +28,9 @@ public final class RedisBloomFilter extends ForeignFilter {
   }
 
   /**
-   * Reads exactly the header's {@link RedisBloomHeader#dataBytes}: the other chunks, joined in
-   * order. A layer is allocated before it is read, so check that length against what you have.
+   * Reads exactly {@link RedisBloomHeader#dataBytes} bytes: the chunks after the header, joined in
+   * order. A layer is allocated before it is read, so first check that you really have that many
+   * bytes.
    */
   public static RedisBloomFilter read(
       RedisBloomHeader header, InputStream data, Workspace workspace) throws IOException {

@@ -91,7 +91,7 @@ public final class RedisBloomHeader {
     return layers.stream().mapToLong(Layer::bytes).sum();
   }
 
-  /** Returns the adds that RedisBloom took for new. */
+  /** Returns the number of adds that RedisBloom reported as new. */
   public long items() {
     return items;
   }

@@ -6,8 +6,8 @@ import org.bitsieve.input.batch.Batch;
 import org.bitsieve.key.ByteSlices;
 
 /**
- * One or more consecutive rows from one source. Its arrays are reused once the sink has returned,
- * so copy what must last longer, and change nothing.
+ * One or more consecutive rows from one source. Its arrays are reused after the sink returns, so
+ * copy what you need to keep. Do not change them.
  */
 public final class Chunk {
   final Batch batch;

@@ -18,9 +18,9 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
-/** Says where the keys lie in the input: in whole lines, in columns or in JSON. Immutable. */
+/** Says where the keys are in the input: in whole lines, in columns or in JSON. Immutable. */
 public final class InputFormat {
-  /** One key a line, in UTF-8. */
+  /** One key per line, in UTF-8. */
   public static final InputFormat LINES = builder().build();
 
   final Options options;
@@ -87,8 +87,9 @@ public final class InputFormat {
     private Builder() {}
 
     /**
-     * Takes the key from these columns, each a name or a number from 1. Several make a compound
-     * key; none means whole lines. {@code 2-} makes each cell from the second on a key.
+     * Takes the key from these columns. Each is a name, or a number that counts from 1. Several
+     * columns make a compound key, and an empty list means whole lines. With {@code 2-}, each cell
+     * from the second on is a key of its own.
      */
     public Builder columns(List<String> columns) {
       this.columns = List.copyOf(columns);
@@ -109,7 +110,7 @@ public final class InputFormat {
 
     /**
      * Sets what separates the columns: one character, {@code \t}, {@code tab} or {@code
-     * whitespace}. With null, the header or the first row settles it.
+     * whitespace}. With null, it is found from the header or the first row.
      */
     public Builder delimiter(@Nullable String delimiter) {
       this.delimiter = delimiter;
@@ -134,7 +135,7 @@ public final class InputFormat {
       return this;
     }
 
-    /** Takes bytes that are not UTF-8 as they are. A mark or {@link #encoding} still applies. */
+    /** Accepts any bytes, UTF-8 or not. A byte-order mark or {@link #encoding} still applies. */
     public Builder raw(boolean raw) {
       this.raw = raw;
       return this;
@@ -152,13 +153,16 @@ public final class InputFormat {
       return this;
     }
 
-    /** Says how keys will be compared: one that trimming leaves empty is no key. */
+    /**
+     * Sets the options by which keys will be compared. A key that is empty after trimming then
+     * counts as missing.
+     */
     public Builder keyOptions(KeyHasher keyOptions) {
       this.keyOptions = keyOptions;
       return this;
     }
 
-    /** Hands over empty lines and rows with a blank key too. Such a row's key is empty. */
+    /** Also passes on empty lines, and rows whose key is blank. Their key is empty. */
     public Builder keepRowsWithoutKey(boolean keep) {
       this.keepRowsWithoutKey = keep;
       return this;
@@ -196,7 +200,7 @@ public final class InputFormat {
 
     /**
      * Lets an exact index give its keys {@linkplain org.bitsieve.exact.ExactIndex#keysInStoredOrder
-     * as they are stored}, which spares shuffling them.
+     * as they are stored}, which saves the time to shuffle them.
      */
     public Builder anyOrder(boolean anyOrder) {
       this.anyOrder = anyOrder;
@@ -211,7 +215,9 @@ public final class InputFormat {
       return this;
     }
 
-    /** Sets what messages call an option, given the name of its method here. */
+    /**
+     * Sets how error messages name an option. The function gets the name of this builder's method.
+     */
     public Builder optionNames(UnaryOperator<String> names) {
       this.optionNames = names;
       return this;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads the keys in a list of sources, in chunks, on all cores.
  *
- * <p>Records from a slow pipe are handed over as they arrive. Memory is about a megabyte a core,
+ * <p>Records from a slow pipe are passed on as they arrive. Memory is about one megabyte per core,
  * plus the longest line.
  */
 public final class KeyReader {
@@ -36,10 +36,10 @@ public final class KeyReader {
   }
 
   /**
-   * What a read has met so far.
+   * The counts of a read so far.
    *
-   * @param rows the rows handed over
-   * @param withoutKey the rows whose key is blank, whether or not they were handed over
+   * @param rows the rows that were passed on
+   * @param withoutKey the rows whose key is blank, whether or not they were passed on
    * @param bad the rows that were skipped as malformed
    */
   public record Counts(long rows, long withoutKey, long bad) {}
@@ -53,7 +53,7 @@ public final class KeyReader {
   private volatile Counts counts = new Counts(0, 0, 0);
   private volatile boolean byteOrderMark;
 
-  /** Makes a reader of these sources, one after the other. Opens none of them. */
+  /** Creates a reader of these sources, one after the other. Opens none of them. */
   public KeyReader(List<Source> sources, InputFormat format) {
     this.sources = List.copyOf(sources);
     this.format = format;
@@ -71,12 +71,11 @@ public final class KeyReader {
   }
 
   /**
-   * Reads every source to its end, having first checked that all the files exist.
+   * Checks that all the files exist, and then reads every source to its end.
    *
-   * <p>The first failure in input order, whether of the input, the worker or the sink, ends the
-   * read and is thrown as it is. The sink has by then had the records before a malformed one,
-   * though workers may have seen later ones too. No worker or sink runs after this method has
-   * ended.
+   * <p>If the input, the worker or the sink fails, the read ends and throws the failure that comes
+   * first in input order. By then the sink has had all records before a malformed one, and workers
+   * may have seen later ones too. No worker or sink runs after this method ends.
    *
    * @throws InputException if a source is missing, damaged or not in the format
    */
@@ -114,7 +113,7 @@ public final class KeyReader {
             old.bad + batch.badRows);
   }
 
-  /** Thread-safe. */
+  /** Returns the counts so far. Thread-safe. */
   public Counts counts() {
     return counts;
   }

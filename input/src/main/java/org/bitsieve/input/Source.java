@@ -35,7 +35,7 @@ public final class Source {
     return new Source(name, null, stream);
   }
 
-  /** Returns what messages call this source. */
+  /** Returns this source's name, for messages. */
   public String name() {
     return name;
   }
@@ -56,8 +56,8 @@ public final class Source {
   }
 
   /**
-   * Refuses a missing file or a folder of other files, without opening it: a named pipe would lose
-   * its writer.
+   * Throws if the file is missing, or is a folder that is not a Parquet table. It does not open the
+   * file, because a named pipe would then lose its writer.
    */
   public void checkExists() throws InputException {
     if (path == null) {

@@ -1,4 +1,4 @@
-/** Keys out of users' files. */
+/** Reads keys from users' files: lists, tables, JSON Lines, workbooks and Parquet. */
 @NullMarked
 package org.bitsieve.input;
 

@@ -35,9 +35,9 @@ public final class RateProbe implements MeterBinder, AutoCloseable {
   }
 
   /**
-   * Starts probing, with {@code 200 / threshold} keys a round and at most ten million.
+   * Starts measuring. Each round looks up {@code 200 / threshold} keys, and at most ten million.
    *
-   * @param alarm called after each round whose 95% interval lies wholly above the threshold
+   * @param alarm called after each round whose whole 95% interval is above the threshold
    */
   @SuppressWarnings("FutureReturnValueIgnored") // A round logs its own failure.
   public static RateProbe start(
@@ -69,7 +69,9 @@ public final class RateProbe implements MeterBinder, AutoCloseable {
     }
   }
 
-  /** Returns the last round's rate, or NaN if it has had none or that one failed. */
+  /**
+   * Returns the last round's rate. It is NaN before the first round, and after a round that failed.
+   */
   public double rate() {
     return rate;
   }

@@ -17,10 +17,11 @@ import org.bitsieve.spi.BloomShape;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The shared filters in one Redis: single, behind Sentinel, or a cluster; version 6.2 or later,
- * with no module. Thread-safe; keep one for the life of the program.
+ * Creates and opens shared filters in one Redis: a single server, Sentinel or a cluster. It needs
+ * Redis 6.2 or later, and no module. Thread-safe; keep one for the life of the program.
  *
- * <p>Any call throws {@link org.bitsieve.store.FilterUnavailableException} when Redis is away.
+ * <p>Any call throws {@link org.bitsieve.store.FilterUnavailableException} if Redis cannot be
+ * reached.
  */
 public final class RedisFilters implements AutoCloseable {
   /** What {@link #publish} does about keys that were added since the last publish. */
@@ -49,11 +50,12 @@ public final class RedisFilters implements AutoCloseable {
   }
 
   /**
-   * Connects by one of Lettuce's URLs, such as {@code rediss://:password@host:6379?timeout=2s} or
-   * {@code redis-sentinel://host1,host2#name}. A cluster is recognised by itself. The timeout is 10
-   * seconds unless the URL gives one.
+   * Connects with one of Lettuce's URLs, such as {@code rediss://:password@host:6379?timeout=2s} or
+   * {@code redis-sentinel://host1,host2#name}. A cluster is detected automatically. The timeout is
+   * 10 seconds unless the URL sets one.
    *
-   * <p>It throws if Redis refuses the login. If Redis is away it returns, and later calls connect.
+   * <p>It throws if Redis refuses the login. If Redis cannot be reached, it returns anyway, and
+   * later calls try to connect.
    */
   public static RedisFilters connect(String url) {
     return connect(url, null);
@@ -67,31 +69,31 @@ public final class RedisFilters implements AutoCloseable {
   }
 
   /**
-   * Opens connections from the caller's client, which has a default URI and stays the caller's. If
-   * the replicas need a login or TLS, use {@link #of(RedisClient, RedisURI)}.
+   * Connects through your client, which must have a default URI. You still own the client, and must
+   * shut it down. If the replicas need a login or TLS, use {@link #of(RedisClient, RedisURI)}.
    */
   public static RedisFilters of(RedisClient client) {
     return new RedisFilters(Connector.of(client, null));
   }
 
   /**
-   * Opens connections to a URI from the caller's client, which stays the caller's. The URI's login
-   * and TLS settings also serve to identify the replicas, so that a failover needs no {@link
-   * #trust}.
+   * Connects to a URI through your client, which you still own. The URI's login and TLS settings
+   * are also used to identify the replicas, so that a failover needs no {@link #trust}.
    */
   public static RedisFilters of(RedisClient client, RedisURI uri) {
     return new RedisFilters(Connector.of(client, uri));
   }
 
-  /** Opens connections with the settings of the caller's client, which stays the caller's. */
+  /** Connects to a cluster with the settings of your client, which you still own. */
   public static RedisFilters of(RedisClusterClient client) {
     return new RedisFilters(Connector.of(client));
   }
 
   /**
-   * Returns a view, on the same connections, in which filters that are created, replaced or trusted
-   * require this many replicas to have each add. Otherwise a filter requires every replica that
-   * appears. With fewer than there are, a failover counts as a loss of keys.
+   * Returns a view on the same connections. A filter that is created, replaced or trusted through
+   * it waits for this many replicas on each add. By default, a filter waits for every replica that
+   * it has seen. If the count is lower than the number of replicas, a failover is treated as a loss
+   * of keys.
    */
   public RedisFilters requiringReplicas(int count) {
     if (count < 0) {
@@ -101,9 +103,9 @@ public final class RedisFilters implements AutoCloseable {
   }
 
   /**
-   * Returns a view, on the same connections, that believes Redis after any restart or failover. It
-   * is for services that hide their {@code run_id} and never lose an acknowledged write. On any
-   * other, keys that were added can test absent.
+   * Returns a view on the same connections that trusts Redis after any restart or failover. Use it
+   * only for a service that hides its {@code run_id} and never loses an acknowledged write. With
+   * any other service, keys that were added can look absent.
    */
   public RedisFilters assumingNoDataLoss() {
     return new RedisFilters(link, new Policy(policy.replicas(), false), sessions);
@@ -124,9 +126,10 @@ public final class RedisFilters implements AutoCloseable {
   }
 
   /**
-   * Says that the present servers hold every key of a filter, so that it answers again after a
-   * restart or a failover. Adds then wait only for the replicas that are there now. If Redis did
-   * lose writes, the filter will wrongly say "absent". A cache guard's filter is rebuilt instead.
+   * Declares that the current servers hold every key of a filter, so that it answers again after a
+   * restart or a failover. Adds then wait only for the current replicas. If Redis did lose writes,
+   * the filter will wrongly say "absent". A cache guard does not need this call: it rebuilds its
+   * filter.
    */
   public void trust(String name) {
     catalog(name).trust.accept();
@@ -138,9 +141,9 @@ public final class RedisFilters implements AutoCloseable {
   }
 
   /**
-   * Creates an empty filter, or opens the one of this name. Clients that do so at once get one
-   * filter. After a flush of the server this gives an empty filter again, so a client that needs
-   * earlier keys should {@link #open} instead.
+   * Creates an empty filter, or opens the one that has this name. Clients that call this at the
+   * same time get the same filter. After a flush of the server it creates an empty filter again, so
+   * a client that needs earlier keys should call {@link #open} instead.
    *
    * @throws IllegalArgumentException if the name has a filter with other parameters
    */
@@ -198,9 +201,9 @@ public final class RedisFilters implements AutoCloseable {
   }
 
   /**
-   * Begins to replace a filter, or to make one that nobody reads until it is filled.
+   * Begins to replace a filter, or to create one that nobody reads until it is filled.
    *
-   * @throws IllegalStateException if another replacement is under way; see {@link #abort}
+   * @throws IllegalStateException if another replacement is in progress; see {@link #abort}
    */
   public Replacement begin(String name, long capacity, double fpp, KeyHasher hasher) {
     return begin(catalog(name), BloomShape.of(capacity, fpp), hasher);
@@ -231,7 +234,7 @@ public final class RedisFilters implements AutoCloseable {
             + " is being made or replaced by another client; wait for it, or abort it if that has died");
   }
 
-  /** Takes up a replacement by its {@link Replacement#id}. */
+  /** Continues a replacement, given its {@link Replacement#id}. */
   public Replacement resume(String name, long id) {
     Catalog catalog = catalog(name);
     Manifest found = catalog.read();
@@ -243,17 +246,17 @@ public final class RedisFilters implements AutoCloseable {
     return new Replacement(catalog, next, false);
   }
 
-  /** Aborts whatever replacement is under way. Whoever began it can then not commit. */
+  /** Aborts the replacement that is in progress, if any. Its commit will then fail. */
   public void abort(String name) {
     Replacement.abortAny(catalog(name));
   }
 
   /**
-   * Makes a {@code bloom} file the filter of this name, while others keep reading and adding. To
-   * keep earlier adds, {@link #begin} before reading the file's source, and fill that replacement
-   * instead.
+   * Replaces the filter of this name by a {@code bloom} file, while other clients keep reading and
+   * adding. To keep their adds, call {@link #begin} before you read the file's source data, and
+   * fill that replacement instead.
    *
-   * @throws IllegalStateException if adds would be lost and are protected
+   * @throws IllegalStateException if adds would be lost and {@code adds} is {@link Adds#PROTECT}
    */
   public void publish(String name, Path file, Adds adds) throws IOException {
     BloomFile bloom = BloomFile.open(file);
@@ -300,7 +303,7 @@ public final class RedisFilters implements AutoCloseable {
     return new SharedBloomFilter(session);
   }
 
-  /** Closes the connections. Its filters are of no use afterwards. */
+  /** Closes the connections. Its filters can no longer be used. */
   @Override
   public void close() {
     try (link) {

@@ -15,10 +15,10 @@ import org.bitsieve.store.FilterUnavailableException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A new generation of a shared filter, which nobody reads until {@link #commit}. From the moment it
- * was begun, every client's adds reach it too; so fill it from a source that is read after that.
+ * A new generation of a shared filter, which nobody reads until {@link #commit}. From the moment
+ * that it is begun, it also gets every client's adds. So read the data to fill it only after that.
  *
- * <p>It lasts until it is committed or aborted, also if this process ends. Thread-safe.
+ * <p>It lasts until it is committed or aborted, even if this process ends. Thread-safe.
  */
 public final class Replacement {
   private final Catalog catalog;

@@ -14,13 +14,13 @@ import org.bitsieve.spi.Filters;
 import org.bitsieve.store.Workspace;
 
 /**
- * A {@link BloomFilter} that lives in Redis. A key costs one command, and a batch is one pipeline.
- * It follows replacements by itself.
+ * A {@link BloomFilter} that is stored in Redis. A key costs one command, and a batch is one
+ * pipeline. It switches to a replacement automatically. Thread-safe.
  *
- * <p>Any call throws {@link org.bitsieve.store.FilterUnavailableException} when Redis is away, has
- * lost a part that the call needs, or may have gone back in time. An add that throws it may or may
- * not have happened; one that returns is on the required replicas. Of several clients that add one
- * key, at most one is told it was new. Thread-safe.
+ * <p>Any call throws {@link org.bitsieve.store.FilterUnavailableException} if Redis cannot be
+ * reached, has lost a part that the call needs, or may have lost writes in a restart or failover.
+ * An add that throws may or may not have happened. An add that returns has reached the required
+ * replicas. If several clients add the same key, at most one add returns true.
  */
 public final class SharedBloomFilter implements MutableFilter {
   final Session session;
@@ -121,7 +121,7 @@ public final class SharedBloomFilter implements MutableFilter {
     return BloomFilter.KIND.name();
   }
 
-  /** A replacement may bring another seed. */
+  /** The seed may change when the filter is replaced. */
   @Override
   public KeyHasher hasher() {
     return session.describe().hasher();
@@ -140,8 +140,8 @@ public final class SharedBloomFilter implements MutableFilter {
   }
 
   /**
-   * Checks that the servers can be believed and that no piece is lost, and returns the health by a
-   * count of every bit.
+   * Checks that the servers are trusted and that no part of the filter is lost. Returns the health,
+   * from a count of all its bits.
    */
   public Health verify() {
     return session.onCurrent(
@@ -150,8 +150,9 @@ public final class SharedBloomFilter implements MutableFilter {
   }
 
   /**
-   * Returns a local filter with every key that Redis holds now. That works even when Redis may have
-   * gone back in time, so that what is left can be rescued; {@link #verify} tells whether it has.
+   * Returns a local filter with every key that Redis holds now. This works even if Redis may have
+   * lost writes, so that you can rescue what is left. Call {@link #verify} to find out whether it
+   * may have.
    */
   public BloomFilter download(Workspace workspace) {
     return session.onUnchecked(

@@ -37,7 +37,9 @@ import org.bitsieve.server.session.Connection;
 import org.bitsieve.server.session.QuickWrites;
 import org.jspecify.annotations.Nullable;
 
-/** A running server for RedisBloom's BF.* and CF.* commands. docs/server.md has its promises. */
+/**
+ * A running server for RedisBloom's BF.* and CF.* commands. docs/server.md lists its guarantees.
+ */
 public final class Server implements Closeable {
   private static final int POOL_THREADS = 4;
   private static final int LISTING_MILLIS = 250;
@@ -74,9 +76,9 @@ public final class Server implements Closeable {
   }
 
   /**
-   * Waits until it is closed.
+   * Waits until the server is closed.
    *
-   * @throws IllegalStateException if a thread that it needs has died; close it then
+   * @throws IllegalStateException if one of its threads has died; you should then close it
    */
   public void awaitClose() {
     Throwable failure = threads.await();

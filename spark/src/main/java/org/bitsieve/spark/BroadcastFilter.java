@@ -29,9 +29,8 @@ import org.jspecify.annotations.Nullable;
 import scala.Function1;
 
 /**
- * A filter of any of Bitsieve's kinds, sent once to each executor, against which columns of
- * integers, strings or binaries are tested. A null tests false, and a value of another type fails
- * the query.
+ * A Bitsieve filter of any kind that is sent once to each executor. Use it to test a column of
+ * integers, strings or binaries. A null gives false, and a value of another type fails the query.
  */
 public final class BroadcastFilter {
   private static final String COMPARES_BYTES =
@@ -66,7 +65,7 @@ public final class BroadcastFilter {
         .otherwise(test.apply(key));
   }
 
-  /** Makes the same test a SQL function of one argument. */
+  /** Registers the same test as a SQL function of one argument. */
   public void register(String name) {
     spark.udf().register(name, test);
     // Only the builder of a call sees its argument's type. Its input is a Seq, which each Scala has

@@ -41,11 +41,11 @@ public final class ShardedFilters {
   }
 
   /**
-   * Shuffles the keys' hashes, 8 bytes per row, to one task per shard. The manifest is written
-   * last, so a build that fails leaves nothing that can be opened.
+   * Builds the shards. It shuffles the keys' hashes, 8 bytes per row, to one task per shard. The
+   * manifest is written last, so a failed build leaves nothing that can be opened.
    *
-   * @param shards up to 50,000; choose it so that a shard is a few hundred megabytes
-   * @param folder a path of Hadoop's that is new or empty
+   * @param shards up to 50,000; choose the number so that a shard has a few hundred megabytes
+   * @param folder a Hadoop path that is new or empty
    * @throws org.bitsieve.filter.FilterFullException if there are more keys than the capacity allows
    */
   public static void build(

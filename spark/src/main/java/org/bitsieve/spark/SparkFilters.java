@@ -80,9 +80,11 @@ public final class SparkFilters {
   }
 
   /**
-   * Drops most rows of {@code large} that have no match in {@code small}, before an inner or semi
-   * join on equal keys shuffles them. It reads {@code small} twice now, so cache that if it is
-   * costly, and it must give the join the same keys.
+   * Drops most rows of {@code large} that have no match in {@code small}. Call it before an inner
+   * or semi join on equal keys, so that the join shuffles fewer rows.
+   *
+   * <p>This call reads {@code small} twice, so cache it if it is costly to compute. It must have
+   * the same keys when the join runs.
    */
   public static <T> Dataset<T> prefilter(
       Dataset<T> large, Column largeKey, Dataset<?> small, Column smallKey, double fpp) {

@@ -7,11 +7,11 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Denies a missing key before this method, its cache and its transaction. Like {@code Cacheable},
- * it acts only on calls from another bean.
+ * Denies a missing key before this method, its cache and its transaction run. Like {@code
+ * Cacheable}, it acts only on calls from another bean.
  *
- * <p>The method must have a way to say "missing". It returns an {@code Optional}, or is marked
- * {@code Nullable}, or returns a boolean and has a name that starts with {@code exists}.
+ * <p>The method must have a way to say "missing". It must return an {@code Optional}, or be marked
+ * {@code Nullable}, or return a boolean and have a name that starts with {@code exists}.
  */
 @Documented
 @Target(ElementType.METHOD)

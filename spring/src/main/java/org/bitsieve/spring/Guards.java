@@ -26,7 +26,8 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 
 /**
  * The application's guards, as a bean. They start once all other beans are ready, and so after any
- * migration. If the database is away, lookups pass and they start later. Thread-safe.
+ * database migration. If the database cannot be reached, lookups pass through and the guards start
+ * later. Thread-safe.
  */
 public final class Guards implements SmartLifecycle, DisposableBean {
   /** How long the start waits for the database, and how long each further attempt does. */
@@ -43,7 +44,7 @@ public final class Guards implements SmartLifecycle, DisposableBean {
   }
 
   /**
-   * Returns the guard of this name, and starts it if need be.
+   * Returns the guard of this name, and starts it if needed.
    *
    * @throws IllegalArgumentException if no property names it
    * @throws IllegalStateException if it cannot be started now
@@ -64,7 +65,7 @@ public final class Guards implements SmartLifecycle, DisposableBean {
   }
 
   /**
-   * Tells a guard of a key that the present transaction creates; call it after the insert. If it
+   * Tells a guard about a key that the current transaction creates; call it after the insert. If it
    * throws, the transaction cannot commit. For a guard that follows a change log, it does nothing.
    *
    * @throws IllegalStateException if there is no transaction
@@ -100,7 +101,7 @@ public final class Guards implements SmartLifecycle, DisposableBean {
     return properties.enabled() ? properties.guards().keySet() : Set.of();
   }
 
-  /** A mistake in the properties stops the application, unless it shows only later. */
+  /** Starts the guards. A mistake in the properties that can be found now stops the application. */
   @Override
   public void start() {
     CustomizableThreadFactory threads = new CustomizableThreadFactory("bitsieve-guard-start-");

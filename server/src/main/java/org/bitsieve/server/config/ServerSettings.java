@@ -7,13 +7,16 @@ import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a server runs.
+ * A server's settings.
  *
- * @param dir holds the files to serve, and the server's own subfolder; it is created if need be
- * @param address where to listen; any but loopback needs a password, and port 0 picks a free one
+ * @param dir holds the files to serve and the server's own subfolder; it is created if it is
+ *     missing
+ * @param address where to listen. Any address but loopback needs a password. Port 0 picks a free
+ *     port.
  * @param readOnly whether to refuse every write, and every lookup of an unknown name
- * @param workspace the most that the server's own filters may take, and where dumps are staged
- * @param notes takes a line for each event that an operator should see, from any thread
+ * @param workspace the memory limit for the server's own filters, and the temporary folder for
+ *     dumps
+ * @param notes gets a line for each event that an operator should see; any thread may call it
  */
 public record ServerSettings(
     Path dir,
