@@ -58,6 +58,8 @@
     <boot3.version>3.5.16</boot3.version>
     <boot4.version>4.2.0</boot4.version>
     <jmh.version>1.37</jmh.version>
+    <!-- The newest release that runs on Java 17. -->
+    <formatter.version>1.28.0</formatter.version>
   </properties>
 
   <dependencyManagement>
@@ -170,8 +172,7 @@
                 <include>src/**/*.java</include>
               </includes>
               <googleJavaFormat>
-                <!-- The newest release that runs on Java 17. -->
-                <version>1.28.0</version>
+                <version>${formatter.version}</version>
               </googleJavaFormat>
             </java>
           </configuration>
@@ -220,6 +221,16 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>java25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <!-- The oldest release that runs on Java 25, so that it formats as the one for Java 17 does. -->
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
     <profile>
       <!-- jcstress on the concurrent paths; run by scripts/stress. -->
       <id>stress</id>
