@@ -52,7 +52,10 @@ final class GuardFilter {
     while (true) {
       Manifest found =
           roster.get() == null ? catalog.trust.recoverAsChosen() : catalog.trust.recover();
-      if (found.source().startsWith(DROPPING)) {
+      if (isPlain(found)) {
+        throw new FilterUnavailableException(
+            catalog + " is not a cache guard's; give the guard another name", null);
+      } else if (found.source().startsWith(DROPPING)) {
         Strays.delete(catalog, found.roster());
         Strays.sync(catalog, found.roster());
         catalog.swap(found, found.withSource(fingerprint));
@@ -64,6 +67,15 @@ final class GuardFilter {
         return found;
       }
     }
+  }
+
+  /** A guard of release 0.1 recorded no source, but always trimmed keys and drew a random seed. */
+  private static boolean isPlain(Manifest found) {
+    return found.source().isEmpty()
+        && (found.origin() != 0
+            || found.generations().stream()
+                .map(Generation::hasher)
+                .anyMatch(hasher -> hasher.seed() == 0 || !hasher.trims()));
   }
 
   private boolean beginDrop(Manifest found) {

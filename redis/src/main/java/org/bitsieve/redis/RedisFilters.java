@@ -152,7 +152,7 @@ public final class RedisFilters implements AutoCloseable {
     Catalog catalog = catalog(name);
     long deadline = System.nanoTime() + 3 * link.timeout().toNanos();
     while (true) {
-      Manifest found = catalog.peek().manifest();
+      Manifest found = refuseGuard(catalog, catalog.peek().manifest());
       Generation current = found.current();
       if (current != null) {
         if (current.shape().capacity() != capacity
@@ -211,7 +211,7 @@ public final class RedisFilters implements AutoCloseable {
 
   private static Replacement begin(Catalog catalog, BloomShape shape, KeyHasher hasher) {
     while (true) {
-      Manifest found = catalog.trust.recoverAsChosen();
+      Manifest found = refuseGuard(catalog, catalog.trust.recoverAsChosen());
       Generation next = found.next();
       if (next != null && !found.isDoubted(next)) {
         throw underWay(catalog);
@@ -226,6 +226,14 @@ public final class RedisFilters implements AutoCloseable {
         }
       }
     }
+  }
+
+  private static Manifest refuseGuard(Catalog catalog, Manifest found) {
+    if (!found.source().isEmpty()) {
+      throw new IllegalArgumentException(
+          catalog + " belongs to a cache guard; choose another name");
+    }
+    return found;
   }
 
   private static IllegalStateException underWay(Catalog catalog) {

@@ -25,6 +25,7 @@ import org.bitsieve.guard.CacheGuard;
 import org.bitsieve.guard.GuardStatus.State;
 import org.bitsieve.guard.KeySource;
 import org.bitsieve.guard.Write;
+import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.testing.Programs;
 import org.bitsieve.testing.RedisServer;
@@ -32,7 +33,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The database is a folder, with a file a row. */
+/** The database is a folder, with a file per row. */
 class SharedGuardTest extends RedisTest {
   private RedisServer server;
   private Path table;
@@ -85,6 +86,28 @@ class SharedGuardTest extends RedisTest {
 
   private static boolean passes(CacheGuard guard, String row) {
     return guard.get(row, () -> Optional.of(row)).isPresent();
+  }
+
+  @Test
+  void aGuardNeverReplacesAPlainFilterOfItsName() {
+    RedisFilters redis = connect(server.url());
+    redis.create("rows", 1000, 0.01).add("kept");
+    CacheGuard guard = own(guard(redis, rowsOf(table)));
+
+    assertThatThrownBy(guard.ready()::join).hasMessageContaining("another name");
+    assertThatThrownBy(() -> insert(guard, table, "row")).hasMessageContaining("another name");
+    assertThat(passes(guard, "missing")).isTrue();
+    assertThat(redis.open("rows").mightContain("kept")).isTrue();
+  }
+
+  @Test
+  void aPlainFilterNeverTakesAGuardsName() {
+    readyGuard(rowsOf(table));
+    RedisFilters redis = connect(server.url());
+
+    assertThatThrownBy(() -> redis.create("rows", 1000, 0.01)).hasMessageContaining("cache guard");
+    assertThatThrownBy(() -> redis.begin("rows", 1000, 0.01, KeyHasher.DEFAULT))
+        .hasMessageContaining("cache guard");
   }
 
   @Test
