@@ -44,7 +44,8 @@ public final class Guards implements SmartLifecycle, DisposableBean {
   }
 
   /**
-   * Returns the guard of this name, and starts it if needed.
+   * Returns the guard of this name, and starts it if needed. With {@code bitsieve.enabled=false} it
+   * is a closed guard, which lets every lookup pass.
    *
    * @throws IllegalArgumentException if no property names it
    * @throws IllegalStateException if it cannot be started now
@@ -54,11 +55,17 @@ public final class Guards implements SmartLifecycle, DisposableBean {
     return guard != null ? guard : startOne(name);
   }
 
+  private static CacheGuard disabled() {
+    CacheGuard guard = CacheGuard.forOnlyWriter(sink -> {}).start();
+    guard.close();
+    return guard;
+  }
+
   private synchronized CacheGuard startOne(String name) {
     CacheGuard guard = started.get(name);
     if (guard == null) {
       // Not computeIfAbsent, as a stop must not wait for the database.
-      guard = factory.start(name, properties.guard(name));
+      guard = properties.enabled() ? factory.start(name, properties.guard(name)) : disabled();
       started.put(name, guard);
     }
     return guard;
@@ -78,7 +85,7 @@ public final class Guards implements SmartLifecycle, DisposableBean {
 
   /** Returns the guard that a lookup on this thread must pass, if any. */
   @Nullable CacheGuard forLookup(String name) {
-    CacheGuard guard = started.get(name);
+    CacheGuard guard = properties.enabled() ? started.get(name) : null;
     // A transaction can read its own rows, which the log shows only after the commit.
     boolean maySeeMore =
         guard != null
@@ -93,7 +100,7 @@ public final class Guards implements SmartLifecycle, DisposableBean {
     GuardStatus waiting =
         new GuardStatus(State.LOADING, "the database has not answered yet", 0, 0, 0, 0, 0);
     names().forEach(name -> all.put(name, waiting));
-    started.forEach((name, guard) -> all.put(name, guard.status()));
+    started.forEach((name, guard) -> all.replace(name, guard.status()));
     return all;
   }
 

@@ -14,6 +14,9 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.bitsieve.guard.CacheGuard;
+import org.bitsieve.guard.GuardStatus;
+import org.bitsieve.guard.Write;
 import org.bitsieve.testing.Database;
 import org.bitsieve.testing.Programs;
 import org.bitsieve.testing.RedisServer;
@@ -293,6 +296,18 @@ class StarterTest {
     @Guarded("usres")
     public Optional<String> find(long id) {
       return Optional.empty();
+    }
+  }
+
+  @Test
+  void aDisabledGuardNeedsNoDatabaseAndDeniesNothing() {
+    try (var context = builder(Bare.class).properties("bitsieve.enabled=false").run()) {
+      CacheGuard guard = context.getBean(Guards.class).get("users");
+      try (Write write = guard.beginWrite()) {
+        write.record(1);
+      }
+      assertThat(guard.status().state()).isEqualTo(GuardStatus.State.CLOSED);
+      assertThat(guard.get(2, () -> Optional.of("found"))).contains("found");
     }
   }
 
