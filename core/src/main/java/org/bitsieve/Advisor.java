@@ -158,12 +158,13 @@ public final class Advisor {
   private static String reason(Kind kind, Set<Need> required) {
     if (kind.has(Trait.EXACT)) {
       return kind.has(Trait.KEYS_ON_DISK)
-          ? "exact; its keys lie on disk besides this size"
-          : "exact, and small for this range";
+          ? "no false positives; the keys need disk space besides this size"
+          : "no false positives, and small for this range";
     }
     return kind.has(Trait.FASTEST)
-        ? "the fastest that will do, and near the best for its size"
-        : "the best for its size" + (required.isEmpty() ? "" : " that has " + words(required));
+        ? "the fastest kind that meets your needs, and nearly the smallest for its rate"
+        : "the smallest kind for its rate"
+            + (required.isEmpty() ? "" : " that has " + words(required));
   }
 
   /** A kind that forgets keys, or keeps them all on disk, is chosen only if that is needed. */

@@ -79,7 +79,7 @@ class ExactChangesTest extends CommandTest {
         .isEqualTo("id,mail\n2,\n4,Bob\n");
     assertHolds(state, "ann\nbob\n");
 
-    pipe("x\n", "dedupe", "--trim", "--state", state).failsWith("other options");
+    pipe("x\n", "dedupe", "--trim", "--state", state).failsWith("made without");
     pipe("x\n", "dedupe", "--approximate", "--state", state).failsWith("--approximate");
     pipe("x\n", "dedupe", "--state", build("bloom", "x")).failsWith("--approximate");
   }

@@ -81,7 +81,7 @@ class ExactCommandsTest extends CommandTest {
     assertThat(pipe("a\nb\na\n", "dedupe", "--approximate", "--state", state).ok())
         .isEqualTo("a\nb\n");
     assertThat(pipe("b\nc\n", "dedupe", "--approximate", "--state", state).ok()).isEqualTo("c\n");
-    pipe("", "dedupe", "--approximate", "--state", state, "--trim").failsWith("other options");
+    pipe("", "dedupe", "--approximate", "--state", state, "--trim").failsWith("made without");
     pipe("", "dedupe", "--approximate", "--state", state, "-o", state).failsWith("same file");
     pipe("", "dedupe", "--state", state).failsWith("--approximate");
   }
@@ -171,6 +171,7 @@ class ExactCommandsTest extends CommandTest {
     assertThat(pipe(" \n2\n", "query", bitmap).ok()).isEqualTo("2\n");
     run("count", bitmap).failsWith("Bitsieve");
     run("subtract", users, bitmap, "--column", "id").failsWith("query");
+    run("union", bitmap, bitmap, "-o", dir.resolve("ids.txt.gz")).failsWith("use .sieve");
     run("subtract", users, bitmap, "--column", "id", "--integers", "-o", users)
         .failsWith("not a filter");
     assertThat(users).hasContent(USERS);

@@ -16,7 +16,7 @@ public record BloomFile(BloomShape shape, KeyHasher hasher, WordArray words) {
           path
               + " is of kind "
               + file.type()
-              + ", and only bloom can be shared; build it again as kind bloom");
+              + ", and only bloom can be shared; build it again as kind bloom, with a capacity (--keys)");
     }
     return file.decode(
         root ->

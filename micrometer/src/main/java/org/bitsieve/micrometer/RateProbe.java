@@ -14,6 +14,7 @@ import org.bitsieve.filter.Measurement;
 
 /**
  * Measures a filter's real false-positive rate from time to time, on random keys that no set holds.
+ * It cannot measure a filter that takes only integers.
  */
 public final class RateProbe implements MeterBinder, AutoCloseable {
   private static final System.Logger LOG = System.getLogger(RateProbe.class.getName());

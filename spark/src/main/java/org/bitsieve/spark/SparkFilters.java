@@ -57,7 +57,7 @@ public final class SparkFilters {
     slices.forEach(
         slice -> words.write((long) slice._1() * SLICE_WORDS, slice._2(), 0, slice._2().length));
     if (words.bitCount() > shape.limit()) {
-      throw new FilterFullException(capacity);
+      throw new FilterFullException(capacity, "give it a larger one");
     }
     return shape.filterOf(words, fitted, workspace);
   }

@@ -19,7 +19,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(
-    description = "Add keys to a filter. A file takes all of them, or on an error none.",
+    description = "Add keys to a filter. After an error, a file is unchanged.",
     footer = {
       "  bitsieve add urls.sieve more-urls.txt",
       "  bitsieve add urls.sieve -k https://example.org/new"

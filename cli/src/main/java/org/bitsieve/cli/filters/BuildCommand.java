@@ -177,7 +177,9 @@ public final class BuildCommand extends Subcommand {
     }
     if ((ttl != null) != kind.has(FilterKind.Option.TTL)) {
       throw new IllegalArgumentException(
-          "--kind expiring and --ttl, such as --ttl 1h, go together");
+          ttl == null
+              ? "--kind expiring needs --ttl, such as --ttl 1h"
+              : "--ttl needs --kind expiring");
     }
     if (grow && !kind.abilities().contains(Need.GROWTH)) {
       throw new IllegalArgumentException("kind " + kind + " cannot grow; use scalable or cuckoo");

@@ -8,6 +8,7 @@ import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.bitmap.RoaringFormat;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Destination;
+import org.bitsieve.cli.console.Errors;
 import org.bitsieve.cli.console.FilterOutput;
 import org.bitsieve.cli.options.Converters;
 import org.bitsieve.cli.options.MemoryOptions;
@@ -38,7 +39,7 @@ public final class ExportCommand extends Subcommand {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "OUT",
-      description = Destination.DESCRIPTION)
+      description = "Write to this file; .gz, .zst, .bz2 and .xz are compressed.")
   @Nullable Path output;
 
   @Option(
@@ -103,7 +104,7 @@ public final class ExportCommand extends Subcommand {
     try {
       shared.verify();
     } catch (FilterUnavailableException e) {
-      console.note("warning: " + output + " holds only what Redis has now: " + e.getMessage());
+      console.note("warning: " + output + " holds only what Redis has now: " + Errors.describe(e));
     }
     return 0;
   }

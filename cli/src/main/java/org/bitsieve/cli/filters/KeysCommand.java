@@ -22,7 +22,7 @@ abstract class KeysCommand extends Subcommand {
       names = {"-k", "--key"},
       paramLabel = "KEY",
       converter = Converters.KeyText.class,
-      description = "Take this key; may be repeated.")
+      description = "Use this key, with no input file; may be repeated.")
   List<String> keys = new ArrayList<>();
 
   @Mixin InputOptions input = new InputOptions();

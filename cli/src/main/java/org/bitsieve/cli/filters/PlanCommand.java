@@ -55,7 +55,7 @@ public final class PlanCommand extends Subcommand {
       names = "--memory",
       paramLabel = "SIZE",
       converter = Converters.Size.class,
-      description = "In place of --fpp: find the best rate that fits.")
+      description = "In place of --fpp: find the lowest rate of each kind that fits.")
   @Nullable Long memory;
 
   @Option(
@@ -63,7 +63,8 @@ public final class PlanCommand extends Subcommand {
       paramLabel = "NEED",
       split = ",",
       converter = Converters.NeedName.class,
-      description = "removal, growth, merging, expiry, exactness, adds, fixed-list or only-count.")
+      description =
+          "removal, growth, merging, expiry, exactness, adds, fixed-list (no adds after the build) or only-count (no lookups).")
   Set<Need> needs = EnumSet.noneOf(Need.class);
 
   @Option(

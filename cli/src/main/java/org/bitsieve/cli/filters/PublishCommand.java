@@ -51,14 +51,14 @@ public final class PublishCommand extends Subcommand {
       names = "--keys",
       paramLabel = "N",
       converter = Converters.Count.class,
-      description = "With --begin: the new capacity (default: as now).")
+      description = "With --begin: the new capacity (default: unchanged).")
   @Nullable Long keys;
 
   @Option(
       names = "--fpp",
       paramLabel = "P",
       converter = Converters.Rate.class,
-      description = "With --begin: the new rate (default: as now).")
+      description = "With --begin: the new rate (default: unchanged).")
   @Nullable Double fpp;
 
   @Option(
@@ -72,13 +72,13 @@ public final class PublishCommand extends Subcommand {
       description = "Replace the filter even if it has taken adds that FILE lacks.")
   boolean dropAdds;
 
-  @Option(names = "--abort", description = "Give up the replacement that is under way.")
+  @Option(names = "--abort", description = "Abort the replacement that is in progress.")
   boolean abort;
 
   @Option(
       names = "--trust",
       description =
-          "After a restart or failover of Redis: say that it lost no key, and go on with the replicas that are there.")
+          "After a restart or failover of Redis: declare that it lost no key, and use its current replicas.")
   boolean trust;
 
   @Option(

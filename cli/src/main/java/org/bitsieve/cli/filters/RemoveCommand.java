@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 @Command(
     description = {
       "Remove keys from a counting, cuckoo, bitmap or exact filter; a repeated line counts once.",
-      "From the first two, remove only keys that were added: any other can make an added one look absent."
+      "From a counting or cuckoo filter, remove only keys that were added: any other can make an added one look absent."
     },
     footer = {
       "  bitsieve remove sessions.sieve logged-out.txt",

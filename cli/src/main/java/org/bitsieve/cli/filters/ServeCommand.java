@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
 public final class ServeCommand extends Subcommand {
   private static final String PASSWORD_VARIABLE = "BITSIEVE_PASSWORD";
 
-  @Parameters(paramLabel = "DIR", description = "The folder; it is created if need be.")
+  @Parameters(paramLabel = "DIR", description = "The folder; it is created if it is missing.")
   Path dir;
 
   @Option(

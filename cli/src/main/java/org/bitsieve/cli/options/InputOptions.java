@@ -24,7 +24,7 @@ public final class InputOptions {
   @Option(
       names = "--header-line",
       paramLabel = "N",
-      description = "The number of the header's line, if it is not found without help.")
+      description = "The number of the header's line, if it is not detected.")
   int headerLine;
 
   @Option(
@@ -36,7 +36,7 @@ public final class InputOptions {
   @Option(
       names = "--sheet",
       paramLabel = "NAME|N",
-      description = "A workbook's sheet (default: the first).")
+      description = "A workbook's sheet (default: the first that is not hidden).")
   @Nullable String sheet;
 
   @Option(

@@ -14,7 +14,7 @@ public final class OtherInputOptions {
       names = "--other-column",
       paramLabel = "NAME|N",
       description =
-          "The key's column in the later inputs, or 0 for whole lines (default: as A, unless they are plain lists).")
+          "The key's column in the later inputs, or 0 for whole lines (default: A's column, or whole lines in a plain list).")
   public List<String> columns = new ArrayList<>();
 
   @Option(
@@ -39,13 +39,13 @@ public final class OtherInputOptions {
       names = "--other-encoding",
       paramLabel = "NAME",
       converter = Converters.Encoding.class,
-      description = "The later inputs' charset (default: as A).")
+      description = "The later inputs' charset (default: the same as A's).")
   @Nullable Charset encoding;
 
   @Option(
       names = "--other-sheet",
       paramLabel = "NAME|N",
-      description = "The later inputs' sheet (default: as A).")
+      description = "The later inputs' sheet (default: the same as A's).")
   @Nullable String sheet;
 
   public boolean areGiven() {

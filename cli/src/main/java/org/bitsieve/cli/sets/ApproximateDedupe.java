@@ -51,7 +51,7 @@ final class ApproximateDedupe {
       paramLabel = "TIME",
       converter = Converters.Time.class,
       description =
-          "With --approximate: print a line again once it has not come for this long, such as 1h.")
+          "With --approximate: print a line again if it was not seen for this long, such as 1h.")
   @Nullable Duration window;
 
   void check(boolean counting) {
@@ -105,8 +105,7 @@ final class ApproximateDedupe {
   private MutableFilter load(Path path, KeyHasher options, Workspace workspace) throws IOException {
     if (!(Bitsieve.load(path, workspace) instanceof MutableFilter seen)) {
       throw new IllegalArgumentException(
-          path
-              + " is no state of --approximate; leave that out for an exact file, or name another --state");
+          path + " was not made with --approximate; leave out that flag, or name another --state");
     }
     if (window != null
         && !(seen instanceof ExpiringFilter expiring && expiring.ttl().equals(window))) {

@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Print each line once, where it first comes, exactly and in bounded memory.",
+    description = "Print the first occurrence of each line, exactly and in bounded memory.",
     footer = {
       "  bitsieve dedupe urls.txt -o urls.txt --memory 1g",
       "  bitsieve dedupe orders.csv --column email --ignore-case --repeated --counts",
@@ -42,7 +42,7 @@ public final class DedupeCommand extends Subcommand {
       description = Destination.DESCRIPTION)
   @Nullable Path output;
 
-  @Option(names = "--repeated", description = "Print only the lines that come more than once.")
+  @Option(names = "--repeated", description = "Print only the lines that occur more than once.")
   boolean repeated;
 
   @Option(names = "--counts", description = "Put each line's count and a tab before it.")
@@ -149,9 +149,7 @@ public final class DedupeCommand extends Subcommand {
     if (!stored.including(given).equals(stored)) {
       throw new IllegalArgumentException(
           state
-              + " was made with other options ("
-              + stored
-              + "); leave them out or name another --state");
+              + " was made without one of these options: --ignore-case, --trim, --numeric; leave it out, or name another --state");
     }
   }
 }

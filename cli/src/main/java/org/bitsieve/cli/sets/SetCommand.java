@@ -1,12 +1,14 @@
 package org.bitsieve.cli.sets;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.bitmap.CompressedBitmap;
@@ -38,6 +40,9 @@ import picocli.CommandLine.Parameters;
  * What {@code intersect}, {@code subtract} and {@code union} share: their flags and their inputs.
  */
 public abstract class SetCommand extends Subcommand {
+  private static final Pattern TEXT_NAME =
+      Pattern.compile("(?is).*\\.(txt|[ct]sv|gz|zst|bz2|xz|xlsx)");
+
   @Parameters(
       arity = "2..*",
       paramLabel = "INPUT",
@@ -58,7 +63,8 @@ public abstract class SetCommand extends Subcommand {
 
   @Option(
       names = "--all",
-      description = "Keep repeated lines of A too, as is always done for rows.")
+      description =
+          "For intersect and subtract: keep repeated lines of A too, as is always done for rows.")
   boolean all;
 
   @Mixin RowSummary summary = new RowSummary();
@@ -127,13 +133,21 @@ public abstract class SetCommand extends Subcommand {
   private OutputFile claim(Console console, Path file) throws IOException {
     boolean inPlace =
         integers && !input.takesFields() && !other.areGiven() && inputs.contains(file.toString());
-    return inPlace ? OutputFile.begin(file) : FilterOutput.begin(console, file);
+    if (inPlace) {
+      return OutputFile.begin(file);
+    } else if (Files.notExists(file) && TEXT_NAME.matcher(file.toString()).matches()) {
+      throw new IllegalArgumentException(
+          "-o "
+              + file
+              + " names a text file, but integers are saved as a bitmap; use .sieve, or redirect stdout for text");
+    }
+    return FilterOutput.begin(console, file);
   }
 
   private void onLines(Console console, Workspace workspace) throws IOException {
     if (printsAll() && other.areGiven()) {
       throw new IllegalArgumentException(
-          "union prints rows under one header, so the --other flags need --integers");
+          "the inputs of union must all have one format, so it takes the --other flags only with --integers");
     }
     List<String> printed = printsAll() ? inputs : inputs.subList(0, 1);
     List<String> others = new ArrayList<>(inputs.subList(printed.size(), inputs.size()));
@@ -276,8 +290,12 @@ public abstract class SetCommand extends Subcommand {
   }
 
   @Command(
-      description = "Print the distinct lines of all the inputs, in order.",
-      footer = {"  bitsieve union a.txt b.txt.gz", "  bitsieve union a.sieve b.sieve -o all.sieve"})
+      description =
+          "Print the distinct lines of all the inputs, in order. To join filters, use merge.",
+      footer = {
+        "  bitsieve union a.txt b.txt.gz",
+        "  bitsieve union a.txt b.txt --integers -o all.sieve"
+      })
   public static final class Union extends SetCommand {
     @Override
     boolean printsAll() {
