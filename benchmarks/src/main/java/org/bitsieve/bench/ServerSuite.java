@@ -91,7 +91,7 @@ final class ServerSuite {
   private static void compareRestarts(Path dir) throws IOException {
     double many = restartSeconds(dir.resolve("many"), FILTERS);
     double one = restartSeconds(dir.resolve("one"), 1);
-    new Table("200,000 logged adds", "To as many filters", "To one filter", "Ratio")
+    new Table("200,000 logged adds", "To 200,000 filters", "To one filter", "Ratio")
         .row("Seconds to restart", many, one, many / one);
   }
 
