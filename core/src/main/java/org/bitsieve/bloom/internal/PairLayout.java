@@ -47,8 +47,10 @@ public record PairLayout(long lines) implements BlockedLayout {
   public static boolean contains(long[] array, long hash) {
     int first = (int) Mix.reduce(hash, array.length - Words.PAD);
     long bits = PairBits.of(hash);
-    return (PairBits.firstMask(bits) & ~array[Words.PAD + first]) == 0
-        && (PairBits.secondMask(bits) & ~array[Words.PAD + (int) second(first, bits)]) == 0;
+    // With a branch between the two words, this is slower, and on Java 25 often by 70%.
+    return Mix.isZero(
+        (PairBits.firstMask(bits) & ~array[Words.PAD + first])
+            | (PairBits.secondMask(bits) & ~array[Words.PAD + (int) second(first, bits)]));
   }
 
   @Override
