@@ -21,6 +21,8 @@ final class Failures {
       Pattern.compile(
           "^(MOVED|ASK|TRYAGAIN|CLUSTERDOWN|LOADING|BUSY|UNBLOCKED|MASTERDOWN) |READONLY|WAIT cannot be used");
 
+  private static final String NO_ANSWER = "no answer within the timeout";
+
   private Failures() {}
 
   /** Tells whether the same call may succeed soon, with no change by the user. */
@@ -51,7 +53,7 @@ final class Failures {
   }
 
   static RedisException timeout(TimeoutException e) {
-    return new RedisException("no answer within the timeout", e);
+    return new RedisException(NO_ANSWER, e);
   }
 
   static FilterUnavailableException interrupted(InterruptedException e) {
@@ -63,11 +65,7 @@ final class Failures {
     if (failure instanceof FilterUnavailableException known) {
       return known;
     }
-    Throwable root = root(failure);
-    String why =
-        root instanceof TimeoutException
-            ? "no answer within the timeout"
-            : String.valueOf(root.getMessage());
+    String why = isTimeout(failure) ? NO_ANSWER : String.valueOf(root(failure).getMessage());
     boolean sentinelLogin =
         why.matches("(?s)(NOAUTH|WRONGPASS).*")
             && causes(failure).anyMatch(e -> String.valueOf(e.getMessage()).contains("Sentinel"));

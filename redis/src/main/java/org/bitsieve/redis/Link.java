@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Link implements AutoCloseable {
   private static final long PAUSE_MILLIS = 50;
   private static final long FIRST_CONNECT_NANOS = 2_000_000_000L;
+  private static final int FIRST_ATTEMPTS = 3;
   private static final long REDISCOVERY_NANOS = 1_000_000_000L;
 
   /** After a timeout, an impatient link fails at once for this long, so that no queue forms. */
@@ -40,12 +41,19 @@ final class Link implements AutoCloseable {
   /** Connects if Redis is there, and throws if it refuses us. Otherwise later calls connect. */
   static Link open(Connector connector) {
     Link link = new Link(new Topology(connector), null);
-    try {
-      link.topology.primaries(System.nanoTime() + FIRST_CONNECT_NANOS);
-    } catch (RuntimeException e) {
-      if (!Failures.isRetryable(e)) {
-        link.close();
-        throw e instanceof RedisException ? Failures.unavailable(e) : e;
+    long deadline = System.nanoTime() + FIRST_CONNECT_NANOS;
+    // Lettuce sometimes loses a refusal that comes at once, and reports only a closed connection.
+    for (int i = 0; i < FIRST_ATTEMPTS; i++) {
+      try {
+        link.topology.primaries(deadline);
+        break;
+      } catch (RuntimeException e) {
+        if (!Failures.isRetryable(e)) {
+          link.close();
+          throw e instanceof RedisException ? Failures.unavailable(e) : e;
+        } else if (Failures.isUnreachable(e) || Failures.isTimeout(e)) {
+          break;
+        }
       }
     }
     return link;
@@ -159,7 +167,7 @@ final class Link implements AutoCloseable {
     long deadline = start + timeout().toNanos();
     RuntimeException cause = null;
     for (int failures = 0; ; failures++) {
-      boolean isLate = deadline - System.nanoTime() < timeout().toNanos() / 2;
+      boolean isLate = cause != null && deadline - System.nanoTime() < timeout().toNanos() / 2;
       try {
         T result = attempt.apply(deadline);
         if (!hasWorked) {
@@ -167,7 +175,7 @@ final class Link implements AutoCloseable {
         }
         return result;
       } catch (RedisException | CancellationException e) {
-        if (!Failures.isRetryable(e) || (!hasWorked && failures > 1)) {
+        if (!Failures.isRetryable(e) || (!hasWorked && failures + 1 >= FIRST_ATTEMPTS)) {
           throw Failures.unavailable(e);
         }
         topology.forgetSlots();

@@ -1,5 +1,6 @@
 package org.bitsieve.redis;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,9 +9,13 @@ import io.lettuce.core.RedisClient;
 import io.lettuce.core.SslOptions;
 import io.lettuce.core.cluster.RedisClusterClient;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bitsieve.store.FilterUnavailableException;
@@ -163,18 +168,37 @@ class TopologiesTest extends RedisTest {
 
     assertThat(own(RedisFilters.connect(server.url(), "s3cret")).open("f").mightContain(1))
         .isTrue();
-    assertThatThrownBy(() -> connect(url))
+    // A connect that is slow returns, and leaves the error to the first call.
+    assertThatThrownBy(() -> connect(url).open("f"))
         .as("an untrusted certificate")
         .hasMessageContaining("certif")
         .hasMessageNotContaining("s3cret");
     assertThatThrownBy(() -> connect("redis://:p@s3cret@127.0.0.1"))
         .hasMessageContaining("percent-encode")
         .hasNoCause();
-    assertThatThrownBy(() -> RedisFilters.connect(server.url(), "wrong"))
+    assertThatThrownBy(() -> own(RedisFilters.connect(server.url(), "wrong")).open("f"))
         .hasMessageContaining("WRONGPASS");
     assertThatThrownBy(() -> connect("redis://:s3cret@ host"))
         .hasMessageNotContaining("s3cret")
         .hasNoCause();
+  }
+
+  @Test
+  @Tag("oldest-lettuce")
+  void aRefusedLoginIsReportedEvenIfTheFirstConnectionDropsWithoutAReason() throws Exception {
+    ServerSocket listener = own(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
+    Callable<Void> server =
+        () -> {
+          listener.accept().close();
+          Socket second = own(listener.accept());
+          assertThat(second.getInputStream().read()).isEqualTo('*');
+          second.getOutputStream().write("-WRONGPASS invalid password\r\n".getBytes(US_ASCII));
+          return null;
+        };
+    new Thread(new FutureTask<>(server)).start();
+
+    assertThatThrownBy(() -> connect("redis://:wrong@127.0.0.1:" + listener.getLocalPort()))
+        .hasMessageContaining("WRONGPASS");
   }
 
   @Test
