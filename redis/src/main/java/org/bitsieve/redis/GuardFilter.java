@@ -71,11 +71,13 @@ final class GuardFilter {
 
   /** A guard of release 0.1 recorded no source, but always trimmed keys and drew a random seed. */
   private static boolean isPlain(Manifest found) {
-    return found.source().isEmpty()
-        && (found.origin() != 0
-            || found.generations().stream()
-                .map(Generation::hasher)
-                .anyMatch(hasher -> hasher.seed() == 0 || !hasher.trims()));
+    if (!found.source().isEmpty()) {
+      return !found.namesAGuard();
+    }
+    return found.origin() != 0
+        || found.generations().stream()
+            .map(Generation::hasher)
+            .anyMatch(hasher -> hasher.seed() == 0 || !hasher.trims());
   }
 
   private boolean beginDrop(Manifest found) {

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a shared filter consists of at one moment. It is stored once, and replaced whole.
  *
- * @param source the fingerprint of a cache guard's keys, or "" for a plain filter
+ * @param source the fingerprint of a cache guard's keys; {@link #PLAIN}; or "" if release 0.1 made
+ *     it
  * @param lastId the highest id given to a generation or to a notice in its pieces
  * @param origin the id of the generation that began empty, or 0 if the current one was filled first
  * @param current the generation that answers
@@ -26,6 +27,9 @@ record Manifest(
     @Nullable Generation next,
     boolean ready,
     @Nullable Generation previous) {
+  /** The source of a filter that is no guard's. */
+  static final String PLAIN = "plain";
+
   static final Manifest NONE = new Manifest(Roster.NONE, "", 0, 0, null, null, false, null);
 
   /** The fields of the Redis hash, in the order of {@link #encode}. */
@@ -54,6 +58,10 @@ record Manifest(
 
   boolean isEmpty() {
     return current == null && next == null && previous == null;
+  }
+
+  boolean namesAGuard() {
+    return !source.isEmpty() && !source.equals(PLAIN);
   }
 
   /** Tells whether Redis may have lost keys of this generation. */
@@ -114,7 +122,7 @@ record Manifest(
 
   List<String> encode() {
     // A plain filter with no generation leaves nothing behind.
-    return isEmpty() && source.isEmpty()
+    return isEmpty() && !namesAGuard()
         ? List.of("", "", "")
         : List.of(isEmpty() ? "" : generationLines(), roster.encode(), source);
   }

@@ -190,7 +190,7 @@ public final class RedisFilters implements AutoCloseable {
     }
     Manifest found = catalog.trust.recoverAsChosen();
     Replacement first =
-        found.isEmpty() ? Replacement.begin(catalog, found, "", shape, hasher) : null;
+        found.isEmpty() ? Replacement.begin(catalog, found, Manifest.PLAIN, shape, hasher) : null;
     try {
       if (first != null) {
         first.commit(false);
@@ -220,7 +220,7 @@ public final class RedisFilters implements AutoCloseable {
       } else if (found.previous() != null) {
         Replacement.clearPrevious(catalog);
       } else {
-        Replacement begun = Replacement.begin(catalog, found, "", shape, hasher);
+        Replacement begun = Replacement.begin(catalog, found, Manifest.PLAIN, shape, hasher);
         if (begun != null) {
           return begun;
         }
@@ -229,7 +229,7 @@ public final class RedisFilters implements AutoCloseable {
   }
 
   private static Manifest refuseGuard(Catalog catalog, Manifest found) {
-    if (!found.source().isEmpty()) {
+    if (found.namesAGuard()) {
       throw new IllegalArgumentException(
           catalog + " belongs to a cache guard; choose another name");
     }

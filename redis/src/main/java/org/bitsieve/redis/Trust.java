@@ -69,14 +69,14 @@ final class Trust {
     while (true) {
       Reading reading = survey();
       Manifest found = reading.manifest();
-      if (found.isEmpty() && found.source().isEmpty()) {
+      if (found.isEmpty() && !found.namesAGuard()) {
         throw catalog.lost("was never created, or is gone");
       }
       Roster old = found.roster();
       Roster counted = chosen(old.fixed() ? old : old.withReplicas(0, false));
       // A guard can rebuild, so it needs nobody's word for its keys.
       long doubtedId =
-          found.source().isEmpty() ? 0 : isBelieved(reading) ? old.doubtedId() : found.lastId();
+          !found.namesAGuard() ? 0 : isBelieved(reading) ? old.doubtedId() : found.lastId();
       if (renew(reading, counted.doubting(doubtedId)) != null) {
         return;
       }

@@ -35,6 +35,14 @@ class GoldenLayoutTest extends RedisTest {
   }
 
   @Test
+  void aPlainFilterIsMarkedAsSuch() throws IOException {
+    RedisServer server = own(RedisServer.start(dir));
+    connect(server.url()).create("f", 10, 0.01);
+
+    assertThat(server.call("HGET", "bitsieve:manifest:f", "source")).isEqualTo("plain");
+  }
+
+  @Test
   void readsAGuardsServersFingerprintAndClosedWrites() throws IOException {
     RedisServer server = own(RedisServer.start(dir));
     server.call(

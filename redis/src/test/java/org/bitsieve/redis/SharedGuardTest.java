@@ -101,6 +101,19 @@ class SharedGuardTest extends RedisTest {
   }
 
   @Test
+  void aGuardNeverReplacesAPlainFilterWithAGuardsKeyOptions() {
+    RedisFilters redis = connect(server.url());
+    Replacement filled =
+        redis.begin("rows", 1000, 0.01, KeyHasher.DEFAULT.withTrim(true).withSeed(7));
+    filled.add(new long[] {42});
+    filled.commit();
+    CacheGuard guard = own(guard(redis, rowsOf(table)));
+
+    assertThatThrownBy(guard.ready()::join).hasMessageContaining("another name");
+    assertThat(redis.open("rows").mightContain(42)).isTrue();
+  }
+
+  @Test
   void aPlainFilterNeverTakesAGuardsName() {
     readyGuard(rowsOf(table));
     RedisFilters redis = connect(server.url());
