@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class Link implements AutoCloseable {
   private static final long PAUSE_MILLIS = 50;
   private static final long FIRST_CONNECT_NANOS = 2_000_000_000L;
-  private static final int FIRST_ATTEMPTS = 3;
   private static final long REDISCOVERY_NANOS = 1_000_000_000L;
 
   /** After a timeout, an impatient link fails at once for this long, so that no queue forms. */
@@ -42,21 +41,29 @@ final class Link implements AutoCloseable {
   static Link open(Connector connector) {
     Link link = new Link(new Topology(connector), null);
     long deadline = System.nanoTime() + FIRST_CONNECT_NANOS;
-    // Lettuce sometimes loses a refusal that comes at once, and reports only a closed connection.
-    for (int i = 0; i < FIRST_ATTEMPTS; i++) {
-      try {
-        link.topology.primaries(deadline);
-        break;
-      } catch (RuntimeException e) {
-        if (!Failures.isRetryable(e)) {
-          link.close();
-          throw e instanceof RedisException ? Failures.unavailable(e) : e;
-        } else if (Failures.isUnreachable(e) || Failures.isTimeout(e)) {
-          break;
-        }
+    try {
+      // Lettuce sometimes loses a refusal that comes at once, and reports only a closed connection.
+      while (link.failsWithoutAReason(deadline) && System.nanoTime() - deadline < 0) {
+        pause(PAUSE_MILLIS);
       }
+      return link;
+    } catch (RuntimeException e) {
+      link.close();
+      throw e instanceof RedisException ? Failures.unavailable(e) : e;
     }
-    return link;
+  }
+
+  /** Tries to connect, and throws if Redis refuses. */
+  private boolean failsWithoutAReason(long deadline) {
+    try {
+      topology.primaries(deadline);
+      return false;
+    } catch (RuntimeException e) {
+      if (!Failures.isRetryable(e)) {
+        throw e;
+      }
+      return !Failures.isUnreachable(e);
+    }
   }
 
   /** Returns a link on the same connections whose calls take no longer than this. */
@@ -175,7 +182,7 @@ final class Link implements AutoCloseable {
         }
         return result;
       } catch (RedisException | CancellationException e) {
-        if (!Failures.isRetryable(e) || (!hasWorked && failures + 1 >= FIRST_ATTEMPTS)) {
+        if (!Failures.isRetryable(e) || (!hasWorked && failures > 1)) {
           throw Failures.unavailable(e);
         }
         topology.forgetSlots();

@@ -186,14 +186,18 @@ class TopologiesTest extends RedisTest {
   @Test
   @Tag("oldest-lettuce")
   void aRefusedLoginIsReportedEvenIfTheFirstConnectionDropsWithoutAReason() throws Exception {
+    // Loading Lettuce's classes could use up the time for which connect waits.
+    connect(own(RedisServer.start(dir)).url());
     ServerSocket listener = own(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
     Callable<Void> server =
         () -> {
           listener.accept().close();
-          Socket second = own(listener.accept());
-          assertThat(second.getInputStream().read()).isEqualTo('*');
-          second.getOutputStream().write("-WRONGPASS invalid password\r\n".getBytes(US_ASCII));
-          return null;
+          while (true) {
+            Socket later = own(listener.accept());
+            if (later.getInputStream().read() >= 0) {
+              later.getOutputStream().write("-WRONGPASS invalid password\r\n".getBytes(US_ASCII));
+            }
+          }
         };
     new Thread(new FutureTask<>(server)).start();
 
