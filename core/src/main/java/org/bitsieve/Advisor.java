@@ -163,8 +163,7 @@ public final class Advisor {
     }
     return kind.has(Trait.FASTEST)
         ? "the fastest kind that meets your needs, and nearly the smallest for its rate"
-        : "the smallest kind for its rate"
-            + (required.isEmpty() ? "" : " that has " + words(required));
+        : "the most compact kind" + (required.isEmpty() ? "" : " that has " + words(required));
   }
 
   /** A kind that forgets keys, or keeps them all on disk, is chosen only if that is needed. */
