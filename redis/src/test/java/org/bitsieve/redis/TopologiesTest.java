@@ -168,15 +168,14 @@ class TopologiesTest extends RedisTest {
 
     assertThat(own(RedisFilters.connect(server.url(), "s3cret")).open("f").mightContain(1))
         .isTrue();
-    // A connect that is slow returns, and leaves the error to the first call.
-    assertThatThrownBy(() -> connect(url).open("f"))
+    assertThatThrownBy(() -> connect(url))
         .as("an untrusted certificate")
         .hasMessageContaining("certif")
         .hasMessageNotContaining("s3cret");
     assertThatThrownBy(() -> connect("redis://:p@s3cret@127.0.0.1"))
         .hasMessageContaining("percent-encode")
         .hasNoCause();
-    assertThatThrownBy(() -> own(RedisFilters.connect(server.url(), "wrong")).open("f"))
+    assertThatThrownBy(() -> RedisFilters.connect(server.url(), "wrong"))
         .hasMessageContaining("WRONGPASS");
     assertThatThrownBy(() -> connect("redis://:s3cret@ host"))
         .hasMessageNotContaining("s3cret")
