@@ -127,7 +127,8 @@ public final class Bitsieve {
 
   /**
    * Returns a filter that switches to the new file whenever this one is replaced. It checks once
-   * per second.
+   * per second. If the file is not there yet, lookups throw {@link
+   * org.bitsieve.store.FilterUnavailableException} until it is.
    */
   public static WatchedFilter watch(Path path) throws IOException {
     return watch(path, Duration.ofSeconds(1), Workspace.defaults());
@@ -136,7 +137,7 @@ public final class Bitsieve {
   /**
    * Watches a file as {@link #watch(Path)} does, and checks it once per period.
    *
-   * @throws IOException if the file does not hold a valid filter now
+   * @throws IOException if the file exists and does not hold a valid filter
    */
   public static WatchedFilter watch(Path path, Duration period, Workspace workspace)
       throws IOException {

@@ -2,6 +2,7 @@ package org.bitsieve;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +19,7 @@ import org.bitsieve.filter.Health;
 import org.bitsieve.internal.concurrent.Daemon;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.FileVersion;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.internal.MappingScope;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The whole new file is verified before the switch, and no lookup fails or waits meanwhile. If
  * the file is damaged or missing, the last valid filter stays in use. That is logged through {@link
- * System.Logger}, and shown by {@link #status}.
+ * System.Logger}, and shown by {@link #status}. Until there has been a valid file, lookups throw
+ * {@link FilterUnavailableException}.
  *
  * <p>A file of up to a third of the workspace's memory is loaded. A larger one is mapped, so it
  * must be replaced by a rename. From Java 22 on, the old file is unmapped at once. Older JDKs unmap
@@ -44,7 +47,7 @@ public final class WatchedFilter implements Filter, AutoCloseable {
    * The state of the watch.
    *
    * @param swaps how often it has switched to a new file
-   * @param since when the filter in use was read
+   * @param since when the filter in use was read; with none yet, when the watch began
    * @param failure why the current file is not in use; empty if it is in use
    */
   public record Status(long swaps, Instant since, Optional<Exception> failure) {}
@@ -60,23 +63,26 @@ public final class WatchedFilter implements Filter, AutoCloseable {
   /** Shared while a filter is written out, which cannot be tried again as a lookup can. */
   private final ReadWriteLock unmapping = new ReentrantReadWriteLock();
 
-  /** Null once closed. */
+  /** Null until the first file is read, and once closed. */
   private volatile @Nullable Filter current;
 
-  private volatile Status status;
+  private volatile Status status = new Status(0, Instant.now(), Optional.empty());
+  private volatile boolean closed;
 
   // Guarded by this.
   private MappingScope scope = new MappingScope();
-  private FileVersion inUse;
+  private @Nullable FileVersion inUse;
   private @Nullable FileVersion refused;
   private int looksSinceRefusal;
 
   private WatchedFilter(Path path, Reader reader) throws IOException {
     this.path = path;
     this.reader = reader;
-    inUse = FileVersion.of(path);
-    current = read(inUse, scope);
-    status = new Status(0, Instant.now(), Optional.empty());
+    try {
+      use(FileVersion.ofContent(path), 0);
+    } catch (NoSuchFileException e) {
+      report(e);
+    }
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A look reports its own failure.
@@ -90,13 +96,19 @@ public final class WatchedFilter implements Filter, AutoCloseable {
     return watch;
   }
 
-  private Filter read(FileVersion version, MappingScope into) throws IOException {
+  private void use(FileVersion version, long swaps) throws IOException {
+    version.awaitNextTick();
+    MappingScope next = new MappingScope();
+    Filter filter;
     try {
-      return reader.read(version.bytes(), into);
+      filter = reader.read(version.bytes(), next);
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      into.close();
+      next.close();
       throw e;
     }
+    replace(filter, next);
+    inUse = version;
+    status = new Status(swaps, Instant.now(), Optional.empty());
   }
 
   /** Checks the file now, and returns the resulting status. */
@@ -110,19 +122,18 @@ public final class WatchedFilter implements Filter, AutoCloseable {
   }
 
   private synchronized void look(boolean retry) {
+    if (closed) {
+      return;
+    }
     try {
-      // The version is read first: if the file changes meanwhile, it is merely read again.
-      FileVersion found = current == null ? inUse : FileVersion.of(path);
+      FileVersion found = FileVersion.ofContent(path);
       if (found.equals(inUse)) {
         status = new Status(status.swaps, status.since, Optional.empty());
       } else if (retry || !found.equals(refused) || ++looksSinceRefusal >= LOOKS_PER_RETRY) {
         refused = found;
         looksSinceRefusal = 0;
-        MappingScope next = new MappingScope();
-        replace(read(found, next), next);
-        inUse = found;
+        use(found, status.swaps + 1);
         refused = null;
-        status = new Status(status.swaps + 1, Instant.now(), Optional.empty());
       }
     } catch (IOException | RuntimeException e) {
       report(e);
@@ -133,8 +144,8 @@ public final class WatchedFilter implements Filter, AutoCloseable {
 
   private void report(Exception failure) {
     if (!status.failure.map(Exception::toString).equals(Optional.of(failure.toString()))) {
-      LOG.log(
-          System.Logger.Level.WARNING, "Keeping the last good filter of " + path + ": " + failure);
+      String doing = inUse == null ? "Waiting for " : "Keeping the last good filter of ";
+      LOG.log(System.Logger.Level.WARNING, doing + path + ": " + failure);
     }
     status = new Status(status.swaps, status.since, Optional.of(failure));
   }
@@ -153,7 +164,11 @@ public final class WatchedFilter implements Filter, AutoCloseable {
   private Filter current() {
     Filter filter = current;
     if (filter == null) {
-      throw new FilterUnavailableException("the watch of " + path + " is closed", null);
+      throw closed
+          ? new FilterUnavailableException("the watch of " + path + " is closed", null)
+          : new FilterUnavailableException(
+              "there is no valid filter at " + path + " yet; save one there",
+              status.failure.orElse(null));
     }
     return filter;
   }
@@ -236,6 +251,7 @@ public final class WatchedFilter implements Filter, AutoCloseable {
    */
   @Override
   public synchronized void close() {
+    closed = true;
     thread.shutdownNow();
     replace(null, scope);
   }

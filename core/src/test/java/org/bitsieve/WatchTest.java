@@ -74,6 +74,38 @@ class WatchTest {
   }
 
   @Test
+  void waitsForAFileThatIsNotThereYetAndDeniesNothingMeanwhile() throws Exception {
+    Path file = dir.resolve("later").resolve("f");
+    try (WatchedFilter live = Bitsieve.watch(file, NEVER, Workspace.defaults())) {
+      assertThat(live.status().failure()).containsInstanceOf(NoSuchFileException.class);
+      assertThatThrownBy(() -> live.mightContain(1))
+          .isInstanceOf(FilterUnavailableException.class)
+          .hasMessageContaining(file.toString());
+      Files.createDirectory(file.getParent());
+      Files.write(file, new byte[10]);
+      assertThat(live.refresh().failure()).containsInstanceOf(InvalidFileException.class);
+      assertThatThrownBy(() -> present(live, range(0, 10)))
+          .isInstanceOf(FilterUnavailableException.class)
+          .hasCauseInstanceOf(InvalidFileException.class);
+      version(0).save(file);
+
+      assertThat(live.refresh().failure()).isEmpty();
+      assertThat(live.mightContain("version 0")).isTrue();
+    }
+  }
+
+  @Test
+  void aWatchThatWasClosedWhileItWaitedStaysClosed() throws Exception {
+    Path file = dir.resolve("f");
+    WatchedFilter live = Bitsieve.watch(file, NEVER, Workspace.defaults());
+    live.close();
+    version(0).save(file);
+    live.refresh();
+
+    assertThatThrownBy(() -> live.mightContain(1)).hasMessageContaining("closed");
+  }
+
+  @Test
   void aLoadedFileMayBeOverwrittenInPlace() throws Exception {
     Path file = Files.write(dir.resolve("f"), version(0).toByteArray());
     try (WatchedFilter live = Bitsieve.watch(file)) {

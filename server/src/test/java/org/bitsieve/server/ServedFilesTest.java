@@ -1,15 +1,22 @@
 package org.bitsieve.server;
 
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.key.KeyHasher;
 import org.bitsieve.server.journal.StateFolder;
+import org.bitsieve.spi.Shards;
+import org.bitsieve.store.Workspace;
 import org.bitsieve.testing.Programs;
 import org.junit.jupiter.api.Test;
 
@@ -30,6 +37,51 @@ class ServedFilesTest extends ServerTest {
     }
     Files.delete(dir.resolve("ids.sieve"));
     expect("BF.EXISTS ids 29 -> :0");
+  }
+
+  /** A filter of a few hundred bytes, whose size does not depend on its key. */
+  private static byte[] small(String key) {
+    BloomFilter filter = BloomFilter.create(100, 1e-9);
+    filter.add(key);
+    return filter.toByteArray();
+  }
+
+  /** As cp -p does, with a time that is always the same. */
+  private static Path overwrite(Path file, byte[] bytes) throws IOException {
+    return Files.setLastModifiedTime(Files.write(file, bytes), FileTime.fromMillis(0));
+  }
+
+  @Test
+  void aFileReplacedWithTheSameSizeAndTimeAnswersAtOnce() throws IOException {
+    Path file = dir.resolve("ids.sieve");
+    for (int i = 1; i < 20; i++) {
+      if (i % 2 == 1) {
+        overwrite(file, small("" + i));
+      } else {
+        // The second file may get the inode that the first rename freed.
+        Files.move(overwrite(dir.resolve("new"), small("between")), file, ATOMIC_MOVE);
+        Files.move(overwrite(dir.resolve("new"), small("" + i)), file, ATOMIC_MOVE);
+      }
+      expect("BF.MEXISTS ids " + i + " " + (i - 1) + " -> *2 :1 :0");
+    }
+  }
+
+  @Test
+  void aShardThatIsOverwrittenInItsFolderIsNoticed() throws IOException {
+    Path folder = Files.createDirectory(dir.resolve("ids.sieve"));
+    Shards shards = Shards.plan(100, 1e-9, 1);
+    KeyHasher hasher = KeyHasher.DEFAULT;
+    try (OutputStream out = Files.newOutputStream(folder.resolve(Shards.MANIFEST))) {
+      shards.writeManifest(hasher, out);
+    }
+    for (String key : List.of("a", "b")) {
+      long[] hashes = {Shards.inner(hasher.hash(key))};
+      ByteArrayOutputStream shard = new ByteArrayOutputStream();
+      shards.writeShard(0, List.of(hashes).iterator(), hasher, Workspace.defaults(), shard);
+      overwrite(folder.resolve(Shards.fileName(0)), shard.toByteArray());
+      Programs.await("the shard", () -> call("BF.EXISTS ids " + key).equals(":1"));
+    }
+    expect("BF.EXISTS ids a -> :0");
   }
 
   @Test

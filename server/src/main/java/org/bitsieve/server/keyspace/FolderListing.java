@@ -7,11 +7,11 @@ import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import org.bitsieve.server.resp.Name;
+import org.bitsieve.spi.FileVersion;
 import org.jspecify.annotations.Nullable;
 
 /** The names of a folder's filter files. It reads the folder only if that may have changed. */
@@ -46,7 +46,7 @@ final class FolderListing {
         && System.nanoTime() - readAt < names.size() * REST_NANOS_PER_FILE) {
       return names;
     }
-    FileVersion present = FileVersion.of(Files.readAttributes(dir, BasicFileAttributes.class));
+    FileVersion present = FileVersion.of(dir);
     long now = System.nanoTime();
     boolean same = present.equals(version);
     if (!same || readAt - versionSeenAt < TICK_NANOS) {

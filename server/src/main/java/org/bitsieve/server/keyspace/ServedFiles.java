@@ -8,11 +8,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
@@ -21,6 +21,7 @@ import org.bitsieve.filter.Filter;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.RespException;
 import org.bitsieve.spi.Disk;
+import org.bitsieve.spi.FileVersion;
 import org.bitsieve.store.InvalidFileException;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +41,18 @@ public final class ServedFiles {
   /** A file of up to this size is read, not mapped. */
   private static final int SMALL_FILE_BYTES = 64 << 10;
 
-  private record Opened(FileVersion version, Filter filter) {
+  /** The two versions differ only for a sharded filter's folder. */
+  private record Opened(Path path, FileVersion version, FileVersion content, Filter filter) {
+    boolean hasChangedContent() {
+      try {
+        return !content.equals(FileVersion.ofContent(path));
+      } catch (IOException e) {
+        return true;
+      }
+    }
+
     long heldBytes() {
-      return OPEN_FILE_BYTES + (version.size() <= SMALL_FILE_BYTES ? version.size() : 0);
+      return OPEN_FILE_BYTES + (content.bytes() <= SMALL_FILE_BYTES ? content.bytes() : 0);
     }
   }
 
@@ -82,15 +92,12 @@ public final class ServedFiles {
       return null;
     }
     try {
-      BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
-      if (file.isOther()) {
-        throw new InvalidFileException(path.toString(), "only a regular file can be served");
-      }
-      // The version is read first: if the file changes meanwhile, it is merely opened again.
-      FileVersion version = FileVersion.of(file);
+      FileVersion version = FileVersion.of(path);
       Opened known = known(name);
       if (known == null || !known.version.equals(version)) {
-        known = new Opened(version, Bitsieve.open(path));
+        FileVersion content = FileVersion.ofContent(path);
+        content.awaitNextTick();
+        known = new Opened(path, version, content, Bitsieve.open(path));
         remember(name, known);
       }
       return known.filter;
@@ -151,6 +158,8 @@ public final class ServedFiles {
 
   /** Notices new files, and lets go of those that were deleted or replaced. */
   public void refresh() {
+    // Asking for each shard would cost a lookup too much, and a rename changes the folder itself.
+    openFolders().stream().filter(Opened::hasChangedContent).forEach(this::forget);
     try {
       if (keepOnly(list(0))) {
         // Only a collection unmaps a file and so frees its disk space, and lookups cause none.
@@ -158,6 +167,18 @@ public final class ServedFiles {
       }
     } catch (RespException unreadable) {
       // Lookups report it.
+    }
+  }
+
+  private synchronized List<Opened> openFolders() {
+    return opened.values().stream().filter(file -> file.version.isFolder()).toList();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Comparing filters would read them.
+  private synchronized void forget(Opened file) {
+    if (opened.values().removeIf(other -> other == file)) {
+      held -= file.heldBytes();
+      hasReplaced = true;
     }
   }
 
