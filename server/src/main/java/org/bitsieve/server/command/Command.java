@@ -2,6 +2,8 @@ package org.bitsieve.server.command;
 
 import org.bitsieve.server.journal.Lane;
 import org.bitsieve.server.journal.Priority;
+import org.bitsieve.server.keyspace.Keyspace;
+import org.bitsieve.server.resp.Limits;
 import org.bitsieve.server.resp.Replies;
 import org.bitsieve.server.resp.Request;
 
@@ -56,10 +58,19 @@ public record Command(int number, String name, int arity, Effect effect, Handler
     return arity < 0 ? words >= -arity : words == arity;
   }
 
-  /** Bounds the bytes that a request can add to the journal. Items are logged as hashes. */
-  public long mostRecorded(Request request) {
-    long names = effect == Effect.ADDS ? 2L * request.length(1) : 2L * request.span();
-    return effect.writes() ? RECORD_BYTES + names + (long) Long.BYTES * request.size() : 0;
+  /**
+   * Bounds the journal's space that a request can take: its records, and the deletion of a key that
+   * it makes. So that key's name counts three times. Items are logged as hashes.
+   */
+  public long journalBytes(Request request) {
+    if (!effect.writes()) {
+      return 0;
+    }
+    long words =
+        effect == Effect.ADDS
+            ? 3L * request.length(1)
+            : request.span() + 2L * Math.min(request.span(), Limits.SMALL_BYTES);
+    return RECORD_BYTES + Keyspace.DELETION_BYTES + words + (long) Long.BYTES * request.size();
   }
 
   public Priority priority() {
@@ -67,8 +78,7 @@ public record Command(int number, String name, int arity, Effect effect, Handler
       return Priority.ORDINARY;
     }
     return switch (name) {
-      case "flushall" -> Priority.FLUSH;
-      case "del", "unlink", "flushdb" -> Priority.DELETION;
+      case "del", "unlink", "flushdb", "flushall" -> Priority.DELETION;
       default -> Priority.ORDINARY;
     };
   }

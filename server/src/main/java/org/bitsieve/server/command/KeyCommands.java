@@ -105,10 +105,12 @@ final class KeyCommands {
         || (request.size() == 2 && !request.is(1, "sync") && !request.is(1, "async"))) {
       throw new RespException(RespException.SYNTAX);
     }
-    context.writer.make(
-        request.is(0, "flushall")
-            ? new Change.Flush()
-            : new Change.FlushDatabase(context.client.database));
+    boolean all = request.is(0, "flushall");
+    int database = context.client.database;
+    // With no key to delete, no space in the journal was set aside for the record.
+    if (!(all ? context.keys.all() : context.keys.from(database, 0)).isEmpty()) {
+      context.writer.make(all ? new Change.Flush() : new Change.FlushDatabase(database));
+    }
     out.ok();
   }
 

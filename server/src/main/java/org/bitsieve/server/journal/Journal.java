@@ -3,10 +3,12 @@ package org.bitsieve.server.journal;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufOutputStream;
 import io.netty.buffer.Unpooled;
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.DataOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -14,6 +16,7 @@ import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
 import java.util.Locale;
 import org.bitsieve.server.keyspace.Keyspace;
+import org.bitsieve.spi.Disk;
 import org.bitsieve.spi.OutputFile;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class Journal implements Closeable {
   /*
    * The file is filled with zeros ahead of the log. That makes a sync cheaper, as the file's size
-   * stays put, and it lets a full disk refuse a command before that has changed anything.
+   * stays put, and it lets a full disk refuse a command before that has changed anything. There are
+   * always enough zeros to delete every key, also after a snapshot or a restart, so no other program
+   * can take that space.
    */
   private static final int STEP = 1 << 20;
   private static final ByteBuffer ZEROS = ByteBuffer.allocateDirect(STEP).asReadOnlyBuffer();
@@ -50,13 +55,14 @@ public final class Journal implements Closeable {
   /** Set while the file may not match the keys. Only a snapshot clears it. */
   private volatile @Nullable IOException failure;
 
-  private Journal(Path path, Keyspace keys, FileChannel file, Frames frames, long end) {
+  private Journal(Path path, Keyspace keys, FileChannel file, Frames frames, long end)
+      throws IOException {
     this.path = path;
     this.keys = keys;
     this.file = file;
     this.frames = frames;
     this.end = end;
-    allocated = end;
+    allocated = file.size();
   }
 
   /** Writes the journal of no keys. */
@@ -82,12 +88,13 @@ public final class Journal implements Closeable {
     FrameReader read = replay(path, keys);
     FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE);
     try {
-      file.truncate(read.end()).force(false);
+      // What a torn frame left among the zeros has no valid seal, and is overwritten as they are.
+      file.force(false);
+      return new Journal(path, keys, file, read.frames(), read.end());
     } catch (IOException e) {
       file.close();
       throw e;
     }
-    return new Journal(path, keys, file, read.frames(), read.end());
   }
 
   private static Frames fresh(long version) {
@@ -117,18 +124,22 @@ public final class Journal implements Closeable {
     if (failed != null) {
       throw failed;
     }
-    long needed = end + pendingBytes() + bytes + SPARE + priority.leftBytes;
-    if (allocated < needed && priority == Priority.ORDINARY) {
+    long deletions = keys.deletionBytes();
+    boolean deletes = priority == Priority.DELETION;
+    long recorded = deletes ? Math.min(bytes, deletions) : bytes;
+    long left = deletes ? 0 : deletions + priority.leftBytes;
+    long needed = end + pendingBytes() + recorded + SPARE + left;
+    if (allocated < needed && !deletes) {
       requireFree(needed - allocated + STEP + snapshotBytes());
     }
     while (allocated < needed) {
       allocated += file.write(ZEROS.duplicate(), allocated);
     }
-    group.ensureWritable(Math.toIntExact(bytes));
+    group.ensureWritable(Math.toIntExact(recorded));
   }
 
   private long snapshotBytes() {
-    return keys.storedBytes() + keys.storedBytes() / 100 + SPARE;
+    return keys.storedBytes() + keys.storedBytes() / 100 + keys.deletionBytes() + 2 * SPARE;
   }
 
   private void requireFree(long bytes) throws IOException {
@@ -226,33 +237,73 @@ public final class Journal implements Closeable {
   /** Replaces the file by a snapshot, which holds the group's changes too. */
   void snapshot() throws IOException {
     Frames next = fresh(frames.version());
+    if (keys.all().isEmpty()) {
+      emptyInPlace(next);
+    } else {
+      replace(next);
+    }
+    frames = next;
+    failure = null;
+    unsettled = false;
+    hasLog = false;
+    keys.logWork = 0;
+    loggedTime = -1;
+    forgetGroup();
+  }
+
+  /**
+   * Needs no free space. A journal of no keys fits in one sector, which is written whole or not at
+   * all, and under its new salt the old frames have no valid seal.
+   */
+  private void emptyInPlace(Frames next) throws IOException {
+    ByteArrayOutputStream empty = new ByteArrayOutputStream();
+    Snapshot.write(keys, next, empty);
+    try {
+      failure = UNFINISHED;
+      reopen(empty.size());
+      write(ByteBuffer.wrap(empty.toByteArray()), 0);
+      file.force(false);
+      // A snapshot that failed may have left the rename unsynced.
+      Disk.syncFolder(path.resolveSibling("."));
+      allocated = file.truncate(end).size();
+    } catch (IOException e) {
+      failure = e;
+      throw e;
+    }
+  }
+
+  private void replace(Frames next) throws IOException {
+    long zeros = keys.deletionBytes() + SPARE;
     if (failure == null && freeBytes() < snapshotBytes()) {
-      // The zeros are given up only if that is enough.
-      long kept = Math.min(allocated, end + pendingBytes() + SPARE);
+      // The other zeros are given up only if that is enough.
+      long kept = Math.min(allocated, end + pendingBytes() + SPARE + zeros);
       requireFree(snapshotBytes() - (allocated - kept));
       file.truncate(kept);
       allocated = kept;
     }
     try (OutputFile replacement = OutputFile.begin(path)) {
-      Snapshot.write(keys, next, replacement.output());
+      OutputStream out = replacement.output();
+      long length = Snapshot.write(keys, next, out);
+      byte[] blank = new byte[(int) Math.min(STEP, zeros)];
+      for (long left = zeros; left > 0; left -= blank.length) {
+        out.write(blank, 0, (int) Math.min(left, blank.length));
+      }
       try {
         replacement.commit();
-        file.close();
-        file = FileChannel.open(path, StandardOpenOption.WRITE);
-        allocated = end = file.size();
+        reopen(length);
       } catch (IOException e) {
         // It is not known which file the name now leads to.
         failure = e;
         throw e;
       }
-      frames = next;
-      failure = null;
-      unsettled = false;
-      hasLog = false;
-      keys.logWork = 0;
-      loggedTime = -1;
-      forgetGroup();
     }
+  }
+
+  private void reopen(long logStart) throws IOException {
+    file.close();
+    file = FileChannel.open(path, StandardOpenOption.WRITE);
+    allocated = file.size();
+    end = logStart;
   }
 
   @Override

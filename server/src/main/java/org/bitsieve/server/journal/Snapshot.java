@@ -23,15 +23,20 @@ public final class Snapshot {
 
   private Snapshot() {}
 
-  /** Writes a whole journal with an empty log. Nothing may change the keys meanwhile. */
-  public static void write(Keyspace keys, Frames frames, OutputStream file) throws IOException {
+  /**
+   * Writes a whole journal with an empty log, and returns its length. Nothing may change the keys
+   * meanwhile.
+   */
+  public static long write(Keyspace keys, Frames frames, OutputStream file) throws IOException {
     file.write(frames.header(0).array());
-    try (DataOutputStream out = new DataOutputStream(new Framing(frames, file))) {
+    Framing framing = new Framing(frames, file);
+    try (DataOutputStream out = new DataOutputStream(framing)) {
       for (Map.Entry<Name, Entry> key : keys.all().entrySet()) {
         new Change.Put(key.getKey(), key.getValue()).write(out);
       }
       out.writeByte(END);
     }
+    return framing.position;
   }
 
   /** Applies a snapshot and the log that follows it. */

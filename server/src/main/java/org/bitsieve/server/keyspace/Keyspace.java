@@ -22,6 +22,9 @@ public final class Keyspace {
   /** A snapshot's bytes for a key, besides its name and its content. */
   private static final int RECORD_BYTES = 72;
 
+  /** The journal's bytes for deleting a key in a frame of its own, besides its name. */
+  public static final int DELETION_BYTES = 64;
+
   private record Blank(FilterConfig config, Entry.Size size) {}
 
   private record Expiry(long deadline, Name name) {}
@@ -54,6 +57,7 @@ public final class Keyspace {
   private volatile long heldAt;
   private long lastVersion;
   private long storedBytes;
+  private long deletionBytes;
   private @Nullable Blank lastBlank;
 
   public Keyspace(Workspace limits) {
@@ -127,6 +131,11 @@ public final class Keyspace {
   /** Returns about the size of a snapshot. For the writer alone. */
   public long storedBytes() {
     return storedBytes;
+  }
+
+  /** Returns the most log that deleting every key can take. For the writer alone. */
+  public long deletionBytes() {
+    return deletionBytes;
   }
 
   /** Returns the names that have expired, earliest first. */
@@ -213,6 +222,7 @@ public final class Keyspace {
   private void account(Name name, Entry entry, int sign) {
     budget.charge(sign * (overhead(name) + entry.size.heap()));
     storedBytes += sign * (RECORD_BYTES + name.bytes().length + entry.size.stored());
+    deletionBytes += sign * (DELETION_BYTES + (long) name.bytes().length);
     named.addAndGet(name.database(), sign);
   }
 

@@ -26,6 +26,12 @@ final class Execution {
   // Of the request under way.
   private Lane here = Lane.LOOP;
   private long changesBefore;
+
+  /**
+   * The journal's space for a transaction's writes that are still to run. No script may take it.
+   */
+  private long queuedBytes;
+
   private long removalStamp;
   private boolean holdsExpiry;
   private @Nullable Allowance allowance;
@@ -48,6 +54,7 @@ final class Execution {
       return false;
     } finally {
       allowance = null;
+      queuedBytes = 0;
       if (holdsExpiry) {
         holdsExpiry = false;
         keys.resumeExpiry();
@@ -57,6 +64,17 @@ final class Execution {
         removalStamp = 0;
       }
     }
+  }
+
+  /** Refuses a transaction unless all its writes have space. */
+  void reserveForQueued(long bytes, Priority priority) {
+    reserve(bytes, priority);
+    queuedBytes = bytes;
+  }
+
+  void runQueued(Command command, Request request, Replies out) {
+    queuedBytes -= command.journalBytes(request);
+    runNested(command, request, out);
   }
 
   /** Runs a command of a transaction or a script. */
@@ -73,16 +91,17 @@ final class Execution {
 
   /**
    * What a script will write is not known. So it begins only if any write could, and may then use
-   * the space that is kept for deletions.
+   * the margin that other writes leave.
    */
-  void reserve(long bytes, Priority priority) {
+  private void reserve(long bytes, Priority priority) {
     boolean midway = writer.changes() != changesBefore;
+    Priority granted;
     if (midway) {
-      writer.reserve(
-          bytes, priority == Priority.FLUSH ? priority : Priority.DELETION, here, midway);
+      granted = priority == Priority.DELETION ? priority : Priority.CONTINUED;
     } else {
-      writer.reserve(bytes, allowance == null ? priority : Priority.ORDINARY, here, midway);
+      granted = allowance == null ? priority : Priority.ORDINARY;
     }
+    writer.reserve(bytes + queuedBytes, granted, here, midway);
   }
 
   Allowance allowance() {
@@ -109,7 +128,7 @@ final class Execution {
     boolean writes = command.effect().writes();
     try {
       if (writes) {
-        reserve(command.mostRecorded(request), command.priority());
+        reserve(command.journalBytes(request), command.priority());
         keys.budget.enforce(here == Lane.ADDER);
       }
       command.handler().run(context, request, out);

@@ -24,9 +24,9 @@ final class Transaction {
 
   private int count;
   private int slowCount;
-  private long mostRecorded;
+  private long journalBytes;
   private Lane lane = Lane.LOOP;
-  private Priority priority = Priority.FLUSH;
+  private Priority priority = Priority.DELETION;
   private boolean spoiled;
 
   void queue(Command command, Request request) {
@@ -36,8 +36,8 @@ final class Transaction {
     if (spoiled) {
       return;
     }
-    mostRecorded += command.mostRecorded(request);
-    if (request.span() > Limits.BYTES - queued.size() || mostRecorded > 2L * Limits.BYTES) {
+    journalBytes += command.journalBytes(request);
+    if (request.span() > Limits.BYTES - queued.size() || journalBytes > 4L * Limits.BYTES) {
       throw new RespException(
           "ERR a transaction may have at most "
               + Limits.BYTES_TEXT
@@ -56,8 +56,8 @@ final class Transaction {
     }
     count++;
     boolean mayWrite = command.effect().writes() || command.effect() == Command.Effect.SCRIPT;
-    if (mayWrite && command.priority().compareTo(priority) < 0) {
-      priority = command.priority();
+    if (mayWrite && command.priority() == Priority.ORDINARY) {
+      priority = Priority.ORDINARY;
     }
     if (lane != Lane.WRITER) {
       lane = command.lane(request).writes() ? Lane.WRITER : Lane.POOL;
@@ -84,14 +84,14 @@ final class Transaction {
     if (spoiled) {
       throw new RespException("EXECABORT Transaction discarded because of previous errors.");
     }
-    if (mostRecorded > 0) {
-      execution.reserve(mostRecorded, priority);
+    if (journalBytes > 0) {
+      execution.reserveForQueued(journalBytes, priority);
     }
     RequestReader requests = new RequestReader();
     requests.append(queued.view());
     out.array(count);
     for (Request request; (request = requests.next(Limits.BYTES)) != null; ) {
-      execution.runNested(requireNonNull(Commands.named(request.lowerCase(0))), request, out);
+      execution.runQueued(requireNonNull(Commands.named(request.lowerCase(0))), request, out);
     }
   }
 }
