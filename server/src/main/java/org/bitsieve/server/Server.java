@@ -34,6 +34,7 @@ import org.bitsieve.server.journal.StateFolder;
 import org.bitsieve.server.journal.Writer;
 import org.bitsieve.server.keyspace.Keyspace;
 import org.bitsieve.server.session.Connection;
+import org.bitsieve.server.session.Evictions;
 import org.bitsieve.server.session.QuickWrites;
 import org.jspecify.annotations.Nullable;
 
@@ -145,6 +146,7 @@ public final class Server implements Closeable {
                 .shutdownGracefully(0, 5, TimeUnit.SECONDS)
                 .awaitUninterruptibly(10, TimeUnit.SECONDS));
     Map<Executor, QuickWrites> quickWrites = new ConcurrentHashMap<>();
+    Map<Executor, Evictions> evictions = new ConcurrentHashMap<>();
     InetSocketAddress address = services.settings().address();
     ChannelFuture bound =
         new ServerBootstrap()
@@ -164,7 +166,8 @@ public final class Server implements Closeable {
                         services,
                         pool,
                         quickWrites.computeIfAbsent(
-                            channel.eventLoop(), loop -> new QuickWrites(loop, services.writer())));
+                            channel.eventLoop(), loop -> new QuickWrites(loop, services.writer())),
+                        evictions.computeIfAbsent(channel.eventLoop(), Evictions::new));
                   }
                 })
             .bind(address)

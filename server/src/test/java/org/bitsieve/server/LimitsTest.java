@@ -6,8 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.bitsieve.server.config.ServerSettings;
 import org.bitsieve.testing.Programs;
 import org.bitsieve.testing.RespClient;
@@ -91,6 +97,66 @@ class LimitsTest extends ServerTest {
     for (RespClient hoarder : hoarders) {
       hoarder.close();
     }
+  }
+
+  @Test
+  void slowReadersAndHalfSentRequestsTogetherTakeNoMoreThanTheFilters() throws IOException {
+    List<RespClient> hoarders = new ArrayList<>();
+    String start = "*2\r\n$4\r\nECHO\r\n$12000000\r\n" + "x".repeat(12_000_000);
+    for (int i = 0; i < 12; i++) {
+      hoarders.add(connect());
+      try {
+        hoarders.get(i).write(start).write(i % 2 == 0 ? "" : "\r\n").flush();
+      } catch (IOException dropped) {
+        assertThat(notes).isNotEmpty();
+      }
+      expect("BF.ADD a " + i + " -> :1");
+      assertThat(heldByClients()).isLessThanOrEqualTo(memory);
+    }
+    assertThat(notes).isNotEmpty().allMatch(note -> note.contains("at most 64 MiB, and this one"));
+    for (RespClient hoarder : hoarders) {
+      hoarder.close();
+    }
+  }
+
+  @Test
+  void repliesCountOnlyUntilTheyAreRead() throws IOException {
+    try (RespClient slow = connect()) {
+      slow.send("ECHO", new byte[20 << 20]);
+      slow.flush();
+      Programs.await("the reply", () -> heldByClients() > 20 << 20);
+      assertThat(slow.reply()).hasSizeGreaterThan(20 << 20);
+      Programs.await("its release", () -> heldByClients() < 32 << 10);
+    }
+  }
+
+  /** Each could read a quarter of a megabyte ahead, which together is past the limit. */
+  @Test
+  void manyBulkLoadersAreSlowedAndNotDropped() throws Exception {
+    maxConnections = 300;
+    restart();
+    String item = "x".repeat(1000);
+    String requests = ("*3\r\n$6\r\nBF.ADD\r\n$1\r\na\r\n$1000\r\n" + item + "\r\n").repeat(800);
+    call("BF.ADD a " + item);
+    Callable<String> loader =
+        () -> {
+          try (RespClient own = connect()) {
+            return own.write(requests).rest();
+          }
+        };
+    ExecutorService pool = Executors.newCachedThreadPool();
+    for (Future<String> replies : pool.invokeAll(Collections.nCopies(250, loader))) {
+      assertThat(replies.get()).isEqualTo(":0\r\n".repeat(800));
+    }
+    pool.shutdown();
+  }
+
+  private long heldByClients() throws IOException {
+    return Pattern.compile("tot-mem=(\\d+)")
+        .matcher(call("CLIENT LIST"))
+        .results()
+        .mapToLong(found -> Long.parseLong(found.group(1)))
+        .sum();
   }
 
   @Test

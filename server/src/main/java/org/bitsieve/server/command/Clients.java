@@ -14,6 +14,7 @@ public final class Clients {
   private final long byteLimit;
   private long lastId;
   private long held;
+  private volatile boolean tight;
 
   Clients(int limit, long byteLimit) {
     this.limit = limit;
@@ -37,17 +38,17 @@ public final class Clients {
   public synchronized void leave(Client client) {
     if (all.remove(client) && !client.evicted) {
       held -= client.held;
+      tight = held > byteLimit / 2;
     }
+  }
+
+  /** Tells whether half of the memory is taken, so that connections should keep none to spare. */
+  public boolean isTight() {
+    return tight;
   }
 
   /** Past the limit, whoever holds most is disconnected, so small requests are always served. */
-  public void hold(Client client, long bytes) {
-    if (bytes != client.held) {
-      recount(client, bytes);
-    }
-  }
-
-  private synchronized void recount(Client client, long bytes) {
+  public synchronized void hold(Client client, long bytes) {
     if (client.evicted || !all.contains(client)) {
       return;
     }
@@ -63,5 +64,6 @@ public final class Clients {
               + (byteLimit >> 20)
               + " MiB, and this one's took most");
     }
+    tight = held > byteLimit / 2;
   }
 }

@@ -19,22 +19,32 @@ public record Services(
     Traffic traffic,
     Scripts scripts,
     Instant started) {
-  private static final long MOST_SPARE_BYTES = 256 << 20;
-  private static final long LEAST_SPARE_BYTES = 8 << 20;
+  /** Holds a few chunks of a dump, or a few hundred clients that send all they can. */
+  private static final long LEAST_CLIENT_BYTES = 64 << 20;
 
-  /** Clients get half of the heap that filters cannot take, and a script half as much. */
+  private static final long MOST_CLIENT_BYTES = 256 << 20;
+  private static final long MOST_SCRIPT_BYTES = 128 << 20;
+  private static final long LEAST_SPARE_BYTES = 16 << 20;
+
+  /**
+   * Clients get as much memory as filters do, up to half of the heap that filters cannot take. A
+   * script gets up to two thirds of the rest.
+   */
   public static Services of(ServerSettings settings, Keyspace keys, Writer writer) {
-    long half = (Runtime.getRuntime().maxMemory() - keys.budget.limit()) / 2;
-    long spare = Math.max(LEAST_SPARE_BYTES, Math.min(MOST_SPARE_BYTES, half));
+    long forFilters = keys.budget.limit();
+    long spare = Math.max(LEAST_SPARE_BYTES, Runtime.getRuntime().maxMemory() - forFilters);
+    long wanted = Math.max(LEAST_CLIENT_BYTES, Math.min(MOST_CLIENT_BYTES, forFilters));
+    long forClients = Math.min(wanted, spare / 2);
+    long forScript = Math.min(MOST_SCRIPT_BYTES, (spare - forClients) / 3 * 2);
     return new Services(
         settings,
         keys,
         new ServedFiles(settings.dir()),
         writer,
-        new Clients(settings.maxConnections(), spare),
+        new Clients(settings.maxConnections(), forClients),
         new Defaults(),
         new Traffic(),
-        new Scripts(spare / 2),
+        new Scripts(forScript),
         Instant.now());
   }
 

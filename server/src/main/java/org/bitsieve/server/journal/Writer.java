@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class Writer implements Closeable {
   /** One client's requests that are ready to run. */
   public interface Job {
-    void write(Lane here);
+    /** Returns the bytes of the replies that now wait for the sync. */
+    int write(Lane here);
 
     /** Called after the sync. If that failed, the changes may or may not be durable. */
     void written(@Nullable IOException failure);
@@ -175,8 +176,9 @@ public final class Writer implements Closeable {
       Job first = await();
       lock.lock();
       try {
-        for (Job job = first; job != null; job = isGroupFull() ? null : queue.poll()) {
-          job.write(Lane.WRITER);
+        long replies = 0;
+        for (Job job = first; job != null; job = isGroupFull(replies) ? null : queue.poll()) {
+          replies += job.write(Lane.WRITER);
           jobs.add(job);
         }
         finish(jobs);
@@ -208,8 +210,8 @@ public final class Writer implements Closeable {
     }
   }
 
-  private boolean isGroupFull() {
-    return journal != null && journal.pendingBytes() >= GROUP_BYTES;
+  private boolean isGroupFull(long replyBytes) {
+    return replyBytes + (journal == null ? 0 : journal.pendingBytes()) >= GROUP_BYTES;
   }
 
   private @Nullable IOException commit() {
@@ -242,7 +244,7 @@ public final class Writer implements Closeable {
   private void sweep(Journal log) throws IOException {
     try {
       for (Name name : keys.expired().limit(SWEPT_AT_ONCE).toList()) {
-        log.reserve(Keyspace.overhead(name), Priority.DELETION);
+        log.reserve(Keyspace.DELETION_BYTES + (long) name.bytes().length, Priority.DELETION);
         make(new Change.Delete(name));
         swept.increment();
       }

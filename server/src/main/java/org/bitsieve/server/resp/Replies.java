@@ -46,9 +46,16 @@ public final class Replies {
     out.writeBytes(data, 0, size);
     size = 0;
     if (data.length > KEPT_BYTES) {
-      data = new byte[FIRST_BYTES];
+      trim();
     }
     return out;
+  }
+
+  /** Gives up a buffer that has grown, unless a reply is in it. */
+  public void trim() {
+    if (size == 0 && data.length > FIRST_BYTES) {
+      data = new byte[FIRST_BYTES];
+    }
   }
 
   public void ok() {

@@ -63,11 +63,18 @@ public final class RequestReader {
     }
     start = at = end = 0;
     if (data.length > KEPT_BYTES) {
+      trim();
+    }
+    return null;
+  }
+
+  /** Gives up its buffer, unless a request is in it. */
+  public void trim() {
+    if (end == 0) {
       data = NOTHING;
       words = new ByteSlices(NOTHING);
       request = new Request(words);
     }
-    return null;
   }
 
   private boolean readArray(int limit) {

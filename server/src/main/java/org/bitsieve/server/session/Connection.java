@@ -6,6 +6,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.util.NetUtil;
@@ -29,41 +30,68 @@ import org.jspecify.annotations.Nullable;
 /** Carries a session's bytes, and takes the session to the lane that it asks for. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write or close ends the connection.
 public final class Connection extends ChannelInboundHandlerAdapter implements Writer.Job {
-  /** While the session is busy, reading stops once this much is waiting for it. */
+  /** Reading stops once this much is waiting for the session. */
   private static final int BACKLOG_BYTES = 256 << 10;
+
+  /** The same, while the clients' shared memory is tight. */
+  private static final int TIGHT_BACKLOG_BYTES = 4 << 10;
+
+  /** Netty then tells exactly how much is unsent, and is unwritable only past our limit. */
+  private static final WriteBufferWaterMark UNREAD =
+      new WriteBufferWaterMark(Limits.BYTES, Limits.BYTES);
 
   private static final int LINGER_SECONDS = 2;
 
   private final SocketChannel channel;
-  private final Session session;
+  private final Services services;
+  private final Client client;
   private final Executor pool;
   private final QuickWrites quickWrites;
+  private final Evictions evictions;
   private final Queue<ByteBuf> backlog = new ArrayDeque<>();
+  private final long writableWhenEmpty;
   private long backlogBytes;
   private long sessionBytes;
+
+  /** Null once closed, so that its buffers are freed even while it waits in another's queue. */
+  private volatile @Nullable Session open;
 
   /** Whether the session is with another thread, or waiting to run again on this one. */
   private boolean busy;
 
   private boolean inputEnded;
   private boolean closing;
+  private boolean awaitsSending;
   private @Nullable Lane next;
 
   private Connection(
-      SocketChannel channel, Session session, Executor pool, QuickWrites quickWrites) {
+      SocketChannel channel,
+      Session session,
+      Executor pool,
+      QuickWrites quickWrites,
+      Evictions evictions) {
     this.quickWrites = quickWrites;
+    this.evictions = evictions;
     this.channel = channel;
-    this.session = session;
     this.pool = pool;
+    open = session;
+    services = session.services;
+    client = session.client;
+    channel.config().setWriteBufferWaterMark(UNREAD);
+    writableWhenEmpty = channel.bytesBeforeUnwritable();
   }
 
   public static void accept(
-      SocketChannel channel, Services services, Executor pool, QuickWrites quickWrites) {
+      SocketChannel channel,
+      Services services,
+      Executor pool,
+      QuickWrites quickWrites,
+      Evictions evictions) {
     String address = NetUtil.toSocketAddressString(channel.remoteAddress());
     Consumer<String> eviction =
         error -> {
           services.settings().notes().accept("dropped " + address + ": " + error);
-          channel.eventLoop().execute(() -> drop(channel, error));
+          evictions.add(() -> drop(channel, error));
         };
     Client client = services.clients().join(address, eviction);
     (client == null ? services.traffic().rejectedConnections : services.traffic().connections)
@@ -73,10 +101,10 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
       closeSoon(channel);
       return;
     }
-    channel.closeFuture().addListener(closed -> services.clients().leave(client));
-    channel
-        .pipeline()
-        .addLast(new Connection(channel, new Session(services, client), pool, quickWrites));
+    Connection connection =
+        new Connection(channel, new Session(services, client), pool, quickWrites, evictions);
+    channel.closeFuture().addListener(closed -> connection.release());
+    channel.pipeline().addLast(connection);
     client.loggedIn = services.settings().password() == null;
     if (!client.loggedIn) {
       Runnable check =
@@ -97,10 +125,11 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
       bytes.release();
       return;
     }
-    session.services.traffic().bytesIn.add(bytes.readableBytes());
+    services.traffic().bytesIn.add(bytes.readableBytes());
     backlog.add(bytes);
     backlogBytes += bytes.capacity();
-    if (backlogBytes > BACKLOG_BYTES) {
+    if (backlogBytes > TIGHT_BACKLOG_BYTES
+        && (backlogBytes > BACKLOG_BYTES || services.clients().isTight())) {
       channel.config().setAutoRead(false);
     }
   }
@@ -122,9 +151,10 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
     }
   }
 
-  @Override
-  public void channelInactive(ChannelHandlerContext context) {
+  private void release() {
     closing = true;
+    open = null;
+    services.clients().leave(client);
     backlog.forEach(ByteBuf::release);
     backlog.clear();
   }
@@ -135,7 +165,8 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
   }
 
   private void feed() {
-    if (closing) {
+    Session session = open;
+    if (closing || session == null) {
       if (inputEnded) {
         closeOnceSent();
       }
@@ -148,18 +179,25 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
         bytes.release();
       }
     }
-    if (backlogBytes > BACKLOG_BYTES) {
+    if (backlogBytes > TIGHT_BACKLOG_BYTES) {
       channel.config().setAutoRead(true);
     }
     backlogBytes = 0;
-    proceed(session.run(Lane.LOOP));
+    runOnLoop();
   }
 
-  private void proceed(@Nullable Lane lane) {
+  private void runOnLoop() {
+    write(Lane.LOOP);
+    proceed();
+  }
+
+  private void proceed() {
     busy = false;
-    if (!send()) {
+    Session session = open;
+    if (session == null || !send(session)) {
       return;
     }
+    Lane lane = next;
     if (lane != null) {
       busy = true;
       handOver(lane);
@@ -176,40 +214,48 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
   }
 
   /** Returns false if the client is gone. */
-  private boolean send() {
-    if (!channel.isActive()) {
-      return false;
-    }
+  private boolean send(Session session) {
     Replies out = session.out;
     if (out.size() > 0) {
-      session.services.traffic().bytesOut.add(out.size());
+      services.traffic().bytesOut.add(out.size());
       channel.writeAndFlush(
           out.moveTo(channel.alloc().ioBuffer(out.size())), channel.voidPromise());
     }
     // Many clients send a whole pipeline before they read, so unread replies cannot stop reading.
-    if (channel.bytesBeforeWritable() > Limits.BYTES) {
-      session.client.eviction.accept("ERR unread replies may take at most " + Limits.BYTES_TEXT);
-      closing = true;
-      return false;
+    if (channel.isActive() && channel.bytesBeforeWritable() > 0) {
+      client.eviction.accept("ERR unread replies may take at most " + Limits.BYTES_TEXT);
+      evictions.run();
+    }
+    if (services.clients().isTight()) {
+      session.in.trim();
+      out.trim();
     }
     sessionBytes = session.held();
     account();
-    return true;
+    return open != null;
   }
 
   private void account() {
-    long unread = channel.isActive() ? channel.bytesBeforeWritable() : 0;
-    session.services.clients().hold(session.client, sessionBytes + backlogBytes + unread);
+    long unread = channel.isWritable() ? writableWhenEmpty - channel.bytesBeforeUnwritable() : 0;
+    if (unread > 0 && !awaitsSending) {
+      awaitsSending = true;
+      channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(sent -> later(this::accountSent));
+    }
+    long held = sessionBytes + backlogBytes + unread;
+    if (held != client.held) {
+      services.clients().hold(client, held);
+      evictions.run();
+    }
   }
 
-  @Override
-  public void channelWritabilityChanged(ChannelHandlerContext context) {
+  private void accountSent() {
+    awaitsSending = false;
     account();
   }
 
   private void handOver(Lane lane) {
     switch (lane) {
-      case LOOP -> later(() -> proceed(session.run(Lane.LOOP)));
+      case LOOP -> later(this::runOnLoop);
       case POOL ->
           pool.execute(
               () -> {
@@ -217,7 +263,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
                 written(null);
               });
       case ADDER -> quickWrites.add(this);
-      case WRITER -> session.writer.submit(this);
+      case WRITER -> services.writer().submit(this);
     }
   }
 
@@ -235,13 +281,19 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
   }
 
   @Override
-  public void write(Lane here) {
+  public int write(Lane here) {
+    Session session = open;
+    if (session == null) {
+      return 0;
+    }
     next = session.run(here);
+    return session.out.size();
   }
 
   @Override
   public void written(@Nullable IOException failure) {
-    if (failure != null) {
+    Session session = open;
+    if (failure != null && session != null) {
       next = null;
       session.out.cutTo(0);
       session.end(
@@ -249,7 +301,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
               + Disk.reason(failure));
     }
     try {
-      channel.eventLoop().execute(() -> guard(() -> proceed(next)));
+      channel.eventLoop().execute(() -> guard(this::proceed));
     } catch (RejectedExecutionException stopping) {
       // The connection is closed already.
     }
@@ -274,6 +326,10 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
 
   private static void drop(Channel channel, String error) {
     sendError(channel, error);
-    channel.close();
+    // This passes by TLS, which would keep the unread replies for seconds to say goodbye.
+    ChannelHandlerContext first = channel.pipeline().firstContext();
+    if (first != null) {
+      first.close();
+    }
   }
 }
