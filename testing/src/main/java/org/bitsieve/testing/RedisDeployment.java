@@ -35,11 +35,8 @@ public final class RedisDeployment implements AutoCloseable {
     for (int i = 0; i < 2; i++) {
       redis.nodes.add(RedisServer.withSnapshots(dir, "replicaof 127.0.0.1 " + port));
     }
-    redis.awaitHealthy();
-    try (RespClient client = new RespClient(port)) {
-      // A new replica is listed up to a second before it is sent its first write.
-      client.call("PUBLISH", "started", "");
-      client.call("WAIT", 2, 0);
+    for (RedisServer replica : redis.nodes.subList(1, 3)) {
+      redis.nodes.get(0).awaitReplica(replica);
     }
     redis.sentinel =
         RedisServer.sentinel(

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A {@code redis-server} on a free loopback port. */
@@ -102,12 +103,22 @@ public final class RedisServer implements AutoCloseable {
     return replica;
   }
 
+  /**
+   * Waits until a replica has acknowledged a write. It is online, and says that its link is up, up
+   * to a second before it is sent its first one.
+   */
   public void awaitReplica(RedisServer replica) throws IOException {
-    Programs.await(
-        "a replica",
-        () ->
-            call("INFO", "replication").contains("port=" + replica.port + ",state=online")
-                && replica.call("INFO", "replication").contains("master_link_status:up"));
+    Pattern inStep = Pattern.compile("port=" + replica.port + ",state=online,offset=[1-9]");
+    try (RespClient client = new RespClient(port)) {
+      Programs.await(
+          "a replica",
+          () -> {
+            // This write needs no key, which a cluster would redirect. WAIT asks for a report now.
+            client.call("FUNCTION", "FLUSH");
+            client.call("WAIT", Integer.MAX_VALUE, 1);
+            return inStep.matcher(call("INFO", "replication")).find();
+          });
+    }
   }
 
   /** Tells whether it is neither killed nor frozen. */
