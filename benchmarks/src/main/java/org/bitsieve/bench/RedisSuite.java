@@ -63,7 +63,8 @@ final class RedisSuite {
   }
 
   private static Client ours(RedisFilters redis, String name) {
-    SharedBloomFilter filter = redis.create(name, CAPACITY, 0.01);
+    redis.create(name, CAPACITY, 0.01);
+    SharedBloomFilter filter = redis.open(name);
     boolean[] answers = new boolean[BATCH];
     return new Client(
         "Bitsieve",

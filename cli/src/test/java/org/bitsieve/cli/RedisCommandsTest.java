@@ -44,6 +44,28 @@ class RedisCommandsTest extends CommandTest {
   }
 
   @Test
+  void createsAFilterOnceAndTrustsItOnlyWithoutTheOldPrimary() throws Exception {
+    try (RedisServer old = RedisServer.withSnapshots(dir);
+        RedisServer promoted = old.replica(dir)) {
+      String redis = "--redis=" + old.url();
+      run("publish", "--create", redis, "--name", "seen").failsWith("--keys");
+      run("publish", "--create", "--keys", 1000, redis, "--name", "seen").ok();
+      run("add", "seen", redis, "-k", "a").ok();
+      run("publish", "--create", "--keys", 1000, redis, "--name", "seen").failsWith("exists");
+
+      promoted.call("REPLICAOF", "NO", "ONE");
+      redis = "--redis=" + promoted.url() + "?timeout=2s";
+      String address = "127.0.0.1:" + old.port();
+      run("publish", "--trust", redis, "--name", "seen").failsWith(address, "still runs");
+      old.freeze();
+      run("publish", "--trust", redis, "--name", "seen").failsWith("--stopped " + address);
+      run("publish", "--trust", "--stopped", address, redis, "--name", "seen").ok();
+      run("add", "seen", redis, "-k", "b").ok();
+      assertThat(pipe("a\nb\nc\n", "query", "seen", redis).ok()).isEqualTo("a\nb\n");
+    }
+  }
+
+  @Test
   void anUnreachableServerIsOneLineWithoutThePassword() throws Exception {
     RedisServer server = RedisServer.start(dir);
     server.close();
@@ -62,7 +84,7 @@ class RedisCommandsTest extends CommandTest {
   }
 
   @Test
-  void afterARestartItExportsButAnswersOnlyWhenTrustedOrPublished() throws Exception {
+  void afterARestartItAnswersOnlyWhenTrustedOrPublished() throws Exception {
     try (RedisServer server = RedisServer.start(dir)) {
       String redis = "--redis=" + server.url();
       Path file = build("first", "a\n", "--keys", 1000);
@@ -72,8 +94,9 @@ class RedisCommandsTest extends CommandTest {
 
       run("query", "users", redis, "-k", "a").failsWith("may have lost keys", "--trust");
       run("info", "users", redis).failsWith("may have lost keys");
-      assertThat(run("export", "users", redis, "-o", dir.resolve("copy")).err())
-          .contains("warning");
+      run("export", "users", redis, "-o", dir.resolve("copy")).failsWith("may have lost keys");
+      assertThat(dir.resolve("copy")).doesNotExist();
+      run("export", "users", redis, "--salvage", "-o", dir.resolve("copy")).ok();
       assertThat(dir.resolve("copy")).hasSameBinaryContentAs(file);
       run("publish", "--trust", redis, "--name", "users").ok();
       run("query", "users", redis, "-k", "a").ok();

@@ -14,26 +14,27 @@ import org.bitsieve.store.FilterUnavailableException;
 /** The Redis hash that holds a filter's manifest, and each generation's count of set bits. */
 final class Catalog {
   /**
-   * The arguments are three fields' names, their old values, their new values, and the counts to
+   * The arguments are four fields' names, their old values, their new values, and the counts to
    * keep. A repeat of a swap that has happened succeeds. It deletes first, which a full server
    * allows.
    */
   private static final String SWAP =
       """
-      local now = redis.call('HMGET', KEYS[1], ARGV[1], ARGV[2], ARGV[3])
+      local now = redis.call('HMGET', KEYS[1], ARGV[1], ARGV[2], ARGV[3], ARGV[4])
       if not now[1] and not now[3] then now[2] = false end
+      if not now[2] then now[4] = false end
       local function matches(at)
-        for i = 1, 3 do if (now[i] or '') ~= ARGV[at + i] then return false end end
+        for i = 1, 4 do if (now[i] or '') ~= ARGV[at + i] then return false end end
         return true
       end
-      if not matches(3) and not matches(6) then return 0 end
+      if not matches(4) and not matches(8) then return 0 end
       local counts = {}
-      for i = 10, #ARGV do counts[i] = redis.call('HGET', KEYS[1], ARGV[i]) or '0' end
+      for i = 13, #ARGV do counts[i] = redis.call('HGET', KEYS[1], ARGV[i]) or '0' end
       redis.call('DEL', KEYS[1])
-      for i = 1, 3 do
-        if ARGV[6 + i] ~= '' then redis.call('HSET', KEYS[1], ARGV[i], ARGV[6 + i]) end
+      for i = 1, 4 do
+        if ARGV[8 + i] ~= '' then redis.call('HSET', KEYS[1], ARGV[i], ARGV[8 + i]) end
       end
-      for i = 10, #ARGV do redis.call('HSET', KEYS[1], ARGV[i], counts[i]) end
+      for i = 13, #ARGV do redis.call('HSET', KEYS[1], ARGV[i], counts[i]) end
       return 1
       """;
 

@@ -35,7 +35,16 @@ final class Failures {
         && !(root instanceof GeneralSecurityException || root instanceof SSLException);
   }
 
-  /** Tells whether nothing listens at the address, as opposed to a server that does not answer. */
+  /** Tells whether the host said that nothing listens. A timeout is a ConnectException too. */
+  static boolean isRefused(Throwable failure) {
+    return causes(failure)
+        .anyMatch(
+            cause ->
+                cause instanceof ConnectException
+                    && String.valueOf(cause.getMessage()).contains("refused"));
+  }
+
+  /** Tells whether no connection was made, as opposed to one that was made and then failed. */
   static boolean isUnreachable(Throwable failure) {
     return causes(failure)
         .anyMatch(

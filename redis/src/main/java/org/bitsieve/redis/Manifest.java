@@ -33,7 +33,7 @@ record Manifest(
   static final Manifest NONE = new Manifest(Roster.NONE, "", 0, 0, null, null, false, null);
 
   /** The fields of the Redis hash, in the order of {@link #encode}. */
-  static final List<String> FIELDS = List.of("manifest", "servers", "source");
+  static final List<String> FIELDS = List.of("manifest", "servers", "source", "marks");
 
   private static final String FORMAT = "1";
 
@@ -123,8 +123,9 @@ record Manifest(
   List<String> encode() {
     // A plain filter with no generation leaves nothing behind.
     return isEmpty() && !namesAGuard()
-        ? List.of("", "", "")
-        : List.of(isEmpty() ? "" : generationLines(), roster.encode(), source);
+        ? List.of("", "", "", "")
+        : List.of(
+            isEmpty() ? "" : generationLines(), roster.encode(), source, roster.encodeMarks());
   }
 
   private String generationLines() {
@@ -147,7 +148,7 @@ record Manifest(
 
   static Manifest decode(List<String> fields) {
     if (fields.get(0).isEmpty()) {
-      Roster roster = Roster.decode(fields.get(1), 0);
+      Roster roster = Roster.decode(fields.get(1), fields.get(3), 0);
       return new Manifest(roster, fields.get(2), roster.doubtedId(), 0, null, null, false, null);
     }
     Map<String, String> lines = new HashMap<>();
@@ -162,7 +163,8 @@ record Manifest(
     }
     boolean ready = lines.containsKey("next");
     return new Manifest(
-        Roster.decode(fields.get(1), Integer.parseInt(lines.getOrDefault("replicas", ""))),
+        Roster.decode(
+            fields.get(1), fields.get(3), Integer.parseInt(lines.getOrDefault("replicas", ""))),
         fields.get(2),
         Long.parseLong(lines.getOrDefault("last", "")),
         Long.parseLong(lines.getOrDefault("origin", "")),

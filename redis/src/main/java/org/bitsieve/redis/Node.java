@@ -30,8 +30,7 @@ final class Node {
 
   private final StatefulRedisConnection<byte[], byte[]> connection;
   private final AtomicBoolean closed = new AtomicBoolean();
-  private volatile Server server =
-      new Server(Server.UNKNOWN, Server.UNKNOWN, false, Server.UNKNOWN, Server.UNKNOWN, List.of());
+  private volatile Server server = Server.named(Server.UNKNOWN, Server.UNKNOWN);
   private volatile boolean clustered;
   private volatile CompletableFuture<?> closing = CompletableFuture.completedFuture(null);
 
@@ -84,15 +83,11 @@ final class Node {
           Server.fields(client, " ", "=").getOrDefault("laddr", "").replaceAll("[\\[\\]]", "");
     }
     server =
-        new Server(
+        Server.named(
             about.getOrDefault("run_id", Server.UNKNOWN),
             address.matches(".+:[1-9][0-9]*") && !address.startsWith("/")
                 ? address
-                : Server.UNKNOWN,
-            false,
-            Server.UNKNOWN,
-            Server.UNKNOWN,
-            List.of());
+                : Server.UNKNOWN);
     refresh(deadline);
   }
 
@@ -118,12 +113,13 @@ final class Node {
 
   /** Asks for its role and its replicas again. */
   Server refresh(long deadline) {
-    Map<String, String> replication = info("replication", deadline);
-    if (!replication.containsKey("role")) {
+    // Redis 6.2 has no other way to give several sections as of one moment.
+    Map<String, String> about = info("all", deadline);
+    if (!about.containsKey("role")) {
       List<String> hello = hello(deadline);
-      replication = Map.of("role", hello.get(hello.indexOf("role") + 1));
+      about = Map.of("role", hello.get(hello.indexOf("role") + 1));
     }
-    Server now = server.with(replication);
+    Server now = server.with(about);
     server = now;
     return now;
   }

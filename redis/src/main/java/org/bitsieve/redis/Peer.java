@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds out which process of Redis is at an address, such as a replica's. Thread-safe. */
 final class Peer {
-  /** The run id of an address at which nothing listens. */
+  /** The run id of an address that refuses connections. A silent one may only be cut off. */
   static final String NOBODY = "";
 
   private static final long PATIENCE_NANOS = 1_000_000_000;
@@ -69,7 +69,7 @@ final class Peer {
             new Answer(
                 failure == null
                     ? found.server().runId()
-                    : Failures.isUnreachable(failure) ? NOBODY : Server.UNKNOWN,
+                    : Failures.isRefused(failure) ? NOBODY : Server.UNKNOWN,
                 System.nanoTime()));
   }
 

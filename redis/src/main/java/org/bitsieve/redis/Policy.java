@@ -1,5 +1,6 @@
 package org.bitsieve.redis;
 
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,7 +8,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param replicas how many must have each add, or null for all that appear
  * @param checksServers false if a restart or a failover is assumed to lose nothing
+ * @param assumedStopped tells by its address whether a server that does not answer has stopped
  */
-record Policy(@Nullable Integer replicas, boolean checksServers) {
-  static final Policy DEFAULT = new Policy(null, true);
+record Policy(@Nullable Integer replicas, boolean checksServers, Predicate<String> assumedStopped) {
+  static final Policy DEFAULT = new Policy(null, true, address -> false);
+
+  Policy assumingStopped(Predicate<String> more) {
+    return new Policy(replicas, checksServers, assumedStopped.or(more));
+  }
 }

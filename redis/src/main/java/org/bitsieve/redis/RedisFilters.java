@@ -9,7 +9,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.concurrent.locks.LockSupport;
 import org.bitsieve.guard.GuardStore;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.BloomFile;
@@ -99,7 +98,8 @@ public final class RedisFilters implements AutoCloseable {
     if (count < 0) {
       throw new IllegalArgumentException("the number of replicas is negative: " + count);
     }
-    return new RedisFilters(link, new Policy(count, policy.checksServers()), sessions);
+    return new RedisFilters(
+        link, new Policy(count, policy.checksServers(), policy.assumedStopped()), sessions);
   }
 
   /**
@@ -108,21 +108,33 @@ public final class RedisFilters implements AutoCloseable {
    * any other service, keys that were added can look absent.
    */
   public RedisFilters assumingNoDataLoss() {
-    return new RedisFilters(link, new Policy(policy.replicas(), false), sessions);
+    return new RedisFilters(
+        link, new Policy(policy.replicas(), false, policy.assumedStopped()), sessions);
+  }
+
+  /**
+   * Returns a view on the same connections that takes the server at {@code host:port} as stopped if
+   * it does not answer. A filter can then be trusted or replaced without it. If that server is only
+   * paused or cut off, its clients will wrongly say "absent".
+   */
+  public RedisFilters assumingStopped(String address) {
+    return new RedisFilters(link, policy.assumingStopped(address::equals), sessions);
   }
 
   private Catalog catalog(String name) {
     return new Catalog(link, name, policy);
   }
 
-  /** Opens a filter that must exist. */
+  /** Opens a filter that was created or published. It throws if Redis has lost the filter. */
   public SharedBloomFilter open(String name) {
     Catalog catalog = catalog(name);
     Manifest found = catalog.peek().manifest();
     if (found.current() == null) {
       throw catalog.lost("was never created, or is gone");
     }
-    return attach(catalog, found);
+    Session session = new Session(catalog, found.origin(), null);
+    sessions.add(session);
+    return new SharedBloomFilter(session);
   }
 
   /**
@@ -130,71 +142,63 @@ public final class RedisFilters implements AutoCloseable {
    * restart or a failover. Adds then wait only for the current replicas. If Redis did lose writes,
    * the filter will wrongly say "absent". A cache guard does not need this call: it rebuilds its
    * filter.
+   *
+   * <p>It throws while a former primary or replica may still be running apart from these servers.
+   * Stop that one, or make it a replica; see also {@link #assumingStopped}.
    */
   public void trust(String name) {
     catalog(name).trust.accept();
   }
 
   /** As {@link #create(String, long, double, KeyHasher)}, with the default key options. */
-  public SharedBloomFilter create(String name, long capacity, double fpp) {
-    return create(name, capacity, fpp, KeyHasher.DEFAULT);
+  public void create(String name, long capacity, double fpp) {
+    create(name, capacity, fpp, KeyHasher.DEFAULT);
   }
 
   /**
-   * Creates an empty filter, or opens the one that has this name. Clients that call this at the
-   * same time get the same filter. After a flush of the server it creates an empty filter again, so
-   * a client that needs earlier keys should call {@link #open} instead.
+   * Creates an empty filter. Do this once, as you would create a table, and let programs {@link
+   * #open} it. A program must not create a filter that it finds missing: a Redis that has lost its
+   * data looks like a new one, and every earlier key would be absent.
    *
-   * @throws IllegalArgumentException if the name has a filter with other parameters
+   * @throws IllegalStateException if the name has a filter, or another client is creating one
    */
-  public SharedBloomFilter create(String name, long capacity, double fpp, KeyHasher hasher) {
+  public void create(String name, long capacity, double fpp, KeyHasher hasher) {
     BloomShape shape = BloomShape.of(capacity, fpp);
     Catalog catalog = catalog(name);
-    long deadline = System.nanoTime() + 3 * link.timeout().toNanos();
     while (true) {
       Manifest found = refuseGuard(catalog, catalog.peek().manifest());
-      Generation current = found.current();
-      if (current != null) {
-        if (current.shape().capacity() != capacity
-            || current.shape().fpp() != fpp
-            || !current.hasher().equals(hasher)) {
-          throw new IllegalArgumentException(
-              catalog
-                  + " has "
-                  + Generation.describe(current.shape(), current.hasher())
-                  + ", not "
-                  + Generation.describe(shape, hasher));
-        }
-        return attach(catalog, found);
-      }
-      if (found.isEmpty()) {
-        createEmpty(catalog, shape, hasher);
-      } else if (found.next() == null) {
+      if (found.current() != null) {
+        throw new IllegalStateException(
+            catalog + " already exists; create a filter only once, and then open it");
+      } else if (found.next() != null) {
+        throw underWay(catalog);
+      } else if (found.previous() != null) {
         catalog.trust.recover();
         Replacement.clearPrevious(catalog);
-      } else if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
-        throw underWay(catalog);
-      } else {
-        LockSupport.parkNanos(20_000_000);
+      } else if (tryCreate(catalog, shape, hasher)) {
+        return;
       }
     }
   }
 
-  private void createEmpty(Catalog catalog, BloomShape shape, KeyHasher hasher) {
+  /** Returns false if another client changed the manifest first. */
+  private static boolean tryCreate(Catalog catalog, BloomShape shape, KeyHasher hasher) {
     // Pieces with no manifest are a filter that was lost, unless another client has just begun one.
     if (Strays.exist(catalog)) {
       if (catalog.peek().manifest().isEmpty()) {
         throw catalog.lost("has lost its manifest");
       }
-      return;
+      return false;
     }
     Manifest found = catalog.trust.recoverAsChosen();
     Replacement first =
         found.isEmpty() ? Replacement.begin(catalog, found, Manifest.PLAIN, shape, hasher) : null;
+    if (first == null) {
+      return false;
+    }
     try {
-      if (first != null) {
-        first.commit(false);
-      }
+      first.commit(false);
+      return true;
     } catch (RuntimeException e) {
       throw first.abortAfter(e);
     }
@@ -301,14 +305,9 @@ public final class RedisFilters implements AutoCloseable {
 
   /** Returns the store through which cache guards share the filter of this name. */
   public GuardStore guardStore(String name) {
-    Catalog catalog = catalog(name);
+    // A guard must rebuild by itself, also when Redis returns at another address.
+    Catalog catalog = new Catalog(link, name, policy.assumingStopped(address -> true));
     return fingerprint -> new RedisGuardStore(catalog, fingerprint);
-  }
-
-  private SharedBloomFilter attach(Catalog catalog, Manifest found) {
-    Session session = new Session(catalog, found.origin(), null);
-    sessions.add(session);
-    return new SharedBloomFilter(session);
   }
 
   /** Closes the connections. Its filters can no longer be used. */

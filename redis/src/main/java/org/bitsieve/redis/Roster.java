@@ -2,6 +2,7 @@ package org.bitsieve.redis;
 
 import static java.util.stream.Collectors.joining;
 
+import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * <p>It is stored with the filter, so it goes back in time with it. But an old roster cannot list a
  * process that started later, which is how a restart from a snapshot shows.
  *
- * @param epoch a random number, which changes whenever the servers are taken without proof
+ * @param epoch a random number, which changes whenever the servers are doubted, or taken without
+ *     proof
  * @param doubtedId generations up to this id may lack keys
  * @param replicas how many replicas of each primary an add must reach, at least
  * @param fixed whether the user chose that number; otherwise it rises as replicas appear
@@ -23,26 +25,34 @@ import org.jspecify.annotations.Nullable;
 record Roster(long epoch, long doubtedId, int replicas, boolean fixed, List<Shard> shards) {
   static final Roster NONE = new Roster(0, 0, 0, false, List.of());
 
+  private static final SecureRandom EPOCHS = new SecureRandom();
+
   /** A server that each add waits for. It is believed once its run id is known. */
-  record Member(String runId, String address) {}
+  record Member(String runId, String address) {
+    boolean isIdentified() {
+      return !runId.equals(Server.UNKNOWN) && !address.equals(Server.UNKNOWN);
+    }
+  }
 
   /**
    * A primary, which is the first member, and its replicas.
    *
    * @param history the primary's {@link Server#history}
+   * @param copyMark the primary's {@link Server#copyMark}
    */
-  record Shard(String history, List<Member> members) {
+  record Shard(String history, long copyMark, List<Member> members) {
     /**
      * A run id is not enough: a replica keeps its own when it copies a primary that has restarted
      * from a snapshot. But its history then changes.
      */
     boolean believes(Server server) {
       int place = placeOf(server.runId());
-      // A primary's own history changes when its first replica arrives.
+      // A primary also begins a new history when its first replica arrives, and some time after its
+      // last has left. It then forgets the former one, so only the mark shows a copy in between.
       return place >= 0
           && (server.history().equals(history)
               || server.formerHistory().equals(history)
-              || (place == 0 && server.wasNeverPromoted()));
+              || (place == 0 && server.hasNoFormerHistory() && server.copyMark() == copyMark));
     }
 
     int placeOf(String runId) {
@@ -77,6 +87,13 @@ record Roster(long epoch, long doubtedId, int replicas, boolean fixed, List<Shar
         && shards.stream().allMatch(s -> primaries.stream().filter(s::believes).count() == 1);
   }
 
+  /** Tells whether a listed primary may have taken other data since it was listed. */
+  boolean hasChangedData(List<Server> primaries) {
+    return shards.stream()
+        .filter(shard -> primaries.stream().noneMatch(shard::believes))
+        .anyMatch(shard -> primaries.stream().anyMatch(p -> shard.placeOf(p.runId()) >= 0));
+  }
+
   /** Returns the addresses that must have each write that this primary takes. */
   List<String> replicasOf(Server primary) {
     Shard shard = shardOf(primary);
@@ -87,6 +104,10 @@ record Roster(long epoch, long doubtedId, int replicas, boolean fixed, List<Shar
         .filter(member -> !member.runId.equals(primary.runId()))
         .map(Member::address)
         .toList();
+  }
+
+  Roster withNewEpoch() {
+    return new Roster(EPOCHS.nextLong() | 1, doubtedId, replicas, fixed, shards);
   }
 
   Roster withShards(List<Shard> others) {
@@ -117,7 +138,14 @@ record Roster(long epoch, long doubtedId, int replicas, boolean fixed, List<Shar
     return text.toString();
   }
 
-  static Roster decode(String text, int replicasIfNone) {
+  /** The marks are stored apart, as release 0.2 can change no roster that has further words. */
+  String encodeMarks() {
+    return shards.stream().allMatch(shard -> shard.copyMark == 0)
+        ? ""
+        : shards.stream().map(shard -> Long.toString(shard.copyMark)).collect(joining(" "));
+  }
+
+  static Roster decode(String text, String marks, int replicasIfNone) {
     if (text.isEmpty()) {
       return NONE.withReplicas(replicasIfNone, false);
     }
@@ -127,6 +155,7 @@ record Roster(long epoch, long doubtedId, int replicas, boolean fixed, List<Shar
       shards.add(
           new Shard(
               words.get(0),
+              marks.isEmpty() ? 0 : Long.parseLong(marks.split(" ", -1)[shards.size()]),
               Stream.iterate(1, i -> i < words.size(), i -> i + 2)
                   .map(i -> new Member(words.get(i), words.get(i + 1)))
                   .toList()));

@@ -1,6 +1,5 @@
 package org.bitsieve.redis;
 
-import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -15,12 +14,9 @@ import org.bitsieve.redis.Roster.Shard;
  * @param listsServers false to follow only the number of replicas
  */
 record RosterChanges(List<Server> primaries, UnaryOperator<String> runIdAt, boolean listsServers) {
-  private static final SecureRandom EPOCHS = new SecureRandom();
-
   /** Returns a roster of a new epoch, which takes the servers as they are, without proof. */
   Roster renew(Roster old) {
-    return follow(
-        new Roster(EPOCHS.nextLong() | 1, old.doubtedId(), old.replicas(), old.fixed(), List.of()));
+    return follow(old.withNewEpoch().withShards(List.of()));
   }
 
   /** Returns the roster with the servers that have joined, and without those that have ended. */
@@ -42,7 +38,7 @@ record RosterChanges(List<Server> primaries, UnaryOperator<String> runIdAt, bool
         }
       }
       members.subList(1, members.size()).sort(Comparator.comparing(Member::address));
-      shards.add(new Shard(primary.history(), members));
+      shards.add(new Shard(primary.history(), primary.copyMark(), members));
     }
     // In one order, so that clients that see the same servers do not undo each other's changes.
     shards.sort(Comparator.comparing(Shard::history));
@@ -76,7 +72,7 @@ record RosterChanges(List<Server> primaries, UnaryOperator<String> runIdAt, bool
                     .orElse(new Member(Server.UNKNOWN, address)));
       }
     }
-    return new Shard(primary.history(), members);
+    return new Shard(primary.history(), primary.copyMark(), members);
   }
 
   /** Tells whether a member that could be believed is neither attached nor replaced in place. */
@@ -118,7 +114,7 @@ record RosterChanges(List<Server> primaries, UnaryOperator<String> runIdAt, bool
                   before.stream().anyMatch(known -> known.runId().equals(member.runId()))
                       ? member
                       : new Member(Server.UNKNOWN, member.address()));
-      shards.add(new Shard(shard.history(), members));
+      shards.add(new Shard(shard.history(), shard.copyMark(), members));
     }
     return next.withShards(shards);
   }

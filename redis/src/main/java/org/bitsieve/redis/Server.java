@@ -12,6 +12,7 @@ import java.util.Map;
  * @param address where others reach it, or {@link #UNKNOWN}
  * @param history the id of the stream of changes that it holds
  * @param formerHistory the id that it had before it was promoted, or zeros
+ * @param copyMark a number that changes when it loads data, or becomes or stops being a replica
  * @param replicas those that are connected and have been sent their copy
  */
 record Server(
@@ -20,6 +21,7 @@ record Server(
     boolean isPrimary,
     String history,
     String formerHistory,
+    long copyMark,
     List<Replica> replicas) {
   static final String UNKNOWN = "-";
 
@@ -36,40 +38,64 @@ record Server(
     }
   }
 
-  /** Returns it as the fields of {@code INFO replication} show it. */
-  Server with(Map<String, String> replication) {
+  /** Returns one of which nothing else is known yet. */
+  static Server named(String runId, String address) {
+    return new Server(runId, address, false, UNKNOWN, UNKNOWN, 0, List.of());
+  }
+
+  /** Returns it as the fields of {@code INFO} show it. */
+  Server with(Map<String, String> info) {
     List<Replica> online = new ArrayList<>();
-    boolean empty = "0".equals(replication.get("master_repl_offset"));
-    for (int i = 0; replication.containsKey("slave" + i); i++) {
-      Map<String, String> about = fields(replication.getOrDefault("slave" + i, ""), ",", "=");
-      long offset = Long.parseLong(about.getOrDefault("offset", "0"));
+    boolean empty = "0".equals(info.get("master_repl_offset"));
+    for (int i = 0; info.containsKey("slave" + i); i++) {
+      Map<String, String> about = fields(info.getOrDefault("slave" + i, ""), ",", "=");
+      long offset = number(about, "offset");
       if ("online".equals(about.get("state"))) {
         online.add(
             new Replica(
                 about.get("ip") + ":" + about.get("port"),
                 offset,
-                Long.parseLong(about.getOrDefault("lag", "0")),
+                number(about, "lag"),
                 offset > 0 || empty));
       }
     }
     return new Server(
         runId,
         address,
-        "master".equals(replication.get("role")),
-        replication.getOrDefault("master_replid", UNKNOWN),
-        replication.getOrDefault("master_replid2", UNKNOWN),
+        "master".equals(info.get("role")),
+        info.getOrDefault("master_replid", UNKNOWN),
+        info.getOrDefault("master_replid2", UNKNOWN),
+        copyMark(info),
         online);
+  }
+
+  /**
+   * No one counter is enough. Redis 6.2 counts only the commands, a cluster changes roles without
+   * them, and only the count of keys outlasts {@code CONFIG RESETSTAT}.
+   */
+  private static long copyMark(Map<String, String> info) {
+    return number(info, "total_net_repl_input_bytes")
+        + number(info, "rdb_last_load_keys_loaded")
+        + number(fields(info.getOrDefault("cmdstat_replicaof", ""), ",", "="), "calls")
+        + number(fields(info.getOrDefault("cmdstat_slaveof", ""), ",", "="), "calls");
+  }
+
+  private static long number(Map<String, String> fields, String name) {
+    return Long.parseLong(fields.getOrDefault(name, "0"));
   }
 
   boolean isSameAs(Server other) {
     return runId.equals(other.runId) && address.equals(other.address);
   }
 
-  boolean wasNeverPromoted() {
+  boolean hasNoFormerHistory() {
     return formerHistory.chars().allMatch(c -> c == '0');
   }
 
-  /** Leaves out replicas that are still loading their copy, for which no add should wait. */
+  /**
+   * Leaves out replicas that have acknowledged nothing, for which no add should wait. They are
+   * loading their copy, or have done so within the last second.
+   */
   List<String> replicaAddresses() {
     return replicas.stream().filter(Replica::hasLoaded).map(Replica::address).toList();
   }

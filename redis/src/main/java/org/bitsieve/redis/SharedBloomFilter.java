@@ -149,17 +149,22 @@ public final class SharedBloomFilter implements MutableFilter {
             current.shape().health(new Pieces(session.catalog, current, roster).countBits()));
   }
 
-  /**
-   * Returns a local filter with every key that Redis holds now. This works even if Redis may have
-   * lost writes, so that you can rescue what is left. Call {@link #verify} to find out whether it
-   * may have.
-   */
+  /** Returns a local filter with every key that was added. */
   public BloomFilter download(Workspace workspace) {
-    return session.onUnchecked(
-        (current, roster) -> {
-          var words = new Pieces(session.catalog, current, roster).download(workspace);
-          return current.shape().filterOf(words, current.hasher(), workspace);
-        });
+    return session.onCurrent((current, roster) -> copy(current, roster, workspace));
+  }
+
+  /**
+   * Returns a local filter with the keys that are left, even if Redis may have lost some. That
+   * filter calls the lost keys absent.
+   */
+  public BloomFilter salvage(Workspace workspace) {
+    return session.onUnchecked((current, roster) -> copy(current, roster, workspace));
+  }
+
+  private BloomFilter copy(Generation current, Roster roster, Workspace workspace) {
+    var words = new Pieces(session.catalog, current, roster).download(workspace);
+    return current.shape().filterOf(words, current.hasher(), workspace);
   }
 
   @Override

@@ -26,9 +26,29 @@ final class Trust {
   Manifest read() {
     Reading reading = inspect();
     if (!isBelieved(reading) && !reading.manifest().isEmpty()) {
-      throw catalog.doubted();
+      FilterUnavailableException doubted = catalog.doubted();
+      try {
+        storeDoubt(reading);
+      } catch (FilterUnavailableException e) {
+        // This client may only read, or Redis is away. The next read tries again.
+        doubted.addSuppressed(e);
+      }
+      throw doubted;
     }
     return reading.manifest();
+  }
+
+  /**
+   * Stores a reason for doubt that another client, or a later one, might not see. A primary that is
+   * not listed needs no such record: every client sees that, and the listed one may yet return.
+   */
+  private void storeDoubt(Reading reading) {
+    Manifest found = reading.manifest();
+    Roster roster = found.roster();
+    if ((roster.hasChangedData(reading.primaries()) || pastEpochs.contains(roster.epoch()))
+        && !found.generations().stream().allMatch(found::isDoubted)) {
+      catalog.swap(found, found.with(roster.withNewEpoch().doubting(found.lastId())), Roster.NONE);
+    }
   }
 
   /**
@@ -62,9 +82,7 @@ final class Trust {
     }
   }
 
-  /**
-   * Takes the user's word that the present servers hold every key, and that no other will return.
-   */
+  /** Takes the user's word that the present servers hold every key. */
   void accept() {
     while (true) {
       Reading reading = survey();
@@ -181,6 +199,9 @@ final class Trust {
   }
 
   private @Nullable Manifest renew(Reading reading, Roster old) {
+    if (catalog.policy.checksServers()) {
+      new Fence(catalog, reading.primaries()).check(old);
+    }
     return install(reading, changes(reading).renew(old));
   }
 

@@ -35,6 +35,18 @@ class GoldenLayoutTest extends RedisTest {
   }
 
   @Test
+  void theMarkOfAPrimaryIsAFieldOfItsOwn() throws IOException {
+    RedisServer server = own(RedisServer.start(dir));
+    RedisFilters redis = connect(server.url());
+    redis.create("f", 10, 0.01);
+    assertThat(server.call("HEXISTS", "bitsieve:manifest:f", "marks")).isEqualTo("0");
+    server.call("REPLICAOF", "NO", "ONE");
+    redis.open("f").add(1);
+
+    assertThat(server.call("HGET", "bitsieve:manifest:f", "marks")).isEqualTo("1");
+  }
+
+  @Test
   void aPlainFilterIsMarkedAsSuch() throws IOException {
     RedisServer server = own(RedisServer.start(dir));
     connect(server.url()).create("f", 10, 0.01);

@@ -44,6 +44,11 @@ abstract class RedisTest {
     }
   }
 
+  static SharedBloomFilter create(RedisFilters redis, String name, long capacity, double fpp) {
+    redis.create(name, capacity, fpp);
+    return redis.open(name);
+  }
+
   static long[] range(long from, long to) {
     return LongStream.range(from, to).toArray();
   }

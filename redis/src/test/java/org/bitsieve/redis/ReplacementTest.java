@@ -44,7 +44,7 @@ class ReplacementTest extends RedisTest {
 
   @Test
   void addsAfterTheBeginSurviveTheSwitch() throws IOException {
-    SharedBloomFilter client = connect(server.url()).create("f", 100, 0.01);
+    SharedBloomFilter client = create(connect(server.url()), "f", 100, 0.01);
     long id = redis.begin("f", 1000, 1e-6, KeyHasher.DEFAULT).id();
     client.add(99);
     Replacement resumed = connect(server.url()).resume("f", id);
@@ -62,7 +62,7 @@ class ReplacementTest extends RedisTest {
 
   @Test
   void anAbortedOrOverfullReplacementLeavesTheFilterAsItWas() {
-    SharedBloomFilter client = redis.create("f", 1000, 1e-6);
+    SharedBloomFilter client = create(redis, "f", 1000, 1e-6);
     client.add(1);
     Replacement small = redis.begin("f", 10, 0.01, KeyHasher.DEFAULT);
     assertThatThrownBy(() -> redis.begin("f", 10, 0.01, KeyHasher.DEFAULT))
@@ -78,7 +78,7 @@ class ReplacementTest extends RedisTest {
 
   @Test
   void aClientThatStalledInItsBeginCannotUndoALaterReplacement() throws IOException {
-    SharedBloomFilter client = redis.create("f", 1000, 1e-6);
+    SharedBloomFilter client = create(redis, "f", 1000, 1e-6);
     Catalog catalog = client.session.catalog;
     redis.begin("f", 1000, 1e-6, KeyHasher.DEFAULT);
     Manifest stalled = catalog.read();

@@ -37,7 +37,7 @@ class SharedBloomFilterTest extends RedisTest {
   @ParameterizedTest
   @ValueSource(doubles = {0.01, 0.002, 1e-5, 1e-8})
   void isTheLocalFilterBitForBit(double fpp) throws IOException {
-    SharedBloomFilter shared = redis.create("a {name} \" ]] \r\n", 30_000, fpp);
+    SharedBloomFilter shared = create(redis, "a {name} \" ]] \r\n", 30_000, fpp);
     BloomFilter local = BloomFilter.create(30_000, fpp);
     long[] keys = IntStream.range(0, 25_000).mapToLong(i -> i % 20_000).toArray();
     boolean[][] answers = new boolean[4][40_000];
@@ -57,11 +57,22 @@ class SharedBloomFilterTest extends RedisTest {
   }
 
   @RepeatedTest(20)
-  void clientsThatCreateAtOnceAgreeAndOneIsToldAKeyIsNew() throws Exception {
+  void ofClientsThatRaceOneCreatesTheFilterAndOneIsToldAKeyIsNew() throws Exception {
     AtomicIntegerArray toldNew = new AtomicIntegerArray(5000);
+    Callable<Boolean> creator =
+        () -> {
+          try {
+            connect(server.url()).create("f", 5000, 1e-9);
+            return true;
+          } catch (IllegalStateException lost) {
+            assertThat(lost).hasMessageMatching(".*(already exists|being made).*");
+            return false;
+          }
+        };
+    assertThat(together(Collections.nCopies(5, creator))).containsOnlyOnce(true);
     Callable<Void> client =
         () -> {
-          SharedBloomFilter filter = connect(server.url()).create("f", 5000, 1e-9);
+          SharedBloomFilter filter = connect(server.url()).open("f");
           boolean[] isNew = new boolean[50];
           for (int from = 0; from < 5000; from += 50) {
             filter.add(range(from, from + 50), isNew);
@@ -75,13 +86,11 @@ class SharedBloomFilterTest extends RedisTest {
 
     assertThat(IntStream.range(0, 5000).map(toldNew::get).distinct()).containsExactly(1);
     assertThat(redis.open("f").health().keys()).isBetween(4900L, 5100L);
-    assertThatThrownBy(() -> redis.create("f", 6000, 1e-9))
-        .hasMessageContainingAll("5,000", "6,000");
   }
 
   @Test
   void refusesKeysPastItsSharedCapacity() {
-    SharedBloomFilter one = redis.create("f", 5000, 0.01);
+    SharedBloomFilter one = create(redis, "f", 5000, 0.01);
     SharedBloomFilter other = connect(server.url()).open("f");
     one.add(range(0, 3000), new boolean[3000]);
     other.add(range(3000, 5000), new boolean[2000]);
@@ -100,7 +109,7 @@ class SharedBloomFilterTest extends RedisTest {
   @ParameterizedTest
   @ValueSource(strings = {"DEL", "PEXPIRE", "FLUSHALL"})
   void aLostPieceIsNeverAbsentEvenAfterAdds(String how) throws IOException {
-    SharedBloomFilter filter = redis.create("f", 100_000, 0.01);
+    SharedBloomFilter filter = create(redis, "f", 100_000, 0.01);
     filter.add(range(0, 300), new boolean[300]);
     String piece = server.call("KEYS", "bitsieve:{*:3}*");
     switch (how) {
@@ -126,7 +135,7 @@ class SharedBloomFilterTest extends RedisTest {
 
   @Test
   void evictionGivesErrors() throws IOException {
-    SharedBloomFilter filter = redis.create("f", 5_000_000, 0.01);
+    SharedBloomFilter filter = create(redis, "f", 5_000_000, 0.01);
     filter.add(range(0, 1000), new boolean[1000]);
     server.call("CONFIG", "SET", "maxmemory-policy", "allkeys-random", "maxmemory", "4mb");
     Programs.await("eviction", () -> !server.call("INFO", "stats").contains("evicted_keys:0"));
@@ -137,7 +146,7 @@ class SharedBloomFilterTest extends RedisTest {
 
   @Test
   void aFilterThatIsCreatedAgainEmptyDoesNotAnswerForTheLostOne() throws IOException {
-    SharedBloomFilter old = redis.create("f", 1000, 0.01);
+    SharedBloomFilter old = create(redis, "f", 1000, 0.01);
     old.add(1);
     server.call("DEL", "bitsieve:manifest:f");
     assertThatThrownBy(() -> redis.create("f", 1000, 0.01))
@@ -154,8 +163,22 @@ class SharedBloomFilterTest extends RedisTest {
   }
 
   @Test
+  void aProgramCannotCreateItsFilterAtEveryStart() throws IOException {
+    create(redis, "f", 1000, 0.01).add(1);
+
+    assertThatThrownBy(() -> connect(server.url()).create("f", 1000, 0.01))
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContainingAll("already exists", "open");
+    assertThat(redis.open("f").mightContain(1)).isTrue();
+    server.crash();
+    assertThatThrownBy(() -> connect(server.url()).open("f"))
+        .isInstanceOf(FilterUnavailableException.class)
+        .hasMessageContaining("is gone");
+  }
+
+  @Test
   void aLostConnectionIsAnError() {
-    SharedBloomFilter filter = redis.create("f", 1000, 0.01);
+    SharedBloomFilter filter = create(redis, "f", 1000, 0.01);
     server.close();
 
     assertThatThrownBy(() -> filter.mightContain(1)).isInstanceOf(FilterUnavailableException.class);
@@ -176,7 +199,7 @@ class SharedBloomFilterTest extends RedisTest {
 
   @Test
   void noCommandHasMoreArgumentsThanHostedServicesAllow() throws IOException {
-    SharedBloomFilter filter = redis.create("f", 5000, 0.01);
+    SharedBloomFilter filter = create(redis, "f", 5000, 0.01);
     server.call("CONFIG", "SET", "slowlog-log-slower-than", "0", "slowlog-max-len", "10000");
     filter.add(range(0, 4000), new boolean[4000]);
     present(filter, range(0, 8000));
@@ -194,7 +217,7 @@ class SharedBloomFilterTest extends RedisTest {
 
   @Test
   void takesEightHundredMillionKeysInSmallPieces() throws IOException {
-    SharedBloomFilter filter = redis.create("f", 800_000_000, 0.01);
+    SharedBloomFilter filter = create(redis, "f", 800_000_000, 0.01);
     filter.add(range(0, 10_000), new boolean[10_000]);
 
     assertThat(present(filter, range(0, 20_000))).isEqualTo(10_000);
@@ -208,8 +231,8 @@ class SharedBloomFilterTest extends RedisTest {
   void usesTheCallersClientAndLeavesItOpen() {
     RedisClient client = own(RedisClient.create(server.url()));
     try (RedisFilters mine = RedisFilters.of(client)) {
-      mine.create("f", 10, 0.01, KeyHasher.DEFAULT.withIgnoreCase(true))
-          .add(List.of("A"), new boolean[1]);
+      mine.create("f", 10, 0.01, KeyHasher.DEFAULT.withIgnoreCase(true));
+      mine.open("f").add(List.of("A"), new boolean[1]);
     }
 
     assertThat(redis.open("f").mightContain("a")).isTrue();
@@ -218,7 +241,7 @@ class SharedBloomFilterTest extends RedisTest {
 
   @Test
   void isMergedIntoALocalFilterOnceItIsDownloaded() {
-    SharedBloomFilter shared = redis.create("f", 100, 0.01);
+    SharedBloomFilter shared = create(redis, "f", 100, 0.01);
     BloomFilter local = BloomFilter.create(100, 0.01);
     shared.add(7);
 

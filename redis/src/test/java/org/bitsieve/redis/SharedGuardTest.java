@@ -91,7 +91,7 @@ class SharedGuardTest extends RedisTest {
   @Test
   void aGuardNeverReplacesAPlainFilterOfItsName() {
     RedisFilters redis = connect(server.url());
-    redis.create("rows", 1000, 0.01).add("kept");
+    create(redis, "rows", 1000, 0.01).add("kept");
     CacheGuard guard = own(guard(redis, rowsOf(table)));
 
     assertThatThrownBy(guard.ready()::join).hasMessageContaining("another name");

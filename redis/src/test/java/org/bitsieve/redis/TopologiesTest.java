@@ -34,8 +34,8 @@ class TopologiesTest extends RedisTest {
     RedisServer primary = own(RedisServer.start(dir));
     RedisServer replica = own(primary.replica(dir));
     RedisFilters redis = connect(primary.url() + "?timeout=3s");
-    SharedBloomFilter filter = redis.create("f", 1000, 0.01);
-    SharedBloomFilter lax = redis.requiringReplicas(0).create("lax", 1000, 0.01);
+    SharedBloomFilter filter = create(redis, "f", 1000, 0.01);
+    SharedBloomFilter lax = create(redis.requiringReplicas(0), "lax", 1000, 0.01);
     filter.add(1);
 
     assertThat(filter.replicas()).isEqualTo(1);
@@ -52,7 +52,7 @@ class TopologiesTest extends RedisTest {
     own(primary.replica(dir));
     RedisServer second = own(primary.replica(dir));
     // An add that waited for its timeout would outlast the test's own.
-    SharedBloomFilter filter = connect(primary.url() + "?timeout=1h").create("f", 1000, 1e-6);
+    SharedBloomFilter filter = create(connect(primary.url() + "?timeout=1h"), "f", 1000, 1e-6);
     second.freeze();
     assertThatThrownBy(() -> filter.add(1)).hasMessageContaining("1 of the 2 replicas");
     second.close();
@@ -71,7 +71,7 @@ class TopologiesTest extends RedisTest {
   @ValueSource(booleans = {false, true})
   void followsSentinelFromAPrimaryThatIsKilledOrFrozen(boolean frozen) throws IOException {
     RedisDeployment redis = own(RedisDeployment.sentinel(dir));
-    SharedBloomFilter filter = connect(redis.url("timeout=1s")).create("f", 1000, 0.01);
+    SharedBloomFilter filter = create(connect(redis.url("timeout=1s")), "f", 1000, 0.01);
     filter.add(range(0, 500), new boolean[500]);
     if (frozen) {
       redis.nodes().get(0).freeze();
@@ -95,7 +95,7 @@ class TopologiesTest extends RedisTest {
     String open = "127.0.0.1:" + own(RedisServer.sentinel(dir, watch, login)).port();
     String locked =
         "127.0.0.1:" + own(RedisServer.sentinel(dir, watch, login, "requirepass one")).port();
-    connect("redis-sentinel://:one@" + locked + "#m").create("f", 10, 0.01).add(1);
+    create(connect("redis-sentinel://:one@" + locked + "#m"), "f", 10, 0.01).add(1);
 
     for (RedisFilters redis :
         List.of(
@@ -115,7 +115,7 @@ class TopologiesTest extends RedisTest {
     RedisDeployment cluster = own(RedisDeployment.cluster(dir));
     RedisClusterClient client = RedisClusterClient.create(cluster.nodes().get(0).url());
     own(client::shutdown);
-    SharedBloomFilter filter = own(RedisFilters.of(client)).create("f", 100_000, 0.01);
+    SharedBloomFilter filter = create(own(RedisFilters.of(client)), "f", 100_000, 0.01);
     filter.add(range(0, 1000), new boolean[1000]);
     RedisServer added = cluster.addClusterNode();
     cluster.addClusterReplica(added);
@@ -164,7 +164,7 @@ class TopologiesTest extends RedisTest {
         ClientOptions.builder()
             .sslOptions(SslOptions.builder().trustManager(dir.resolve("cert.pem").toFile()).build())
             .build());
-    own(RedisFilters.of(client)).create("f", 10, 0.01).add(1);
+    create(own(RedisFilters.of(client)), "f", 10, 0.01).add(1);
 
     assertThat(own(RedisFilters.connect(server.url(), "s3cret")).open("f").mightContain(1))
         .isTrue();
@@ -209,7 +209,7 @@ class TopologiesTest extends RedisTest {
     RedisDeployment cluster = own(RedisDeployment.cluster(dir));
     List<RedisServer> nodes = cluster.nodes();
     SharedBloomFilter filter =
-        connect(nodes.get(0).url() + "?timeout=2s").create("f", 2_000_000, 1e-6);
+        create(connect(nodes.get(0).url() + "?timeout=2s"), "f", 2_000_000, 1e-6);
     for (RedisServer primary : nodes.subList(0, 3)) {
       assertThat(Integer.parseInt(primary.call("DBSIZE"))).isPositive();
     }

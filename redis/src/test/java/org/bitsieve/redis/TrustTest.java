@@ -47,7 +47,7 @@ class TrustTest extends RedisTest {
 
   /** Key 1 is in the snapshot, and key 2 is not. */
   private SharedBloomFilter addAroundASnapshot() throws IOException {
-    SharedBloomFilter filter = redis.create("f", 1000, 1e-6);
+    SharedBloomFilter filter = create(redis, "f", 1000, 1e-6);
     filter.add(1);
     primary.call("SAVE");
     filter.add(2);
@@ -65,8 +65,13 @@ class TrustTest extends RedisTest {
     primary.crash();
 
     assertDoubted(filter);
-    assertDoubted(connect(primary.url()).create("f", 1000, 1e-6));
-    assertThat(filter.download(Workspace.defaults()).mightContain(1)).isTrue();
+    assertDoubted(open(primary));
+    assertThatThrownBy(() -> redis.create("f", 1000, 1e-6)).hasMessageContaining("already exists");
+    assertThatThrownBy(() -> filter.download(Workspace.defaults()))
+        .hasMessageContaining("may have lost keys");
+    assertThatThrownBy(() -> filter.save(dir.resolve("copy")))
+        .hasMessageContaining("may have lost keys");
+    assertThat(filter.salvage(Workspace.defaults()).mightContain(1)).isTrue();
     assertThatThrownBy(() -> redis.publish("f", file(1000, range(0, 1)), Adds.PROTECT))
         .hasMessageContaining("taken adds");
     assertDoubted(open(primary));
@@ -117,7 +122,7 @@ class TrustTest extends RedisTest {
   @Test
   void aReplicaThatAddsDidNotWaitForIsNotBelieved() throws IOException {
     RedisServer replica = own(primary.replica(dir));
-    redis.requiringReplicas(0).create("f", 1000, 1e-6).add(1);
+    create(redis.requiringReplicas(0), "f", 1000, 1e-6).add(1);
     Programs.await("the copy", () -> replica.call("DBSIZE").equals("2"));
     promote(replica);
 
@@ -133,6 +138,61 @@ class TrustTest extends RedisTest {
     promote(replica);
 
     assertDoubted(open(replica));
+  }
+
+  /** Makes the primary copy a server that lacks key 2, and promotes it again. */
+  private void goBackInTime() throws IOException {
+    RedisServer older = own(primary.replica(dir));
+    older.call("REPLICAOF", "NO", "ONE");
+    open(primary).add(2);
+    primary.call("REPLICAOF", "127.0.0.1", "" + older.port());
+    older.awaitReplica(primary);
+    primary.call("REPLICAOF", "NO", "ONE");
+  }
+
+  /** A primary with no replicas takes a new replication id, and forgets its former one. */
+  private static void expireBacklog(RedisServer server) throws IOException {
+    server.call("CONFIG", "SET", "repl-backlog-ttl", "1");
+    Programs.await(
+        "the backlog to expire",
+        () -> server.call("INFO", "replication").contains("master_replid2:" + "0".repeat(40)));
+  }
+
+  @Test
+  void aPrimaryThatCopiedOlderDataIsNotBelievedEvenIfNoClientSawIt() throws IOException {
+    redis.requiringReplicas(0).create("f", 1000, 1e-6);
+    goBackInTime();
+    expireBacklog(primary);
+
+    assertDoubted(open(primary));
+  }
+
+  @Test
+  void distrustOutlastsEverySignOfItsCause() throws IOException {
+    redis.requiringReplicas(0).create("f", 1000, 1e-6);
+    // It then loads as many keys at its start as it will copy later.
+    primary.call("SAVE");
+    primary.crash();
+    redis.trust("f");
+    goBackInTime();
+    assertDoubted(open(primary));
+    expireBacklog(primary);
+    primary.call("CONFIG", "RESETSTAT");
+
+    assertDoubted(open(primary));
+    redis.trust("f");
+    assertThat(open(primary).add(4)).isTrue();
+  }
+
+  @Test
+  void aPromotedReplicaIsStillBelievedWhenItsBacklogExpires() throws IOException {
+    RedisServer replica = own(primary.replica(dir));
+    addAroundASnapshot();
+    promote(replica);
+    assertThat(open(replica).mightContain(2)).isTrue();
+    expireBacklog(replica);
+
+    assertThat(open(replica).mightContain(2)).isTrue();
   }
 
   @Test
@@ -165,7 +225,7 @@ class TrustTest extends RedisTest {
 
   @Test
   void aTimeoutOfTheLastRetryDoesNotHideTheCause() throws Exception {
-    SharedBloomFilter filter = connect(primary.url() + "?timeout=6s").create("f", 1000, 1e-6);
+    SharedBloomFilter filter = create(connect(primary.url() + "?timeout=6s"), "f", 1000, 1e-6);
     primary.call("REPLICAOF", "127.0.0.1", "" + Programs.freePort());
     CompletableFuture<Boolean> add = CompletableFuture.supplyAsync(() -> filter.add(4));
     Thread.sleep(4500);
@@ -194,7 +254,7 @@ class TrustTest extends RedisTest {
     assertThatThrownBy(() -> connect(primary.url()).create("f", 10, 0.01))
         .hasMessageContainingAll("run_id", "assumeNoDataLoss");
     SharedBloomFilter filter =
-        connect(primary.url() + "?assumeNoDataLoss=true").create("f", 10, 0.01);
+        create(connect(primary.url() + "?assumeNoDataLoss=true"), "f", 10, 0.01);
     assertThat(filter.add(1) && filter.mightContain(1)).isTrue();
     assertGuards(connect(primary.url()).assumingNoDataLoss());
   }
@@ -238,5 +298,9 @@ class TrustTest extends RedisTest {
     replica.call("CONFIG", "SET", "port", "" + primary.port());
 
     assertDoubted(filter);
+    assertDoubted(open(primary));
+    own(primary.replica(dir));
+    connect(primary.url()).publish("f", file(1000, range(9, 10)), Adds.DROP);
+    assertThat(filter.mightContain(9)).isTrue();
   }
 }

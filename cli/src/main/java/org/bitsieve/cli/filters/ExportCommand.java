@@ -8,7 +8,6 @@ import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.bitmap.RoaringFormat;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Destination;
-import org.bitsieve.cli.console.Errors;
 import org.bitsieve.cli.console.FilterOutput;
 import org.bitsieve.cli.options.Converters;
 import org.bitsieve.cli.options.MemoryOptions;
@@ -18,7 +17,6 @@ import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.redis.SharedBloomFilter;
 import org.bitsieve.spi.OutputFile;
-import org.bitsieve.store.FilterUnavailableException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -48,6 +46,11 @@ public final class ExportCommand extends Subcommand {
       converter = Converters.Roaring.class,
       description = "Write a portable roaring32 or roaring64 file, not text.")
   @Nullable RoaringFormat format;
+
+  @Option(
+      names = "--salvage",
+      description = "With --redis: download what is left of a filter that may have lost keys.")
+  boolean salvage;
 
   @Mixin MemoryOptions memory = new MemoryOptions();
   @Mixin RedisOptions redis = new RedisOptions();
@@ -98,13 +101,8 @@ public final class ExportCommand extends Subcommand {
           "a shared filter is downloaded as a filter file; give -o, and no --format");
     }
     try (OutputFile to = FilterOutput.begin(console, output)) {
-      shared.writeTo(to.output());
+      (salvage ? shared.salvage(memory.workspace()) : shared).writeTo(to.output());
       to.commit();
-    }
-    try {
-      shared.verify();
-    } catch (FilterUnavailableException e) {
-      console.note("warning: " + output + " holds only what Redis has now: " + Errors.describe(e));
     }
     return 0;
   }

@@ -2,6 +2,9 @@ package org.bitsieve.cli.filters;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Text;
 import org.bitsieve.cli.options.Converters;
@@ -19,6 +22,7 @@ import picocli.CommandLine.Parameters;
     description = "Upload a bloom file to Redis, replacing the filter there while others use it.",
     footer = {
       "  bitsieve publish users.sieve --redis redis://cache --name users",
+      "  bitsieve publish --create --keys 10M --redis redis://cache --name seen",
       "To replace a filter that takes adds, and lose none, begin before reading the source:",
       "  id=$(bitsieve publish --begin --keys 20M --redis redis://cache --name users)",
       "  dump-users | bitsieve build --keys 20M -o users.sieve",
@@ -42,6 +46,9 @@ public final class PublishCommand extends Subcommand {
       description = "The filter's name in Redis.")
   String name = "";
 
+  @Option(names = "--create", description = "Create an empty filter, under a name that has none.")
+  boolean create;
+
   @Option(
       names = "--begin",
       description = "Start a replacement, which gets all adds from now on, and print its id.")
@@ -51,14 +58,14 @@ public final class PublishCommand extends Subcommand {
       names = "--keys",
       paramLabel = "N",
       converter = Converters.Count.class,
-      description = "With --begin: the new capacity (default: unchanged).")
+      description = "The capacity, with --create (required) or --begin (default: unchanged).")
   @Nullable Long keys;
 
   @Option(
       names = "--fpp",
       paramLabel = "P",
       converter = Converters.Rate.class,
-      description = "With --begin: the new rate (default: unchanged).")
+      description = "The rate, with --create (default: 0.01) or --begin (default: unchanged).")
   @Nullable Double fpp;
 
   @Option(
@@ -82,6 +89,13 @@ public final class PublishCommand extends Subcommand {
   boolean trust;
 
   @Option(
+      names = "--stopped",
+      paramLabel = "HOST:PORT",
+      description =
+          "Declare that this former primary or replica, which does not answer, has stopped.")
+  List<String> stopped = new ArrayList<>();
+
+  @Option(
       names = "--replicas",
       paramLabel = "N",
       description = "Replicas that must have each add (default: all that appear).")
@@ -89,17 +103,27 @@ public final class PublishCommand extends Subcommand {
 
   @Override
   public int run(Console console) throws IOException {
-    if ((file != null ? 1 : 0) + (begin ? 1 : 0) + (abort ? 1 : 0) + (trust ? 1 : 0) != 1) {
-      throw new IllegalArgumentException("give one of FILE, --begin, --abort and --trust");
+    if (Stream.of(file != null, create, begin, abort, trust).filter(given -> given).count() != 1) {
+      throw new IllegalArgumentException(
+          "give one of FILE, --create, --begin, --abort and --trust");
     }
-    if ((!begin && (keys != null || fpp != null))
+    if ((!create && !begin && (keys != null || fpp != null))
         || (file == null && (begun != null || dropAdds))) {
       throw new IllegalArgumentException(
-          "--keys and --fpp go with --begin; --begun and --drop-adds go with FILE");
+          "--keys and --fpp go with --create or --begin; --begun and --drop-adds go with FILE");
     }
     try (RedisFilters connected = RedisOptions.connect(url)) {
       RedisFilters redis = replicas == null ? connected : connected.requiringReplicas(replicas);
-      if (file != null) {
+      for (String address : stopped) {
+        redis = redis.assumingStopped(address);
+      }
+      if (create) {
+        if (keys == null) {
+          throw new IllegalArgumentException("--create needs a capacity; give --keys");
+        }
+        redis.create(name, keys, fpp != null ? fpp : 0.01);
+        console.note(Text.summary(name, redis.open(name)));
+      } else if (file != null) {
         publish(redis, file);
         console.note(Text.summary(name, redis.open(name)));
       } else if (begin) {
