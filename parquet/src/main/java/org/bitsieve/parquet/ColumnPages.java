@@ -1,5 +1,7 @@
 package org.bitsieve.parquet;
 
+import static org.bitsieve.parquet.ParquetFiles.check;
+
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -9,8 +11,8 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
 import org.bitsieve.key.ByteSlices;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +28,10 @@ final class ColumnPages {
   record Rows(Page page, int first) {}
 
   private final FileChannel file;
+  private final Footer footer;
   private final Field field;
-  private final CompressionCodec codec;
+  private final ColumnMetaData chunk;
+  private final long limit;
   private final Runnable awaitEarlierBatches;
   private final Buffers buffers;
   private long position;
@@ -39,23 +43,21 @@ final class ColumnPages {
 
   ColumnPages(
       FileChannel file,
+      Footer footer,
+      RowGroup group,
       Field field,
-      ColumnMetaData chunk,
       Buffers buffers,
-      Runnable awaitEarlierBatches) {
+      Runnable awaitEarlierBatches)
+      throws IOException {
     this.buffers = buffers;
     this.file = file;
     this.field = field;
     this.awaitEarlierBatches = awaitEarlierBatches;
-    codec = chunk.getCodec();
+    this.footer = footer;
+    chunk = footer.chunk(group, field);
+    limit = footer.limitOf(chunk);
     unreadRows = chunk.getNum_values();
-    position = startOf(chunk);
-  }
-
-  static long startOf(ColumnMetaData chunk) {
-    long words = chunk.getDictionary_page_offset();
-    // Some writers give 0 where there is no dictionary.
-    return words > 0 ? Math.min(words, chunk.getData_page_offset()) : chunk.getData_page_offset();
+    position = Footer.startOf(chunk);
   }
 
   /** Returns how many rows are left in the present page, which it reads if there are none. */
@@ -84,7 +86,10 @@ final class ColumnPages {
                 new BufferedInputStream(Channels.newInputStream(file.position(position)), 1024))
             .get();
     PageHeader header = Util.readPageHeader(in);
-    Page.checkLimits(header);
+    Page.checkHeader(header, chunk);
+    check(
+        position + in.getCount() + header.getCompressed_page_size() <= limit,
+        "a page lies outside its column");
     if (header.getUncompressed_page_size() > LARGE_PAGE) {
       awaitEarlierBatches.run();
     }
@@ -92,7 +97,7 @@ final class ColumnPages {
         ParquetFiles.read(
             file, position + in.getCount(), buffers.take(header.getCompressed_page_size()));
     position += in.getCount() + packed.limit();
-    Page read = new Page(field, codec, header, packed, dictionary, buffers);
+    Page read = new Page(field, chunk.getCodec(), header, packed, dictionary, buffers);
     if (header.isSetDictionary_page_header()) {
       ByteSlices words = read.values();
       dictionary = words;
@@ -100,7 +105,18 @@ final class ColumnPages {
     } else {
       page = read;
       unreadRows -= read.rows();
-      ParquetFiles.check(unreadRows >= 0, "its counts of rows differ");
+      check(unreadRows >= 0, "its counts of rows differ");
+      if (header.isSetCrc()) {
+        checkStrictly();
+      }
     }
+  }
+
+  /** Old writers, which wrote no checksums, break these rules in files that are whole. */
+  private void checkStrictly() throws IOException {
+    check(!footer.isPartlyRead(field), "a column's type cannot be read");
+    check(
+        unreadRows > 0 || position == Footer.startOf(chunk) + chunk.getTotal_compressed_size(),
+        "a column has the wrong size");
   }
 }

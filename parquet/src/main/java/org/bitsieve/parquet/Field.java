@@ -84,7 +84,8 @@ record Field(String name, int index, SchemaElement element, int maxLevel, boolea
   Form form() throws BadInput {
     String type = repeated ? "LIST" : typeName();
     boolean isInteger = element.getType() == Type.INT32 || element.getType() == Type.INT64;
-    if (type.matches("STRING|UTF8|ENUM|JSON|(FIXED_LEN_)?BYTE_ARRAY") && !isInteger) {
+    if ((type.matches("STRING|UTF8|(FIXED_LEN_)?BYTE_ARRAY") && !isInteger)
+        || (type.matches("ENUM|JSON") && element.getType() == Type.BYTE_ARRAY)) {
       return Form.BYTES;
     } else if (type.equals("UUID") && element.getType_length() == 2 * Long.BYTES) {
       return Form.UUID;
@@ -105,7 +106,7 @@ record Field(String name, int index, SchemaElement element, int maxLevel, boolea
     LogicalType logical = element.getLogicalType();
     if (logical != null && logical.isSetINTEGER()) {
       return logical.getINTEGER().isIsSigned() ? "INTEGER" : "UINTEGER";
-    } else if (logical != null) {
+    } else if (logical != null && !(logical.isSetUNKNOWN() && element.isSetConverted_type())) {
       return String.valueOf(logical.getSetField());
     }
     return String.valueOf(

@@ -2,12 +2,12 @@ package org.bitsieve.parquet;
 
 import static org.bitsieve.parquet.ParquetFiles.check;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridDecoder;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
@@ -52,7 +52,26 @@ final class Page {
     this.dictionary = dictionary;
   }
 
-  static void checkLimits(PageHeader header) throws IOException {
+  /** No checksum covers a header, so it is compared with itself and with the footer. */
+  static void checkHeader(PageHeader header, ColumnMetaData chunk) throws IOException {
+    PageType type = header.getType();
+    check(
+        header.isSetData_page_header() == (type == PageType.DATA_PAGE)
+            && header.isSetData_page_header_v2() == (type == PageType.DATA_PAGE_V2)
+            && header.isSetDictionary_page_header() == (type == PageType.DICTIONARY_PAGE),
+        "a page is of two types");
+    check(
+        chunk.getCodec() != CompressionCodec.UNCOMPRESSED
+            || header.getCompressed_page_size() == header.getUncompressed_page_size(),
+        "a page has the wrong size");
+    if (header.isSetCrc() && (type == PageType.DATA_PAGE || type == PageType.DATA_PAGE_V2)) {
+      Encoding encoding =
+          type == PageType.DATA_PAGE
+              ? header.getData_page_header().getEncoding()
+              : header.getData_page_header_v2().getEncoding();
+      check(
+          chunk.getEncodings().contains(encoding), "a page has an encoding that its column lacks");
+    }
     check(
         rows(header) >= 0
             && Math.min(header.getUncompressed_page_size(), header.getCompressed_page_size()) >= 0,
@@ -130,7 +149,7 @@ final class Page {
     int length = bytes.getInt(0);
     return decode(
         about.getEncoding(),
-        ParquetFiles.stream(bytes, Integer.BYTES, length),
+        ParquetFiles.runs(bytes, Integer.BYTES, length),
         Integer.BYTES + length);
   }
 
@@ -141,7 +160,9 @@ final class Page {
     byte[] levels = ParquetFiles.stream(bytes, skipped, length).readAllBytes();
     unpack(about.isIs_compressed() ? codec : CompressionCodec.UNCOMPRESSED, skipped + length);
     return decode(
-        about.getEncoding(), field.maxLevel() == 0 ? null : new ByteArrayInputStream(levels), 0);
+        about.getEncoding(),
+        field.maxLevel() == 0 ? null : ParquetFiles.runs(ByteBuffer.wrap(levels), 0, length),
+        0);
   }
 
   private ByteSlices decode(Encoding encoding, @Nullable InputStream levels, int offset)
@@ -157,10 +178,16 @@ final class Page {
         count -= isNull[i] ? 1 : 0;
       }
     }
+    check(
+        !header.isSetCrc()
+            || !header.isSetData_page_header_v2()
+            || header.getData_page_header_v2().getNum_nulls() == isNull.length - count,
+        "its counts of nulls differ");
+    ByteBuffer body = bytes.position(offset);
     ByteSlices present =
-        count == 0
-            ? new ByteSlices()
-            : Values.decode(field, encoding, bytes, offset, count, dictionary);
+        count == 0 ? new ByteSlices() : Values.decode(field, encoding, body, count, dictionary);
+    // Some writers without checksums pad their pages.
+    check(count == 0 || !header.isSetCrc() || !body.hasRemaining(), "a page has bytes left over");
     if (count == isNull.length) {
       return present;
     }

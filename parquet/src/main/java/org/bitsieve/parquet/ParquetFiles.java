@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Objects;
+import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.batch.Format;
 import org.bitsieve.input.batch.Options;
@@ -43,6 +44,13 @@ public final class ParquetFiles implements ParquetSupport {
       done += count;
     }
     return into;
+  }
+
+  /**
+   * Returns a stream that throws at its end, where the library's RLE decoder would loop for ever.
+   */
+  static InputStream runs(ByteBuffer bytes, int offset, int length) {
+    return ByteBufferInputStream.wrap(bytes.slice(offset, length));
   }
 
   static InputStream stream(ByteBuffer bytes, int offset, int length) {

@@ -1,6 +1,7 @@
 package org.bitsieve.parquet;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.UUID;
@@ -23,48 +24,46 @@ import org.jspecify.annotations.Nullable;
 final class Values {
   private Values() {}
 
+  /** Reads from the body's position, and leaves that after the last value. */
   static ByteSlices decode(
-      Field field,
-      Encoding encoding,
-      ByteBuffer body,
-      int offset,
-      int count,
-      @Nullable ByteSlices dictionary)
+      Field field, Encoding encoding, ByteBuffer body, int count, @Nullable ByteSlices dictionary)
       throws IOException {
     if (encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY) {
-      return lookUp(
-          Objects.requireNonNull(dictionary, "a dictionary is missing"), body, offset, count);
+      return lookUp(Objects.requireNonNull(dictionary, "a dictionary is missing"), body, count);
     }
     return encoding == Encoding.PLAIN && field.element().getType() == Type.BYTE_ARRAY
-        ? inPlace(body, offset, count)
-        : convert(field, encoding, body, offset, count);
+        ? inPlace(body, count)
+        : convert(field, encoding, body, count);
   }
 
-  private static ByteSlices lookUp(ByteSlices dictionary, ByteBuffer body, int offset, int count)
+  private static ByteSlices lookUp(ByteSlices dictionary, ByteBuffer body, int count)
       throws IOException {
-    var ids =
-        new RunLengthBitPackingHybridDecoder(
-            body.get(offset), ParquetFiles.stream(body, offset + 1, body.limit() - offset - 1));
+    int width = body.get();
+    InputStream in = ParquetFiles.runs(body, body.position(), body.remaining());
+    var ids = new RunLengthBitPackingHybridDecoder(width, in);
     ByteSlices keys = new ByteSlices(dictionary.data());
     for (int i = 0; i < count; i++) {
       int id = ids.readInt();
       keys.add(dictionary.offset(id), dictionary.length(id));
     }
+    body.position(body.limit() - in.available());
     return keys;
   }
 
-  private static ByteSlices inPlace(ByteBuffer body, int offset, int count) {
+  private static ByteSlices inPlace(ByteBuffer body, int count) {
     ByteSlices keys = new ByteSlices(body.array());
-    for (int i = 0, at = offset; i < count; i++) {
+    int at = body.position();
+    for (int i = 0; i < count; i++) {
       int length = body.getInt(at);
       keys.add(Objects.checkFromIndexSize(at + Integer.BYTES, length, body.limit()), length);
       at += Integer.BYTES + length;
     }
+    body.position(at);
     return keys;
   }
 
-  private static ByteSlices convert(
-      Field field, Encoding encoding, ByteBuffer body, int offset, int count) throws IOException {
+  private static ByteSlices convert(Field field, Encoding encoding, ByteBuffer body, int count)
+      throws IOException {
     Type type = field.element().getType();
     PrimitiveType primitive =
         new PrimitiveType(
@@ -79,8 +78,7 @@ final class Values {
             .getValuesReader(
                 new ColumnDescriptor(new String[] {field.name()}, primitive, 0, 0),
                 ValuesType.VALUES);
-    reader.initFromPage(
-        count, ByteBufferInputStream.wrap(body.slice(offset, body.limit() - offset)));
+    reader.initFromPage(count, ByteBufferInputStream.wrap(body.slice()));
     Field.Form form = field.form();
     ByteSlices keys = new ByteSlices();
     long bytes = 0;
@@ -92,6 +90,13 @@ final class Values {
       }
       keys.append(key, 0, key.length);
     }
+    // The library's readers take all of the page, but plain values here have one width.
+    long width =
+        type == Type.INT32
+            ? Integer.BYTES
+            : type == Type.INT64 ? Long.BYTES : field.element().getType_length();
+    boolean fixed = encoding == Encoding.PLAIN || encoding == Encoding.BYTE_STREAM_SPLIT;
+    body.position(fixed ? Math.toIntExact(body.position() + width * count) : body.limit());
     return keys;
   }
 

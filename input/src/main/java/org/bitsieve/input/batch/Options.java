@@ -51,6 +51,22 @@ public record Options(
         .replaceAll(option -> Matcher.quoteReplacement(optionNames.apply(option.group(1))));
   }
 
+  /** Refuses a part of a source that is safe to read only with a heap of so many bytes. */
+  public void requireHeap(long bytes, String part, String otherRemedy) throws BadInput {
+    if (bytes > Runtime.getRuntime().maxMemory()) {
+      throw new BadInput(0, lacksHeap(bytes, part, otherRemedy), null);
+    }
+  }
+
+  /** Returns the message of {@link #requireHeap}. */
+  public String lacksHeap(long bytes, String part, String otherRemedy) {
+    return part
+        + named(" needs more memory; raise {heap} to ")
+        + ((bytes >> 20) + 1)
+        + "m, or "
+        + otherRemedy;
+  }
+
   /** Tells whether trimming, if there is any, leaves nothing of a key. */
   public boolean isEmpty(byte[] key, int offset, int length) {
     // White space starts with a control character, a space, or a byte that is not ASCII.
