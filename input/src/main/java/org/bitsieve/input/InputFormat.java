@@ -216,7 +216,8 @@ public final class InputFormat {
     }
 
     /**
-     * Sets how error messages name an option. The function gets the name of this builder's method.
+     * Sets how error messages name an option. The function gets the name of this builder's method,
+     * or {@code heap} for the size of Java's heap.
      */
     public Builder optionNames(UnaryOperator<String> names) {
       this.optionNames = names;

@@ -2,6 +2,8 @@ package org.bitsieve.input;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bitsieve.input.batch.Batch;
 import org.bitsieve.input.batch.Header;
@@ -47,6 +49,7 @@ public final class KeyReader {
   final List<Source> sources;
   final InputFormat format;
   final AtomicLong bytesRead = new AtomicLong();
+  private final Set<String> titled = ConcurrentHashMap.newKeySet();
   private @Nullable HeaderSink headerSink;
   private @Nullable Header firstHeader;
   private @Nullable String firstSource;
@@ -85,6 +88,7 @@ public final class KeyReader {
     }
     bytesRead.set(0);
     counts = new Counts(0, 0, 0);
+    titled.clear();
     firstHeader = null;
     firstSource = null;
     new Pipeline<>(this, worker, sink).run();
@@ -94,6 +98,9 @@ public final class KeyReader {
   void take(Batch batch, String source) throws IOException {
     byteOrderMark = firstSource == null ? batch.hasByteOrderMark : byteOrderMark;
     firstSource = firstHeader == null ? source : firstSource;
+    if (batch.hasTitles) {
+      titled.add(source);
+    }
     Header header = batch.header;
     if (header != null && headerSink != null && firstHeader == null) {
       firstHeader = header;
@@ -123,6 +130,11 @@ public final class KeyReader {
    */
   public boolean sawByteOrderMark() {
     return byteOrderMark;
+  }
+
+  /** Tells whether a text file had titles or notes above its header, which no sink has had. */
+  public boolean sawTitles(Source source) {
+    return titled.contains(source.name());
   }
 
   /** Returns how many bytes this read has taken from the sources, as stored. Thread-safe. */

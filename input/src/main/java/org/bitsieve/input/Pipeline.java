@@ -177,8 +177,10 @@ final class Pipeline<R extends @Nullable Object> {
   }
 
   private @Nullable Batch next() throws IOException {
+    // A reader at its end leaves the spare empty, so an archive's files do not each cost a new one.
+    Batch spare = spares.poll();
     while (true) {
-      Batch batch = reader == null ? null : reader.next(spares.poll());
+      Batch batch = reader == null ? null : reader.next(spare);
       if (batch != null) {
         return batch;
       }

@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.batch.Format;
 import org.bitsieve.input.batch.ParquetSupport;
+import org.bitsieve.input.sheet.SheetFormat;
 import org.bitsieve.input.stream.Zip;
 import org.bitsieve.spi.Disk;
 import org.jspecify.annotations.Nullable;
@@ -137,8 +138,8 @@ final class SourceQueue implements Closeable {
 
   private Format.@Nullable Reader openZip(FileChannel file, @Nullable Path path)
       throws IOException {
-    Zip zip = held(new Zip(file));
-    if (zip.has("xl/workbook.xml")) {
+    Zip zip = held(new Zip(file, format.options));
+    if (SheetFormat.isWorkbook(zip)) {
       return format.sheet().open(zip, file, path, awaitEarlierBatches);
     } else if (zip.has("[Content_Types].xml")
         || zip.has("META-INF/manifest.xml")

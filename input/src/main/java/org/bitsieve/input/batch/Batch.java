@@ -12,6 +12,9 @@ public abstract class Batch {
   /** Set in the first batch of a source that has one. */
   public boolean hasByteOrderMark;
 
+  /** Set in the batch in which a table begins, if lines with text stand above its header. */
+  public boolean hasTitles;
+
   public long rowsWithoutKey;
   public long badRows;
 
@@ -33,6 +36,7 @@ public abstract class Batch {
   public void clear() {
     header = null;
     hasByteOrderMark = false;
+    hasTitles = false;
     rowsWithoutKey = 0;
     badRows = 0;
   }

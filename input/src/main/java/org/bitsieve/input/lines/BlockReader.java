@@ -13,6 +13,12 @@ import org.bitsieve.input.stream.TextStream;
 public final class BlockReader {
   public static final int MAX_LINE = 64 << 20;
 
+  /** A line is copied several times on its way through a command, on more than one thread. */
+  private static final long HEAP_PER_BYTE = 28;
+
+  private static final int LONGEST =
+      (int) Math.min(MAX_LINE, Runtime.getRuntime().maxMemory() / HEAP_PER_BYTE);
+
   /** The first line end decides for the whole source. */
   private enum LineEnds {
     UNKNOWN,
@@ -109,7 +115,11 @@ public final class BlockReader {
   private int read(Block block) throws IOException {
     if (block.filled == block.capacity()) {
       int wanted = 4 * block.capacity();
-      grow(block, wanted < MAX_LINE ? wanted : block.end + MAX_LINE + Block.SIZE);
+      grow(
+          block,
+          wanted < MAX_LINE
+              ? Math.min(wanted, 2 * block.end + LONGEST + Block.SIZE)
+              : block.end + LONGEST + Block.SIZE);
     }
     int from = block.filled;
     try {
@@ -148,12 +158,16 @@ public final class BlockReader {
   }
 
   /** Checks the line that starts at the block's end and has come as far as {@code to}. */
-  private static void checkLength(Block block, int to) throws BadInput {
+  private void checkLength(Block block, int to) throws BadInput {
     int length = to - block.end;
-    if (length > MAX_LINE && (length > MAX_LINE + 1 || block.data[to - 1] != '\r')) {
+    if (length > LONGEST && (length > LONGEST + 1 || block.data[to - 1] != '\r')) {
+      String remedy = "check that the input is text with a key per line";
       throw block.error(
           block.end,
-          "the line is longer than 64 MiB; check that the input is text with a key per line");
+          LONGEST == MAX_LINE
+              ? "the line is longer than 64 MiB; " + remedy
+              : options.lacksHeap(
+                  HEAP_PER_BYTE * MAX_LINE, "a line of over " + (LONGEST >> 20) + " MiB", remedy));
     }
   }
 

@@ -34,6 +34,10 @@ public record SheetFormat(Options options, Format text, @Nullable String sheet, 
 
   private static final long ALWAYS_ALLOWED = 32 << 20;
 
+  public static boolean isWorkbook(Zip zip) {
+    return zip.has("xl/workbook.xml");
+  }
+
   /** Returns a reader that needs the archive no longer. Its path is null if it has none. */
   public Format.Reader open(
       Zip zip, FileChannel file, @Nullable Path path, Runnable awaitEarlierBatches)
@@ -93,17 +97,14 @@ public record SheetFormat(Options options, Format text, @Nullable String sheet, 
   }
 
   /** The library checks neither sizes nor checksums, and keeps all shared text on the heap. */
-  private static void check(Zip zip, long maxBytes) throws IOException {
+  private void check(Zip zip, long maxBytes) throws IOException {
     long left = maxBytes;
     for (Zip.Member part : zip.members()) {
       left -= part.size();
       if (part.size() < 0 || left < 0) {
         throw tooLarge();
-      } else if (isSharedText(part) && part.size() > Runtime.getRuntime().maxMemory() / 3) {
-        throw new BadInput(
-            0,
-            "the workbook's text needs more than a third of the heap; allow more memory, or save the sheet as CSV",
-            null);
+      } else if (isSharedText(part)) {
+        options.requireHeap(3 * part.size(), "the workbook's text", "save the sheet as CSV");
       }
       try (InputStream in = part.open()) {
         in.transferTo(OutputStream.nullOutputStream());

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -13,6 +14,7 @@ import java.time.LocalTime;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.bitsieve.input.stream.Zip;
 import org.dhatim.fastexcel.RichText;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
@@ -21,10 +23,16 @@ import org.dhatim.fastexcel.Worksheet;
  * Takes lines of {@link SheetCell}s, and writes a workbook of one sheet. Closing it completes that.
  */
 public final class SheetWriter extends OutputStream {
+  private static final String APPLICATION = "Bitsieve";
   private static final int ROWS_HELD = 1000;
   private static final int SECONDS_PER_DAY = 86_400;
   private static final Pattern NOT_XML =
       Pattern.compile("[\\x00-\\x08\\x0B-\\x1F]|_(?=x\\p{XDigit}{4}_)");
+
+  /** An editor that leaves the application's name as it was still adds parts of its own. */
+  private static final Pattern PARTS =
+      Pattern.compile(
+          "[^/]*|(_rels|docProps|xl/_rels)/.*|xl/(workbook|styles|sharedStrings|worksheets/sheet1)\\.xml");
 
   private final OutputStream out;
   private final Workbook book;
@@ -35,8 +43,24 @@ public final class SheetWriter extends OutputStream {
 
   public SheetWriter(OutputStream out) {
     this.out = new BufferedOutputStream(out);
-    book = new Workbook(this.out, "Bitsieve", null);
+    book = new Workbook(this.out, APPLICATION, null);
     sheet = book.newWorksheet("Sheet1");
+  }
+
+  /**
+   * Tells whether a workbook is one of these. A program that saves it again puts its name there.
+   */
+  public static boolean wrote(Zip workbook) throws IOException {
+    for (Zip.Member part : workbook.members()) {
+      if (part.name().equals("docProps/app.xml")) {
+        try (InputStream in = part.open()) {
+          return new String(in.readNBytes(1 << 16), UTF_8)
+                  .contains("<Application>" + APPLICATION + "<")
+              && workbook.members().stream().allMatch(one -> PARTS.matcher(one.name()).matches());
+        }
+      }
+    }
+    return false;
   }
 
   @Override

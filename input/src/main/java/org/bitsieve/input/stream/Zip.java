@@ -12,16 +12,24 @@ import java.nio.channels.FileChannel;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.bitsieve.input.batch.BadInput;
+import org.bitsieve.input.batch.Options;
 
 /** A zip archive, whose files are checked against their checksums as they are read. */
 public final class Zip implements Closeable {
   private static final int MAX_END_BYTES = 22 + 0xFFFF;
   private static final int COUNT_OFFSET = 10;
+  private static final int LIST_BYTES_OFFSET = 12;
+  private static final int ZIP64_LIST_BYTES_OFFSET = 40;
+
+  /** The library holds the list at twelve times its size, which may be a seventh of the heap. */
+  private static final int HEAP_PER_LIST_BYTE = 84;
+
   private static final int NAME_OFFSET = 30;
   private static final String NAME = "zip archive";
   private static final Pattern HIDDEN =
@@ -53,14 +61,37 @@ public final class Zip implements Closeable {
     }
   }
 
+  /** What the archive's last record says of its list of files. */
+  private record End(char count, long listBytes) {
+    static End of(FileChannel file) throws IOException {
+      byte[] tail =
+          Channels.newInputStream(file.position(Math.max(0, file.size() - MAX_END_BYTES)))
+              .readAllBytes();
+      String text = new String(tail, ISO_8859_1);
+      ByteBuffer fields = ByteBuffer.wrap(tail).order(LITTLE_ENDIAN);
+      int end = Objects.checkIndex(text.lastIndexOf("PK\5\6"), tail.length);
+      int stated = fields.getInt(end + LIST_BYTES_OFFSET);
+      long listBytes =
+          stated == -1
+              ? fields.getLong(text.lastIndexOf("PK\6\6", end) + ZIP64_LIST_BYTES_OFFSET)
+              : Integer.toUnsignedLong(stated);
+      return new End(fields.getChar(end + COUNT_OFFSET), Math.min(listBytes, file.size()));
+    }
+  }
+
   private final ZipFile zip;
 
   /** It takes the file over. */
-  public Zip(FileChannel file) throws BadInput {
+  public Zip(FileChannel file, Options options) throws BadInput {
     try {
+      End end = End.of(file);
+      options.requireHeap(
+          HEAP_PER_LIST_BYTE * end.listBytes, "its list of files", "unzip it first");
       zip = ZipFile.builder().setSeekableByteChannel(file).get();
-      checkCount(file);
+      checkCount(end.count);
       checkNames(file);
+    } catch (BadInput e) {
+      throw e;
     } catch (IOException | RuntimeException e) {
       throw BadInput.damaged(NAME, new IOException("its list of files cannot be read", e));
     }
@@ -71,12 +102,7 @@ public final class Zip implements Closeable {
   }
 
   /** The library ends its list without a word at an entry that is damaged. */
-  private void checkCount(FileChannel file) throws IOException {
-    byte[] tail =
-        Channels.newInputStream(file.position(Math.max(0, file.size() - MAX_END_BYTES)))
-            .readAllBytes();
-    int end = new String(tail, ISO_8859_1).lastIndexOf("PK\5\6");
-    char stated = ByteBuffer.wrap(tail).order(LITTLE_ENDIAN).getChar(end + COUNT_OFFSET);
+  private void checkCount(char stated) throws IOException {
     int found = Collections.list(zip.getEntries()).size();
     // The highest value says that the count is in a Zip64 record.
     if (stated != Character.MAX_VALUE && stated != (char) found) {

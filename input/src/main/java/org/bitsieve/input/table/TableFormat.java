@@ -182,6 +182,7 @@ public final class TableFormat extends TextFormat {
             Arrays.copyOfRange(block.data, row.from(), row.to()), row.cells(), row.dialect().text);
     // With a key in each cell, no row is printed, and so no header.
     block.header = isRange() ? null : header;
+    block.hasTitles = top.nextLine(0) < row.from();
     block.start = row.next();
     // Under a lone name a line is a key even with commas, unless it is the true header.
     Predicate<String> showsMoreColumns =
