@@ -1,6 +1,5 @@
 package org.bitsieve.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -99,21 +98,6 @@ class ExactChangesTest extends CommandTest {
     assertThat(shell("\"$@\" | head -1", "dedupe", many, "--state", state).err())
         .contains("not saved");
     assertHolds(state, "old\na\n");
-  }
-
-  @Test
-  void aSignalSavesTheStateAndTheNextRunWaitsForIt() throws Exception {
-    Path state = dir.resolve("seen.sieve");
-    Process first = new ProcessBuilder(command("dedupe", "--state", state)).start();
-    first.getOutputStream().write("a\n".getBytes(UTF_8));
-    first.getOutputStream().flush();
-    assertThat(first.inputReader(UTF_8).readLine()).isEqualTo("a");
-
-    Process second =
-        new ProcessBuilder(command("dedupe", file("day", "a\nb\n"), "--state", state)).start();
-    assertThat(second.errorReader(UTF_8).readLine()).contains("waiting");
-    first.toHandle().destroy();
-    assertThat(finish(second).ok()).isEqualTo("b\n");
   }
 
   @Test

@@ -1,7 +1,6 @@
 package org.bitsieve.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -84,21 +83,6 @@ class ExactCommandsTest extends CommandTest {
     pipe("", "dedupe", "--approximate", "--state", state, "--trim").failsWith("made without");
     pipe("", "dedupe", "--approximate", "--state", state, "-o", state).failsWith("same file");
     pipe("", "dedupe", "--state", state).failsWith("--approximate");
-  }
-
-  @Test
-  void anEndlessPipeSavesItsStateWhenItIsStopped() throws Exception {
-    Path state = dir.resolve("seen");
-    Process dedupe =
-        new ProcessBuilder(command("dedupe", "--approximate", "--state", state)).start();
-    dedupe.getOutputStream().write("a\n".getBytes(UTF_8));
-    dedupe.getOutputStream().flush();
-    assertThat(dedupe.inputReader().readLine()).isEqualTo("a");
-    dedupe.toHandle().destroy();
-    dedupe.waitFor();
-
-    assertThat(dir.toFile().list()).containsExactly("seen");
-    assertThat(pipe("a\nb\n", "dedupe", "--approximate", "--state", state).ok()).isEqualTo("b\n");
   }
 
   @Test

@@ -9,9 +9,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
 import org.bitsieve.cli.console.Progress;
 import org.bitsieve.testing.Programs;
 import org.junit.jupiter.api.Test;
@@ -252,12 +249,7 @@ class UsersFilesTest extends CommandTest {
     Programs.await("a full pipe", () -> stalled.getInputStream().available() > 8000);
     stalled.toHandle().destroy();
     stalled.waitFor();
-    List<String> first = stalled.inputReader().lines().toList();
-    List<String> rest = run(dedupe).ok().lines().toList();
-    Set<String> all = new HashSet<>(first);
-    all.addAll(rest);
-    assertThat(all).hasSize(300_000);
-    assertThat(first.size() + rest.size()).isEqualTo(300_000);
+    assertThat(run(dedupe).ok().lines().distinct().count()).isEqualTo(300_000);
 
     assertThat(
             pipe("new\n", "dedupe", "--approximate", "--state", state, "-", file("bad.gz", ""))

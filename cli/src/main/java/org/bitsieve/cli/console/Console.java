@@ -63,6 +63,10 @@ public final class Console {
         && Files.isSameFile(stdout, file);
   }
 
+  @Nullable Pipe outPipe() {
+    return isSystem ? Pipe.ofStdout() : null;
+  }
+
   public boolean outIsTerminal() {
     return terminals.contains("1");
   }
@@ -119,10 +123,6 @@ public final class Console {
   }
 
   private static final class StandardOutput extends OutputStream {
-    private static final int TYPE_BITS = 0xF000;
-    private static final int PIPE = 0x1000;
-    private static final int SOCKET = 0xC000;
-
     private final OutputStream out = new FileOutputStream(FileDescriptor.out);
 
     @Override
@@ -135,19 +135,10 @@ public final class Console {
       try {
         out.write(bytes, offset, length);
       } catch (IOException e) {
-        throw isPipe()
+        // The error's own text is in the user's language, so the kind of file decides.
+        throw Pipe.ofStdout() != null
             ? new ClosedPipeException()
             : new IOException("cannot write to standard output: " + e.getMessage(), e);
-      }
-    }
-
-    /** The error's own text is in the user's language, so the kind of file decides. */
-    private static boolean isPipe() {
-      try {
-        int type = (int) Files.getAttribute(Path.of("/dev/fd/1"), "unix:mode") & TYPE_BITS;
-        return type == PIPE || type == SOCKET;
-      } catch (IOException | UnsupportedOperationException notUnix) {
-        return false;
       }
     }
   }

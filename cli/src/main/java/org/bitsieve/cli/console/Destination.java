@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.bitsieve.input.Compression;
+import org.bitsieve.input.Content;
 import org.bitsieve.input.Workbooks;
-import org.bitsieve.spi.Disk;
 import org.bitsieve.spi.OutputFile;
 import org.jspecify.annotations.Nullable;
 
@@ -17,18 +17,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Destination implements Closeable {
   public static final String DESCRIPTION =
-      "Write to this file, which may be an input; .gz, .zst, .bz2 and .xz are compressed; .xlsx takes the rows of workbooks.";
+      "Write to this file, which may be an input that is text; .gz, .zst, .bz2 and .xz are compressed; .xlsx takes the rows of workbooks.";
 
   private static final Pattern NOT_TEXT =
       Pattern.compile("(?is).*\\.(sieve|xls[xmb]?|ods|parquet|zip|7z|rar|lz4|tar|tar\\.\\w+|tgz)");
 
   private final LineWriter out;
   private final @Nullable OutputFile file;
+  private final @Nullable Pipe pipe;
+  private final @Nullable Path path;
 
-  private final String name;
-
-  private Destination(LineWriter out, @Nullable OutputFile file, String name) {
-    this.name = name.toLowerCase(Locale.ROOT);
+  private Destination(
+      LineWriter out, @Nullable OutputFile file, @Nullable Pipe pipe, @Nullable Path path) {
+    this.path = path;
+    this.pipe = pipe;
     this.out = out;
     this.file = file;
   }
@@ -39,25 +41,26 @@ public final class Destination implements Closeable {
 
   /** Opens a place for text. */
   public static Destination open(Console console, @Nullable Path path) throws IOException {
-    return open(console, path, false);
+    return open(console, path, Content.TEXT);
   }
 
   /** Opens a place for rows, which must be typed if it {@link #isWorkbook}. */
   public static Destination openForRows(Console console, @Nullable Path path) throws IOException {
-    return open(console, path, isWorkbook(path));
+    return open(console, path, isWorkbook(path) ? Content.PLAIN_WORKBOOK : Content.TEXT);
   }
 
-  private static Destination open(Console console, @Nullable Path path, boolean workbook)
+  public static Destination openForRoaring(Console console, @Nullable Path path)
+      throws IOException {
+    return open(console, path, Content.ROARING);
+  }
+
+  private static Destination open(Console console, @Nullable Path path, Content content)
       throws IOException {
     if (path == null || path.toString().equals("-")) {
-      return new Destination(console.out(), null, "");
+      return new Destination(console.out(), null, console.outPipe(), null);
     }
-    if (Disk.isFilter(path)) {
-      throw new IllegalArgumentException(
-          "-o "
-              + path
-              + " would replace a filter with text; delete it first, or choose another name");
-    }
+    OldFile.require(path, content, Content.TEXT);
+    boolean workbook = content == Content.PLAIN_WORKBOOK;
     if (!workbook && NOT_TEXT.matcher(path.toString()).matches()) {
       throw new IllegalArgumentException(
           "-o "
@@ -72,7 +75,8 @@ public final class Destination implements Closeable {
                   ? Workbooks.write(file.output())
                   : Compression.compress(file.output(), path.toString())),
           file,
-          path.toString());
+          Pipe.open(path),
+          path);
     } catch (IOException | RuntimeException e) {
       file.close();
       throw e;
@@ -84,15 +88,36 @@ public final class Destination implements Closeable {
   }
 
   public boolean isNamedAsATable() {
-    return name.matches("(?s).*\\.[ct]sv(\\.\\w+)?");
+    return String.valueOf(path).matches("(?is).*\\.[ct]sv(\\.\\w+)?");
   }
 
   public boolean isStdout() {
     return file == null;
   }
 
+  /** Returns what {@code -o} names, or null for stdout. */
+  public @Nullable Path path() {
+    return path;
+  }
+
+  /** Tells whether a line is delivered once it is flushed: to a terminal, or a redirect's file. */
+  public boolean isDirect() {
+    return isStdout() && pipe == null;
+  }
+
+  /**
+   * Waits, after {@link #commit}, until a pipe's reader has taken all the lines.
+   *
+   * @throws Console.ClosedPipeException if it has gone
+   */
+  public void awaitReader() throws IOException {
+    if (pipe != null) {
+      pipe.awaitReader();
+    }
+  }
+
   /** Lets whoever reads stdout see the lines so far. */
-  public void deliver() throws IOException {
+  public void flush() throws IOException {
     if (file == null) {
       out.flush();
     }
@@ -109,8 +134,10 @@ public final class Destination implements Closeable {
 
   @Override
   public void close() throws IOException {
-    if (file != null) {
-      file.close();
+    try (pipe) {
+      if (file != null) {
+        file.close();
+      }
     }
   }
 }

@@ -1,9 +1,8 @@
 package org.bitsieve.cli.console;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import org.bitsieve.spi.Disk;
+import org.bitsieve.input.Content;
 import org.bitsieve.spi.OutputFile;
 
 /** The file that a command's {@code -o} names for a filter. */
@@ -21,12 +20,7 @@ public final class FilterOutput {
       }
       return OutputFile.begin(Path.of("/dev/stdout"));
     }
-    if (Files.isRegularFile(path) && Files.size(path) > 0 && !Disk.isFilter(path)) {
-      throw new IllegalArgumentException(
-          "-o "
-              + path
-              + " would replace a file that is not a filter; delete it first, or choose another name");
-    }
+    OldFile.require(path, Content.FILTER);
     return OutputFile.begin(path);
   }
 }

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.bitsieve.Bitsieve;
 import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
 import org.bitsieve.Need;
@@ -14,6 +15,7 @@ import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.bitmap.RoaringFormat;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.FilterOutput;
+import org.bitsieve.cli.console.OldFile;
 import org.bitsieve.cli.console.Text;
 import org.bitsieve.cli.keys.Inputs;
 import org.bitsieve.cli.options.Converters;
@@ -21,11 +23,14 @@ import org.bitsieve.cli.options.InputOptions;
 import org.bitsieve.cli.options.KeyOptions;
 import org.bitsieve.cli.options.MemoryOptions;
 import org.bitsieve.cli.options.Subcommand;
+import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.RemovableHashFilter;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.Disk;
 import org.bitsieve.spi.OutputFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -121,6 +126,11 @@ public final class BuildCommand extends Subcommand {
     // The file is claimed first, so that a bad path fails before a long read and not after it.
     try (OutputFile file = FilterOutput.begin(console, output);
         FilterBuilder<?> builder = spec().builder()) {
+      for (String name : source.names()) {
+        if (OldFile.is(output, name) && !keepsKeysOfOutput()) {
+          throw OldFile.loses(output, "its keys as they are now");
+        }
+      }
       if (format != null && builder instanceof Bitmap.Builder bitmap) {
         addRoaring(console, format, bitmap);
       } else {
@@ -143,6 +153,17 @@ public final class BuildCommand extends Subcommand {
                 : "")
             + (first == null ? "" : "; first key " + first));
     return 0;
+  }
+
+  /**
+   * An exact index that is rebuilt with the same key options is the only input that stays whole.
+   */
+  private boolean keepsKeysOfOutput() throws IOException {
+    KeyHasher options = keyOptions.hasher();
+    return kind() == Kind.EXACT
+        && Disk.isFilter(output)
+        && Bitsieve.open(output) instanceof ExactIndex index
+        && index.hasher().including(options).equals(index.hasher());
   }
 
   private void addRoaring(Console console, RoaringFormat roaring, Bitmap.Builder builder)

@@ -61,7 +61,10 @@ public final class ExportCommand extends Subcommand {
       return redis.with(file, shared -> download(console, (SharedBloomFilter) shared));
     }
     Filter filter = Bitsieve.verify(Path.of(file));
-    try (Destination to = Destination.open(console, output)) {
+    try (Destination to =
+        format == null
+            ? Destination.open(console, output)
+            : Destination.openForRoaring(console, output)) {
       if (format != null && to.isStdout() && console.outIsTerminal()) {
         throw new IllegalArgumentException("a Roaring file is binary; name a file with -o");
       } else if (filter instanceof Bitmap set && format != null) {

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Destination;
 import org.bitsieve.cli.console.LineWriter;
+import org.bitsieve.cli.console.OldFile;
 import org.bitsieve.cli.keys.Inputs;
 import org.bitsieve.cli.options.FormatOptions;
 import org.bitsieve.cli.options.RedisOptions;
@@ -69,6 +71,7 @@ public final class QueryCommand extends KeysCommand {
   }
 
   private int query(Console console, Filter filter, boolean readsFiles) throws IOException {
+    OldFile.protect(output, redis.url == null ? List.of(file) : List.of(), "its filter");
     try (Destination to =
         (count || !keys.isEmpty())
             ? Destination.open(console, output)
@@ -91,6 +94,7 @@ public final class QueryCommand extends KeysCommand {
                     .keepRowsWithoutKey(allRows)
                     .typedRows(Destination.isWorkbook(output))
                     .build());
+        OldFile.protect(output, count ? source.names() : List.of(), "its lines to their count");
         (count ? source : source.printingRows(to, input, mark ? "present\t" : ""))
             .read(
                 chunk -> lookUp(filter, chunk.keys(), allRows),

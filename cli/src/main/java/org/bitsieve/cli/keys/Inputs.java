@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Destination;
+import org.bitsieve.cli.console.OldFile;
 import org.bitsieve.cli.console.Progress;
 import org.bitsieve.cli.console.Text;
 import org.bitsieve.cli.options.InputOptions;
@@ -42,6 +43,11 @@ public final class Inputs implements KeyFeed {
     reader = new KeyReader(sources, format);
   }
 
+  /** Returns the inputs as they were named, with - for standard input. */
+  public List<String> names() {
+    return names;
+  }
+
   public static Source source(Console console, String name) {
     return name.equals("-") ? Source.of("standard input", console.in()) : Source.of(Path.of(name));
   }
@@ -54,6 +60,12 @@ public final class Inputs implements KeyFeed {
         throw new IllegalArgumentException(
             source(console, name).name() + " is also where the output goes; write to another file");
       }
+    }
+    if (options.comment != null) {
+      OldFile.protect(to.path(), names, "its comments");
+    }
+    if (options.takesCells()) {
+      OldFile.protect(to.path(), names, "its rows, as only cells are printed");
     }
     rows = to;
     to.out().terminator = options.nulSeparated ? 0 : '\n';
@@ -90,9 +102,14 @@ public final class Inputs implements KeyFeed {
               throw atItsLine(e, chunk);
             }
             if (rows != null) {
-              rows.deliver();
+              rows.flush();
             }
           });
+    }
+    for (int i = 0; rows != null && i < names.size(); i++) {
+      if (reader.sawTitles(sources.get(i))) {
+        OldFile.protect(rows.path(), List.of(names.get(i)), "the lines above its header");
+      }
     }
     if (counts().bad() > 0 && counts().rows() + counts().withoutKey() == 0) {
       throw new IllegalArgumentException(

@@ -43,7 +43,7 @@ public final class InputOptions {
       names = "--comment",
       paramLabel = "TEXT",
       description = "Skip lines that start with this text.")
-  @Nullable String comment;
+  public @Nullable String comment;
 
   @Option(
       names = "--json-field",
@@ -87,6 +87,7 @@ public final class InputOptions {
       case "jsonFields" -> "--json-field";
       case "headerLine" -> "--header-line";
       case "skipBad" -> "--skip-bad";
+      case "heap" -> "--memory (or -Xmx in JAVA_OPTS)";
       case "nulSeparated" -> "-z";
       default -> "--" + option;
     };
@@ -127,6 +128,11 @@ public final class InputOptions {
           "-k takes a whole key, without --column or --json-field; give a row on standard input instead");
     }
     return reads;
+  }
+
+  /** Tells whether each cell of a range of columns is a key, which is printed in place of a row. */
+  public boolean takesCells() {
+    return columns.stream().anyMatch(column -> column.strip().matches("[1-9]\\d*-"));
   }
 
   public boolean takesFields() {

@@ -80,13 +80,11 @@ final class ApproximateDedupe {
               ? load(state, options, workspace)
               : create(options, workspace);
       NewRows rows = new NewRows(seen, emptyKeyIsNull, to);
-      if (file != null && to.isStdout()) {
+      if (file != null) {
         rows.printAndSave(console, source, file);
       } else {
         rows.print(source);
-        if (file != null) {
-          rows.save(file);
-        }
+        to.commit();
       }
       return rows.printed();
     }

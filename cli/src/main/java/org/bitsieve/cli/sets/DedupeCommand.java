@@ -3,6 +3,7 @@ package org.bitsieve.cli.sets;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,7 +79,9 @@ public final class DedupeCommand extends Subcommand {
       throw new IllegalArgumentException(
           "--state keeps no counts; leave out --repeated and --counts");
     }
-    if (state != null && output != null && Disk.isSame(state, output)) {
+    // A pipe has no real path to compare.
+    boolean toFile = output != null && (Files.notExists(output) || Files.isRegularFile(output));
+    if (state != null && output != null && toFile && Disk.isSame(state, output)) {
       throw new IllegalArgumentException("--state and -o name the same file; choose two");
     }
     if (keep == Keep.LAST && (repeated || counts || approximate.enabled)) {

@@ -10,19 +10,25 @@ import org.bitsieve.key.ByteSlices;
 import org.bitsieve.spi.OutputFile;
 
 /**
- * Prints rows, and lets a state remember their keys only once they have been delivered. So a
- * failure can repeat rows in the next run, but never lose them.
+ * Prints rows, and saves their keys in a state only once they have been delivered. So a failure can
+ * repeat rows in the next run, but never lose them.
+ *
+ * <p>A {@linkplain Destination#isDirect direct} destination has each row once it is written, so the
+ * state is saved however the run ends. Any other has all the rows at the end, or none.
  */
 final class Delivery {
-  /** A pipe takes this much whole or not at all, so a blocked write has delivered none of it. */
-  private static final int PIECE_BYTES = 4096;
+  /** Less than the writer's buffer, so that only {@link #deliver} writes short rows. */
+  private static final int PIECE_BYTES = 32 << 10;
+
+  private static final String NOT_SAVED =
+      ", so --state was not saved; the next run prints these lines again";
 
   /** What is carried from run to run. */
   interface State {
     void add(ByteSlices keys) throws IOException;
 
-    /** Writes the file and commits it, unless nothing has changed. */
-    void save(OutputFile file) throws IOException;
+    /** Writes the file, unless nothing has changed, and does not commit it. */
+    void write(OutputFile file) throws IOException;
   }
 
   interface Run {
@@ -46,27 +52,31 @@ final class Delivery {
     this.file = file;
   }
 
-  /** Runs what prints the rows. If they go to stdout, the state is saved however that ends. */
+  /** Runs what prints the rows, and saves the state. */
   void run(Console console, Run rows) throws IOException {
-    if (to.isStdout()) {
-      // An endless pipe ends by a signal.
-      console.onStop(this::save);
-    }
+    console.onStop(to.isDirect() ? this::save : this::refuseToSave);
     try {
       rows.run();
       deliver();
       to.commit();
+      save();
     } catch (Console.ClosedPipeException e) {
-      throw new IOException(
-          "the output was closed before all of it was read, so --state was not saved; the next run prints these lines again",
-          e);
+      throw new IOException("the output was closed before its end" + NOT_SAVED, e);
     } catch (InputException e) {
-      if (to.isStdout()) {
+      if (to.isDirect()) {
         save();
       }
       throw e;
+    } finally {
+      if (!to.isDirect()) {
+        console.onStop(() -> {});
+      }
     }
-    save();
+  }
+
+  private void refuseToSave() throws IOException {
+    file.close();
+    throw new IOException("stopped before the output was complete" + NOT_SAVED);
   }
 
   /** Prints a row. Its key follows. */
@@ -85,7 +95,7 @@ final class Delivery {
   void deliver() throws IOException {
     delivering.lock();
     try {
-      to.deliver();
+      to.flush();
       state.add(piece);
     } finally {
       delivering.unlock();
@@ -100,9 +110,11 @@ final class Delivery {
     try {
       if (!saved && file.isOpen()) {
         saved = true;
-        // A reader that has stalled must not keep Ctrl-C from working; the state is right anyway.
+        // A terminal that has stalled must not keep a signal from working.
         boolean unused = delivering.tryLock(1, TimeUnit.SECONDS);
-        state.save(file);
+        state.write(file);
+        to.awaitReader();
+        file.commit();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -138,11 +138,10 @@ final class ExactState implements Delivery.State, Closeable {
   }
 
   @Override
-  public void save(OutputFile file) throws IOException {
+  public void write(OutputFile file) throws IOException {
     ExactIndex fresh = added.finish();
     if (earlier == null || fresh.health().keys() > 0) {
       (earlier == null ? fresh : earlier.union(fresh, share)).writeTo(file.output());
-      file.commit();
     }
   }
 

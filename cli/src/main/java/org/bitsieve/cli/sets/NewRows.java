@@ -41,7 +41,6 @@ final class NewRows implements Delivery.State {
             }
           }
         });
-    to.commit();
   }
 
   private boolean hasNoKey(Chunk chunk, int row) {
@@ -57,8 +56,13 @@ final class NewRows implements Delivery.State {
   /** Prints the rows, and saves the filter. */
   void printAndSave(Console console, Inputs source, OutputFile file) throws IOException {
     Delivery delivery = new Delivery(this, to, file);
-    delivery.run(
-        console, () -> source.read(chunk -> chunk, (chunk, same) -> deliver(chunk, delivery)));
+    if (to.isDirect()) {
+      delivery.run(
+          console, () -> source.read(chunk -> chunk, (chunk, same) -> deliver(chunk, delivery)));
+    } else {
+      // The filter is saved only if every row is delivered, so a key may enter it before its row.
+      delivery.run(console, () -> print(source));
+    }
   }
 
   private void deliver(Chunk chunk, Delivery delivery) throws IOException {
@@ -87,8 +91,7 @@ final class NewRows implements Delivery.State {
   }
 
   @Override
-  public void save(OutputFile file) throws IOException {
+  public void write(OutputFile file) throws IOException {
     seen.writeTo(file.output());
-    file.commit();
   }
 }

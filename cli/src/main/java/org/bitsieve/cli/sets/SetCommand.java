@@ -15,6 +15,7 @@ import org.bitsieve.bitmap.CompressedBitmap;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Destination;
 import org.bitsieve.cli.console.FilterOutput;
+import org.bitsieve.cli.console.OldFile;
 import org.bitsieve.cli.console.Text;
 import org.bitsieve.cli.keys.Inputs;
 import org.bitsieve.cli.options.InputOptions;
@@ -83,6 +84,11 @@ public abstract class SetCommand extends Subcommand {
     return all || input.takesFields();
   }
 
+  /** Tells whether the result has the rows of a later input as much as those of A. */
+  boolean isSymmetric(boolean bitmaps) {
+    return printsAll();
+  }
+
   /** Tells whether rows are printed from every input, and not from A alone. */
   boolean printsAll() {
     return false;
@@ -115,6 +121,10 @@ public abstract class SetCommand extends Subcommand {
     if (all && (bitmaps || printsAll())) {
       throw new IllegalArgumentException("--all goes with intersect and subtract of lines");
     }
+    if (!isSymmetric(bitmaps) && !OldFile.is(output, inputs.get(0))) {
+      OldFile.protect(
+          output, inputs.subList(1, inputs.size()), "its rows to those of " + inputs.get(0));
+    }
     if (bitmaps) {
       onBitmaps(console, memory.workspace());
     } else {
@@ -127,14 +137,9 @@ public abstract class SetCommand extends Subcommand {
     return !name.equals("-") && Disk.isFilter(Path.of(name));
   }
 
-  /**
-   * A plain list that the user calls integers may become their bitmap; other text would be lost.
-   */
   private OutputFile claim(Console console, Path file) throws IOException {
-    boolean inPlace =
-        integers && !input.takesFields() && !other.areGiven() && inputs.contains(file.toString());
-    if (inPlace) {
-      return OutputFile.begin(file);
+    if (Disk.isFilter(file) && Bitsieve.open(file) instanceof ExactIndex) {
+      OldFile.protect(file, inputs, "its keys as they are now");
     } else if (Files.notExists(file) && TEXT_NAME.matcher(file.toString()).matches()) {
       throw new IllegalArgumentException(
           "-o "
@@ -259,6 +264,11 @@ public abstract class SetCommand extends Subcommand {
       return keepsEveryRow()
           ? SetOperation.semiJoin(others, options, workspace, sink)
           : SetOperation.intersect(others, options, workspace, sink);
+    }
+
+    @Override
+    boolean isSymmetric(boolean bitmaps) {
+      return bitmaps || !(keepsEveryRow() || other.areGiven() || input.comment != null);
     }
 
     @Override
