@@ -92,6 +92,11 @@ public final class FilterSpec {
     return with(Option.TTL, s -> s.ttl = ttl);
   }
 
+  /** Sets how late an expiring filter's events may come. */
+  public FilterSpec withLateness(Duration lateness) {
+    return with(Option.TTL, s -> s.lateness = lateness);
+  }
+
   /** Sets an expiring filter's clock; see {@link org.bitsieve.composite.ExpiringFilter}. */
   public FilterSpec withClock(InstantSource clock) {
     return with(Option.TTL, s -> s.clock = clock);

@@ -1,6 +1,7 @@
 package org.bitsieve;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +13,7 @@ import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bitsieve.composite.ExpiringFilter;
+import org.bitsieve.composite.LateEventException;
 import org.bitsieve.composite.ScalableBloomFilter;
 import org.bitsieve.cuckoo.CuckooFilter;
 import org.bitsieve.filter.Filter;
@@ -109,5 +111,17 @@ class GoldenFilesTest {
   void everyKindHasOne() throws IOException {
     assertThat(Files.readString(GOLDEN.resolveSibling("golden.csv")))
         .contains(Stream.of(Kind.values()).map(kind -> "," + kind + ",").toList());
+  }
+
+  @Test
+  void readsAnExpiringFilterWithItsLatenessAndItsTime() throws IOException {
+    // It holds each second from 0 to 299 as a key, with a time to live of a minute.
+    ExpiringFilter filter = Bitsieve.load(GOLDEN.resolve("lateness.sieve"), ExpiringFilter.class);
+
+    assertThat(filter.lateness()).hasSeconds(30);
+    assertThat(Fixtures.present(filter.at(Instant.ofEpochSecond(255)), Fixtures.range(0, 300)))
+        .isEqualTo(105);
+    assertThatThrownBy(() -> filter.at(Instant.ofEpochSecond(254)).add(0))
+        .isInstanceOf(LateEventException.class);
   }
 }

@@ -7,6 +7,8 @@ import java.time.InstantSource;
 import java.util.Set;
 import java.util.UUID;
 import org.bitsieve.filter.FilterKind;
+import org.bitsieve.filter.KeyFunction;
+import org.bitsieve.filter.KeyedFilter;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.internal.kind.Definition;
@@ -25,14 +27,11 @@ import org.bitsieve.store.Workspace;
  * if (seen.at(event.time()).addIfAbsent(event.id())) { ... }
  * }</pre>
  *
- * <p>Keys expire as the events' times advance, so a late event does not find a key that later
- * events have already expired. To limit the effect of wrong timestamps:
- *
- * <ul>
- *   <li>A time up to a quarter of the time to live ahead advances the filter's time.
- *   <li>A time that is half of it or more ahead, or far behind, is an outlier and expires nothing.
- *   <li>The keys of up to six outliers are kept. Six outliers in a row set the filter's time.
- * </ul>
+ * <p>With such times, keys are dropped once they have been expired for longer than the {@linkplain
+ * #withLateness allowed lateness}, by the median time of the last eleven adds. It takes two
+ * different times to move that median, so one wrong time drops nothing. A call whose answer depends
+ * on dropped keys throws {@link LateEventException}. The filter has room for 16 outlying times, and
+ * then refuses further ones with {@link org.bitsieve.filter.FilterFullException}.
  *
  * <p>A filter that has taken keys through {@link #at}, or was saved with a clock of its own, does
  * not use the system clock. Without {@link #at} or {@link #moveTo}, it finds every key that it
@@ -49,8 +48,12 @@ public interface ExpiringFilter extends MutableHashFilter, Serializable {
           ExpiringFilter.class,
           Set.of(FilterKind.Option.TTL),
           Set.of(Definition.Trait.GROWS),
-          s -> plan(s.keys(), s.fpp),
-          s -> create(s.keys(), s.fpp, s.ttl(), s.clock, s.hasher, s.workspace),
+          s -> LocalExpiringFilter.plan(s.keys(), s.fpp, s.clock),
+          s -> {
+            ExpiringFilter filter =
+                create(s.keys(), s.fpp, s.ttl(), s.clock, s.hasher, s.workspace);
+            return s.lateness == null ? filter : filter.withLateness(s.lateness);
+          },
           LocalExpiringFilter::restore);
 
   /**
@@ -81,7 +84,7 @@ public interface ExpiringFilter extends MutableHashFilter, Serializable {
    * times that size.
    */
   static Plan plan(long capacity, double fpp) {
-    return LocalExpiringFilter.plan(capacity, fpp);
+    return LocalExpiringFilter.plan(capacity, fpp, InstantSource.system());
   }
 
   /** Returns an independent filter with the same keys and ages, on another clock. */
@@ -93,11 +96,31 @@ public interface ExpiringFilter extends MutableHashFilter, Serializable {
   /** Returns a view of the same keys whose calls all happen at this time. It is cheap to make. */
   ExpiringFilter at(Instant time);
 
+  /**
+   * Lets events come this much later than the newest one, and returns this filter. The setting is
+   * saved, and is shared by all views. It is a quarter of the time to live by default, and has no
+   * effect on the system clock.
+   *
+   * <p>A steady stream then takes the memory of its keys for the time to live, the slack and the
+   * lateness together. Each doubling of the lateness also adds up to 1.5 bits per key.
+   *
+   * @param lateness from 0 to 1,000 times the time to live
+   */
+  ExpiringFilter withLateness(Duration lateness);
+
+  /** Returns the allowed lateness. */
+  Duration lateness();
+
   /** Adds the key with this hash unless it may be present already, and tells whether it did. */
   boolean addHashIfAbsent(long hash);
 
   /** Adds a key unless it may be present already, and tells whether it did. */
   boolean addIfAbsent(long key);
+
+  /** Adds a character's text unless it may be present already, and tells whether it did. */
+  default boolean addIfAbsent(char key) {
+    return addIfAbsent(String.valueOf(key));
+  }
 
   /** Adds a key unless it may be present already, and tells whether it did. */
   boolean addIfAbsent(byte[] key);
@@ -113,4 +136,33 @@ public interface ExpiringFilter extends MutableHashFilter, Serializable {
 
   /** Returns how long after its time to live a key may still be present. */
   Duration slack();
+
+  @Override
+  default <T> Keyed<T> keyedBy(KeyFunction<? super T> key) {
+    return new Keyed<>(this, key);
+  }
+
+  /** The view of an expiring filter that takes objects in place of keys. */
+  final class Keyed<T> extends KeyedFilter.Mutable<T> {
+    private static final long serialVersionUID = 1;
+
+    private Keyed(ExpiringFilter filter, KeyFunction<? super T> key) {
+      super(filter, key);
+    }
+
+    @Override
+    public ExpiringFilter filter() {
+      return (ExpiringFilter) super.filter();
+    }
+
+    /** Returns a view of the same keys whose calls all happen at this time. */
+    public Keyed<T> at(Instant time) {
+      return new Keyed<>(filter().at(time), keyFunction());
+    }
+
+    /** Adds the object's key unless it may be present already, and tells whether it did. */
+    public boolean addIfAbsent(T object) {
+      return filter().addIfAbsent(keyOf(object));
+    }
+  }
 }

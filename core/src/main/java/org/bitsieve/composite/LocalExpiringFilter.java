@@ -7,12 +7,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
-import org.bitsieve.composite.Generations.Config;
-import org.bitsieve.composite.Generations.Generation;
-import org.bitsieve.composite.Generations.Source;
+import java.util.stream.LongStream;
+import org.bitsieve.composite.Slices.Slice;
+import org.bitsieve.composite.Timeline.Config;
+import org.bitsieve.composite.internal.TrustedClock;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.internal.hashed.AbstractMutableHashFilter;
@@ -26,50 +28,47 @@ import org.bitsieve.store.internal.Outlined;
 import org.bitsieve.store.internal.Section;
 import org.bitsieve.store.internal.Words;
 
-/** The implementation of {@link ExpiringFilter}: some {@link Generations}, seen by one clock. */
+/** The implementation of {@link ExpiringFilter}: a {@link Timeline}, seen by one clock. */
 final class LocalExpiringFilter extends AbstractMutableHashFilter
-    implements ExpiringFilter, Outlined {
+    implements ExpiringFilter, Outlined, Timeline.Time {
   static final String NAME = "expiring";
-
   private static final long MAX_TTL_MILLIS = Duration.ofDays(365_000).toMillis();
+  private static final int MAX_LATENESS_IN_TTLS = 1000;
   private static final long MAX_TIME = Long.MAX_VALUE / 4;
 
-  private final Generations generations;
+  /** The parameters that follow the slices' ends, if the filter has more than a system clock. */
+  private static final int EVENT_PARAMS = 3 + Watermark.ADDS;
+
+  /** Where a view's time comes from. */
+  private enum Source {
+    /** The system's clock, only because the filter was given no other. */
+    DEFAULT,
+    TRUSTED,
+    CLOCK,
+    EVENT
+  }
+
+  private final Timeline timeline;
   private final SteadyClock system;
   private final InstantSource clock;
   private final Source source;
 
-  /** Whether it has the system's clock only because it was given no other. */
-  private final boolean byDefault;
-
   private LocalExpiringFilter(
-      Generations generations,
-      SteadyClock system,
-      InstantSource clock,
-      Source source,
-      boolean byDefault) {
-    super(generations.config.hasher(), generations.config.workspace());
-    this.generations = generations;
+      Timeline timeline, SteadyClock system, InstantSource clock, Source source) {
+    super(timeline.config.hasher(), timeline.config.workspace());
+    this.timeline = timeline;
     this.system = system;
-    this.clock = clock;
+    this.clock = isSystem(clock) ? system : clock;
     this.source = source;
-    this.byDefault = byDefault;
   }
 
-  private static LocalExpiringFilter on(
-      InstantSource clock, Generations generations, SteadyClock system) {
-    boolean isSystem =
-        clock.equals(InstantSource.system()) || Clock.systemUTC().getClass().isInstance(clock);
-    return new LocalExpiringFilter(
-        generations,
-        system,
-        isSystem ? system : clock,
-        isSystem ? Source.SYSTEM : Source.CLOCK,
-        false);
+  private static boolean isSystem(InstantSource clock) {
+    return clock.equals(InstantSource.system()) || Clock.systemUTC().getClass().isInstance(clock);
   }
 
-  private LocalExpiringFilter byDefault() {
-    return new LocalExpiringFilter(generations, system, clock, source, source == Source.SYSTEM);
+  private LocalExpiringFilter view(Timeline of, InstantSource clock) {
+    boolean trusted = isSystem(clock) || clock instanceof TrustedClock;
+    return new LocalExpiringFilter(of, system, clock, trusted ? Source.TRUSTED : Source.CLOCK);
   }
 
   static LocalExpiringFilter create(
@@ -85,22 +84,31 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
       throw new IllegalArgumentException(
           "the time to live must be from 1 ms to 1,000 years, not " + ttl);
     }
-    Config config =
-        new Config(
-            Rates.capacity(capacity), fpp, ttl.plusNanos(999_999).toMillis(), hasher, workspace);
-    Generation first = config.generation(0, capacity, Generations.STEADY, 0);
+    Config config = new Config(Rates.capacity(capacity), fpp, millis(ttl), hasher, workspace);
+    LocalScalableBloomFilter keys =
+        LocalScalableBloomFilter.create(capacity, fpp / Timeline.LIVE_SLICES, hasher, workspace);
+    Slices first = new Slices(List.of(new Slice(0, keys, false)), Watermark.NONE);
+    Timeline timeline = new Timeline(config, first, config.slice(), new Watermark());
     LocalExpiringFilter filter =
-        on(clock, new Generations(config, List.of(first)), new SteadyClock());
-    filter.generations.restart(filter.now());
-    return filter.byDefault();
+        new LocalExpiringFilter(
+            timeline, new SteadyClock(), clock, isSystem(clock) ? Source.DEFAULT : Source.CLOCK);
+    timeline.restart(filter.now());
+    return filter;
   }
 
-  static Plan plan(long capacity, double fpp) {
+  private static long millis(Duration duration) {
+    return duration.plusNanos(999_999).toMillis();
+  }
+
+  static Plan plan(long capacity, double fpp, InstantSource clock) {
     Rates.budget(capacity, fpp);
-    double share = fpp / Generations.STEADY;
+    double share = fpp / Timeline.LIVE_SLICES;
     Plan one = LocalScalableBloomFilter.plan(capacity, share);
     Section section =
-        Section.of(NAME, List.of(LocalScalableBloomFilter.planned(capacity, share)), 0, 0, 0, 0);
+        Section.of(
+            NAME,
+            List.of(LocalScalableBloomFilter.planned(capacity, share)),
+            new long[4 + (isSystem(clock) ? 0 : EVENT_PARAMS)]);
     return new Plan(
         NAME,
         one.capacity(),
@@ -109,23 +117,16 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
         one.bits(),
         ContainerWriter.size(section),
         one.hashes(),
-        Generations.STEADY * one.reads());
+        Timeline.LIVE_SLICES * one.reads());
   }
 
   static LocalExpiringFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
     int count = section.children().size();
-    boolean ownClock = section.params().size() == 4 + count;
+    int at = 3 + count;
+    int further = section.params().size() - at;
     section
-        .expect(NAME, 3 + count + (ownClock ? 1 : 0))
-        .check(count >= 1 && count <= Generations.MAX, "number of generations")
-        .check(!ownClock || section.params().get(3 + count) == 1, "clock");
-    List<Generation> all = new ArrayList<>();
-    for (int i = 0; i < count; i++) {
-      long end = section.param(3 + i, Long.MIN_VALUE / 2, Long.MAX_VALUE / 2);
-      all.add(
-          new Generation(
-              end, LocalScalableBloomFilter.restore(section.child(i), hasher, workspace)));
-    }
+        .expect(NAME, at + (further == 1 || further == EVENT_PARAMS ? further : 0))
+        .check(count >= 1, "number of slices");
     Config config =
         new Config(
             section.param(0, 1, Long.MAX_VALUE),
@@ -133,44 +134,87 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
             section.param(2, 1, MAX_TTL_MILLIS),
             hasher,
             workspace);
-    Generations generations = new Generations(config, all);
-    generations.ownTime = ownClock;
-    return on(InstantSource.system(), generations, new SteadyClock()).byDefault();
+    List<Slice> all = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      LocalScalableBloomFilter keys =
+          LocalScalableBloomFilter.restore(section.child(i), hasher, workspace);
+      all.add(new Slice(time(section, 3 + i) + config.ttl(), keys, false));
+    }
+    Timeline timeline;
+    if (further == EVENT_PARAMS) {
+      long[] times = new long[Watermark.ADDS];
+      Arrays.setAll(times, i -> time(section, at + 3 + i));
+      long lateness = section.param(at + 1, 0, MAX_LATENESS_IN_TTLS * config.ttl());
+      timeline =
+          new Timeline(
+              config, new Slices(all, time(section, at + 2)), lateness, new Watermark(times));
+    } else {
+      // Slices before the first may have been dropped, but only if they had expired by the last.
+      long completeFrom =
+          Math.min(time(section, 3) + config.ttl(), time(section, at - 1)) - config.slice();
+      timeline =
+          new Timeline(config, new Slices(all, completeFrom), config.slice(), new Watermark());
+    }
+    timeline.hasOwnTime = further > 0 && section.param(at, further == 1 ? 1 : 0, 1) == 1;
+    return new LocalExpiringFilter(
+        timeline, new SteadyClock(), InstantSource.system(), Source.DEFAULT);
+  }
+
+  private static long time(Section section, int index) {
+    return section.param(index, Long.MIN_VALUE / 2, Long.MAX_VALUE / 2);
   }
 
   @Override
   public LocalExpiringFilter copy(InstantSource clock) {
-    List<Generation> copies =
-        generations.all().stream().map(g -> new Generation(g.end, g.keys.copy())).toList();
-    return on(clock, new Generations(generations.config, copies), system);
+    return view(timeline.copy(), clock);
   }
 
   @Override
   public LocalExpiringFilter moveTo(InstantSource clock) {
-    return on(clock, generations, system);
+    return view(timeline, clock);
   }
 
   @Override
   public LocalExpiringFilter at(Instant time) {
-    return new LocalExpiringFilter(
-        generations, system, InstantSource.fixed(time), Source.EVENT, false);
+    return new LocalExpiringFilter(timeline, system, InstantSource.fixed(time), Source.EVENT);
+  }
+
+  @Override
+  public LocalExpiringFilter withLateness(Duration lateness) {
+    if (lateness.isNegative() || lateness.compareTo(ttl().multipliedBy(MAX_LATENESS_IN_TTLS)) > 0) {
+      throw new IllegalArgumentException(
+          "the lateness must be from 0 to 1,000 times the time to live, not " + lateness);
+    }
+    timeline.lateness = millis(lateness);
+    return this;
+  }
+
+  @Override
+  public Duration lateness() {
+    return Duration.ofMillis(timeline.lateness);
   }
 
   @Override
   public Duration ttl() {
-    return Duration.ofMillis(generations.config.ttl());
+    return Duration.ofMillis(timeline.config.ttl());
   }
 
   @Override
   public Duration slack() {
-    return Duration.ofMillis(generations.config.slice());
+    return Duration.ofMillis(timeline.config.slice());
   }
 
   private boolean lacksTime() {
-    return byDefault && generations.ownTime;
+    return source == Source.DEFAULT && timeline.hasOwnTime;
   }
 
-  private long now() {
+  @Override
+  public boolean isTrusted() {
+    return source == Source.DEFAULT || source == Source.TRUSTED;
+  }
+
+  @Override
+  public long now() {
     if (lacksTime()) {
       // No key has expired by this time.
       return -MAX_TIME;
@@ -186,32 +230,46 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
     throw new IllegalArgumentException("the time " + clock.instant() + " is out of range");
   }
 
-  private long timeOfAdd() {
+  private Timeline forAdding() {
     if (lacksTime()) {
       throw new IllegalStateException(
           "this expiring filter goes by times of its own; give it its clock with moveTo, or each time with at");
+    } else if (source == Source.EVENT && !timeline.hasOwnTime) {
+      timeline.hasOwnTime = true;
     }
-    return now();
+    return timeline;
   }
 
   @Override
   public boolean mightContainHash(long hash) {
-    return generations.contains(now(), null, hash);
+    // In this order, a running clock is never behind a slice that was dropped.
+    Slices slices = timeline.slices();
+    long now = now();
+    boolean found = slices.contains(now, null, hash);
+    if (!isTrusted() && !found) {
+      slices.checkComplete(now);
+    }
+    return found;
   }
 
   @Override
   protected void lookUp(Batch batch) {
-    generations.contains(now(), null, batch);
+    Slices slices = timeline.slices();
+    long now = now();
+    slices.contains(now, null, batch);
+    if (!isTrusted() && now < slices.completeFrom() && batch.select(false).count > 0) {
+      slices.checkComplete(now);
+    }
   }
 
   @Override
   public boolean addHash(long hash) {
-    return generations.add(timeOfAdd(), source, hash, /* renew= */ true);
+    return forAdding().add(this, hash, /* renew= */ true);
   }
 
   @Override
   public boolean addHashIfAbsent(long hash) {
-    return generations.add(timeOfAdd(), source, hash, /* renew= */ false);
+    return forAdding().add(this, hash, /* renew= */ false);
   }
 
   @Override
@@ -236,12 +294,10 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
 
   @Override
   protected int insert(Batch batch) {
-    return generations.add(timeOfAdd(), source, batch);
+    return forAdding().add(this, batch);
   }
 
-  /**
-   * Keys that waited to be added in order could fall into two generations, filling each unevenly.
-   */
+  /** Keys that waited to be added in order could fall into two slices, filling each unevenly. */
   @Override
   protected long maxKeysForSortedInsert() {
     return 0;
@@ -252,12 +308,11 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
     return LocalScalableBloomFilter.SWAP_HALVES;
   }
 
-  /** For the same reason all go into the first generation, which starts when they are in. */
+  /** For the same reason all go into the first slice, which starts when they are in. */
   @Override
   public void fill(HashSpool hashes) throws IOException {
-    LocalScalableBloomFilter first = generations.all().get(0).keys;
-    first.fill(hashes);
-    generations.restart(now());
+    timeline.slices().all().get(0).keys().fill(hashes);
+    timeline.restart(now());
   }
 
   @Override
@@ -277,15 +332,15 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
   public Health health() {
     long now = now();
     List<Health> alive =
-        generations.all().stream()
-            .filter(g -> generations.isAlive(g, now))
-            .map(g -> g.keys.health())
+        timeline.slices().all().stream()
+            .filter(slice -> now < slice.expiry())
+            .map(slice -> slice.keys().health())
             .toList();
     return new Health(
         alive.stream().mapToLong(Health::keys).sum(),
-        Math.max(generations.config.capacity(), alive.stream().mapToLong(Health::capacity).sum()),
+        Math.max(timeline.config.capacity(), alive.stream().mapToLong(Health::capacity).sum()),
         ContainerWriter.size(outline()),
-        generations.config.fpp(),
+        timeline.config.fpp(),
         alive.stream().mapToDouble(Health::currentFpp).sum());
   }
 
@@ -300,17 +355,19 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
   }
 
   private Section section(Function<LocalScalableBloomFilter, Section> ofKeys) {
-    Config config = generations.config;
-    List<Generation> all = generations.all();
+    Config config = timeline.config;
+    Slices slices = timeline.slices();
     List<Long> params =
         new ArrayList<>(
             List.of(config.capacity(), Double.doubleToLongBits(config.fpp()), config.ttl()));
-    long lag = source == Source.SYSTEM && !lacksTime() ? system.lag() : 0;
-    all.forEach(generation -> params.add(generation.end + lag));
-    if (source != Source.SYSTEM || lacksTime()) {
-      params.add(1L);
+    boolean onSystemClock = isTrusted() && !lacksTime();
+    long lag = onSystemClock ? system.lag() : 0;
+    slices.all().forEach(slice -> params.add(slice.expiry() - config.ttl() + lag));
+    if (!onSystemClock || timeline.lateness != config.slice()) {
+      params.addAll(List.of(onSystemClock ? 0L : 1L, timeline.lateness, slices.completeFrom()));
+      LongStream.of(timeline.watermark.times()).forEach(params::add);
     }
     return new Section(
-        NAME, params, Words.NONE, all.stream().map(g -> ofKeys.apply(g.keys)).toList());
+        NAME, params, Words.NONE, slices.all().stream().map(Slice::keys).map(ofKeys).toList());
   }
 }

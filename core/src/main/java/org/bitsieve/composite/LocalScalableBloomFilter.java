@@ -233,6 +233,10 @@ final class LocalScalableBloomFilter extends AbstractMutableHashFilter
     return table;
   }
 
+  double fpp() {
+    return fpp;
+  }
+
   private long capacity() {
     return Arrays.stream(layers).mapToLong(BitTable::capacity).sum();
   }

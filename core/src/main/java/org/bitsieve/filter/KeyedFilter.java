@@ -20,7 +20,17 @@ public sealed class KeyedFilter<T> implements Predicate<T>, Serializable {
     this.key = key;
   }
 
-  final byte[] keyOf(T object) {
+  /**
+   * @hidden
+   */
+  protected final KeyFunction<? super T> keyFunction() {
+    return key;
+  }
+
+  /**
+   * @hidden
+   */
+  protected final byte[] keyOf(T object) {
     return Key.of(key.keyOf(object));
   }
 
@@ -41,10 +51,13 @@ public sealed class KeyedFilter<T> implements Predicate<T>, Serializable {
   }
 
   /** The view of a {@link MutableFilter}. */
-  public static sealed class Mutable<T> extends KeyedFilter<T> {
+  public static non-sealed class Mutable<T> extends KeyedFilter<T> {
     private static final long serialVersionUID = 1;
 
-    Mutable(MutableFilter filter, KeyFunction<? super T> key) {
+    /**
+     * @hidden
+     */
+    protected Mutable(MutableFilter filter, KeyFunction<? super T> key) {
       super(filter, key);
     }
 

@@ -1,8 +1,10 @@
 package org.bitsieve.spi;
 
 import java.nio.file.Path;
+import java.time.InstantSource;
 import java.util.function.LongConsumer;
 import org.bitsieve.composite.ScalableBloomFilter;
+import org.bitsieve.composite.internal.TrustedClock;
 import org.bitsieve.composite.internal.UngrownMerge;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
@@ -52,10 +54,16 @@ public final class Filters {
     section.children().forEach(child -> forEachTable(child, bytes));
   }
 
+  /** Returns a clock that an expiring filter believes as it does the system's. */
+  public static InstantSource trusted(InstantSource clock) {
+    return new TrustedClock(clock);
+  }
+
   /** Creates a scalable filter that merges with those of release 0.1. */
   public static MutableHashFilter firstVersionScalable(
       long capacity, double fpp, Workspace workspace) {
-    return ((UngrownMerge) ScalableBloomFilter.create(capacity, fpp, KeyHasher.DEFAULT, workspace))
+    return ((UngrownMerge)
+            ScalableBloomFilter.create(capacity, fpp, KeyHasher.DEFAULT.withSeed(0), workspace))
         .withoutRotation();
   }
 

@@ -24,6 +24,7 @@ import java.util.stream.LongStream;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
+import org.bitsieve.composite.internal.TrustedClock;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.MutableFilterContract;
 import org.junit.jupiter.api.Test;
@@ -76,15 +77,15 @@ class ExpiringFilterTest extends MutableFilterContract {
     now -= 3_600_000;
     filter.add("during");
     assertThat(filter.mightContain("before")).isTrue();
+    assertThat(filter.mightContain("during")).isTrue();
     now += 3_600_000 + TTL - 1;
     filter.add("after");
 
     assertThat(filter.mightContain("before")).isTrue();
-    assertThat(filter.mightContain("during")).isTrue();
   }
 
   @ParameterizedTest
-  @ValueSource(longs = {40_000, 3_600_000, 31_536_000_000L, -31_536_000_000L})
+  @ValueSource(longs = {40_000, 3_600_000, 31_536_000_000L})
   void oneWrongTimeLosesNoKeyAndStopsNoExpiry(long error) throws IOException {
     ExpiringFilter filter = ofAMinute(1000, 1e-9);
     for (long second = 0; second < 900; second++, now += 1000) {
@@ -98,32 +99,7 @@ class ExpiringFilterTest extends MutableFilterContract {
 
       long oldest = Math.max(0, second - 59);
       assertThat((long) present(filter, range(oldest, second + 1))).isEqualTo(second + 1 - oldest);
-      // Keys that come before the time has caught up with a near one stay until that one goes.
-      assertThat(present(filter, range(0, second - 75 - (error < TTL ? 40 : 0)))).isZero();
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(longs = {0, 1, 2, 3})
-  void wrongTimesAmongRightOnesLoseNoKeyAndStopNoExpiry(long seed) throws IOException {
-    SplittableRandom random = new SplittableRandom(seed);
-    ExpiringFilter filter = ExpiringFilter.create(1000, 1e-9, Duration.ofMillis(TTL));
-    long[] seconds = new long[5000];
-    for (int key = 1; key < seconds.length; key++) {
-      long second = seconds[key - 1] + (random.nextInt(500) == 0 ? 1000 : 1);
-      seconds[key] = second;
-      ExpiringFilter right = filter.at(Instant.ofEpochSecond(second));
-      right.add(key);
-      // One producer is always two minutes fast, and others send any time at all.
-      for (int wrong = random.nextInt(20); wrong < 3; wrong++) {
-        long error = wrong == 2 ? 120 : random.nextLong(-1 << 30, 1 << 30);
-        filter.at(Instant.ofEpochSecond(second + error)).add("wrong " + key);
-      }
-
-      for (int earlier = Math.max(1, key - 200); earlier <= key; earlier++) {
-        long age = second - seconds[earlier];
-        assertThat(right.mightContain(earlier) ? age < 135 : age >= 60).as("age %d", age).isTrue();
-      }
+      assertThat(present(filter, range(0, second - 75))).isZero();
     }
   }
 
@@ -150,9 +126,9 @@ class ExpiringFilterTest extends MutableFilterContract {
   }
 
   @Test
-  void expiryGoesOnAfterAClockWasLongAhead() throws IOException {
+  void expiryGoesOnAfterTheSystemsClockWasLongAhead() throws IOException {
     now += 31_536_000_000L;
-    ExpiringFilter filter = ofAMinute(1000, 0.01);
+    ExpiringFilter filter = ofAMinute(1000, 0.01).moveTo(new TrustedClock(clock));
     for (long second = 0; second < 600; second++, now += 1000) {
       now -= second == 300 ? 31_536_000_000L : 0;
       filter.addAll(range(100 * second, 100 * second + 100));
@@ -161,21 +137,6 @@ class ExpiringFilterTest extends MutableFilterContract {
     assertThat(present(filter, range(54_100, 60_000))).isEqualTo(5900);
     assertThat(present(filter, range(32_000, 52_000)))
         .isLessThanOrEqualTo(binomialCeiling(20_000, 0.01));
-  }
-
-  @Test
-  void keepsItsRateAndEveryKeyWhateverTheTimes() throws IOException {
-    SplittableRandom random = new SplittableRandom(2);
-    ExpiringFilter filter = ofAMinute(1000, 0.01);
-    for (long step = 0; step < 300; step++) {
-      ExpiringFilter then =
-          filter.at(Instant.ofEpochSecond(random.nextLong(100) * (step % 3 == 0 ? 999 : 3)));
-      then.addAll(range(1000 * step, 1000 * step + 1000));
-
-      assertThat(present(then, range(1000 * step, 1000 * step + 1000))).isEqualTo(1000);
-      assertThat(filter.at(Instant.EPOCH).expectedFpp()).isLessThanOrEqualTo(0.01);
-    }
-    assertThat(reopened(filter)).isEqualTo(filter);
   }
 
   @Test
@@ -242,7 +203,7 @@ class ExpiringFilterTest extends MutableFilterContract {
 
   @Test
   void aSteadyStreamKeepsItsRateAndItsSize() throws IOException {
-    ExpiringFilter filter = ofAMinute(60_000, 0.01);
+    ExpiringFilter filter = ofAMinute(60_000, 0.01).moveTo(new TrustedClock(clock));
     for (long second = 0; second < 600; second++, now = clock.millis() + 1000) {
       filter.add(range(1000 * second, 1000 * second + 1000), new boolean[1000]);
     }
@@ -251,5 +212,14 @@ class ExpiringFilterTest extends MutableFilterContract {
         .isLessThanOrEqualTo(binomialCeiling(1_000_000, 0.01));
     assertThat((double) filter.health().bytes())
         .isLessThan(1.5 * ExpiringFilter.plan(60_000, 0.01).bytes());
+  }
+
+  @Test
+  void growsFarAtTheLowestRates() {
+    ExpiringFilter filter = ExpiringFilter.create(1000, 1e-12, Duration.ofHours(1));
+    filter.addAll(range(0, 2_000_000));
+
+    assertThat(present(filter, range(0, 2_000_000))).isEqualTo(2_000_000);
+    assertThat(filter.expectedFpp()).isLessThanOrEqualTo(1e-12);
   }
 }

@@ -21,6 +21,7 @@ public final class Settings {
   public int growth;
 
   public @Nullable Duration ttl;
+  public @Nullable Duration lateness;
   public InstantSource clock = InstantSource.system();
 
   public Settings copy() {
@@ -32,6 +33,7 @@ public final class Settings {
     copy.range = range;
     copy.growth = growth;
     copy.ttl = ttl;
+    copy.lateness = lateness;
     copy.clock = clock;
     return copy;
   }

@@ -5,11 +5,13 @@ import org.bitsieve.filter.FilterFullException;
 /** How a growing filter shares its rate between its first table and the one that expands. */
 public final class Growth {
   /*
-   * Most filters never grow, so the first table gets most of the rate and stays small. The two
-   * shares sum to 95%; an expiring filter uses the rest.
+   * Most filters never grow, so the first table gets most of the rate and stays small.
    */
   private static final double FIRST_SHARE = 0.7;
   private static final double LATER_SHARE = 0.25;
+
+  /** The part of its rate that a growing filter can use. An expiring filter uses the rest. */
+  public static final double USED_SHARE = FIRST_SHARE + LATER_SHARE;
 
   /** Release 0.1 grew by layers, each of which left this much of the later share. */
   private static final double LEFT_BY_A_LAYER = 0.88;

@@ -179,7 +179,11 @@ public final class FilterEntry extends Entry {
 
   /** Adds an item of the log, which must get the age that it had. */
   public void replayAdd(long hash, InstantSource clock) {
-    add(filter instanceof ExpiringFilter expiring ? expiring.moveTo(clock) : filter, hash);
+    add(
+        filter instanceof ExpiringFilter expiring
+            ? expiring.moveTo(Filters.trusted(clock))
+            : filter,
+        hash);
   }
 
   private boolean add(MutableHashFilter into, long hash) {
