@@ -1,7 +1,10 @@
 package org.bitsieve;
 
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.bitsieve.Fixtures.bytes;
+import static org.bitsieve.Fixtures.range;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -11,8 +14,10 @@ import java.io.ObjectOutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -133,5 +138,21 @@ public final class Fixtures {
 
   public static Object deserialized(byte[] bytes) throws Exception {
     return new ObjectInputStream(new ByteArrayInputStream(bytes)).readObject();
+  }
+
+  /** Saves a filter, holds the save up until another thread has made a change, and loads it. */
+  public static Filter savedDuring(Filter filter, Runnable change) throws IOException {
+    ByteArrayOutputStream saved =
+        new ByteArrayOutputStream() {
+          @Override
+          public synchronized void write(byte[] bytes, int offset, int length) {
+            if (size() == 0) {
+              assertThat(CompletableFuture.runAsync(change)).succeedsWithin(Duration.ofSeconds(20));
+            }
+            super.write(bytes, offset, length);
+          }
+        };
+    filter.writeTo(saved);
+    return Bitsieve.fromBytes(saved.toByteArray());
   }
 }

@@ -126,4 +126,15 @@ class FamilyCommandsTest extends CommandTest {
     assertThat(svg.getElementsByTagName("polyline").getLength()).isEqualTo(8);
     assertThat(svg.getDocumentElement().getTextContent()).contains("50,000", "cuckoo");
   }
+
+  @Test
+  void aLineOfSpacesIsBlankToABitmap() {
+    Path set = dir.resolve("set.sieve");
+    pipe("1\n \n2\n", "build", "--kind", "bitmap", "-o", set).ok();
+    pipe(" \n5000000000\n", "add", set).ok();
+    pipe("2\n\t\n", "remove", set).ok();
+
+    assertThat(pipe("1\n \n2\n5000000000\n", "query", set, "--mark").ok())
+        .isEqualTo("1\t1\n0\t \n0\t2\n1\t5000000000\n");
+  }
 }

@@ -208,4 +208,14 @@ class FilterCommandsTest extends CommandTest {
       assertThat(run(name, "--help").ok()).contains("Examples:", "bitsieve " + name + " ");
     }
   }
+
+  @Test
+  void aMergeWithAnOlderFilterNamesItsSeed() {
+    Path old = dir.resolve("old.sieve");
+    Path fresh = dir.resolve("new.sieve");
+    pipe("a\n", "build", "--keys", 10, "--seed", 0, "-o", old).ok();
+    pipe("b\n", "build", "--keys", 10, "-o", fresh).ok();
+
+    run("merge", old, fresh, "-o", old).failsWith("has seed 0", "--seed");
+  }
 }

@@ -11,7 +11,7 @@ class RedisCommandsTest extends CommandTest {
   void publishesQueriesAddsReplacesAndDownloads() throws Exception {
     try (RedisServer server = RedisServer.start(dir)) {
       String redis = "--redis=" + server.url();
-      Path first = build("first", "a\nb\n", "--keys", 1000, "--ignore-case");
+      Path first = build("first", "a\nb\n", "--keys", 1000, "--ignore-case", "--seed", 0);
       run("query", "users", redis, "-k", "a").failsWith("never created");
       run("publish", build("grows", "a"), redis, "--name", "users")
           .failsWith("scalable", "as kind bloom");

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.PrimitiveIterator;
+import java.util.function.UnaryOperator;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.FilterKind;
@@ -29,7 +30,7 @@ import org.roaringbitmap.IntIterator;
  * removed.
  *
  * <p>A key given as text is parsed as an integer. It may have spaces around it, a plus sign and
- * leading zeros. Other text throws {@link org.bitsieve.key.InvalidKeyException}.
+ * leading zeros. Other text, also a blank one, throws {@link org.bitsieve.key.InvalidKeyException}.
  *
  * <p>Thread-safe; lookups take no lock. If several threads add the same value, exactly one add
  * returns true. Counting, iterating and combining see each value as it was at some time during the
@@ -39,6 +40,11 @@ public abstract sealed class Bitmap
     implements RemovableFilter, MergeableFilter, Iterable<Long>, Serializable
     permits DenseBitmap, CompressedBitmap {
   static final String NAME = "bitmap";
+
+  private static final KeyHasher KEY_OPTIONS = KeyHasher.DEFAULT.withTrim(true);
+
+  /** A bitmap hashes nothing, so its header has no seed and no options. */
+  static final KeyHasher STORED_HASHER = KeyHasher.DEFAULT.withSeed(0);
 
   /** Describes this kind. */
   public static final FilterKind KIND = BitmapKind.DEFINITION;
@@ -54,7 +60,7 @@ public abstract sealed class Bitmap
    * whichever is smaller.
    */
   public static Builder builder(Workspace workspace) {
-    return new BitmapBuilder(workspace);
+    return new BitmapBuilder(workspace, UnaryOperator.identity());
   }
 
   /** Returns a builder of a dense bitmap, which refuses integers outside its range. */
@@ -152,10 +158,7 @@ public abstract sealed class Bitmap
 
   @Override
   public final void mightContain(ByteSlices keys, boolean[] answers) {
-    mightContain(Integers.parseLines(keys), answers);
-    for (int i = 0; i < keys.size(); i++) {
-      answers[i] &= !Integers.isSpaces(keys, i);
-    }
+    mightContain(Integers.parse(keys), answers);
   }
 
   @Override
@@ -216,21 +219,17 @@ public abstract sealed class Bitmap
   }
 
   @Override
-  public final Builder bulk() {
-    Builder builder = builder(workspace);
-    builder.addAll(this);
-    return builder;
-  }
+  public abstract Builder bulk();
 
   @Override
   public final String kind() {
     return NAME;
   }
 
-  /** Always returns the default hasher, since a bitmap hashes nothing. */
+  /** A bitmap hashes nothing, but it trims its keys. */
   @Override
   public final KeyHasher hasher() {
-    return KeyHasher.DEFAULT;
+    return KEY_OPTIONS;
   }
 
   @Override

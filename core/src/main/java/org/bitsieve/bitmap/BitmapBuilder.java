@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.bitsieve.internal.concurrent.OneUse;
 import org.bitsieve.internal.keys.Integers;
 import org.bitsieve.kernel.WordOp;
@@ -23,6 +24,7 @@ final class BitmapBuilder implements Bitmap.Builder {
   private static final int FAN_IN = 16;
 
   private final Workspace workspace;
+  private final UnaryOperator<Bitmap> result;
   private final int bufferLimit;
   private final List<List<Bitmap>> levels = new ArrayList<>();
   private final List<Bitmap> given = new ArrayList<>();
@@ -30,7 +32,9 @@ final class BitmapBuilder implements Bitmap.Builder {
   private long[] buffer = {};
   private int size;
 
-  BitmapBuilder(Workspace workspace) {
+  /** The function turns the set that was built into the result. */
+  BitmapBuilder(Workspace workspace, UnaryOperator<Bitmap> result) {
+    this.result = result;
     this.workspace = workspace;
     long share = workspace.memory() / Long.BYTES / 2 / (Parallel.cores() + 2);
     bufferLimit = (int) Math.max(1 << 10, Math.min(share, 1 << 22));
@@ -38,7 +42,7 @@ final class BitmapBuilder implements Bitmap.Builder {
 
   @Override
   public void add(ByteSlices keys) throws IOException {
-    add(Integers.parseLines(keys));
+    add(Integers.parse(keys));
   }
 
   @Override
@@ -123,6 +127,10 @@ final class BitmapBuilder implements Bitmap.Builder {
     Packed all =
         Packed.of(Bucket.combine(WordOp.OR, union(given), sorted(buffer, size)), workspace);
     close();
+    return result.apply(smallerForm(all));
+  }
+
+  private Bitmap smallerForm(Packed all) {
     if (all.count() == 0
         || !BitRange.fits(all.first(), all.last())
         || DenseBitmap.plan(all.first(), all.last()).bytes()

@@ -10,7 +10,6 @@ import java.util.concurrent.ConcurrentNavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.bitsieve.filter.Health;
 import org.bitsieve.kernel.WordOp;
-import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.ContainerWriter;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
@@ -176,6 +175,16 @@ public final class CompressedBitmap extends Bitmap {
   }
 
   @Override
+  public Builder bulk() {
+    return new BitmapBuilder(
+        workspace,
+        added -> {
+          or(added);
+          return this;
+        });
+  }
+
+  @Override
   public CompressedBitmap copy() {
     return new CompressedBitmap(packed(), workspace);
   }
@@ -191,7 +200,7 @@ public final class CompressedBitmap extends Bitmap {
 
   @Override
   public void writeTo(OutputStream out) throws IOException {
-    ContainerWriter.write(KeyHasher.DEFAULT, packed().section(), out);
+    ContainerWriter.write(STORED_HASHER, packed().section(), out);
   }
 
   @Override

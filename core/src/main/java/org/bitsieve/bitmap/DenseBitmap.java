@@ -9,7 +9,6 @@ import org.bitsieve.filter.Plan;
 import org.bitsieve.internal.concurrent.StripedCapacityLock;
 import org.bitsieve.internal.hashed.Batch;
 import org.bitsieve.kernel.WordOp;
-import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.ContainerWriter;
 import org.bitsieve.store.internal.Section;
@@ -179,12 +178,17 @@ public final class DenseBitmap extends Bitmap {
   @Override
   public long count() {
     Words words = range.words();
-    return words.isWritable() ? words.bitCount() : savedCount;
+    return words.isSaved() ? savedCount : words.bitCount();
   }
 
   @Override
   Iterator<Bucket> buckets(long fromKey) {
     return range.buckets(fromKey);
+  }
+
+  @Override
+  public Builder bulk() {
+    return new RangeBuilder(this);
   }
 
   @Override
@@ -201,15 +205,11 @@ public final class DenseBitmap extends Bitmap {
         count(), now.max() - now.min() + 1, ContainerWriter.size(section(now, 0)), 0, 0);
   }
 
-  /** Writers wait during this call, so that the stored count is exact. */
   @Override
   public void writeTo(OutputStream out) throws IOException {
     locks.lockAll();
-    try {
-      ContainerWriter.write(KeyHasher.DEFAULT, section(range, count()), out);
-    } finally {
-      locks.unlockAll(0);
-    }
+    ContainerWriter.writeLocked(
+        STORED_HASHER, () -> section(range, count()), workspace, () -> locks.unlockAll(0), out);
   }
 
   private static Section section(BitRange range, long count) {

@@ -117,6 +117,6 @@ final class LocalCountingBloomFilter extends AbstractRemovableHashFilter
 
   @Override
   public void writeTo(OutputStream out) throws IOException {
-    table.snapshot(section -> ContainerWriter.write(hasher(), section, out));
+    table.write(hasher(), out);
   }
 }

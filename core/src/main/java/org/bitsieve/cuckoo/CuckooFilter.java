@@ -18,7 +18,8 @@ import org.bitsieve.store.Workspace;
  * added: removing any other key can make an added one look absent.
  *
  * <p>Thread-safe; lookups take no lock, and on the heap allocate nothing. One thread writes at a
- * time, and writers wait while it is saved.
+ * time. The first write during a save copies the table, or waits if the workspace has no room for
+ * that.
  */
 public interface CuckooFilter extends RemovableHashFilter, Serializable {
   /** Describes this kind. */

@@ -286,12 +286,12 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter
   @Override
   public void writeTo(OutputStream out) throws IOException {
     long stamp = lock.readLock();
-    try {
-      ContainerWriter.write(
-          hasher(), section(layer -> layer.section(workspace()), ExpandingTable::section), out);
-    } finally {
-      lock.unlockRead(stamp);
-    }
+    ContainerWriter.writeLocked(
+        hasher(),
+        () -> section(layer -> layer.section(workspace()), ExpandingTable::section),
+        workspace(),
+        () -> lock.unlockRead(stamp),
+        out);
   }
 
   @Override

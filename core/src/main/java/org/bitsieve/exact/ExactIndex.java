@@ -22,6 +22,7 @@ import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.internal.hashed.Hashes;
+import org.bitsieve.internal.keys.StoredKeys;
 import org.bitsieve.internal.kind.Builds;
 import org.bitsieve.internal.kind.Definition;
 import org.bitsieve.internal.kind.Mismatch;
@@ -49,7 +50,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Each change reads all the keys once and returns a new index, so change many keys at a time. To
  * change a file, return the new index from {@code Bitsieve.update}.
  */
-public final class ExactIndex implements Filter, Serializable {
+public final class ExactIndex extends StoredKeys implements Filter, Serializable {
   static final double FILTER_FPP = 0.001;
 
   private static final String NAME = "exact";
@@ -246,7 +247,7 @@ public final class ExactIndex implements Filter, Serializable {
 
   private ExactIndex inThisOrder(ExactIndex other, Workspace in) throws IOException {
     Mismatch.check("key options", hasher, other.hasher.withSeed(hasher.seed()));
-    return other.hasher.equals(hasher) ? other : indexOf(other::keysInStoredOrder, in);
+    return other.hasher.equals(hasher) ? other : indexOf(other.table::keys, in);
   }
 
   private <T> ExactIndex indexOf(Iterable<T> keys, Workspace in) throws IOException {
@@ -257,11 +258,10 @@ public final class ExactIndex implements Filter, Serializable {
   }
 
   /**
-   * Returns the keys in the order of their hashes, without the shuffle that {@link #keys()} needs.
-   * A builder can take this order. Do not add them to a filter that release 0.1 saved, as they can
-   * overfill one part of it.
+   * @hidden
    */
-  public Iterator<byte[]> keysInStoredOrder() {
+  @Override
+  protected Iterator<byte[]> inStoredOrder() {
     return table.keys();
   }
 

@@ -36,7 +36,9 @@ final class Records {
 
   /** Returns the keys with the options applied; if there are none, the same object. */
   static ByteSlices normalized(ByteSlices keys, KeyHasher options) {
-    return options.withSeed(0).equals(KeyHasher.DEFAULT) ? keys : options.normalize(keys);
+    return options.equals(KeyHasher.DEFAULT.withSeed(options.seed()))
+        ? keys
+        : options.normalize(keys);
   }
 
   void startAt(long place, int input) {

@@ -31,6 +31,11 @@ public interface Filter {
   /** Returns false if the key is surely absent. */
   boolean mightContain(long key);
 
+  /** Returns false if the key is surely absent. A character is the same key as its text. */
+  default boolean mightContain(char key) {
+    return mightContain(String.valueOf(key));
+  }
+
   /** Returns false if the key is surely absent. */
   boolean mightContain(byte[] key, int offset, int length);
 

@@ -23,6 +23,11 @@ public interface MutableFilter extends Filter {
   /** Adds a key, and tells whether it was new. */
   boolean add(long key);
 
+  /** Adds a character's text, and tells whether it was new. */
+  default boolean add(char key) {
+    return add(String.valueOf(key));
+  }
+
   /** Adds a key, and tells whether it was new. */
   boolean add(byte[] key, int offset, int length);
 
@@ -86,8 +91,8 @@ public interface MutableFilter extends Filter {
   }
 
   /**
-   * Returns a builder that adds to this filter; it is the fastest way to add very many keys. Go on
-   * with the filter that {@code finish} returns, since for a bitmap that is a new object.
+   * Returns a builder that adds to this filter; it is the fastest way to add very many keys. They
+   * are all in it once {@code finish} has returned it.
    */
   FilterBuilder<? extends MutableFilter> bulk();
 }

@@ -16,6 +16,11 @@ public interface RemovableFilter extends MutableFilter {
   /** Removes a key, and tells whether it may have been present. */
   boolean remove(long key);
 
+  /** Removes a character's text, and tells whether it may have been present. */
+  default boolean remove(char key) {
+    return remove(String.valueOf(key));
+  }
+
   /** Removes a key, and tells whether it may have been present. */
   boolean remove(byte[] key, int offset, int length);
 

@@ -46,7 +46,8 @@ final class ChangeLogSql {
         "bitsieve_"
             + readable.substring(0, Math.min(readable.length(), MAX_READABLE_NAME))
             + "_"
-            + HexFormat.of().toHexDigits((int) KeyHasher.DEFAULT.hash(table + "\0" + column));
+            + HexFormat.of()
+                .toHexDigits((int) KeyHasher.DEFAULT.withSeed(0).hash(table + "\0" + column));
     log = identifier(schema) + "." + name;
   }
 

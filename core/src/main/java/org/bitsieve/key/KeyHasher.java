@@ -19,8 +19,14 @@ import org.jspecify.annotations.Nullable;
  * and {@code -7}, but not {@code 042}, {@code +7} or {@code -0}) are one key. Immutable.
  */
 public final class KeyHasher {
-  /** Has seed 0, and does not trim keys, fold their case or parse numbers. */
-  public static final KeyHasher DEFAULT = new KeyHasher(0, false, false, false);
+  /**
+   * The seed of new filters. It is not 0, with which other programs use XXH3 to shard or sort keys:
+   * those of one shard would crowd one part of a filter.
+   */
+  public static final long DEFAULT_SEED = 2_977_242_718L;
+
+  /** Has the default seed, and does not trim keys, fold their case or parse numbers. */
+  public static final KeyHasher DEFAULT = new KeyHasher(DEFAULT_SEED, false, false, false);
 
   private static final int LONGEST_INTEGER = "-9223372036854775808".length();
   private static final int KEPT_SCRATCH_BYTES = 1 << 16;
@@ -98,6 +104,11 @@ public final class KeyHasher {
   public long hash(long key) {
     // Half the instructions of XXH3, all of which stand before a lookup's cache miss can begin.
     return Mix.scramble(key + integerSalt);
+  }
+
+  /** Returns the hash of the character's text. */
+  public long hash(char key) {
+    return hash(String.valueOf(key));
   }
 
   public long hash(CharSequence key) {

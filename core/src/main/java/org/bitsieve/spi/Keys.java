@@ -1,8 +1,11 @@
 package org.bitsieve.spi;
 
+import java.util.Iterator;
 import java.util.List;
+import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.internal.keys.Integers;
 import org.bitsieve.internal.keys.KeyLists;
+import org.bitsieve.internal.keys.StoredKeys;
 import org.bitsieve.key.ByteSlices;
 
 /** Conversions of keys. */
@@ -12,6 +15,14 @@ public final class Keys {
   /** Reads a key as a bitmap does. */
   public static long parseInteger(byte[] key, int offset, int length) {
     return Integers.parse(key, offset, length, 0);
+  }
+
+  /**
+   * Returns an index's keys in the order of their hashes. Use all of them or none: the first ones
+   * alone would crowd one part of a filter.
+   */
+  public static Iterator<byte[]> inStoredOrder(ExactIndex index) {
+    return StoredKeys.of(index);
   }
 
   /** Cuts a list into groups of at most a thousand. */

@@ -15,17 +15,22 @@ import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.FilterSpec;
+import org.bitsieve.Fixtures;
 import org.bitsieve.Kind;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterContract;
 import org.bitsieve.filter.Health;
+import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.InvalidKeyException;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.Workspace;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BitmapTest extends FilterContract {
@@ -184,5 +189,48 @@ class BitmapTest extends FilterContract {
 
     assertThat(health.keys()).isEqualTo(100_000);
     assertThat(health.bytes()).isCloseTo(packed.toByteArray().length, withinPercentage(10));
+  }
+
+  static Stream<Bitmap> emptySets() {
+    return Stream.of(DenseBitmap.create(0, 1 << 20), CompressedBitmap.create());
+  }
+
+  @ParameterizedTest
+  @MethodSource("emptySets")
+  void addsInBulkToTheSetItself(Bitmap set) throws IOException {
+    set.add(1);
+    try (Bitmap.Builder bulk = set.bulk()) {
+      bulk.add(range(2, 4));
+
+      assertThat(bulk.finish()).isSameAs(set);
+      assertThatThrownBy(() -> bulk.add(range(9, 10))).isInstanceOf(IllegalStateException.class);
+    }
+    assertThat(set).containsExactly(1L, 2L, 3L);
+  }
+
+  @ParameterizedTest
+  @MethodSource("emptySets")
+  void refusesABlankKeyInEveryCall(Bitmap set) {
+    List<String> keys = List.of("1", " ");
+    List<ThrowingCallable> calls =
+        List.of(
+            () -> set.mightContain(" "),
+            () -> set.mightContain(keys, new boolean[2]),
+            () -> set.mightContain(ByteSlices.of(keys), new boolean[2]),
+            () -> set.add(" "),
+            () -> set.addAll(keys),
+            () -> set.remove(ByteSlices.of(keys), new boolean[2]),
+            () -> set.bulk().addAll(keys));
+
+    calls.forEach(call -> assertThatThrownBy(call).isInstanceOf(InvalidKeyException.class));
+  }
+
+  @ParameterizedTest
+  @MethodSource("emptySets")
+  void takesAddsWhileASaveIsHeldUp(Bitmap set) throws IOException {
+    set.add(1);
+
+    assertThat((Bitmap) Fixtures.savedDuring(set, () -> set.add(1 << 20))).containsExactly(1L);
+    assertThat(set).containsExactly(1L, 1L << 20);
   }
 }

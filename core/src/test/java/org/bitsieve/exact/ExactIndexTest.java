@@ -2,13 +2,17 @@ package org.bitsieve.exact;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.bitsieve.Fixtures.binomialCeiling;
 import static org.bitsieve.Fixtures.bytes;
 import static org.bitsieve.Fixtures.falsePositives;
 import static org.bitsieve.Fixtures.range;
 import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -16,8 +20,10 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.FilterSpec;
+import org.bitsieve.Fixtures;
 import org.bitsieve.Kind;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.filter.Filter;
@@ -25,6 +31,7 @@ import org.bitsieve.filter.FilterContract;
 import org.bitsieve.internal.kind.Definition;
 import org.bitsieve.kernel.Mix;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.store.internal.Section;
 import org.junit.jupiter.api.Test;
@@ -60,7 +67,7 @@ class ExactIndexTest extends FilterContract {
   @Test
   void tellsApartKeysWithOneHash() throws IOException {
     // Integers' hashes cover all 64 bits, so one of them collides with any text.
-    long twin = unscramble(KeyHasher.DEFAULT.hash("text")) - Mix.draw(0, 0);
+    long twin = unscramble(KeyHasher.DEFAULT.hash("text")) - Mix.draw(KeyHasher.DEFAULT_SEED, 0);
     assertThat(KeyHasher.DEFAULT.hash(twin)).isEqualTo(KeyHasher.DEFAULT.hash("text"));
 
     assertThat(build(spec(), List.of("text")).mightContain(twin)).isFalse();
@@ -120,5 +127,52 @@ class ExactIndexTest extends FilterContract {
         assertThat(model).allMatch(each::mightContain);
       }
     }
+  }
+
+  @Test
+  void freesTheTemporaryFilesOfEarlierVersions() throws Exception {
+    assumeTrue(Files.isDirectory(Path.of("/proc/self/fd")), "only Linux lists open files so");
+    Fixtures.passes(Fixtures.java(List.of("-Xmn1500m", "-Xmx2g"), Changes.class, dir));
+  }
+
+  /** Runs with a young generation so large that no collection comes by itself. */
+  public static final class Changes {
+    public static void main(String[] args) throws IOException {
+      Path temp = Path.of(args[0]);
+      FilterSpec spec = FilterSpec.of(Kind.EXACT).withWorkspace(new Workspace(1 << 24, temp));
+      ExactIndex index =
+          (ExactIndex)
+              build(spec, IntStream.range(0, 4000).mapToObj(i -> "k".repeat(8000) + i).toList());
+      for (int i = 0; i < 24; i++) {
+        index = index.with(List.of(i));
+      }
+      long bytes = 0;
+      try (Stream<Path> open = Files.list(Path.of("/proc/self/fd"))) {
+        for (Path file : open.toList()) {
+          try {
+            bytes += Files.readSymbolicLink(file).startsWith(temp) ? Files.size(file) : 0;
+          } catch (NoSuchFileException closedMeanwhile) {
+            // It takes no space.
+          }
+        }
+      }
+      assertThat(bytes).isBetween(30L << 20, 400L << 20);
+      assertThat(index.mightContain(0)).isTrue();
+    }
+
+    private Changes() {}
+  }
+
+  @Test
+  void aFileThatIsOverwrittenAfterItWasReadDeniesNoKey() throws IOException {
+    Path file = dir.resolve("index");
+    long[] keys = range(100_000, 200_000);
+    build(spec(), keys).save(file);
+    ExactIndex index = ExactIndex.read(file, Workspace.defaults());
+    assertThat(Fixtures.present(index, keys)).isEqualTo(keys.length);
+    Files.write(file, bytes(build(spec(), range(200_000, 300_000))));
+
+    assertThatThrownBy(() -> index.mightContain(keys[0]))
+        .isInstanceOf(FilterUnavailableException.class);
   }
 }

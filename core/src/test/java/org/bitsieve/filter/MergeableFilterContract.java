@@ -50,7 +50,7 @@ public abstract class MergeableFilterContract extends MutableFilterContract {
     assertThatIllegalArgumentException()
         .isThrownBy(
             () -> filter.merge(build(spec().withKeys(1000).withHasher(seeded), range(0, 1))))
-        .withMessageContainingAll("seed 0", "seed 9");
+        .withMessageContainingAll("seed 2977242718", "seed 9", "withSeed");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> filter.merge(ScalableBloomFilter.create(1000, 0.01)))
         .withMessageContainingAll(filter.kind(), "scalable");

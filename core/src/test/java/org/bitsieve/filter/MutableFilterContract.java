@@ -1,6 +1,8 @@
 package org.bitsieve.filter;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.bitsieve.Fixtures.binomialCeiling;
 import static org.bitsieve.Fixtures.bytes;
@@ -9,6 +11,7 @@ import static org.bitsieve.Fixtures.present;
 import static org.bitsieve.Fixtures.race;
 import static org.bitsieve.Fixtures.range;
 
+import com.dynatrace.hash4j.hashing.Hashing;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -261,6 +264,68 @@ public abstract class MutableFilterContract extends FilterContract {
       }
 
       assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(lookups);
+    }
+  }
+
+  /** A hash shard has the keys whose hashes share some bits, at the top, middle or bottom. */
+  @ParameterizedTest
+  @ValueSource(ints = {60, 28, 0})
+  void holdsItsRateOnAShardOfKeysChosenByXxh3(int shift) throws IOException {
+    assumeApproximate();
+    List<String> shard =
+        LongStream.range(0, 800_000)
+            .mapToObj(i -> "user-" + i)
+            .filter(
+                key ->
+                    ((Hashing.xxh3_64().hashBytesToLong(key.getBytes(UTF_8)) >>> shift) & 15) == 0)
+            .toList();
+    List<String> members = shard.subList(0, 20_000);
+    List<String> others = shard.subList(members.size(), shard.size());
+    MutableFilter filter = create(members.size(), 0.01);
+    filter.addAll(members);
+
+    assertThat(filter.health().keys()).isBetween(19_500L, 20_500L);
+    assertThat((int) others.stream().filter(filter::mightContain).count())
+        .isLessThanOrEqualTo(
+            binomialCeiling(others.size(), Math.min(0.01, 1.2 * filter.expectedFpp())));
+  }
+
+  @Test
+  void takesACharacterAsItsText() throws IOException {
+    MutableFilter filter = create(100, 1e-9);
+    filter.addAll(List.of('7'));
+    filter.add('8');
+
+    assertThat(filter.mightContain('7')).isTrue();
+    assertThat(filter.mightContain("8")).isTrue();
+    assertThat(filter.mightContain((long) '8')).isFalse();
+    assertThat(filter.hasher().hash('a')).isEqualTo(filter.hasher().hash("a"));
+    if (filter instanceof RemovableFilter removable) {
+      assertThat(removable.remove('7')).isTrue();
+    }
+  }
+
+  @Test
+  void addsInBulkToTheFilterItself() throws IOException {
+    MutableFilter filter = create(1000, 0.01);
+    try (FilterBuilder<? extends MutableFilter> bulk = filter.bulk()) {
+      bulk.add(range(0, 1000));
+
+      assertThat(bulk.finish()).isSameAs(filter);
+      assertThatThrownBy(() -> bulk.add(range(0, 1))).isInstanceOf(IllegalStateException.class);
+    }
+    assertThat(present(filter, range(0, 1000))).isEqualTo(1000);
+  }
+
+  @Test
+  void takesAddsWhileASaveIsHeldUp() throws Exception {
+    MutableFilter filter = (MutableFilter) build(spec().withKeys(200_000), range(0, 100_000));
+    Filter loaded = Fixtures.savedDuring(filter, () -> filter.addAll(range(100_000, 200_000)));
+
+    assertThat(present(filter, range(0, 200_000))).isEqualTo(200_000);
+    assertThat(present(loaded, range(0, 100_000))).isEqualTo(100_000);
+    if (filter instanceof RemovableFilter) {
+      assertThat(loaded).isEqualTo(build(spec().withKeys(200_000), range(0, 100_000)));
     }
   }
 }

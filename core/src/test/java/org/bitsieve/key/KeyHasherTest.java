@@ -54,7 +54,8 @@ class KeyHasherTest {
         "18446744073709551658"
       })
   void otherTextIsHashedAsBytes(String text) {
-    assertThat(PLAIN.hash(text)).isEqualTo(Hashing.xxh3_64().hashBytesToLong(text.getBytes(UTF_8)));
+    assertThat(PLAIN.hash(text))
+        .isEqualTo(Hashing.xxh3_64(2_977_242_718L).hashBytesToLong(text.getBytes(UTF_8)));
   }
 
   @ParameterizedTest

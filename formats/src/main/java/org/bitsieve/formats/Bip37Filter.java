@@ -39,6 +39,7 @@ public final class Bip37Filter {
    */
   public static Bip37Filter create(int items, double fpp, int tweak, int flags) {
     Filters.checkRate(items, fpp);
+    items = Math.max(1, items);
     if (flags < 0 || flags > 2) {
       throw new IllegalArgumentException("the flags must be 0, 1 or 2, not " + flags);
     }

@@ -99,4 +99,10 @@ class BitcoinTest {
     assertThat(HEX.formatHex(filter.toBytes())).isEqualTo(expected);
     assertThat(items).allMatch(Bip37Filter.parse(HEX.parseHex(expected))::mightContain);
   }
+
+  @Test
+  void takesACapacityOfZeroAsOne() {
+    assertThat(Bip37Filter.create(0, 0.01, 0, 1).toBytes())
+        .isEqualTo(Bip37Filter.create(1, 0.01, 0, 1).toBytes());
+  }
 }

@@ -14,6 +14,7 @@ import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.lines.Bytes;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.Keys;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
@@ -59,12 +60,12 @@ final class IndexReader implements Format.Reader {
           null);
     }
     ExactIndex index = path == null ? opened : ExactIndex.read(path, workspace);
-    keys = anyOrder ? index.keysInStoredOrder() : index.keys(workspace);
+    keys = anyOrder ? Keys.inStoredOrder(index) : index.keys(workspace);
   }
 
   @Override
   public @Nullable Batch next(@Nullable Batch spare) {
-    Keys batch = new Keys();
+    KeyBatch batch = new KeyBatch();
     for (long bytes = 0; bytes < BATCH_BYTES && keys.hasNext(); batch.read++) {
       byte[] key = keys.next();
       bytes += key.length + 1;
@@ -76,7 +77,7 @@ final class IndexReader implements Format.Reader {
   @Override
   public void close() {}
 
-  private final class Keys extends Batch {
+  private final class KeyBatch extends Batch {
     final ByteSlices keys = new ByteSlices();
     int read;
 

@@ -199,8 +199,10 @@ public final class InputFormat {
     }
 
     /**
-     * Lets an exact index give its keys {@linkplain org.bitsieve.exact.ExactIndex#keysInStoredOrder
-     * as they are stored}, which saves the time to shuffle them.
+     * Lets an exact index give its keys as they are stored, which saves the time to shuffle them.
+     * It is for the commands that take every key: the first ones alone would crowd a filter.
+     *
+     * @hidden
      */
     public Builder anyOrder(boolean anyOrder) {
       this.anyOrder = anyOrder;

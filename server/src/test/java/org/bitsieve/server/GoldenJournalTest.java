@@ -83,4 +83,32 @@ class GoldenJournalTest extends ServerTest {
         BF.MEXISTS copied a b -> *2 :1 :0
         """);
   }
+
+  @Test
+  void aNewKeyInAnOldFolderMergesWithOldKeysOnlyUnderTheirSeed() throws IOException {
+    startFrom("version-2.journal");
+    expect(
+        """
+        BF.ADD other z -> :1
+        BF.MERGE saved other -> -ERR cannot merge: one filter has seed 0 and the other seed 2977242718...
+        BF.RESERVE same 0.01 100 SEED 0 -> +OK
+        BF.ADD same z -> :1
+        BF.MERGE saved same -> +OK
+        """);
+    restart();
+
+    expect("BF.MEXISTS saved a b z -> *3 :1 :1 :1\nBF.EXISTS other z -> :1");
+  }
+
+  @Test
+  void opensALogThatHasSeeds() throws IOException {
+    startFrom("seeds.journal");
+
+    expect(
+        """
+        BF.MEXISTS default a b -> *2 :1 :0
+        BF.MEXISTS seeded a b -> *2 :0 :1
+        BF.MEXISTS restored a b c -> *3 :1 :1 :0
+        """);
+  }
 }

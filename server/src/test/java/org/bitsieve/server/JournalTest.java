@@ -117,7 +117,8 @@ class JournalTest extends ServerTest {
         lastStart = journal.bytes();
         journal.reserve(1000, Priority.ORDINARY);
         journal.record(
-            new Change.Create(new Name(0, name.getBytes(UTF_8)), FilterConfig.bloom(1, 0.1, 0, 0)));
+            new Change.Create(
+                new Name(0, name.getBytes(UTF_8)), FilterConfig.bloom(1, 0.1, 0, 0), 0, true));
         journal.commit();
       }
       crashed = Arrays.copyOf(Files.readAllBytes(journal()), (int) journal.bytes());

@@ -3,6 +3,7 @@ package org.bitsieve.cli.filters;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.bitsieve.Bitsieve;
+import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Text;
 import org.bitsieve.cli.keys.KeyFeed;
@@ -69,6 +70,14 @@ public final class AddCommand extends ChangeCommand {
     if (filter instanceof ExactIndex index) {
       Workspace workspace = memory.workspace();
       return index.union(keysAsIndex(console, index, workspace), workspace);
+    }
+    if (filter instanceof Bitmap set) {
+      // A new set may have a wider range, or the other form.
+      try (Bitmap.Builder builder = Bitmap.builder(memory.workspace())) {
+        builder.addAll(set);
+        keys(console, filter).feed(builder::add);
+        return builder.finish();
+      }
     }
     if (!(filter instanceof MutableFilter mutable)) {
       throw new IllegalArgumentException(

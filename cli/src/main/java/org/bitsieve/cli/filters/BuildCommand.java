@@ -79,8 +79,14 @@ public final class BuildCommand extends Subcommand {
           "The capacity in distinct keys, such as 100M (default: as many as the input has).")
   @Nullable Long keys;
 
-  @Option(names = "--seed", paramLabel = "N", description = "The hash's seed (default: 0).")
-  long seed;
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description =
+          "The hash's seed (default: "
+              + KeyHasher.DEFAULT_SEED
+              + "). Filters merge only with the same seed.")
+  long seed = KeyHasher.DEFAULT_SEED;
 
   @Option(names = "--grow", description = "Let a cuckoo filter grow past --keys.")
   boolean grow;
@@ -118,7 +124,11 @@ public final class BuildCommand extends Subcommand {
             console,
             inputs,
             input
-                .format(keyOptions.hasher())
+                // A line of spaces is no integer, but a blank line.
+                .format(
+                    kind() == Kind.BITMAP
+                        ? keyOptions.hasher().withTrim(true)
+                        : keyOptions.hasher())
                 .anyOrder(true)
                 .tempDir(memory.whole().tempDir())
                 .build());

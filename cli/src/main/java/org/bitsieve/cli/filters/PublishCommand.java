@@ -11,6 +11,7 @@ import org.bitsieve.cli.options.Converters;
 import org.bitsieve.cli.options.RedisOptions;
 import org.bitsieve.cli.options.Subcommand;
 import org.bitsieve.filter.Filter;
+import org.bitsieve.key.KeyHasher;
 import org.bitsieve.redis.RedisFilters;
 import org.bitsieve.redis.Replacement;
 import org.jspecify.annotations.Nullable;
@@ -129,11 +130,12 @@ public final class PublishCommand extends Subcommand {
       } else if (begin) {
         Filter now = redis.open(name);
         long capacity = keys != null ? keys : now.health().capacity();
+        // Seed 0 was the default of earlier releases, and the file that follows has today's.
+        KeyHasher hasher =
+            now.hasher().seed() == 0 ? now.hasher().withSeed(KeyHasher.DEFAULT_SEED) : now.hasher();
         console.println(
             Long.toString(
-                redis
-                    .begin(name, capacity, fpp != null ? fpp : now.health().fpp(), now.hasher())
-                    .id()));
+                redis.begin(name, capacity, fpp != null ? fpp : now.health().fpp(), hasher).id()));
       } else if (trust) {
         redis.trust(name);
       } else {

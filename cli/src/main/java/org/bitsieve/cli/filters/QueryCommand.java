@@ -115,7 +115,7 @@ public final class QueryCommand extends KeysCommand {
     boolean[] answers = new boolean[keys.size()];
     int[] asked =
         mayLackKeys
-            ? IntStream.range(0, keys.size()).filter(i -> keys.length(i) > 0).toArray()
+            ? IntStream.range(0, keys.size()).filter(i -> isKey(filter, keys, i)).toArray()
             : null;
     if (asked == null || asked.length == keys.size()) {
       filter.mightContain(keys, answers);
@@ -134,6 +134,12 @@ public final class QueryCommand extends KeysCommand {
       throw new InvalidKeyException(String.valueOf(e.getMessage()), asked[e.index()]);
     }
     return answers;
+  }
+
+  private static boolean isKey(Filter filter, ByteSlices keys, int i) {
+    return keys.length(i) > 0
+        && (keys.data()[keys.offset(i)] > ' '
+            || filter.hasher().normalize(keys.data(), keys.offset(i), keys.length(i)).length > 0);
   }
 
   private void print(LineWriter out, ByteSlices rows, boolean[] answers) throws IOException {

@@ -227,7 +227,8 @@ public abstract class SetCommand extends Subcommand {
         summary.print(console, counts);
         return;
       }
-      try (Bitmap.Builder smaller = result.bulk()) {
+      try (Bitmap.Builder smaller = Bitmap.builder(workspace)) {
+        smaller.addAll(result);
         Bitmap saved = smaller.finish();
         saved.writeTo(file.output());
         file.commit();

@@ -136,7 +136,7 @@ public final class BitTable extends StripedCapacityLock {
   /** Adds hashes until one is refused, and returns how many it took. */
   public int add(Batch batch) {
     layout.prefetch(words, batch);
-    if (batch.count > 1 && isCrowded() && words.isWritable() && addBesideOthers(batch)) {
+    if (batch.count > 1 && isCrowded() && addBesideOthers(batch)) {
       return batch.count;
     }
     long credit = lockAll();
@@ -163,13 +163,13 @@ public final class BitTable extends StripedCapacityLock {
     for (int i = 0; i < batch.count; i++) {
       batch.second[i] = layout.region(batch.hashes[i]);
     }
-    Words target = words;
     return writeByStripe(
         batch.second,
         batch.count,
         layout.hashes(),
+        () -> words.isWritable(),
         i -> {
-          int added = set(target, batch.hashes[i]);
+          int added = set(words, batch.hashes[i]);
           batch.answers[i] = added != 0;
           return added;
         });

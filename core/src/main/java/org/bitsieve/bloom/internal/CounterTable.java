@@ -1,11 +1,14 @@
 package org.bitsieve.bloom.internal;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.Arrays;
 import org.bitsieve.internal.concurrent.StripedCapacityLock;
 import org.bitsieve.internal.hashed.Batch;
 import org.bitsieve.kernel.Mix;
+import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
+import org.bitsieve.store.internal.ContainerWriter;
 import org.bitsieve.store.internal.Section;
 import org.bitsieve.store.internal.Words;
 
@@ -20,11 +23,6 @@ public final class CounterTable {
 
   private static final long LOW_BITS = 0x1111111111111111L;
   private static final int SATURATED = 15;
-
-  /** What is done with a table that no writer can change meanwhile. */
-  public interface Snapshot {
-    void use(Section section) throws IOException;
-  }
 
   private final Shape shape;
   private final BlockedLayout layout;
@@ -141,7 +139,7 @@ public final class CounterTable {
     for (int probe = 0; probe < layout.probes(); probe++) {
       prefetch(words, batch, probe);
     }
-    if (batch.count > 1 && locks.isCrowded() && words.isWritable() && addBesideOthers(batch)) {
+    if (batch.count > 1 && locks.isCrowded() && addBesideOthers(batch)) {
       return batch.count;
     }
     long credit = locks.lockAll();
@@ -169,6 +167,7 @@ public final class CounterTable {
         batch.second,
         batch.count,
         layout.hashes(),
+        () -> words.isWritable(),
         i -> {
           int used = change(batch.hashes[i], 1);
           batch.answers[i] = used != 0;
@@ -177,24 +176,27 @@ public final class CounterTable {
   }
 
   public boolean remove(long hash) {
-    if (!words.isWritable()) {
+    while (true) {
+      int stripe = locks.stripe(layout.region(hash));
+      long credit = locks.lock(stripe);
+      try {
+        if (words.isWritable()) {
+          boolean present = contains(hash);
+          credit += present ? change(hash, -1) : 0;
+          return present;
+        }
+      } finally {
+        locks.unlock(stripe, credit);
+      }
       add(new Batch(0));
-    }
-    int stripe = locks.stripe(layout.region(hash));
-    long credit = locks.lock(stripe);
-    try {
-      boolean present = contains(hash);
-      credit += present ? change(hash, -1) : 0;
-      return present;
-    } finally {
-      locks.unlock(stripe, credit);
     }
   }
 
   /** Adds the counts of a table of the same shape, unless too many counters would be in use. */
   public boolean merge(CounterTable other) {
     // A key that is caught half added would, once removed, take counts from other keys.
-    Words theirs = other.words.isWritable() ? other.copy().words : other.words;
+    Words theirs = other.words;
+    theirs = theirs.isSaved() ? theirs : other.copy().words;
     long credit = locks.lockAll();
     try {
       words = words.writable(workspace);
@@ -243,12 +245,13 @@ public final class CounterTable {
     }
   }
 
-  public void snapshot(Snapshot snapshot) throws IOException {
+  public void write(KeyHasher hasher, OutputStream out) throws IOException {
     long credit = locks.lockAll();
-    try {
-      snapshot.use(shape.section(Shape.COUNTING, words, Math.max(0, shape.limit() - credit)));
-    } finally {
-      locks.unlockAll(credit);
-    }
+    ContainerWriter.writeLocked(
+        hasher,
+        () -> shape.section(Shape.COUNTING, words, Math.max(0, shape.limit() - credit)),
+        workspace,
+        () -> locks.unlockAll(credit),
+        out);
   }
 }

@@ -4,6 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /**
  * The writers' locks of a table, each holding a share (its credit) of the capacity that the table
@@ -107,12 +108,13 @@ public class StripedCapacityLock {
 
   /**
    * Applies a batch beside others, keeping the order of the keys within each stripe. Returns false,
-   * with nothing done, if the table is so full that a key might not fit.
+   * with nothing done, if the table is not writable, or so full that a key might not fit.
    *
    * @param regions each key's region, which is overwritten
    * @param most the most credit that one key spends
    */
-  public final boolean writeByStripe(long[] regions, int count, int most, Write write) {
+  public final boolean writeByStripe(
+      long[] regions, int count, int most, BooleanSupplier isWritable, Write write) {
     int[] heads = new int[mask() + 1];
     for (int i = count - 1; i >= 0; i--) {
       int stripe = (int) regions[i] & mask();
@@ -123,6 +125,9 @@ public class StripedCapacityLock {
     long borrowed = (long) count * most;
     enterGate();
     try {
+      if (!isWritable.getAsBoolean()) {
+        return false;
+      }
       long credit = lock(stripe(first));
       unlock(stripe(first), credit < borrowed ? credit : credit - borrowed);
       if (credit < borrowed) {

@@ -11,28 +11,6 @@ import org.bitsieve.key.InvalidKeyException;
 public final class Integers {
   private Integers() {}
 
-  /** A line of spaces is a blank line, so it stands for another key of the batch, or for none. */
-  public static long[] parseLines(ByteSlices keys) {
-    int filled = 0;
-    while (filled < keys.size() && isSpaces(keys, filled)) {
-      filled++;
-    }
-    long[] values = new long[filled < keys.size() ? keys.size() : 0];
-    for (int i = 0; i < values.length; i++) {
-      int key = isSpaces(keys, i) ? filled : i;
-      values[i] = parse(keys.data(), keys.offset(key), keys.length(key), key);
-    }
-    return values;
-  }
-
-  public static boolean isSpaces(ByteSlices keys, int index) {
-    int spaces = 0;
-    while (spaces < keys.length(index) && isSpace(keys.data()[keys.offset(index) + spaces])) {
-      spaces++;
-    }
-    return spaces > 0 && spaces == keys.length(index);
-  }
-
   public static long[] parse(ByteSlices keys) {
     long[] values = new long[keys.size()];
     for (int i = 0; i < values.length; i++) {

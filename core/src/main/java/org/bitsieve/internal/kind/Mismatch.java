@@ -17,7 +17,13 @@ public final class Mismatch {
   /** Returns the other filter as the class that implements this one's kind. */
   public static <T> T sameKind(Filter mine, Filter other, Class<T> implementation) {
     check("kind", mine.kind(), other.kind());
-    check("key options", mine.hasher(), other.hasher());
+    long seed = mine.hasher().seed();
+    check("key options", mine.hasher(), other.hasher().withSeed(seed));
+    if (seed != other.hasher().seed()) {
+      throw new IllegalArgumentException(
+          "one filter has seed %d and the other seed %d; give a new filter the seed of the stored one (--seed, or KeyHasher.withSeed)"
+              .formatted(seed, other.hasher().seed()));
+    }
     if (!implementation.isInstance(other)) {
       throw new IllegalArgumentException(
           "the other filter is not held in this process; download it, and merge the copy");

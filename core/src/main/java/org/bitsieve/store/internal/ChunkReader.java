@@ -1,5 +1,6 @@
 package org.bitsieve.store.internal;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.bitsieve.store.internal.Chunks.CHUNK_BYTES;
 
 import java.io.IOException;
@@ -18,7 +19,7 @@ final class ChunkReader implements WordSource {
   private final ByteBuffer checksums;
   private final boolean[] verified;
   private final ThreadLocal<ByteBuffer> copy =
-      ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(CHUNK_BYTES));
+      ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(CHUNK_BYTES).order(LITTLE_ENDIAN));
 
   ChunkReader(String name, FileChannel file, long bodyBytes) throws IOException {
     this.name = name;
@@ -39,6 +40,15 @@ final class ChunkReader implements WordSource {
       ByteBuffer bytes = copy.get().clear();
       if (verified[chunk]) {
         out.put(Chunks.fill(name, file, bytes.limit(length), position));
+        // A file that was overwritten since has lost this chunk's checksum, or has another.
+        Chunks.fill(
+            name,
+            file,
+            bytes.clear().limit(Integer.BYTES),
+            bodyBytes + (long) Integer.BYTES * chunk);
+        if (bytes.getInt(0) != checksums.getInt(chunk * Integer.BYTES)) {
+          throw Chunks.mismatch(name, chunk);
+        }
         continue;
       }
       long start = position - offset;

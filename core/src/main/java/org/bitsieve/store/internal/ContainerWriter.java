@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.Supplier;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.Workspace;
 
 /** Writes a tree of sections as one file, in a single pass. */
 public final class ContainerWriter {
@@ -24,6 +26,36 @@ public final class ContainerWriter {
   /** Returns the size of the file that {@link #write} would make. */
   public static long size(Section root) {
     return Chunks.fileBytes(Directory.layOut(Directory.flatten(root)).bodyBytes());
+  }
+
+  /**
+   * Writes a table whose writers the caller has locked out, and unlocks them as early as it can. If
+   * the workspace has room for a copy, that is at once, and the first writer makes the copy.
+   */
+  public static void writeLocked(
+      KeyHasher hasher,
+      Supplier<Section> table,
+      Workspace workspace,
+      Runnable unlock,
+      OutputStream out)
+      throws IOException {
+    List<Words> pinned = List.of();
+    try {
+      Section root = table.get();
+      List<Words> all = Directory.flatten(root).stream().map(Section::words).toList();
+      long length = all.stream().filter(words -> !words.isSaved()).mapToLong(Words::length).sum();
+      if (Words.fitsHeap(2 * length, workspace)) {
+        pinned = all;
+        pinned.forEach(words -> words.pin(1));
+        unlock.run();
+      }
+      write(hasher, root, out);
+    } finally {
+      if (pinned.isEmpty()) {
+        unlock.run();
+      }
+      pinned.forEach(words -> words.pin(-1));
+    }
   }
 
   /** Each word is read once, so the checksums hold even while other threads set bits. */

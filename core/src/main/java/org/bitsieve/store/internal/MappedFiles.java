@@ -25,6 +25,9 @@ public final class MappedFiles {
   /** So many versions of one file are taken as a sign that the old ones are garbage. */
   private static final int VERSIONS_PER_COLLECTION = 4;
 
+  /** The name of every scratch file. */
+  static final String SCRATCH = "a temporary file";
+
   /** One way to map a part of a file. */
   public interface Mapper {
     ByteBuffer map(FileChannel file, MapMode mode, long from, long bytes) throws IOException;
@@ -40,7 +43,7 @@ public final class MappedFiles {
   private static final Map<String, Map<Object, Integer>> VERSIONS = new HashMap<>();
 
   /**
-   * A table that grows on disk leaves scratch files, which may take a quarter more than it does.
+   * A table that changes on disk leaves scratch files, which may take a quarter more than it does.
    */
   private static final long MIN_SCRATCH_LIMIT = 256 << 20;
 
@@ -54,7 +57,7 @@ public final class MappedFiles {
 
     Entry(ByteBuffer buffer, String name, Object version) {
       super(buffer, ENDED);
-      scratchBytes = buffer.isReadOnly() ? 0 : buffer.capacity();
+      scratchBytes = name.equals(SCRATCH) ? buffer.capacity() : 0;
       this.name = name;
       this.version = version;
     }

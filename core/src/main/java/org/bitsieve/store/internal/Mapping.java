@@ -138,7 +138,7 @@ final class Mapping {
   private static ByteBuffer[] map(ScratchFile file, MapMode mode) throws IOException {
     FileChannel channel = file.channel();
     return MappedFiles.map(
-        channel, mode, channel.size(), MappedFiles.UNTIL_GARBAGE, "a temporary file", "");
+        channel, mode, channel.size(), MappedFiles.UNTIL_GARBAGE, MappedFiles.SCRATCH, "");
   }
 
   boolean isWritable() {

@@ -44,6 +44,9 @@ public final class Words {
   private final long start;
   private final long length;
 
+  /** The saves that read these words now. */
+  private volatile int pins;
+
   private Words(
       long @Nullable [] array,
       Mapping mapping,
@@ -122,9 +125,19 @@ public final class Words {
     return array == null ? 0 : length * Long.BYTES;
   }
 
-  /** Saved files are snapshots, so their words cannot be written. */
+  /** Saved files are snapshots, so their words cannot be written; nor can pinned ones. */
   public boolean isWritable() {
-    return array != null || mapping.isWritable();
+    return !isSaved() && pins == 0;
+  }
+
+  /** Tells whether they lie in a file that never changes. */
+  public boolean isSaved() {
+    return array == null && !mapping.isWritable();
+  }
+
+  /** Counts a save in or out. Meanwhile a writer moves to a copy. */
+  synchronized void pin(int saves) {
+    pins += saves;
   }
 
   /**

@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.bitsieve.filter.FilterFullException;
+import org.bitsieve.key.KeyHasher;
 import org.bitsieve.server.journal.Change;
 import org.bitsieve.server.keyspace.Family;
 import org.bitsieve.server.keyspace.FilterConfig;
@@ -22,7 +23,8 @@ final class BloomCommands {
   private BloomCommands() {}
 
   static void reserve(Context context, Request request, Replies out) {
-    if (request.size() > 7) {
+    int seedAt = request.indexOf("seed", 4);
+    if (request.size() > (seedAt < 0 ? 7 : 9) || seedAt == request.size() - 1) {
       throw RespException.arity("bf.reserve");
     }
     double error =
@@ -56,8 +58,16 @@ final class BloomCommands {
       throw new RespException("Nonscaling filters cannot expand");
     }
     long ttl = ttlMillis(request, fixed || expansionAt >= 0);
+    long seed =
+        seedAt < 0
+            ? KeyHasher.DEFAULT_SEED
+            : request.integer(
+                seedAt + 1, Long.MIN_VALUE, Long.MAX_VALUE, "ERR bad seed", "ERR bad seed");
     OwnKeys.reserve(
-        context, context.name(request, 1), FilterConfig.bloom(capacity, error, expansion, ttl));
+        context,
+        context.name(request, 1),
+        FilterConfig.bloom(capacity, error, expansion, ttl),
+        seed);
     out.ok();
   }
 
@@ -152,7 +162,7 @@ final class BloomCommands {
         throw OwnKeys.notFound();
       }
     }
-    String remedy = "; reserve them alike, with the capacity for all their items";
+    String remedy = "; reserve them alike, with one SEED and the capacity for all their items";
     try {
       context.writer.make(new Change.Merge(destination, List.copyOf(parts)));
     } catch (IllegalArgumentException | FilterFullException e) {

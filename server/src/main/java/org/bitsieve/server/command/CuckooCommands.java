@@ -1,6 +1,7 @@
 package org.bitsieve.server.command;
 
 import java.util.Locale;
+import org.bitsieve.key.KeyHasher;
 import org.bitsieve.server.journal.Change;
 import org.bitsieve.server.keyspace.Entry;
 import org.bitsieve.server.keyspace.Family;
@@ -33,7 +34,8 @@ final class CuckooCommands {
     OwnKeys.reserve(
         context,
         context.name(request, 1),
-        FilterConfig.cuckoo(capacity, rounded, bucketSize, iterations));
+        FilterConfig.cuckoo(capacity, rounded, bucketSize, iterations),
+        KeyHasher.DEFAULT_SEED);
     out.ok();
   }
 

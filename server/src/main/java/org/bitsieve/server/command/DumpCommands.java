@@ -1,6 +1,7 @@
 package org.bitsieve.server.command;
 
 import java.io.IOException;
+import org.bitsieve.key.KeyHasher;
 import org.bitsieve.server.journal.Change;
 import org.bitsieve.server.keyspace.Entry;
 import org.bitsieve.server.keyspace.Family;
@@ -62,7 +63,7 @@ final class DumpCommands {
       context.writer.make(
           entry == null
               ? new Change.Header(name, family, request.bytes(3))
-              : new Change.Chunk(name, iterator, request.bytes(3)));
+              : new Change.Chunk(name, iterator, request.bytes(3), KeyHasher.DEFAULT_SEED));
     } catch (IllegalArgumentException e) {
       String cuckoo = entry == null ? "Invalid header" : "Couldn't load chunk!";
       throw new RespException(bloom ? "ERR received bad data" : cuckoo);

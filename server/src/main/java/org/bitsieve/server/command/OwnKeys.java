@@ -1,5 +1,6 @@
 package org.bitsieve.server.command;
 
+import org.bitsieve.key.KeyHasher;
 import org.bitsieve.server.journal.Change;
 import org.bitsieve.server.keyspace.Entry;
 import org.bitsieve.server.keyspace.Family;
@@ -61,15 +62,15 @@ final class OwnKeys {
     if (config == null) {
       throw notFound();
     }
-    context.writer.make(new Change.Create(name, config));
+    context.writer.make(new Change.Create(name, config, KeyHasher.DEFAULT_SEED, true));
     return context.keys.named(name).whole();
   }
 
-  static void reserve(Context context, Name name, FilterConfig config) {
+  static void reserve(Context context, Name name, FilterConfig config, long seed) {
     if (toChange(config.family(), context, name) != null) {
       throw new RespException("ERR item exists");
     }
-    context.writer.make(new Change.Create(name, config));
+    context.writer.make(new Change.Create(name, config, seed, true));
   }
 
   static RespException notFound() {

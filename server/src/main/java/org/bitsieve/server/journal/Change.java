@@ -31,12 +31,15 @@ public sealed interface Change {
     return switch (tag) {
       case 'P' -> new Put(Name.read(in), Entry.read(in, keys));
       case 'T' -> new Time(in.readLong());
-      case 'N' -> new Create(Name.read(in), FilterConfig.read(in));
+      case 'N' -> new Create(Name.read(in), FilterConfig.read(in), 0, !keys.firstVersion);
+      case 'K' -> new Create(Name.read(in), FilterConfig.read(in), in.readLong(), true);
       case 'A' -> Add.read(in);
       case 'R' -> new Remove(Name.read(in), in.readLong());
       case 'M' -> Merge.read(in);
       case 'H' -> new Header(Name.read(in), Family.read(in), Blobs.read(in, Limits.BYTES));
-      case 'L' -> new Chunk(Name.read(in), in.readLong(), Blobs.read(in, Limits.BYTES));
+      case 'L' -> new Chunk(Name.read(in), in.readLong(), Blobs.read(in, Limits.BYTES), 0);
+      case 'J' ->
+          new Chunk(Name.read(in), in.readLong(), Blobs.read(in, Limits.BYTES), in.readLong());
       case 'D' -> new Delete(Name.read(in));
       case 'V' -> new Rename(Name.read(in), Name.read(in));
       case 'E' -> new Expire(Name.read(in), in.readLong());
@@ -81,16 +84,18 @@ public sealed interface Change {
     }
   }
 
-  record Create(Name name, FilterConfig config) implements Change {
+  /** Only the log of release 0.1 has a filter that does not rotate its hashes. */
+  record Create(Name name, FilterConfig config, long seed, boolean rotates) implements Change {
     @Override
     public void apply(Keyspace keys) {
       keys.budget.admit(Keyspace.overhead(name));
-      keys.create(name, config);
+      keys.create(name, config, config.create(keys, seed, rotates));
     }
 
     @Override
     public void write(DataOutputStream out) throws IOException {
-      config.write(begin(out, 'N', name));
+      config.write(begin(out, 'K', name));
+      out.writeLong(seed);
     }
   }
 
@@ -189,13 +194,14 @@ public sealed interface Change {
     }
   }
 
-  record Chunk(Name name, long iterator, byte[] bytes) implements Change {
+  /** The seed is for the filter that takes the new items of a RedisBloom dump. */
+  record Chunk(Name name, long iterator, byte[] bytes, long seed) implements Change {
     @Override
     public void apply(Keyspace keys) {
       if (!(keys.named(name) instanceof Restore restore)) {
         throw new IllegalArgumentException("a chunk is for a filter that is whole");
       }
-      FilterEntry whole = restore.take(iterator, bytes, keys);
+      FilterEntry whole = restore.take(iterator, bytes, keys, seed);
       if (whole == null) {
         keys.remeasure(restore);
         keys.touch(restore);
@@ -206,8 +212,9 @@ public sealed interface Change {
 
     @Override
     public void write(DataOutputStream out) throws IOException {
-      begin(out, 'L', name).writeLong(iterator);
+      begin(out, 'J', name).writeLong(iterator);
       Blobs.write(out, bytes);
+      out.writeLong(seed);
     }
   }
 

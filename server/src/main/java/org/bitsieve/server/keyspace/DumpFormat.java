@@ -37,5 +37,5 @@ interface DumpFormat {
   Piece place(long iterator, byte[] chunk);
 
   /** Reads all the pieces, joined. */
-  FilterEntry decode(DataInputStream in, Keyspace keys) throws IOException;
+  FilterEntry decode(DataInputStream in, Keyspace keys, long seed) throws IOException;
 }

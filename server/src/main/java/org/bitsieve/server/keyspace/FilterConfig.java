@@ -8,6 +8,7 @@ import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
 import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.MutableHashFilter;
+import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.Filters;
 
 /**
@@ -74,12 +75,16 @@ public record FilterConfig(
     out.writeInt(maxIterations);
   }
 
-  public MutableHashFilter create(Keyspace keys) {
-    if (kind() == Kind.SCALABLE && keys.firstVersion) {
+  public MutableHashFilter create(Keyspace keys, long seed, boolean rotates) {
+    if (kind() == Kind.SCALABLE && !rotates) {
       return Filters.firstVersionScalable(capacity, error, keys.workspace());
     }
     FilterSpec spec =
-        FilterSpec.of(kind()).withKeys(capacity).withFpp(error).withWorkspace(keys.workspace());
+        FilterSpec.of(kind())
+            .withKeys(capacity)
+            .withFpp(error)
+            .withHasher(KeyHasher.DEFAULT.withSeed(seed))
+            .withWorkspace(keys.workspace());
     if (kind().has(FilterKind.Option.TTL)) {
       spec = spec.withTtl(Duration.ofMillis(ttlMillis));
     }

@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.StampedLock;
 import java.util.stream.Stream;
+import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.spi.Filters;
 import org.bitsieve.store.Workspace;
@@ -38,9 +39,7 @@ public final class Keyspace {
    */
   public final StampedLock removal = new StampedLock();
 
-  /**
-   * Set for a journal of version 1. Its new keys are laid out as its old ones, so that they merge.
-   */
+  /** Set for a journal of version 1, whose log may merge keys that release 0.1 created. */
   public boolean firstVersion;
 
   /** The bytes of tables that the changes since the last snapshot have made or read. */
@@ -151,10 +150,9 @@ public final class Keyspace {
   /**
    * Measuring a small filter takes longer than making it, and most are made like the one before.
    */
-  public void create(Name name, FilterConfig config) {
+  public void create(Name name, FilterConfig config, MutableHashFilter empty) {
     Blank like = lastBlank != null && lastBlank.config.equals(config) ? lastBlank : null;
-    FilterEntry entry =
-        new FilterEntry(like == null ? config : like.config, config.create(this), null);
+    FilterEntry entry = new FilterEntry(like == null ? config : like.config, empty, null);
     lastBlank = like != null ? like : new Blank(config, entry.measure());
     put(name, entry, lastBlank.size);
     logWork += entry.size.stored();

@@ -33,7 +33,7 @@ public final class OwnDump implements DumpFormat {
   }
 
   @Override
-  public FilterEntry decode(DataInputStream in, Keyspace keys) throws IOException {
+  public FilterEntry decode(DataInputStream in, Keyspace keys, long seed) throws IOException {
     return FilterEntry.read(in, keys);
   }
 }

@@ -28,7 +28,7 @@ record RedisBloomDump(RedisBloomHeader header) implements DumpFormat {
   }
 
   @Override
-  public FilterEntry decode(DataInputStream in, Keyspace keys) throws IOException {
+  public FilterEntry decode(DataInputStream in, Keyspace keys, long seed) throws IOException {
     RedisBloomFilter old = RedisBloomFilter.read(header, in, keys.workspace());
     long capacity = Math.max(MIN_CAPACITY, Math.min(header.items(), header.dataBytes()) / 4);
     // New items get what the old ones leave of the rate; but some, and enough to grow on.
@@ -36,7 +36,8 @@ record RedisBloomDump(RedisBloomHeader header) implements DumpFormat {
     double rate = Math.max(left, 0x1p20 * Filters.lowestRate(capacity));
     return new FilterEntry(
         FilterConfig.bloom(header.capacity(), header.error(), header.expansion(), 0),
-        ScalableBloomFilter.create(capacity, rate, KeyHasher.DEFAULT, keys.workspace()),
+        ScalableBloomFilter.create(
+            capacity, rate, KeyHasher.DEFAULT.withSeed(seed), keys.workspace()),
         old);
   }
 }

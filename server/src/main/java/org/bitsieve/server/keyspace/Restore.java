@@ -79,7 +79,7 @@ public final class Restore extends Entry {
   }
 
   /** Takes a chunk, and returns the filter if that was the last. If it throws, nothing changed. */
-  public @Nullable FilterEntry take(long iterator, byte[] chunk, Keyspace keys) {
+  public @Nullable FilterEntry take(long iterator, byte[] chunk, Keyspace keys, long seed) {
     Part part = check(iterator, chunk);
     if (parts.containsKey(part.piece.offset())) {
       return null;
@@ -96,7 +96,7 @@ public final class Restore extends Entry {
             .toList();
     try (DataInputStream in =
         new DataInputStream(new SequenceInputStream(Collections.enumeration(streams)))) {
-      FilterEntry whole = format.decode(in, keys);
+      FilterEntry whole = format.decode(in, keys, seed);
       if (whole.family() != family || in.read() >= 0) {
         throw new IllegalArgumentException("the chunks do not fit their header");
       }
