@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.bitsieve.composite.internal.TrustedClock;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.FilterKind.Option;
 import org.bitsieve.filter.MutableFilter;
@@ -93,7 +94,9 @@ public final class Advisor {
     }
     if (kind.has(Option.TTL)) {
       // Time stands still, so that a curve shows the rate before any key has expired.
-      spec = spec.withTtl(Duration.ofHours(1)).withClock(InstantSource.fixed(Instant.EPOCH));
+      spec =
+          spec.withTtl(Duration.ofHours(1))
+              .withClock(new TrustedClock(InstantSource.fixed(Instant.EPOCH)));
     }
     return needs.contains(Need.GROWTH) && kind.has(Option.GROWTH) ? spec.withGrowth() : spec;
   }

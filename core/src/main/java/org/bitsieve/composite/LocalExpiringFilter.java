@@ -66,9 +66,8 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
     return clock.equals(InstantSource.system()) || Clock.systemUTC().getClass().isInstance(clock);
   }
 
-  private LocalExpiringFilter view(Timeline of, InstantSource clock) {
-    boolean trusted = isSystem(clock) || clock instanceof TrustedClock;
-    return new LocalExpiringFilter(of, system, clock, trusted ? Source.TRUSTED : Source.CLOCK);
+  private static Source sourceOf(InstantSource clock) {
+    return isSystem(clock) || clock instanceof TrustedClock ? Source.TRUSTED : Source.CLOCK;
   }
 
   static LocalExpiringFilter create(
@@ -91,7 +90,7 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
     Timeline timeline = new Timeline(config, first, config.slice(), new Watermark());
     LocalExpiringFilter filter =
         new LocalExpiringFilter(
-            timeline, new SteadyClock(), clock, isSystem(clock) ? Source.DEFAULT : Source.CLOCK);
+            timeline, new SteadyClock(), clock, isSystem(clock) ? Source.DEFAULT : sourceOf(clock));
     timeline.restart(filter.now());
     return filter;
   }
@@ -108,7 +107,7 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
         Section.of(
             NAME,
             List.of(LocalScalableBloomFilter.planned(capacity, share)),
-            new long[4 + (isSystem(clock) ? 0 : EVENT_PARAMS)]);
+            new long[4 + (sourceOf(clock) == Source.TRUSTED ? 0 : EVENT_PARAMS)]);
     return new Plan(
         NAME,
         one.capacity(),
@@ -166,12 +165,12 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
 
   @Override
   public LocalExpiringFilter copy(InstantSource clock) {
-    return view(timeline.copy(), clock);
+    return new LocalExpiringFilter(timeline.copy(), system, clock, sourceOf(clock));
   }
 
   @Override
   public LocalExpiringFilter moveTo(InstantSource clock) {
-    return view(timeline, clock);
+    return new LocalExpiringFilter(timeline, system, clock, sourceOf(clock));
   }
 
   @Override
