@@ -23,4 +23,9 @@ module org.bitsieve {
       org.bitsieve.redis,
       org.bitsieve.server,
       org.bitsieve.spark;
+
+  uses org.bitsieve.internal.serial.SerializedFilter.Reader;
+
+  provides org.bitsieve.internal.serial.SerializedFilter.Reader with
+      org.bitsieve.AnyKindReader;
 }

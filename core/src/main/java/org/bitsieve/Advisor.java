@@ -14,13 +14,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.bitsieve.composite.internal.TrustedClock;
+import org.bitsieve.Kind.Option;
 import org.bitsieve.filter.FilterFullException;
-import org.bitsieve.filter.FilterKind.Option;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.internal.kind.Definition.Trait;
-import org.bitsieve.internal.kind.Settings;
+import org.bitsieve.internal.filter.Definition.Trait;
+import org.bitsieve.internal.filter.Settings;
+import org.bitsieve.internal.filter.TrustedClock;
 import org.jspecify.annotations.Nullable;
 
 /** Compares the kinds of filter for a job, and recommends one. Immutable. */
@@ -83,6 +83,7 @@ public final class Advisor {
 
   private Stream<FilterSpec> specs() {
     return Stream.of(Kind.values())
+        .filter(kind -> !kind.has(Trait.FOR_CLUSTERS))
         .filter(kind -> range != null || !kind.has(Option.RANGE))
         .map(kind -> spec(kind, keys));
   }

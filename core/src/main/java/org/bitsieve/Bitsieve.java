@@ -5,14 +5,14 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import org.bitsieve.composite.internal.ShardedFilter;
-import org.bitsieve.composite.internal.Sharding;
 import org.bitsieve.filter.Filter;
+import org.bitsieve.internal.base.Share;
+import org.bitsieve.internal.bloom.Sharding;
+import org.bitsieve.internal.container.Container;
+import org.bitsieve.internal.disk.AtomicFile;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.AtomicFile;
-import org.bitsieve.store.internal.Container;
 
 /**
  * Opens, loads and updates filter files of every kind. Pass the type that you need, as in {@code
@@ -145,8 +145,7 @@ public final class Bitsieve {
         path,
         period,
         (bytes, scope) ->
-            // In a swap the old filter, the new one and a copy of it may all be on the heap.
-            bytes <= workspace.memory() / 3
+            bytes <= Share.WATCHED_FILE.of(workspace.memory())
                 ? load(path, workspace)
                 : read(path, file -> Container.map(file, workspace, scope).verify(), workspace));
   }
@@ -180,17 +179,13 @@ public final class Bitsieve {
     }
   }
 
-  private static Filter read(Path path, ShardedFilter.Reader reader, Workspace workspace)
+  private static Filter read(Path path, Container.Reader reader, Workspace workspace)
       throws IOException {
-    return Files.isDirectory(path)
-        ? ShardedFilter.restore(path, reader, workspace)
-        : restore(reader.read(path), workspace);
+    return restore(
+        Files.isDirectory(path) ? Sharding.readFolder(path, reader) : reader.read(path), workspace);
   }
 
   private static Filter restore(Container file, Workspace workspace) throws IOException {
-    if (file.type().equals(ShardedFilter.KIND)) {
-      return file.decode(root -> ShardedFilter.restore(root, file.hasher(), workspace));
-    }
     if (file.type().equals(Sharding.SHARD_TYPE) || file.type().equals(Sharding.MANIFEST_TYPE)) {
       throw new InvalidFileException(
           file.source(), "this is one part of a sharded filter; open its folder");

@@ -6,13 +6,12 @@ import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.bitsieve.Kind.Option;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
-import org.bitsieve.filter.FilterKind.Option;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.internal.kind.Settings;
-import org.bitsieve.internal.sizing.Growth;
+import org.bitsieve.internal.filter.Settings;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
@@ -84,7 +83,7 @@ public final class FilterSpec {
    * always grow.
    */
   public FilterSpec withGrowth() {
-    return with(Option.GROWTH, s -> s.growth = Growth.DEFAULT);
+    return with(Option.GROWTH, s -> s.grows = true);
   }
 
   /** Sets an expiring filter's time to live. */

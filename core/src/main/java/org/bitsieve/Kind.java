@@ -12,21 +12,26 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.bitsieve.bitmap.Bitmap;
+import org.bitsieve.bitmap.BitmapKind;
 import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.bloom.BloomKinds;
 import org.bitsieve.bloom.ClassicBloomFilter;
 import org.bitsieve.bloom.CountingBloomFilter;
+import org.bitsieve.composite.CompositeKinds;
 import org.bitsieve.composite.ExpiringFilter;
 import org.bitsieve.composite.LayeredFilter;
 import org.bitsieve.composite.ScalableBloomFilter;
 import org.bitsieve.cuckoo.CuckooFilter;
+import org.bitsieve.cuckoo.CuckooKind;
 import org.bitsieve.exact.ExactIndex;
+import org.bitsieve.exact.ExactKind;
 import org.bitsieve.filter.Filter;
-import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.filter.RemovableFilter;
 import org.bitsieve.fuse.FuseFilter;
-import org.bitsieve.internal.kind.Definition;
+import org.bitsieve.fuse.FuseKind;
+import org.bitsieve.internal.filter.Definition;
 
 /** The kinds of filter. */
 public enum Kind {
@@ -49,7 +54,19 @@ public enum Kind {
   /** {@link Bitmap}: an exact set of integers. */
   BITMAP,
   /** {@link ExactIndex}: an exact set of any keys, on disk; each change rewrites it. */
-  EXACT;
+  EXACT,
+  /** A fixed Bloom filter in shards, as {@code bitsieve-spark} builds it. */
+  SHARDED;
+
+  /** A setting that only some kinds have. */
+  public enum Option {
+    /** Whether it grows past its capacity. */
+    GROWTH,
+    /** How long keys last, and by which clock. */
+    TTL,
+    /** The lowest and the highest key. */
+    RANGE
+  }
 
   /** Returns the kind that files and the command line call by this name. */
   public static Optional<Kind> named(String name) {
@@ -63,19 +80,19 @@ public enum Kind {
 
   /** A switch, so that a program loads only the kinds that it uses. */
   Definition definition() {
-    return (Definition)
-        switch (this) {
-          case BLOOM -> BloomFilter.KIND;
-          case SCALABLE -> ScalableBloomFilter.KIND;
-          case CLASSIC -> ClassicBloomFilter.KIND;
-          case COUNTING -> CountingBloomFilter.KIND;
-          case CUCKOO -> CuckooFilter.KIND;
-          case FUSE -> FuseFilter.KIND;
-          case LAYERED -> LayeredFilter.KIND;
-          case EXPIRING -> ExpiringFilter.KIND;
-          case BITMAP -> Bitmap.KIND;
-          case EXACT -> ExactIndex.KIND;
-        };
+    return switch (this) {
+      case BLOOM -> BloomKinds.bloom();
+      case SCALABLE -> CompositeKinds.scalable();
+      case CLASSIC -> BloomKinds.classic();
+      case COUNTING -> BloomKinds.counting();
+      case CUCKOO -> CuckooKind.cuckoo();
+      case FUSE -> FuseKind.fuse();
+      case LAYERED -> CompositeKinds.layered();
+      case EXPIRING -> CompositeKinds.expiring();
+      case BITMAP -> BitmapKind.bitmap();
+      case EXACT -> ExactKind.exact();
+      case SHARDED -> CompositeKinds.sharded();
+    };
   }
 
   /** Tells whether every filter of this kind implements a type, such as {@code RemovableFilter}. */
@@ -84,12 +101,16 @@ public enum Kind {
   }
 
   public boolean isKindOf(Filter filter) {
-    return definition().type().isInstance(filter);
+    return toString().equals(filter.kind());
   }
 
   /** Tells whether a {@link FilterSpec} of this kind takes an option. */
-  public boolean has(FilterKind.Option option) {
-    return definition().options().contains(option);
+  public boolean has(Option option) {
+    return switch (option) {
+      case GROWTH -> this == SCALABLE || this == CUCKOO;
+      case TTL -> this == EXPIRING;
+      case RANGE -> this == BITMAP;
+    };
   }
 
   boolean has(Definition.Trait trait) {
@@ -111,7 +132,7 @@ public enum Kind {
       case REMOVAL -> rewrites || is(RemovableFilter.class);
       case MERGING -> rewrites || is(MergeableFilter.class);
       case GROWTH -> rewrites || has(Definition.Trait.GROWS);
-      case EXPIRY -> has(FilterKind.Option.TTL);
+      case EXPIRY -> has(Option.TTL);
       case EXACTNESS -> has(Definition.Trait.EXACT);
       case FIXED_LIST, ONLY_COUNT -> false;
     };

@@ -16,12 +16,12 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.Health;
-import org.bitsieve.internal.concurrent.Daemon;
+import org.bitsieve.internal.base.Daemon;
+import org.bitsieve.internal.disk.MappingScope;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.FileVersion;
 import org.bitsieve.store.FilterUnavailableException;
-import org.bitsieve.store.internal.MappingScope;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,9 +1,7 @@
 package org.bitsieve;
 
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.bitsieve.Fixtures.bytes;
 import static org.bitsieve.Fixtures.range;
 
 import java.io.ByteArrayInputStream;

@@ -20,6 +20,7 @@ import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.filter.RemovableFilter;
 import org.bitsieve.key.Key;
+import org.bitsieve.store.Workspace;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
@@ -48,7 +49,11 @@ class GoldenFilesTest {
   void opensWholeAndAnswersAsItDid(String file, String kind, long keys, int digest)
       throws IOException {
     Path path = GOLDEN.resolve(file);
-    for (Filter filter : List.of(Bitsieve.verify(path), Bitsieve.load(path))) {
+    for (Filter filter :
+        List.of(
+            Bitsieve.verify(path),
+            Bitsieve.load(path),
+            Bitsieve.open(path, Workspace.defaults().withMemory(0)))) {
       assertThat(filter.kind()).isEqualTo(kind);
       assertThat(filter.health().keys()).isBetween(keys * 98 / 100, keys * 102 / 100);
       assertThat(digest(filter)).isEqualTo(digest);

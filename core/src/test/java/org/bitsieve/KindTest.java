@@ -11,12 +11,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
+import org.bitsieve.Kind.Option;
 import org.bitsieve.bitmap.CompressedBitmap;
 import org.bitsieve.bitmap.DenseBitmap;
 import org.bitsieve.cuckoo.CuckooFilter;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
-import org.bitsieve.filter.FilterKind.Option;
 import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.filter.RemovableFilter;
@@ -47,7 +47,7 @@ class KindTest {
     Filter filter = build(kind);
     Set<Need> abilities = kind.abilities();
 
-    assertThat(filter.kind()).isEqualTo(kind.toString()).isEqualTo(kind.definition().name());
+    assertThat(filter.kind()).isEqualTo(kind.toString());
     boolean rewrites = kind == Kind.EXACT;
     assertThat(rewrites || filter instanceof MutableFilter)
         .isEqualTo(abilities.contains(Need.ADDS));

@@ -21,12 +21,16 @@ import org.w3c.dom.NodeList;
 class LayeringTest {
   private static final List<String> PACKAGES =
       List.of(
-          "kernel",
+          "internal.base",
           "key",
+          "internal.keys",
           "store",
-          "spill",
+          "internal.disk",
+          "internal.container",
           "filter",
-          "internal",
+          "internal.serial",
+          "internal.filter",
+          "internal.bloom internal.growing",
           "bloom cuckoo fuse bitmap",
           "composite",
           "exact",
@@ -50,7 +54,9 @@ class LayeringTest {
 
   private static String part(JavaClass type) {
     String[] names = type.getPackageName().split("\\.", -1);
-    return names.length == 2 ? "root" : names[2];
+    return names.length == 2
+        ? "root"
+        : names[2].equals("internal") ? "internal." + names[3] : names[2];
   }
 
   @Test

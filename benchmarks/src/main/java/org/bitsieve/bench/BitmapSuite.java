@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.bitmap.DenseBitmap;
-import org.bitsieve.spill.Parallel;
+import org.bitsieve.internal.base.Parallel;
 import org.bitsieve.store.Workspace;
 import org.openjdk.jmh.runner.RunnerException;
 

@@ -8,7 +8,7 @@ import com.google.common.hash.Funnels;
 import com.google.common.hash.PrimitiveSink;
 import java.util.UUID;
 import org.apache.datasketches.filters.bloomfilter.BloomFilterBuilder;
-import org.bitsieve.kernel.Mix;
+import org.bitsieve.internal.base.Mix;
 import org.fastfilter.bloom.BlockedBloom;
 
 /** Other libraries' Bloom filters, and the floor that none can beat. */

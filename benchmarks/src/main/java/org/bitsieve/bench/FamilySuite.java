@@ -10,13 +10,13 @@ import org.bitsieve.Bitsieve;
 import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
 import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.bloom.BloomKinds;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.Measurement;
-import org.bitsieve.internal.kind.Definition;
-import org.bitsieve.kernel.Mix;
+import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.container.Container;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Container;
 
 /** The other kinds against FastFilter's. */
 final class FamilySuite {
@@ -65,7 +65,7 @@ final class FamilySuite {
         (BloomFilter)
             saved.decode(
                 root ->
-                    ((Definition) BloomFilter.KIND)
+                    BloomKinds.bloom()
                         .reader()
                         .read(root.child(0), saved.hasher(), Workspace.defaults()));
     long stopped =

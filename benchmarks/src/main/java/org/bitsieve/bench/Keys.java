@@ -9,7 +9,7 @@ import java.util.BitSet;
 import java.util.SplittableRandom;
 import java.util.function.LongFunction;
 import java.util.function.LongUnaryOperator;
-import org.bitsieve.kernel.Mix;
+import org.bitsieve.internal.base.Mix;
 
 /** Generated keys. Each has a number, from which it can be made again. */
 public final class Keys {

@@ -3,10 +3,10 @@ package org.bitsieve.bench;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import org.bitsieve.bloom.internal.BitTable;
-import org.bitsieve.bloom.internal.Sizing;
-import org.bitsieve.internal.hashed.Hashes;
-import org.bitsieve.spill.Parallel;
+import org.bitsieve.internal.base.Parallel;
+import org.bitsieve.internal.bloom.BitTable;
+import org.bitsieve.internal.bloom.Sizing;
+import org.bitsieve.internal.filter.Hashes;
 import org.bitsieve.store.Workspace;
 
 /** The share of the time that a table is locked whole while threads add batches to it. */

@@ -13,7 +13,6 @@ import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
-import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.MutableFilter;
 
 /**
@@ -43,7 +42,7 @@ final class Ours implements Contender {
 
   static FilterSpec spec(Kind kind, long keys, double fpp) {
     FilterSpec spec = FilterSpec.of(kind).withKeys(keys).withFpp(fpp);
-    return kind.has(FilterKind.Option.TTL) ? spec.withTtl(Duration.ofDays(1)) : spec;
+    return kind.has(Kind.Option.TTL) ? spec.withTtl(Duration.ofDays(1)) : spec;
   }
 
   private Filter build() throws IOException {

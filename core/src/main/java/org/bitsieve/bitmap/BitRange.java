@@ -6,18 +6,18 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Locale;
 import java.util.function.LongFunction;
-import org.bitsieve.kernel.Mix;
-import org.bitsieve.kernel.WordOp;
-import org.bitsieve.spill.Parallel;
+import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.base.Parallel;
+import org.bitsieve.internal.base.WordOp;
+import org.bitsieve.internal.container.Words;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Words;
 import org.roaringbitmap.buffer.BufferBitSetUtil;
 
 /**
  * The words of a dense bitmap, with no locking. A value is bit {@code value & 63} of word {@code
  * value >> 6}, counted from {@code min}'s word, so that any two ranges line up word for word.
  */
-record BitRange(long min, long max, Words words) {
+record BitRange(long min, long max, Words words) implements Words.Probe {
   private static final long MAX_WORDS = 1L << 40;
   private static final long WORDS_PER_THREAD = 1 << 21;
 
@@ -70,7 +70,15 @@ record BitRange(long min, long max, Words words) {
   }
 
   boolean get(long value) {
-    return Mix.isOdd(words.get((value >> 6) - firstWord()) >>> value);
+    return words.test(this, value);
+  }
+
+  @Override
+  public boolean test(Words from, long value) {
+    long index = (value >> 6) - firstWord();
+    long word = from.peek(index);
+    from.check(index);
+    return Mix.isOdd(word >>> value);
   }
 
   boolean put(long value, boolean member) {

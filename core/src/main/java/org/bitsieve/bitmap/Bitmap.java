@@ -11,17 +11,16 @@ import java.util.PrimitiveIterator;
 import java.util.function.UnaryOperator;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
-import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.filter.RemovableFilter;
+import org.bitsieve.internal.base.WordOp;
+import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.filter.Mismatch;
 import org.bitsieve.internal.keys.Integers;
-import org.bitsieve.internal.kind.Mismatch;
 import org.bitsieve.internal.serial.SerializedFilter;
-import org.bitsieve.kernel.WordOp;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Section;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.IntIterator;
 
@@ -45,9 +44,6 @@ public abstract sealed class Bitmap
 
   /** A bitmap hashes nothing, so its header has no seed and no options. */
   static final KeyHasher STORED_HASHER = KeyHasher.DEFAULT.withSeed(0);
-
-  /** Describes this kind. */
-  public static final FilterKind KIND = BitmapKind.DEFINITION;
 
   final Workspace workspace;
 

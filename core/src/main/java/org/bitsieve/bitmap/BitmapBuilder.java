@@ -6,13 +6,14 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.bitsieve.internal.concurrent.OneUse;
+import org.bitsieve.internal.base.OneUse;
+import org.bitsieve.internal.base.Parallel;
+import org.bitsieve.internal.base.Share;
+import org.bitsieve.internal.base.WordOp;
+import org.bitsieve.internal.container.ContainerWriter;
 import org.bitsieve.internal.keys.Integers;
-import org.bitsieve.kernel.WordOp;
 import org.bitsieve.key.ByteSlices;
-import org.bitsieve.spill.Parallel;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.ContainerWriter;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
 /** A merge sort whose runs are compressed sets. */
@@ -36,7 +37,7 @@ final class BitmapBuilder implements Bitmap.Builder {
   BitmapBuilder(Workspace workspace, UnaryOperator<Bitmap> result) {
     this.result = result;
     this.workspace = workspace;
-    long share = workspace.memory() / Long.BYTES / 2 / (Parallel.cores() + 2);
+    long share = Share.SORT_BUFFERS.of(workspace.memory()) / Long.BYTES / (Parallel.cores() + 2);
     bufferLimit = (int) Math.max(1 << 10, Math.min(share, 1 << 22));
   }
 

@@ -3,7 +3,7 @@ package org.bitsieve.bitmap;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.function.Supplier;
-import org.bitsieve.kernel.WordOp;
+import org.bitsieve.internal.base.WordOp;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;

@@ -6,13 +6,14 @@ import java.lang.invoke.VarHandle;
 import java.util.Iterator;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.internal.concurrent.StripedCapacityLock;
-import org.bitsieve.internal.hashed.Batch;
-import org.bitsieve.kernel.WordOp;
+import org.bitsieve.internal.base.StripedCapacityLock;
+import org.bitsieve.internal.base.WordOp;
+import org.bitsieve.internal.container.ContainerWriter;
+import org.bitsieve.internal.container.Content;
+import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.container.Words;
+import org.bitsieve.internal.filter.Batch;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.ContainerWriter;
-import org.bitsieve.store.internal.Section;
-import org.bitsieve.store.internal.Words;
 
 /**
  * A set of the integers in a range, with one bit per integer, on the heap or in a mapped file.
@@ -51,8 +52,8 @@ public final class DenseBitmap extends Bitmap {
 
   /** Returns the size of the set that {@link #create} would make. */
   public static Plan plan(long min, long max) {
-    Words words = Words.planned(BitRange.wordsFor(min, max));
-    long bytes = ContainerWriter.size(section(new BitRange(min, max, words), 0));
+    Content words = Content.planned(BitRange.wordsFor(min, max));
+    long bytes = ContainerWriter.size(section(Section.of(FORM, words, min, max), 0));
     return new Plan(NAME, max - min + 1, 0, 0, words.length() * Long.SIZE, bytes, 0, 1);
   }
 
@@ -178,7 +179,7 @@ public final class DenseBitmap extends Bitmap {
   @Override
   public long count() {
     Words words = range.words();
-    return words.isSaved() ? savedCount : words.bitCount();
+    return words.isReadOnly() ? savedCount : words.bitCount();
   }
 
   @Override

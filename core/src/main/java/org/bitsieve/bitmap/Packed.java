@@ -6,11 +6,12 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Iterator;
 import java.util.List;
+import org.bitsieve.internal.container.BufferWords;
+import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.container.Words;
+import org.bitsieve.internal.container.WordsOutput;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Section;
-import org.bitsieve.store.internal.Words;
-import org.bitsieve.store.internal.WordsOutput;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
@@ -18,8 +19,9 @@ import org.roaringbitmap.buffer.MutableRoaringBitmap;
  * Buckets in their stored form, which is queried where it lies. The index has two words a bucket:
  * its least member, and where its Roaring bitmap ends in the data. A lone member has no bitmap.
  */
-record Packed(Words index, Words data, long count) {
-  static final Packed EMPTY = new Packed(Words.NONE, Words.NONE, 0);
+record Packed(Words index, BufferWords data, long count) {
+  static final Packed EMPTY =
+      new Packed(Words.NONE, BufferWords.of(Words.NONE, Workspace.defaults()), 0);
 
   private static final String FORM = "roaring";
   private static final String INDEX = "index";
@@ -62,7 +64,7 @@ record Packed(Words index, Words data, long count) {
   static Packed restore(Section section, long count, Workspace workspace) {
     Words index = section.expect(FORM, 0).child(0).expect(INDEX, 0).words();
     section.check(index.length() % 2 == 0 && count >= index.length() / 2, "index");
-    return new Packed(index, section.words().viewable(workspace), count);
+    return new Packed(index, BufferWords.of(section.words(), workspace), count);
   }
 
   Section section() {
@@ -90,12 +92,12 @@ record Packed(Words index, Words data, long count) {
     }
     try {
       int low = Bucket.lowOf(value);
-      return index.get(2 * place) == value
-          || (lengthAt(place) > 0
-              && data.test(
-                  startAt(place),
-                  lengthAt(place),
-                  bytes -> new ImmutableRoaringBitmap(bytes).contains(low)));
+      boolean[] found = {index.get(2 * place) == value};
+      data.view(
+          startAt(place),
+          lengthAt(place),
+          bytes -> found[0] = new ImmutableRoaringBitmap(bytes).contains(low));
+      return found[0];
     } catch (FilterUnavailableException e) {
       throw e;
     } catch (RuntimeException e) {
@@ -149,9 +151,12 @@ record Packed(Words index, Words data, long count) {
   }
 
   private ImmutableRoaringBitmap lowsAt(long place) {
-    return lengthAt(place) == 0
-        ? MutableRoaringBitmap.bitmapOf(Bucket.lowOf(index.get(2 * place)))
-        : new ImmutableRoaringBitmap(data.bytes(startAt(place), lengthAt(place)));
+    if (lengthAt(place) == 0) {
+      return MutableRoaringBitmap.bitmapOf(Bucket.lowOf(index.get(2 * place)));
+    }
+    ByteBuffer copy = ByteBuffer.allocate(lengthAt(place)).order(LITTLE_ENDIAN);
+    data.copyTo(startAt(place) / Long.BYTES, copy);
+    return new ImmutableRoaringBitmap(copy.flip());
   }
 
   private long startAt(long place) {

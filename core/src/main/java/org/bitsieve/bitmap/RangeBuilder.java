@@ -1,6 +1,6 @@
 package org.bitsieve.bitmap;
 
-import org.bitsieve.internal.concurrent.OneUse;
+import org.bitsieve.internal.base.OneUse;
 import org.bitsieve.internal.keys.Integers;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.InvalidKeyException;

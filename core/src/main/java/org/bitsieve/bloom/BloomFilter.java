@@ -1,16 +1,12 @@
 package org.bitsieve.bloom;
 
 import java.io.Serializable;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collector;
-import org.bitsieve.bloom.internal.Shape;
-import org.bitsieve.bloom.internal.Sizing;
-import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.internal.kind.Definition;
+import org.bitsieve.internal.bloom.Sizing;
 import org.bitsieve.key.Key;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
@@ -27,16 +23,6 @@ import org.bitsieve.store.Workspace;
  * adding a new key throws {@link org.bitsieve.filter.FilterFullException}.
  */
 public interface BloomFilter extends MutableHashFilter, MergeableFilter, Serializable {
-  /** Describes this kind. */
-  FilterKind KIND =
-      Definition.ofHashes(
-          Shape.BLOCKED,
-          BloomFilter.class,
-          Set.of(),
-          Set.of(Definition.Trait.FASTEST),
-          s -> plan(s.keys(), s.fpp),
-          s -> create(s.keys(), s.fpp, s.hasher, s.workspace),
-          LocalBloomFilter::restore);
 
   /**
    * Creates an empty filter.

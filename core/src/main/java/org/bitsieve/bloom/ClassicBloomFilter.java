@@ -1,14 +1,10 @@
 package org.bitsieve.bloom;
 
 import java.io.Serializable;
-import java.util.Set;
-import org.bitsieve.bloom.internal.Shape;
-import org.bitsieve.bloom.internal.Sizing;
-import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.internal.kind.Definition;
+import org.bitsieve.internal.bloom.Sizing;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
@@ -20,16 +16,6 @@ import org.bitsieve.store.Workspace;
  * key's bits costs a cache miss, and one thread writes at a time.
  */
 public interface ClassicBloomFilter extends MutableHashFilter, MergeableFilter, Serializable {
-  /** Describes this kind. */
-  FilterKind KIND =
-      Definition.ofHashes(
-          Shape.CLASSIC,
-          ClassicBloomFilter.class,
-          Set.of(),
-          Set.of(),
-          s -> plan(s.keys(), s.fpp),
-          s -> create(s.keys(), s.fpp, s.hasher, s.workspace),
-          LocalClassicBloomFilter::restore);
 
   /** Creates an empty filter; see {@link BloomFilter#create(long, double)}. */
   static ClassicBloomFilter create(long capacity, double fpp) {

@@ -1,13 +1,9 @@
 package org.bitsieve.bloom;
 
 import java.io.Serializable;
-import java.util.Set;
-import org.bitsieve.bloom.internal.Shape;
-import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.filter.RemovableHashFilter;
-import org.bitsieve.internal.kind.Definition;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
@@ -23,16 +19,6 @@ import org.bitsieve.store.Workspace;
  * saved.
  */
 public interface CountingBloomFilter extends RemovableHashFilter, MergeableFilter, Serializable {
-  /** Describes this kind. */
-  FilterKind KIND =
-      Definition.ofHashes(
-          Shape.COUNTING,
-          CountingBloomFilter.class,
-          Set.of(),
-          Set.of(),
-          s -> plan(s.keys(), s.fpp),
-          s -> create(s.keys(), s.fpp, s.hasher, s.workspace),
-          LocalCountingBloomFilter::restore);
 
   /** Creates an empty filter; see {@link BloomFilter#create(long, double)}. */
   static CountingBloomFilter create(long capacity, double fpp) {

@@ -2,19 +2,18 @@ package org.bitsieve.bloom;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import org.bitsieve.bloom.internal.BitTable;
 import org.bitsieve.filter.Filter;
-import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.MergeableFilter;
-import org.bitsieve.internal.hashed.AbstractMutableHashFilter;
-import org.bitsieve.internal.hashed.Batch;
-import org.bitsieve.internal.kind.Mismatch;
+import org.bitsieve.internal.bloom.BitTable;
+import org.bitsieve.internal.container.ContainerWriter;
+import org.bitsieve.internal.container.Outlined;
+import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.filter.AbstractMutableHashFilter;
+import org.bitsieve.internal.filter.Batch;
+import org.bitsieve.internal.filter.Mismatch;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.ContainerWriter;
-import org.bitsieve.store.internal.Outlined;
-import org.bitsieve.store.internal.Section;
 
 /** A filter that is one bit table. */
 abstract class FixedBloomFilter extends AbstractMutableHashFilter
@@ -45,7 +44,7 @@ abstract class FixedBloomFilter extends AbstractMutableHashFilter
 
   @Override
   public boolean addHash(long hash) {
-    return BitTable.isNew(table.add(hash), table.shape());
+    return table.add(hash).isNew(table.shape().capacity());
   }
 
   @Override
@@ -65,11 +64,7 @@ abstract class FixedBloomFilter extends AbstractMutableHashFilter
 
   @Override
   public void merge(Filter other) {
-    BitTable theirs = Mismatch.sameKind(this, other, FixedBloomFilter.class).table;
-    table.shape().checkSame(theirs.shape());
-    if (!table.merge(theirs)) {
-      throw new FilterFullException(table.shape().capacity());
-    }
+    table.mergeOrThrow(Mismatch.sameKind(this, other, FixedBloomFilter.class).table);
   }
 
   @Override

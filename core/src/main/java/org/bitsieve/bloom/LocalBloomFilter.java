@@ -1,13 +1,13 @@
 package org.bitsieve.bloom;
 
-import org.bitsieve.bloom.internal.BitTable;
-import org.bitsieve.bloom.internal.LineLayout;
-import org.bitsieve.bloom.internal.PairLayout;
-import org.bitsieve.bloom.internal.Shape;
-import org.bitsieve.bloom.internal.Sizing;
+import org.bitsieve.internal.bloom.BitTable;
+import org.bitsieve.internal.bloom.LineLayout;
+import org.bitsieve.internal.bloom.PairLayout;
+import org.bitsieve.internal.bloom.Shape;
+import org.bitsieve.internal.bloom.Sizing;
+import org.bitsieve.internal.container.Section;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Section;
 
 /** The implementation of {@link BloomFilter}. */
 sealed class LocalBloomFilter extends FixedBloomFilter implements BloomFilter {
@@ -49,7 +49,7 @@ sealed class LocalBloomFilter extends FixedBloomFilter implements BloomFilter {
     public boolean add(long key) {
       long hash = hasher().hash(key);
       return !PairLayout.contains(array, hash)
-          && BitTable.isNew(table.add(layout, hash), table.shape());
+          && table.add(layout, hash).isNew(table.shape().capacity());
     }
 
     @Override

@@ -1,11 +1,11 @@
 package org.bitsieve.bloom;
 
-import org.bitsieve.bloom.internal.BitTable;
-import org.bitsieve.bloom.internal.Shape;
-import org.bitsieve.bloom.internal.Sizing;
+import org.bitsieve.internal.bloom.BitTable;
+import org.bitsieve.internal.bloom.Shape;
+import org.bitsieve.internal.bloom.Sizing;
+import org.bitsieve.internal.container.Section;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Section;
 
 /** The implementation of {@link ClassicBloomFilter}. */
 final class LocalClassicBloomFilter extends FixedBloomFilter implements ClassicBloomFilter {

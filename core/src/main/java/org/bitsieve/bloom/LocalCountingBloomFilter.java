@@ -2,21 +2,21 @@ package org.bitsieve.bloom;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import org.bitsieve.bloom.internal.BitTable;
-import org.bitsieve.bloom.internal.CounterTable;
-import org.bitsieve.bloom.internal.Shape;
-import org.bitsieve.bloom.internal.Sizing;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.internal.hashed.AbstractRemovableHashFilter;
-import org.bitsieve.internal.hashed.Batch;
-import org.bitsieve.internal.kind.Mismatch;
+import org.bitsieve.internal.bloom.CounterTable;
+import org.bitsieve.internal.bloom.Shape;
+import org.bitsieve.internal.bloom.Sizing;
+import org.bitsieve.internal.container.ContainerWriter;
+import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.filter.AbstractRemovableHashFilter;
+import org.bitsieve.internal.filter.Batch;
+import org.bitsieve.internal.filter.Mismatch;
+import org.bitsieve.internal.filter.Outcome;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.ContainerWriter;
-import org.bitsieve.store.internal.Section;
 
 /** The implementation of {@link CountingBloomFilter}. */
 final class LocalCountingBloomFilter extends AbstractRemovableHashFilter
@@ -72,12 +72,12 @@ final class LocalCountingBloomFilter extends AbstractRemovableHashFilter
 
   @Override
   public boolean addHash(long hash) {
-    int outcome = table.add(hash);
-    if (outcome == BitTable.REFUSED) {
+    Outcome outcome = table.add(hash);
+    if (outcome == Outcome.REFUSED) {
       throw new FilterFullException(
           table.shape().capacity(), "give it more, or use a CuckooFilter with growth");
     }
-    return outcome == BitTable.NEW;
+    return outcome == Outcome.NEW;
   }
 
   @Override

@@ -4,14 +4,11 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Set;
 import java.util.UUID;
-import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.KeyFunction;
 import org.bitsieve.filter.KeyedFilter;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.internal.kind.Definition;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
@@ -41,20 +38,6 @@ import org.bitsieve.store.Workspace;
  * a key even when it returns false; {@code addIfAbsent} does not.
  */
 public interface ExpiringFilter extends MutableHashFilter, Serializable {
-  /** Describes this kind. */
-  FilterKind KIND =
-      Definition.ofHashes(
-          LocalExpiringFilter.NAME,
-          ExpiringFilter.class,
-          Set.of(FilterKind.Option.TTL),
-          Set.of(Definition.Trait.GROWS),
-          s -> LocalExpiringFilter.plan(s.keys(), s.fpp, s.clock),
-          s -> {
-            ExpiringFilter filter =
-                create(s.keys(), s.fpp, s.ttl(), s.clock, s.hasher, s.workspace);
-            return s.lateness == null ? filter : filter.withLateness(s.lateness);
-          },
-          LocalExpiringFilter::restore);
 
   /**
    * Creates an empty filter that uses the system clock.

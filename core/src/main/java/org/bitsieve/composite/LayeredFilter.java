@@ -1,12 +1,9 @@
 package org.bitsieve.composite;
 
 import java.io.Serializable;
-import java.util.Set;
-import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.internal.kind.Definition;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
@@ -22,16 +19,6 @@ import org.bitsieve.store.Workspace;
  * at a time.
  */
 public interface LayeredFilter extends MutableHashFilter, MergeableFilter, Serializable {
-  /** Describes this kind. */
-  FilterKind KIND =
-      Definition.ofHashes(
-          LocalLayeredFilter.NAME,
-          LayeredFilter.class,
-          Set.of(),
-          Set.of(),
-          s -> plan(s.keys(), s.fpp),
-          s -> create(s.keys(), s.fpp, s.hasher, s.workspace),
-          LocalLayeredFilter::restore);
 
   /** Creates an empty filter; see {@link org.bitsieve.bloom.BloomFilter#create(long, double)}. */
   static LayeredFilter create(long capacity, double fpp) {

@@ -14,19 +14,19 @@ import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.bitsieve.composite.Slices.Slice;
 import org.bitsieve.composite.Timeline.Config;
-import org.bitsieve.composite.internal.TrustedClock;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.internal.hashed.AbstractMutableHashFilter;
-import org.bitsieve.internal.hashed.Batch;
-import org.bitsieve.internal.sizing.Rates;
+import org.bitsieve.internal.container.ContainerWriter;
+import org.bitsieve.internal.container.Outlined;
+import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.container.Words;
+import org.bitsieve.internal.disk.HashSpool;
+import org.bitsieve.internal.filter.AbstractMutableHashFilter;
+import org.bitsieve.internal.filter.Batch;
+import org.bitsieve.internal.filter.Rates;
+import org.bitsieve.internal.filter.TrustedClock;
 import org.bitsieve.key.KeyHasher;
-import org.bitsieve.spill.HashSpool;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.ContainerWriter;
-import org.bitsieve.store.internal.Outlined;
-import org.bitsieve.store.internal.Section;
-import org.bitsieve.store.internal.Words;
 
 /** The implementation of {@link ExpiringFilter}: a {@link Timeline}, seen by one clock. */
 final class LocalExpiringFilter extends AbstractMutableHashFilter

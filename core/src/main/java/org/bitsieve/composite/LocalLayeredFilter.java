@@ -3,22 +3,23 @@ package org.bitsieve.composite;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import org.bitsieve.bloom.internal.BitTable;
-import org.bitsieve.bloom.internal.Shape;
-import org.bitsieve.bloom.internal.Sizing;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.internal.hashed.AbstractMutableHashFilter;
-import org.bitsieve.internal.hashed.Batch;
-import org.bitsieve.internal.kind.Mismatch;
-import org.bitsieve.internal.sizing.Rates;
-import org.bitsieve.kernel.Mix;
+import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.bloom.BitTable;
+import org.bitsieve.internal.bloom.Shape;
+import org.bitsieve.internal.bloom.Sizing;
+import org.bitsieve.internal.container.ContainerWriter;
+import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.filter.AbstractMutableHashFilter;
+import org.bitsieve.internal.filter.Batch;
+import org.bitsieve.internal.filter.Mismatch;
+import org.bitsieve.internal.filter.Outcome;
+import org.bitsieve.internal.filter.Rates;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.ContainerWriter;
-import org.bitsieve.store.internal.Section;
 
 /** The implementation of {@link LayeredFilter}. */
 final class LocalLayeredFilter extends AbstractMutableHashFilter implements LayeredFilter {
@@ -118,8 +119,8 @@ final class LocalLayeredFilter extends AbstractMutableHashFilter implements Laye
         throw new FilterFullException(top.shape().capacity());
       }
       top.copyToWorkspace();
-      boolean isNew = BitTable.isNew(lower.add(hash), lower.shape());
-      return top.add(remix(hash)) == BitTable.NEW || isNew;
+      boolean isNew = lower.add(hash).isNew(lower.shape().capacity());
+      return top.add(remix(hash)) == Outcome.NEW || isNew;
     }
   }
 

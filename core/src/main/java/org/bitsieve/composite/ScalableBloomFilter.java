@@ -1,11 +1,8 @@
 package org.bitsieve.composite;
 
 import java.io.Serializable;
-import java.util.Set;
-import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.internal.kind.Definition;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
@@ -21,16 +18,6 @@ import org.bitsieve.store.Workspace;
  * grows.
  */
 public interface ScalableBloomFilter extends MutableHashFilter, Serializable {
-  /** Describes this kind. */
-  FilterKind KIND =
-      Definition.ofHashes(
-          LocalScalableBloomFilter.NAME,
-          ScalableBloomFilter.class,
-          Set.of(FilterKind.Option.GROWTH),
-          Set.of(Definition.Trait.GROWS, Definition.Trait.FASTEST),
-          s -> plan(s.keys(), s.fpp),
-          s -> create(s.keys(), s.fpp, s.hasher, s.workspace),
-          LocalScalableBloomFilter::restore);
 
   /**
    * Creates an empty filter.

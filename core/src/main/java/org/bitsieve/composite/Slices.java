@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
-import org.bitsieve.internal.hashed.Batch;
+import org.bitsieve.internal.filter.Batch;
 import org.jspecify.annotations.Nullable;
 
 /**

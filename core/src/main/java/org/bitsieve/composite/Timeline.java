@@ -6,12 +6,12 @@ import java.util.Objects;
 import java.util.concurrent.locks.StampedLock;
 import org.bitsieve.composite.Slices.Slice;
 import org.bitsieve.filter.FilterFullException;
-import org.bitsieve.internal.hashed.Batch;
-import org.bitsieve.internal.sizing.Growth;
-import org.bitsieve.internal.sizing.Rates;
+import org.bitsieve.internal.disk.MeteredWorkspace;
+import org.bitsieve.internal.filter.Batch;
+import org.bitsieve.internal.filter.Rates;
+import org.bitsieve.internal.growing.GrowingTable;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.MeteredWorkspace;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -270,9 +270,9 @@ final class Timeline {
   private double rate(int shares, boolean isProbe) {
     double taken = slices.all().stream().mapToDouble(slice -> slice.keys().fpp()).sum();
     double share = config.fpp / shares;
-    double spare = (1 - Growth.USED_SHARE) * config.fpp;
-    double left = config.fpp - Growth.USED_SHARE * taken;
-    return !isProbe && left - Growth.USED_SHARE * share > spare / 2
+    double spare = (1 - GrowingTable.USED_SHARE) * config.fpp;
+    double left = config.fpp - GrowingTable.USED_SHARE * taken;
+    return !isProbe && left - GrowingTable.USED_SHARE * share > spare / 2
         ? share
         : Math.min(left, spare) / (2 * shares + MAX_OUTLIERS);
   }

@@ -1,17 +1,14 @@
 package org.bitsieve.cuckoo;
 
 import java.io.Serializable;
-import java.util.Set;
-import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.filter.RemovableHashFilter;
-import org.bitsieve.internal.kind.Definition;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
 /**
  * A filter whose keys can be removed, in about {@code 1.07 * (log2(1 / fpp) + 2)} bits per key. Its
- * capacity may be fixed, or it may grow.
+ * capacity is fixed, unless it is made by {@code FilterSpec.withGrowth}.
  *
  * <p>It counts copies: a key that was added twice must be removed twice. Only distinct keys use up
  * its capacity, but each repeated key may cost about 80 bytes of heap. Remove only keys that were
@@ -22,17 +19,6 @@ import org.bitsieve.store.Workspace;
  * that.
  */
 public interface CuckooFilter extends RemovableHashFilter, Serializable {
-  /** Describes this kind. */
-  FilterKind KIND =
-      Definition.ofHashes(
-          LocalCuckooFilter.NAME,
-          CuckooFilter.class,
-          Set.of(FilterKind.Option.GROWTH),
-          Set.of(Definition.Trait.GROWS),
-          s -> plan(s.keys(), s.fpp, s.growth),
-          s -> create(s.keys(), s.fpp, s.growth, s.hasher, s.workspace),
-          LocalCuckooFilter::restore);
-
   /**
    * Creates an empty filter of fixed capacity.
    *
@@ -40,23 +26,17 @@ public interface CuckooFilter extends RemovableHashFilter, Serializable {
    * @param fpp the highest false-positive rate allowed
    */
   static CuckooFilter create(long capacity, double fpp) {
-    return create(capacity, fpp, 0, KeyHasher.DEFAULT, Workspace.defaults());
+    return create(capacity, fpp, KeyHasher.DEFAULT, Workspace.defaults());
   }
 
-  /**
-   * Creates an empty filter with these key options, in this workspace.
-   *
-   * @param growth 0 for a fixed capacity. Any value from 1 to 32,768 lets it grow, always in the
-   *     same small steps.
-   */
-  static CuckooFilter create(
-      long capacity, double fpp, int growth, KeyHasher hasher, Workspace workspace) {
-    return LocalCuckooFilter.create(capacity, fpp, growth, hasher, workspace);
+  /** Creates an empty filter of fixed capacity with these key options, in this workspace. */
+  static CuckooFilter create(long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
+    return LocalCuckooFilter.create(capacity, fpp, false, hasher, workspace);
   }
 
-  /** Returns the size and rate of the filter that {@link #create} would make, before it grows. */
-  static Plan plan(long capacity, double fpp, int growth) {
-    return LocalCuckooFilter.plan(capacity, fpp, growth);
+  /** Returns the size and rate of the filter that {@link #create} would make. */
+  static Plan plan(long capacity, double fpp) {
+    return LocalCuckooFilter.plan(capacity, fpp, false);
   }
 
   /** Returns an independent filter with the same keys. */

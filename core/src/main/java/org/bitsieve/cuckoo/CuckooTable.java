@@ -5,18 +5,23 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
-import org.bitsieve.cuckoo.internal.Evictions;
-import org.bitsieve.cuckoo.internal.Slots;
-import org.bitsieve.internal.hashed.Batch;
-import org.bitsieve.kernel.Mix;
+import org.bitsieve.filter.Health;
+import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.container.Content;
+import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.container.Words;
+import org.bitsieve.internal.filter.Batch;
+import org.bitsieve.internal.filter.Outcome;
+import org.bitsieve.internal.growing.Evictions;
+import org.bitsieve.internal.growing.FixedTable;
+import org.bitsieve.internal.growing.Slots;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Section;
-import org.bitsieve.store.internal.Words;
 
 /**
- * One layer of a cuckoo filter: a multiset of fingerprints. Any readers, and one writer at a time.
+ * The fixed table of a cuckoo filter: a multiset of fingerprints. Any readers, and one writer at a
+ * time.
  */
-final class CuckooTable {
+final class CuckooTable implements FixedTable {
   /*
    * A key's first copy takes a slot; or, if there is no way to one and the table is within its
    * capacity, a place in the stash. A second copy, which is often just another key with the same
@@ -25,7 +30,12 @@ final class CuckooTable {
   private static final String TYPE = "slots";
   private static final String SIDE = "copies";
 
-  final Geometry geometry;
+  /** Keys that crowd one place make a growing filter grow, where a fixed one must stash them. */
+  private static final int MAX_STASH_BEFORE_GROWTH = 16;
+
+  private final Geometry geometry;
+  private final boolean grows;
+  private final Workspace workspace;
 
   private final Slots slots;
   private final Lookups lookups;
@@ -38,23 +48,13 @@ final class CuckooTable {
   private long keys;
   private long duplicateSlots;
 
-  private CuckooTable(Geometry geometry, Words words) {
+  CuckooTable(Geometry geometry, Words words, boolean grows, Workspace workspace) {
+    this.grows = grows;
+    this.workspace = workspace;
     this.geometry = geometry;
     slots = new Slots(geometry.width(), words);
     lookups = new Lookups(geometry, slots);
     evictions = new Evictions(geometry, slots, this::giveUpDuplicate);
-  }
-
-  static CuckooTable empty(Geometry geometry, Workspace workspace) {
-    return new CuckooTable(geometry, Words.allocate(geometry.words(), workspace));
-  }
-
-  long keys() {
-    return keys;
-  }
-
-  Words words() {
-    return slots.words();
   }
 
   private static long id(long firstWindow, long fingerprint) {
@@ -67,29 +67,41 @@ final class CuckooTable {
         && Arrays.binarySearch(now, id(geometry.window(hash), geometry.fingerprint(hash))) >= 0;
   }
 
-  boolean contains(long hash) {
+  @Override
+  public boolean contains(long hash) {
     return lookups.contains(hash) || isStashed(hash);
   }
 
-  void contains(Batch batch) {
+  @Override
+  public void contains(Batch batch) {
     lookups.contains(batch);
     for (int i = 0; stash.length > 0 && i < batch.count; i++) {
       batch.answers[i] |= isStashed(batch.hashes[i]);
     }
   }
 
-  void prefetch(Batch batch) {
-    lookups.fetch(batch);
-  }
-
-  void makeWritable(Workspace workspace) {
-    if (!words().isWritable()) {
-      slots.moveTo(words().copy(workspace));
+  private void makeWritable() {
+    if (!slots.words().isWritable()) {
+      slots.moveTo(slots.words().copy(workspace));
     }
   }
 
-  /** Adds a copy. Returns 1 if it is the first, 0 if not, and -1 if it was refused. */
-  int add(long hash, int maxStash) {
+  @Override
+  public int add(Batch batch) {
+    lookups.fetch(batch);
+    for (int i = 0; i < batch.count; i++) {
+      Outcome outcome = add(batch.hashes[i]);
+      if (outcome == Outcome.REFUSED) {
+        return i;
+      }
+      batch.answers[i] = outcome == Outcome.NEW;
+    }
+    return batch.count;
+  }
+
+  @Override
+  public Outcome add(long hash) {
+    makeWritable();
     long fingerprint = geometry.fingerprint(hash);
     long first = geometry.window(hash);
     long second = geometry.secondWindow(first, fingerprint);
@@ -102,14 +114,14 @@ final class CuckooTable {
       } else {
         counted.merge(id(first, fingerprint), 1L, Long::sum);
       }
-      return 0;
+      return Outcome.PRESENT;
     }
     if (keys >= geometry.limit()) {
-      return -1;
+      return Outcome.REFUSED;
     }
     if (!evictions.insert(first, second, fingerprint)) {
-      if (keys >= geometry.capacity() || stash.length >= maxStash) {
-        return -1;
+      if (keys >= geometry.capacity() || (grows && stash.length >= MAX_STASH_BEFORE_GROWTH)) {
+        return Outcome.REFUSED;
       }
       stash =
           LongStream.concat(LongStream.of(stash), LongStream.of(id(first, fingerprint)))
@@ -117,7 +129,7 @@ final class CuckooTable {
               .toArray();
     }
     keys++;
-    return 1;
+    return Outcome.NEW;
   }
 
   private boolean hasSlotForDuplicate() {
@@ -139,7 +151,8 @@ final class CuckooTable {
     return true;
   }
 
-  long count(long hash) {
+  @Override
+  public long count(long hash) {
     long fingerprint = geometry.fingerprint(hash);
     long first = geometry.window(hash);
     int found = lookups.find(first, geometry.secondWindow(first, fingerprint), fingerprint);
@@ -149,7 +162,9 @@ final class CuckooTable {
   }
 
   /** Removes a copy of a key that is present; counted ones first, as readers do not see those. */
-  void remove(long hash) {
+  @Override
+  public void remove(long hash) {
+    makeWritable();
     long fingerprint = geometry.fingerprint(hash);
     long first = geometry.window(hash);
     long second = geometry.secondWindow(first, fingerprint);
@@ -171,8 +186,19 @@ final class CuckooTable {
     }
   }
 
-  CuckooTable copy(Workspace workspace) {
-    CuckooTable copy = new CuckooTable(geometry, words().copy(workspace));
+  @Override
+  public long maxKeysForSortedInsert() {
+    return slots.words().writesToHeap(workspace) ? 0 : geometry.capacity() - keys;
+  }
+
+  @Override
+  public Health health() {
+    return new Health(keys, geometry.capacity(), slots.words().heapBytes(), 0, geometry.rate(keys));
+  }
+
+  @Override
+  public CuckooTable copy() {
+    CuckooTable copy = new CuckooTable(geometry, slots.words().copy(workspace), grows, workspace);
     copy.counted.putAll(counted);
     copy.stash = stash;
     copy.keys = keys;
@@ -190,26 +216,35 @@ final class CuckooTable {
   }
 
   static Section planned(Geometry geometry) {
-    return new CuckooTable(geometry, Words.planned(geometry.words())).outline();
+    Section side = Section.of(SIDE, Content.planned(sideWords(geometry, 0)), 0, 0);
+    return section(geometry, Content.planned(geometry.words()), 0, 0, side);
   }
 
-  /** Returns a section of the right size, without the cost of listing the copies. */
-  Section outline() {
-    return section(Words.planned(sideWords(geometry, stash.length + 2L * counted.size())));
+  @Override
+  public List<Section> sections(boolean outline) {
+    long length = sideWords(geometry, stash.length + 2L * counted.size());
+    Section side =
+        Section.of(
+            SIDE,
+            outline ? Content.planned(length) : listCopies(length),
+            stash.length,
+            counted.size());
+    return List.of(section(geometry, slots.words(), keys, duplicateSlots, side));
   }
 
-  Section section(Workspace workspace) {
-    Words side = Words.allocate(outline().child(0).words().length(), workspace);
+  private Words listCopies(long length) {
+    Words side = Words.allocate(length, workspace);
     side.write(0, stash, 0, stash.length);
     long at = stash.length;
     for (long id : counted.keySet().stream().mapToLong(Long::longValue).sorted().toArray()) {
       side.set(at++, id);
       side.set(at++, counted.getOrDefault(id, 0L));
     }
-    return section(side);
+    return side;
   }
 
-  private Section section(Words side) {
+  private static Section section(
+      Geometry geometry, Content slots, long keys, long duplicateSlots, Section side) {
     List<Long> params =
         List.of(
             geometry.capacity(),
@@ -218,11 +253,10 @@ final class CuckooTable {
             (long) geometry.extraBits(),
             keys,
             duplicateSlots);
-    return new Section(
-        TYPE, params, words(), List.of(Section.of(SIDE, side, stash.length, counted.size())));
+    return new Section(TYPE, params, slots, List.of(side));
   }
 
-  static CuckooTable restore(Section section) {
+  static CuckooTable restore(Section section, boolean grows, Workspace workspace) {
     long windows = section.expect(TYPE, 6).param(1, 4, Geometry.MAX_WINDOWS);
     int width = (int) section.param(2, Geometry.MIN_WIDTH, Geometry.MAX_WIDTH);
     Geometry geometry =
@@ -232,7 +266,7 @@ final class CuckooTable {
             width,
             (int) section.param(3, 0, width - Geometry.MIN_WIDTH));
     section.check(section.words().length() == geometry.words(), "length");
-    CuckooTable table = new CuckooTable(geometry, section.words());
+    CuckooTable table = new CuckooTable(geometry, section.words(), grows, workspace);
     table.keys = section.param(4, 0, geometry.limit());
     table.duplicateSlots = section.param(5, 0, table.keys);
     Section side = section.child(0).expect(SIDE, 2);

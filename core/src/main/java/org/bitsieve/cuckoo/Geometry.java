@@ -1,9 +1,9 @@
 package org.bitsieve.cuckoo;
 
-import org.bitsieve.cuckoo.internal.Slots;
-import org.bitsieve.cuckoo.internal.Windows;
-import org.bitsieve.internal.sizing.Rates;
-import org.bitsieve.kernel.Mix;
+import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.filter.Rates;
+import org.bitsieve.internal.growing.Slots;
+import org.bitsieve.internal.growing.Windows;
 
 /**
  * Where a key may lie in a cuckoo table with overlapping windows (Schmitz, Zentgraf and Rahmann,

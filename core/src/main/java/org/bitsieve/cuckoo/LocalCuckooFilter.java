@@ -2,112 +2,90 @@ package org.bitsieve.cuckoo;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.StampedLock;
-import java.util.function.Function;
-import java.util.stream.Stream;
-import org.bitsieve.cuckoo.internal.ExpandingTable;
+import java.util.function.Supplier;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.internal.hashed.AbstractRemovableHashFilter;
-import org.bitsieve.internal.hashed.Batch;
-import org.bitsieve.internal.sizing.Growth;
-import org.bitsieve.internal.sizing.Rates;
+import org.bitsieve.internal.container.ContainerWriter;
+import org.bitsieve.internal.container.Outlined;
+import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.container.Words;
+import org.bitsieve.internal.filter.AbstractRemovableHashFilter;
+import org.bitsieve.internal.filter.Batch;
+import org.bitsieve.internal.filter.Outcome;
+import org.bitsieve.internal.filter.Rates;
+import org.bitsieve.internal.growing.FixedTable;
+import org.bitsieve.internal.growing.GrowingTable;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.ContainerWriter;
-import org.bitsieve.store.internal.Outlined;
-import org.bitsieve.store.internal.Section;
-import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link CuckooFilter}. */
 final class LocalCuckooFilter extends AbstractRemovableHashFilter
     implements CuckooFilter, Outlined {
-  /*
-   * Removing a key can take the fingerprint of another that looks the same. That is harmless if the
-   * other key then finds this key's own fingerprint. Once the filter has grown, the fixed table takes
-   * only further copies of what it holds, so a key that it matches was stored there.
-   *
-   * A file of release 0.1 may have several fixed tables. Keys that look the same in one do so in all
-   * older ones, so a removal takes the newest match: its own lies there or below.
-   */
-
   static final String NAME = "cuckoo";
 
-  /** Keys that crowd one place make a growing filter grow, where a fixed one must stash them. */
-  private static final int MAX_STASH_BEFORE_GROWTH = 16;
-
   private final StampedLock lock = new StampedLock();
-  private final double fpp;
-  private final int growth;
-  private final CuckooTable[] layers;
-  private final CuckooTable last;
-  private volatile @Nullable ExpandingTable grown;
+  private final GrowingTable table;
+  private final boolean grows;
 
   private LocalCuckooFilter(
-      CuckooTable[] layers, double fpp, int growth, KeyHasher hasher, Workspace workspace) {
+      GrowingTable table, boolean grows, KeyHasher hasher, Workspace workspace) {
     super(hasher, workspace);
-    this.layers = layers;
-    this.fpp = fpp;
-    this.growth = growth;
-    last = layers[layers.length - 1];
+    this.table = table;
+    this.grows = grows;
   }
 
   static LocalCuckooFilter create(
-      long capacity, double fpp, int growth, KeyHasher hasher, Workspace workspace) {
-    CuckooTable[] first = {CuckooTable.empty(first(capacity, fpp, growth), workspace)};
-    return new LocalCuckooFilter(first, fpp, growth, hasher, workspace);
+      long capacity, double fpp, boolean grows, KeyHasher hasher, Workspace workspace) {
+    Geometry geometry = first(capacity, fpp, grows);
+    FixedTable first =
+        new CuckooTable(geometry, Words.allocate(geometry.words(), workspace), grows, workspace);
+    return new LocalCuckooFilter(
+        new GrowingTable(first, fpp, /* multiset= */ true, workspace), grows, hasher, workspace);
   }
 
-  static Plan plan(long capacity, double fpp, int growth) {
-    Geometry first = first(capacity, fpp, growth);
-    long bytes = ContainerWriter.size(section(List.of(CuckooTable.planned(first)), fpp, growth));
+  static Plan plan(long capacity, double fpp, boolean grows) {
+    Geometry first = first(capacity, fpp, grows);
+    long bytes = ContainerWriter.size(section(List.of(CuckooTable.planned(first)), fpp, grows));
     double rate = first.rate(capacity) + Rates.floor((double) capacity);
     return new Plan(NAME, first.capacity(), fpp, rate, first.words() * Long.SIZE, bytes, 0, 2);
   }
 
-  private static Geometry first(long capacity, double fpp, int growth) {
-    if (growth == 0) {
-      return Geometry.first(capacity, Rates.budget(capacity, fpp));
-    }
-    Growth.check(growth);
-    return Geometry.first(capacity, Growth.firstRate(capacity, fpp));
+  private static Geometry first(long capacity, double fpp, boolean grows) {
+    return Geometry.first(
+        capacity, grows ? GrowingTable.firstRate(capacity, fpp) : Rates.budget(capacity, fpp));
   }
 
   static LocalCuckooFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
-    List<Section> fixed = ExpandingTable.before(section.expect(NAME, 2));
-    CuckooTable[] layers = fixed.stream().map(CuckooTable::restore).toArray(CuckooTable[]::new);
-    LocalCuckooFilter filter =
-        new LocalCuckooFilter(
-            layers, section.rate(0), (int) section.param(1, 0, Growth.MAX), hasher, workspace);
-    filter.grown = ExpandingTable.lastOf(section, filter.spareWorkspace());
-    return filter;
+    boolean grows = section.expect(NAME, 2).params().get(1) != 0;
+    GrowingTable table =
+        GrowingTable.restore(
+            section,
+            child -> CuckooTable.restore(child, grows, workspace),
+            /* multiset= */ true,
+            workspace);
+    return new LocalCuckooFilter(table, grows, hasher, workspace);
   }
 
-  private Workspace spareWorkspace() {
-    return workspace().without(Arrays.stream(layers).mapToLong(l -> l.words().heapBytes()).sum());
-  }
-
-  @Override
-  public LocalCuckooFilter copy() {
+  private <T> T withoutWriters(Supplier<T> read) {
     long stamp = lock.readLock();
     try {
-      CuckooTable[] copies =
-          Arrays.stream(layers).map(layer -> layer.copy(workspace())).toArray(CuckooTable[]::new);
-      LocalCuckooFilter copy = new LocalCuckooFilter(copies, fpp, growth, hasher(), workspace());
-      ExpandingTable table = grown;
-      copy.grown = table == null ? null : table.copy();
-      return copy;
+      return read.get();
     } finally {
       lock.unlockRead(stamp);
     }
   }
 
   @Override
+  public LocalCuckooFilter copy() {
+    return new LocalCuckooFilter(withoutWriters(table::copy), grows, hasher(), workspace());
+  }
+
+  @Override
   public int layerCount() {
-    return layers.length + (grown == null ? 0 : 1);
+    return table.layerCount();
   }
 
   @Override
@@ -116,48 +94,32 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter
   }
 
   @Override
+  @SuppressWarnings("ShortCircuitBoolean") // A branch would keep the cache misses from overlapping.
   public boolean mightContainHash(long hash) {
-    ExpandingTable table = grown;
-    boolean found = last.contains(hash);
-    for (int i = layers.length - 2; i >= 0; i--) {
-      found |= layers[i].contains(hash);
-    }
-    if (table != null) {
-      found |= table.contains(hash);
-    }
-    return found;
+    return table.fixed.contains(hash) | table.grownContains(hash);
   }
 
   @Override
   protected void lookUp(Batch batch) {
-    layers[0].contains(batch);
-    for (int i = 1; i < layers.length; i++) {
-      layers[i].contains(batch.select(false));
-      batch.takeSelectedAnswers();
-    }
-    ExpandingTable table = grown;
-    if (table != null) {
-      table.markContained(batch);
-    }
+    table.contains(batch);
   }
 
   @Override
   public long countHash(long hash) {
-    long stamp = lock.readLock();
-    try {
-      ExpandingTable table = grown;
-      return Arrays.stream(layers).mapToLong(layer -> layer.count(hash)).sum()
-          + (table == null ? 0 : table.count(hash));
-    } finally {
-      lock.unlockRead(stamp);
-    }
+    return withoutWriters(() -> table.count(hash));
   }
 
   @Override
   public boolean addHash(long hash) {
     long stamp = lock.writeLock();
     try {
-      return addLocked(hash);
+      Outcome outcome = grows ? Outcome.of(table.add(hash)) : table.fixed.add(hash);
+      if (outcome == Outcome.REFUSED) {
+        throw new FilterFullException(
+            table.fixed.health().capacity(),
+            "give it more, or create the cuckoo filter with growth");
+      }
+      return outcome == Outcome.NEW;
     } finally {
       lock.unlockWrite(stamp);
     }
@@ -165,86 +127,27 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter
 
   @Override
   protected int insert(Batch batch) {
-    for (CuckooTable layer : layers) {
-      layer.prefetch(batch);
-    }
-    ExpandingTable table = grown;
-    if (table != null) {
-      table.prefetch(batch);
-    }
     long stamp = lock.writeLock();
-    int taken = 0;
     try {
-      for (; taken < batch.count; taken++) {
-        batch.answers[taken] = addLocked(batch.hashes[taken]);
-      }
-      return taken;
-    } catch (FilterFullException e) {
-      return taken;
+      return table.add(batch);
     } finally {
       lock.unlockWrite(stamp);
     }
-  }
-
-  private boolean addLocked(long hash) {
-    ExpandingTable table = grown;
-    // A further copy joins the table that has the key, so repeats never make the filter grow.
-    for (int i = 0; i < layers.length - (table == null ? 1 : 0); i++) {
-      if (layers[i].contains(hash)) {
-        return writable(layers[i]).add(hash, 0) > 0;
-      }
-    }
-    if (table == null) {
-      int outcome = writable(last).add(hash, grows() ? MAX_STASH_BEFORE_GROWTH : Integer.MAX_VALUE);
-      if (outcome >= 0) {
-        return outcome > 0;
-      } else if (!grows()) {
-        throw new FilterFullException(
-            capacity(), "give it more, or create the cuckoo filter with growth");
-      }
-      table =
-          ExpandingTable.empty(Growth.laterRate(layers.length, capacity(), fpp), spareWorkspace());
-      grown = table;
-    }
-    return table.add(hash, /* multiset= */ true);
-  }
-
-  private long capacity() {
-    return Arrays.stream(layers).mapToLong(layer -> layer.geometry.capacity()).sum();
   }
 
   @Override
   public boolean removeHash(long hash) {
     long stamp = lock.writeLock();
     try {
-      for (int i = layers.length - 1; i >= 0; i--) {
-        if (layers[i].contains(hash)) {
-          writable(layers[i]).remove(hash);
-          return true;
-        }
-      }
-      ExpandingTable table = grown;
-      return table != null && table.remove(hash);
+      return table.remove(hash);
     } finally {
       lock.unlockWrite(stamp);
     }
   }
 
-  private CuckooTable writable(CuckooTable layer) {
-    layer.makeWritable(workspace());
-    return layer;
-  }
-
   @Override
   protected long maxKeysForSortedInsert() {
-    long stamp = lock.readLock();
-    try {
-      return grown != null || last.words().writesToHeap(workspace())
-          ? 0
-          : last.geometry.capacity() - last.keys();
-    } finally {
-      lock.unlockRead(stamp);
-    }
+    return withoutWriters(table::maxKeysForSortedInsert);
   }
 
   @Override
@@ -254,33 +157,12 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter
 
   @Override
   public boolean grows() {
-    return growth > 0;
+    return grows;
   }
 
   @Override
   public Health health() {
-    long stamp = lock.readLock();
-    try {
-      long keys = 0;
-      double rate = 0;
-      for (CuckooTable layer : layers) {
-        keys += layer.keys();
-        rate += layer.geometry.rate(layer.keys());
-      }
-      long bytes = ContainerWriter.size(outline());
-      ExpandingTable table = grown;
-      // Once it has grown, the fixed table takes no new key.
-      Health fixed =
-          new Health(
-              keys,
-              table == null ? capacity() : keys,
-              bytes,
-              fpp,
-              rate + Rates.floor((double) keys));
-      return table == null ? fixed : table.addedTo(fixed);
-    } finally {
-      lock.unlockRead(stamp);
-    }
+    return withoutWriters(() -> table.health(outline()));
   }
 
   @Override
@@ -288,7 +170,7 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter
     long stamp = lock.readLock();
     ContainerWriter.writeLocked(
         hasher(),
-        () -> section(layer -> layer.section(workspace()), ExpandingTable::section),
+        () -> section(table.sections(false), table.fpp, grows),
         workspace(),
         () -> lock.unlockRead(stamp),
         out);
@@ -296,19 +178,10 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter
 
   @Override
   public Section outline() {
-    return section(CuckooTable::outline, ExpandingTable::outline);
+    return section(table.sections(true), table.fpp, grows);
   }
 
-  private Section section(
-      Function<CuckooTable, Section> ofLayer, Function<ExpandingTable, Section> ofGrown) {
-    return section(
-        Stream.concat(Arrays.stream(layers).map(ofLayer), Stream.ofNullable(grown).map(ofGrown))
-            .toList(),
-        fpp,
-        growth);
-  }
-
-  private static Section section(List<Section> layers, double fpp, int growth) {
-    return Section.of(NAME, layers, Double.doubleToLongBits(fpp), growth);
+  private static Section section(List<Section> tables, double fpp, boolean grows) {
+    return Section.of(NAME, tables, Double.doubleToLongBits(fpp), grows ? GrowingTable.GROWS : 0);
   }
 }

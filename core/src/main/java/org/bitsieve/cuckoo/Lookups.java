@@ -1,8 +1,8 @@
 package org.bitsieve.cuckoo;
 
-import org.bitsieve.cuckoo.internal.Slots;
-import org.bitsieve.internal.hashed.Batch;
-import org.bitsieve.kernel.Mix;
+import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.filter.Batch;
+import org.bitsieve.internal.growing.Slots;
 
 /** Finds keys in the slots of a table of fixed size. */
 final class Lookups {

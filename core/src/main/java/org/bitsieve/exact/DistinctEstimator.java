@@ -1,8 +1,8 @@
 package org.bitsieve.exact;
 
+import org.bitsieve.internal.disk.DistinctHashes;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
-import org.bitsieve.spill.DistinctHashes;
 
 /**
  * Estimates the number of distinct keys in 64 KiB of memory, with an UltraLogLog sketch. Use it

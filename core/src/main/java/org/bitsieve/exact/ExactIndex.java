@@ -11,33 +11,31 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.IntFunction;
-import org.bitsieve.bloom.internal.BitTable;
-import org.bitsieve.bloom.internal.Shape;
-import org.bitsieve.bloom.internal.Sizing;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
-import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.internal.hashed.Hashes;
+import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.bloom.BitTable;
+import org.bitsieve.internal.bloom.Shape;
+import org.bitsieve.internal.bloom.Sizing;
+import org.bitsieve.internal.container.Container;
+import org.bitsieve.internal.container.ContainerWriter;
+import org.bitsieve.internal.container.Content;
+import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.container.Words;
+import org.bitsieve.internal.filter.Builds;
+import org.bitsieve.internal.filter.Hashes;
+import org.bitsieve.internal.filter.Mismatch;
 import org.bitsieve.internal.keys.StoredKeys;
-import org.bitsieve.internal.kind.Builds;
-import org.bitsieve.internal.kind.Definition;
-import org.bitsieve.internal.kind.Mismatch;
 import org.bitsieve.internal.serial.SerializedFilter;
-import org.bitsieve.kernel.Mix;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.Key;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Container;
-import org.bitsieve.store.internal.ContainerWriter;
-import org.bitsieve.store.internal.Section;
-import org.bitsieve.store.internal.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,23 +48,12 @@ import org.jspecify.annotations.Nullable;
  * <p>Each change reads all the keys once and returns a new index, so change many keys at a time. To
  * change a file, return the new index from {@code Bitsieve.update}.
  */
+@SuppressWarnings("exports") // Its base class is not API.
 public final class ExactIndex extends StoredKeys implements Filter, Serializable {
   static final double FILTER_FPP = 0.001;
 
-  private static final String NAME = "exact";
+  static final String NAME = "exact";
   private static final int ORDER_DRAW = -4;
-
-  /** Describes this kind. */
-  public static final FilterKind KIND =
-      new Definition(
-          NAME,
-          ExactIndex.class,
-          Set.of(),
-          Set.of(Definition.Trait.EXACT, Definition.Trait.KEYS_ON_DISK),
-          s -> plan(s.keys()),
-          null,
-          s -> builder(s.hasher, s.workspace),
-          ExactIndex::restore);
 
   final KeyFile table;
   final long count;
@@ -90,8 +77,8 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
     this.count = count;
     this.hasher = hasher;
     this.workspace = workspace;
-    BitTable stored = BitTable.restore(bloom, Shape.BLOCKED, workspace);
-    filter = isNew || bloom.words().isOnDemand() ? null : Optional.of(stored);
+    Shape.of(bloom, Shape.BLOCKED);
+    filter = isNew || !(bloom.content() instanceof Words) ? null : filterOf(bloom.content());
   }
 
   /**
@@ -132,15 +119,15 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
   public static Plan plan(long keys) {
     Shape shape = Sizing.fastest(keys, FILTER_FPP);
     Section table = KeyFile.planned(keys);
-    long bits = shape.layout().bits() + Long.SIZE * table.child(0).words().length();
+    long bits = shape.layout().bits() + Long.SIZE * table.child(0).content().length();
     long bytes =
         ContainerWriter.size(Section.of(NAME, List.of(shape.plannedSection(), table), keys));
     return new Plan(NAME, keys, 0, 0, bits, bytes, 0, shape.plan().reads() + 1);
   }
 
-  private static ExactIndex restore(Section section, KeyHasher hasher, Workspace workspace) {
+  static ExactIndex restore(Section section, KeyHasher hasher, Workspace workspace) {
     long count = section.expect(NAME, 1).param(0, 0, Long.MAX_VALUE);
-    KeyFile table = KeyFile.restore(section.child(1), workspace);
+    KeyFile table = KeyFile.restore(section.child(1));
     section.check(count <= table.data().length() * Long.BYTES, "number of keys");
     return new ExactIndex(section.child(0), table, count, hasher, workspace, false);
   }
@@ -154,19 +141,21 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
     Optional<BitTable> loaded = filter;
     if (loaded == null) {
       try {
-        Words words = bloom.words();
-        words = Words.fitsHeap(words.length(), workspace) ? words.streamToHeap() : words;
-        Section section = new Section(bloom.type(), bloom.params(), words, List.of());
-        loaded =
-            words.isOnDemand()
-                ? Optional.empty()
-                : Optional.of(BitTable.restore(section, Shape.BLOCKED, workspace));
+        Content words = bloom.content();
+        loaded = filterOf(Words.fitsHeap(words.length(), workspace) ? words.streamToHeap() : words);
       } catch (IOException e) {
         throw new FilterUnavailableException(String.valueOf(e.getMessage()), e);
       }
       filter = loaded;
     }
     return loaded;
+  }
+
+  private Optional<BitTable> filterOf(Content content) {
+    Section section = new Section(bloom.type(), bloom.params(), content, List.of());
+    return content instanceof Words
+        ? Optional.of(BitTable.restore(section, Shape.BLOCKED, workspace))
+        : Optional.empty();
   }
 
   private boolean mayHold(long hash) {
@@ -258,6 +247,8 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
   }
 
   /**
+   * For Bitsieve's own classes.
+   *
    * @hidden
    */
   @Override

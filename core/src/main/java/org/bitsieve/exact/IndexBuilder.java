@@ -4,16 +4,18 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import org.bitsieve.filter.FilterBuilder;
-import org.bitsieve.internal.concurrent.OneUse;
-import org.bitsieve.kernel.Mix;
+import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.base.OneUse;
+import org.bitsieve.internal.base.Share;
+import org.bitsieve.internal.container.Words;
+import org.bitsieve.internal.container.WordsOutput;
+import org.bitsieve.internal.disk.BlockFile;
+import org.bitsieve.internal.disk.DistinctHashes;
+import org.bitsieve.internal.disk.Run;
+import org.bitsieve.internal.keys.KeyBatches;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
-import org.bitsieve.spill.BlockFile;
-import org.bitsieve.spill.DistinctHashes;
-import org.bitsieve.spill.Run;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Words;
-import org.bitsieve.store.internal.WordsOutput;
 
 /** Builds an {@link ExactIndex}: partitions the keys by hash, then dedupes and sorts each part. */
 final class IndexBuilder implements FilterBuilder<ExactIndex> {
@@ -39,7 +41,7 @@ final class IndexBuilder implements FilterBuilder<ExactIndex> {
   IndexBuilder(KeyHasher options, Workspace workspace) {
     this.options = options;
     hasher = KeyHasher.DEFAULT.withSeed(options.seed());
-    half = workspace.share(2);
+    half = workspace.withMemory(Share.STAGE.of(workspace.memory()));
     file = Partitions.newFile(half);
     pages = new Pages(half.memory());
     parts = new Partitions(file, half.memory(), 0);
@@ -47,10 +49,12 @@ final class IndexBuilder implements FilterBuilder<ExactIndex> {
 
   @Override
   public void add(long[] keys) throws IOException {
-    for (int from = 0; from < keys.length; from += 4096) {
-      int to = Math.min(keys.length, from + 4096);
-      add(ByteSlices.of(Arrays.stream(keys, from, to).mapToObj(Long::toString).toList()));
-    }
+    KeyBatches.forEach(
+        keys.length,
+        (from, count) ->
+            add(
+                ByteSlices.of(
+                    Arrays.stream(keys, from, from + count).mapToObj(Long::toString).toList())));
   }
 
   @Override
@@ -87,8 +91,9 @@ final class IndexBuilder implements FilterBuilder<ExactIndex> {
       // Keys that share nearly all of a hash cannot be partitioned, so they are held whatever they
       // take.
       KeyTable table =
-          new KeyTable(pages, used > MAX_PARTITION_BITS ? Long.MAX_VALUE : half.memory() / 2, 1);
-      Partitions rest = new Partitions(file, half.memory() / 2, used);
+          new KeyTable(
+              pages, used > MAX_PARTITION_BITS ? Long.MAX_VALUE : Share.STAGE.of(half.memory()), 1);
+      Partitions rest = new Partitions(file, Share.STAGE.of(half.memory()), used);
       if (load(from.get(part), table, rest)) {
         writeSorted(table, used, index, out);
         table.release();

@@ -2,17 +2,16 @@ package org.bitsieve.exact;
 
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.function.Function;
-import org.bitsieve.bloom.internal.BlockedLayout;
-import org.bitsieve.bloom.internal.Shape;
-import org.bitsieve.bloom.internal.Sizing;
-import org.bitsieve.kernel.Mix;
+import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.bloom.BlockedLayout;
+import org.bitsieve.internal.bloom.Shape;
+import org.bitsieve.internal.bloom.Sizing;
+import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.container.Words;
+import org.bitsieve.internal.container.WordsOutput;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Section;
-import org.bitsieve.store.internal.Words;
-import org.bitsieve.store.internal.WordsOutput;
 
 /**
  * Makes an index's filter and bucket ends from its keys' hashes, which come in unsigned order. So
@@ -30,9 +29,8 @@ final class IndexWriter implements Closeable {
   private final WordsOutput filter;
 
   /** The filter's words from {@code first} on. */
-  private final long[] pending = new long[8 * REACH];
+  private final Words pending = Words.onHeap(8 * REACH);
 
-  private Words window = Words.window(pending, 0);
   private long first;
   private long setBits;
   private long lastHash;
@@ -53,10 +51,10 @@ final class IndexWriter implements Closeable {
     KeyCursor.check(Long.compareUnsigned(hash, lastHash) >= 0);
     lastHash = hash;
     endBuckets(Mix.reduce(hash, buckets), position);
-    while (layout.word(hash, 0) + REACH >= first + pending.length) {
-      flush(pending.length - 2 * REACH);
+    while (layout.word(hash, 0) + REACH >= first + pending.length()) {
+      flush(pending.length() - 2 * REACH);
     }
-    setBits += layout.set(window, hash);
+    setBits += layout.set(pending, first, hash);
     count++;
   }
 
@@ -66,14 +64,14 @@ final class IndexWriter implements Closeable {
     }
   }
 
-  private void flush(int words) throws IOException {
+  private void flush(long words) throws IOException {
     for (int i = 0; i < words; i++) {
-      filter.writeLong(pending[i]);
+      filter.writeLong(pending.get(i));
     }
-    System.arraycopy(pending, words, pending, 0, pending.length - words);
-    Arrays.fill(pending, pending.length - words, pending.length, 0);
+    for (int i = 0; i < pending.length(); i++) {
+      pending.set(i, i + words < pending.length() ? pending.get(i + words) : 0);
+    }
     first += words;
-    window = Words.window(pending, first);
   }
 
   /** Returns the index whose table this function makes, given its bucket ends. */
@@ -81,7 +79,7 @@ final class IndexWriter implements Closeable {
       throws IOException {
     endBuckets(buckets, dataBytes);
     while (first < layout.words()) {
-      flush((int) Math.min(pending.length, layout.words() - first));
+      flush(Math.min(pending.length(), layout.words() - first));
     }
     Section bloom = shape.section(filter.finish(), Math.min(setBits, shape.limit()));
     return new ExactIndex(bloom, table.apply(ends.finish()), count, hasher, workspace, true);

@@ -4,8 +4,9 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import org.bitsieve.internal.container.BufferWords;
+import org.bitsieve.internal.container.Content;
 import org.bitsieve.store.FilterUnavailableException;
-import org.bitsieve.store.internal.Words;
 
 /** Walks keys that lie end to end, each after its length. Not thread-safe. */
 final class KeyCursor {
@@ -15,7 +16,7 @@ final class KeyCursor {
   private static final int PASS_WINDOW = 1 << 18;
   private static final int MAX_LENGTH_BYTES = 5;
 
-  private final Words data;
+  private final Content data;
   private final long end;
   private final boolean isPass;
 
@@ -32,7 +33,7 @@ final class KeyCursor {
   private long windowEnd;
 
   /** A pass is a single long walk, which leaves none of the data in memory. */
-  KeyCursor(Words data, long start, long end, boolean isPass) {
+  KeyCursor(Content data, long start, long end, boolean isPass) {
     check(start >= 0 && start <= end && end <= data.length() * Long.BYTES);
     this.data = data;
     this.end = end;
@@ -77,13 +78,14 @@ final class KeyCursor {
     long ahead = Math.min(end, position + (isPass ? PASS_WINDOW : LOOKUP_WINDOW));
     windowEnd = (Math.max(position + count, ahead) + 7) & -Long.BYTES;
     int size = (int) (windowEnd - windowStart);
-    if (!isPass) {
-      window = data.bytes(windowStart, size).array();
-      return;
-    }
     window = size > window.length ? new byte[size] : window;
+    ByteBuffer out = ByteBuffer.wrap(window, 0, size).order(LITTLE_ENDIAN);
     try {
-      data.stream(windowStart / Long.BYTES, ByteBuffer.wrap(window, 0, size).order(LITTLE_ENDIAN));
+      if (!isPass && data instanceof BufferWords mapped) {
+        mapped.copyTo(windowStart / Long.BYTES, out);
+      } else {
+        data.stream(windowStart / Long.BYTES, out);
+      }
     } catch (IOException e) {
       throw new FilterUnavailableException(String.valueOf(e.getMessage()), e);
     }

@@ -1,16 +1,19 @@
 package org.bitsieve.exact;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.bitsieve.kernel.Mix;
-import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Section;
-import org.bitsieve.store.internal.Words;
+import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.container.Content;
+import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.container.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,19 +25,19 @@ final class KeyFile {
   private static final String ENDS = "ends";
   private static final int BUCKET_KEYS = 32;
 
-  private final Words ends;
+  private final Content ends;
 
   /** One of these two is set. Spliced data goes straight to a file, unless it is read first. */
   private @Nullable Splice splice;
 
-  private volatile @Nullable Words data;
+  private volatile @Nullable Content data;
 
-  KeyFile(Words data, Words ends) {
+  KeyFile(Content data, Content ends) {
     this.data = data;
     this.ends = ends;
   }
 
-  KeyFile(Splice splice, Words ends) {
+  KeyFile(Splice splice, Content ends) {
     this.splice = splice;
     this.ends = ends;
   }
@@ -44,25 +47,28 @@ final class KeyFile {
   }
 
   static Section planned(long keys) {
-    return new KeyFile(Words.NONE, Words.planned(bucketsFor(keys))).section();
+    return new KeyFile(Words.NONE, Content.planned(bucketsFor(keys))).section();
   }
 
-  static KeyFile restore(Section section, Workspace workspace) {
-    Words ends = section.expect(TYPE, 0).child(0).expect(ENDS, 0).words();
-    return new KeyFile(section.check(ends.length() > 0, "index").words().viewable(workspace), ends);
+  static KeyFile restore(Section section) {
+    Content ends = section.expect(TYPE, 0).child(0).expect(ENDS, 0).content();
+    return new KeyFile(section.check(ends.length() > 0, "index").content(), ends);
   }
 
   synchronized Section section() {
     return new Section(
-        TYPE, List.of(), splice != null ? splice.words() : data(), List.of(Section.of(ENDS, ends)));
+        TYPE,
+        List.of(),
+        splice != null ? splice.content() : data(),
+        List.of(Section.of(ENDS, ends)));
   }
 
-  Words data() {
-    Words stored = data;
+  Content data() {
+    Content stored = data;
     return stored != null ? stored : store();
   }
 
-  private synchronized Words store() {
+  private synchronized Content store() {
     if (splice != null) {
       data = splice.store();
       splice = null;
@@ -71,11 +77,12 @@ final class KeyFile {
   }
 
   private long end(long bucket) {
-    return bucket < 0
-        ? 0
-        : ends.isOnDemand()
-            ? ends.bytes(bucket * Long.BYTES, Long.BYTES).getLong()
-            : ends.get(bucket);
+    if (bucket < 0) {
+      return 0;
+    }
+    KeyCursor at = new KeyCursor(ends, bucket * Long.BYTES, (bucket + 1) * Long.BYTES, false);
+    int offset = at.view(bucket * Long.BYTES, Long.BYTES);
+    return ByteBuffer.wrap(at.window).order(LITTLE_ENDIAN).getLong(offset);
   }
 
   boolean contains(long hash, byte[] key) {

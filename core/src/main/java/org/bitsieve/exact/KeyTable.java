@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
+import org.bitsieve.internal.base.Share;
 import org.bitsieve.key.ByteSlices;
 
 /**
@@ -59,7 +60,7 @@ final class KeyTable {
     this.source = source;
     this.budget = budget;
     keyStart = Long.BYTES * (1 + words);
-    slots = source.takeSlots(budget / 3);
+    slots = source.takeSlots(Share.SLOTS.of(budget));
   }
 
   int size() {

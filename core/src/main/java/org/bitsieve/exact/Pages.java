@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.bitsieve.internal.base.Share;
 
 /**
  * The pages and slots of a job's tables, reused so that the heap does not swell with garbage.
@@ -26,7 +27,9 @@ final class Pages {
 
   Pages(long memory) {
     // Few large pages, as every access also reads the length at the start of its page.
-    pageBytes = (int) Math.max(256, Math.min(MAX_BYTES, Long.highestOneBit(memory / 32))) - HEADER;
+    pageBytes =
+        (int) Math.max(256, Math.min(MAX_BYTES, Long.highestOneBit(Share.PAGE.of(memory))))
+            - HEADER;
   }
 
   int pageBytes() {

@@ -1,17 +1,15 @@
 package org.bitsieve.exact;
 
 import java.io.IOException;
-import org.bitsieve.spill.BlockFile;
-import org.bitsieve.spill.Run;
+import org.bitsieve.internal.base.Share;
+import org.bitsieve.internal.disk.BlockFile;
+import org.bitsieve.internal.disk.Run;
 import org.bitsieve.store.Workspace;
 
 /** Records on disk, partitioned by some bits of their hashes. Each part keeps their order. */
 final class Partitions {
   private static final int MAX_BITS = 7;
   private static final int MAX_BLOCK = 1 << 17;
-
-  /** The share of a budget that the parts' buffers take: two blocks each, while they are read. */
-  static final int BUDGET_SHARE = 8;
 
   private final Run[] runs;
   private final long[] lastPlaces;
@@ -20,7 +18,8 @@ final class Partitions {
 
   /** Partitions by the hash's bits that follow its top {@code skippedBits}. */
   Partitions(BlockFile file, long memory, int skippedBits) {
-    long parts = memory / BUDGET_SHARE / 2 / file.blockBytes();
+    // A part takes two blocks while it is read.
+    long parts = Share.PARTITION_BUFFERS.of(memory) / 2 / file.blockBytes();
     bits = Math.max(2, Math.min(MAX_BITS, Long.SIZE - 1 - Long.numberOfLeadingZeros(parts)));
     this.skippedBits = skippedBits;
     runs = new Run[1 << bits];
@@ -31,7 +30,7 @@ final class Partitions {
   }
 
   static BlockFile newFile(Workspace workspace) {
-    long block = Long.highestOneBit(workspace.memory() / BUDGET_SHARE / 2 / 64);
+    long block = Long.highestOneBit(Share.PARTITION_BUFFERS.of(workspace.memory()) / 2 / 64);
     return new BlockFile(workspace.tempDir(), (int) Math.max(64, Math.min(block, MAX_BLOCK)));
   }
 

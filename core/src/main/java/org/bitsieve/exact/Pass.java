@@ -6,11 +6,12 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import org.bitsieve.internal.base.Parallel;
+import org.bitsieve.internal.base.Share;
+import org.bitsieve.internal.disk.BlockFile;
+import org.bitsieve.internal.disk.Run;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
-import org.bitsieve.spill.BlockFile;
-import org.bitsieve.spill.Parallel;
-import org.bitsieve.spill.Run;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a rule to a stream of records, within a budget. */
@@ -67,7 +68,7 @@ final class Pass {
     this.memory = memory;
     this.output = output;
     current = output;
-    table = new KeyTable(job.pages, memory - memory / Partitions.BUDGET_SHARE, type.words);
+    table = new KeyTable(job.pages, Share.PARTITION_BUFFERS.rest(memory), type.words);
     held = type == Rule.Type.LAST ? new Results(new Run(job.file)) : null;
   }
 
@@ -232,7 +233,7 @@ final class Pass {
     for (int part = 0; part < parts.count(); part++) {
       ofParts.add(newResults());
     }
-    long forTables = memory - memory / Partitions.BUDGET_SHARE;
+    long forTables = Share.PARTITION_BUFFERS.rest(memory);
     // Deeper passes run on one thread each, as the first level already keeps every core busy.
     int threads =
         output instanceof Results

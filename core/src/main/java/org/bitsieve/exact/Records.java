@@ -1,9 +1,9 @@
 package org.bitsieve.exact;
 
 import java.io.IOException;
+import org.bitsieve.internal.disk.Run;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
-import org.bitsieve.spill.Run;
 
 /** A batch of keys from one input, each with its hash, its row and its place in the whole job. */
 final class Records {

@@ -2,7 +2,7 @@ package org.bitsieve.exact;
 
 import java.io.IOException;
 import java.util.List;
-import org.bitsieve.spill.Run;
+import org.bitsieve.internal.disk.Run;
 
 /** Selected rows on disk, in input order, waiting to be merged with those of other partitions. */
 final class Results implements Pass.Output {

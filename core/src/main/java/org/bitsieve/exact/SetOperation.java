@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import org.bitsieve.internal.concurrent.OneUse;
+import org.bitsieve.internal.base.OneUse;
+import org.bitsieve.internal.keys.KeyBatches;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
-import org.bitsieve.key.internal.KeyBatches;
 import org.bitsieve.store.Workspace;
 
 /**

@@ -7,10 +7,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
+import org.bitsieve.internal.container.Content;
+import org.bitsieve.internal.container.Words;
+import org.bitsieve.internal.container.WordsOutput;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.WordSource;
-import org.bitsieve.store.internal.Words;
-import org.bitsieve.store.internal.WordsOutput;
 
 /**
  * The data of a changed index, as a list of pieces of two others. So a change reads its keys twice,
@@ -18,7 +18,7 @@ import org.bitsieve.store.internal.WordsOutput;
  *
  * @param pieces two words for each: where it begins, and twice its length plus its source's number
  */
-record Splice(List<Words> sources, Words pieces, long bytes, Workspace workspace) {
+record Splice(List<Content> sources, Words pieces, long bytes, Workspace workspace) {
   private static final int MAX_COPY = 1 << 16;
 
   /** Collects the pieces, and joins those that follow each other in one source. */
@@ -54,7 +54,7 @@ record Splice(List<Words> sources, Words pieces, long bytes, Workspace workspace
       pieces.writeLong(2 * (to - from) + source);
     }
 
-    Splice finish(Words first, Words second) throws IOException {
+    Splice finish(Content first, Content second) throws IOException {
       endPiece();
       return new Splice(List.of(first, second), pieces.finish(), bytes, workspace);
     }
@@ -66,24 +66,24 @@ record Splice(List<Words> sources, Words pieces, long bytes, Workspace workspace
   }
 
   /** Returns words that can be streamed once, from start to end. */
-  Words words() {
-    return Words.onDemand(new Reader(), 0, (bytes + 7) / Long.BYTES);
+  Content content() {
+    return new Reader();
   }
 
   /** Returns words that can be read anywhere. */
   Words store() {
     try {
-      return words().streamToScratch(workspace);
+      return content().streamToBuffers(workspace);
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
   }
 
-  private static KeyCursor whole(Words words) {
+  private static KeyCursor whole(Content words) {
     return new KeyCursor(words, 0, words.length() * Long.BYTES, true);
   }
 
-  private final class Reader implements WordSource {
+  private final class Reader implements Content {
     private final KeyCursor list = whole(pieces);
     private final List<KeyCursor> cursors = sources.stream().map(Splice::whole).toList();
     private KeyCursor source = cursors.get(0);
@@ -92,7 +92,12 @@ record Splice(List<Words> sources, Words pieces, long bytes, Workspace workspace
     private long left;
 
     @Override
-    public void read(long word, ByteBuffer out) {
+    public long length() {
+      return (bytes + 7) / Long.BYTES;
+    }
+
+    @Override
+    public void stream(long word, ByteBuffer out) {
       while (out.hasRemaining()) {
         if (left > 0) {
           int count = (int) Math.min(left, Math.min(out.remaining(), MAX_COPY));

@@ -3,22 +3,23 @@ package org.bitsieve.filter;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
+import org.bitsieve.internal.keys.KeyBatches;
 
 /** Counts the keys of one {@code addAll} as its batches are added. */
 final class BatchAdder {
-  private static final int STEP = 4096;
 
   private long keys;
   private long newKeys;
 
   static long addAll(MutableFilter filter, int count, IntToLongFunction keyAt) {
     BatchAdder adder = new BatchAdder();
-    while (adder.keys < count) {
-      int from = (int) adder.keys;
-      long[] batch = new long[Math.min(STEP, count - from)];
-      Arrays.setAll(batch, i -> keyAt.applyAsLong(from + i));
-      adder.add(batch.length, isNew -> filter.add(batch, isNew));
-    }
+    KeyBatches.forEach(
+        count,
+        (from, size) -> {
+          long[] batch = new long[size];
+          Arrays.setAll(batch, i -> keyAt.applyAsLong(from + i));
+          adder.add(batch.length, isNew -> filter.add(batch, isNew));
+        });
     return adder.newKeys;
   }
 

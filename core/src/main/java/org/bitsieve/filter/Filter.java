@@ -9,9 +9,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
+import org.bitsieve.internal.disk.AtomicFile;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
-import org.bitsieve.store.internal.AtomicFile;
 
 /**
  * A set of keys that answers "surely absent" or "maybe present".

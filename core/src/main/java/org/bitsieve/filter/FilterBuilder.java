@@ -2,8 +2,8 @@ package org.bitsieve.filter;
 
 import java.io.Closeable;
 import java.io.IOException;
+import org.bitsieve.internal.keys.KeyBatches;
 import org.bitsieve.key.ByteSlices;
-import org.bitsieve.key.internal.KeyBatches;
 
 /**
  * Builds a filter from any number of keys, within a memory budget. Any number of threads may add

@@ -21,6 +21,8 @@ public sealed class KeyedFilter<T> implements Predicate<T>, Serializable {
   }
 
   /**
+   * For Bitsieve's own classes.
+   *
    * @hidden
    */
   protected final KeyFunction<? super T> keyFunction() {
@@ -28,6 +30,8 @@ public sealed class KeyedFilter<T> implements Predicate<T>, Serializable {
   }
 
   /**
+   * For Bitsieve's own classes.
+   *
    * @hidden
    */
   protected final byte[] keyOf(T object) {
@@ -55,6 +59,8 @@ public sealed class KeyedFilter<T> implements Predicate<T>, Serializable {
     private static final long serialVersionUID = 1;
 
     /**
+     * For Bitsieve's own classes.
+     *
      * @hidden
      */
     protected Mutable(MutableFilter filter, KeyFunction<? super T> key) {

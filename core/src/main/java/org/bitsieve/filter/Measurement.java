@@ -1,6 +1,7 @@
 package org.bitsieve.filter;
 
 import java.util.SplittableRandom;
+import org.bitsieve.internal.keys.KeyBatches;
 import org.bitsieve.key.ByteSlices;
 
 /**
@@ -11,7 +12,7 @@ import org.bitsieve.key.ByteSlices;
  */
 public record Measurement(long probes, long falsePositives) {
   private static final int KEY_BYTES = 24;
-  private static final int BATCH = 4096;
+
   private static final double Z_95 = 1.96;
 
   /** Looks up keys that the caller knows to be absent. */
@@ -30,13 +31,13 @@ public record Measurement(long probes, long falsePositives) {
    */
   public static Measurement ofGeneratedKeys(Filter filter, long probes, long seed) {
     SplittableRandom random = new SplittableRandom(seed);
-    byte[] data = new byte[BATCH * KEY_BYTES];
+    byte[] data = new byte[KeyBatches.MAX_KEYS * KEY_BYTES];
     ByteSlices keys = new ByteSlices(data);
     Measurement total = new Measurement(0, 0);
     while (total.probes < probes) {
       random.nextBytes(data);
       keys.reset(data);
-      for (int i = 0; i < Math.min(BATCH, probes - total.probes); i++) {
+      for (int i = 0; i < Math.min(KeyBatches.MAX_KEYS, probes - total.probes); i++) {
         keys.add(i * KEY_BYTES, KEY_BYTES);
       }
       total = total.plus(of(filter, keys));

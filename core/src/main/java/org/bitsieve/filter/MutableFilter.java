@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import org.bitsieve.internal.keys.KeyBatches;
 import org.bitsieve.key.ByteSlices;
-import org.bitsieve.key.internal.KeyBatches;
 
 /**
  * A filter that keys can be added to.

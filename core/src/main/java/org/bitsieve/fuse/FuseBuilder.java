@@ -2,17 +2,17 @@ package org.bitsieve.fuse;
 
 import java.io.IOException;
 import java.util.Arrays;
-import org.bitsieve.internal.hashed.HashingBuilder;
+import org.bitsieve.internal.base.Parallel;
+import org.bitsieve.internal.container.Words;
+import org.bitsieve.internal.container.WordsOutput;
+import org.bitsieve.internal.disk.HashSpool;
+import org.bitsieve.internal.disk.Run;
+import org.bitsieve.internal.filter.SpoolingBuilder;
 import org.bitsieve.key.KeyHasher;
-import org.bitsieve.spill.HashSpool;
-import org.bitsieve.spill.Parallel;
-import org.bitsieve.spill.Run;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Words;
-import org.bitsieve.store.internal.WordsOutput;
 
 /** Sorts the keys' hashes on disk, which drops repeats, and then solves shards in parallel. */
-final class FuseBuilder extends HashingBuilder<FuseFilter> {
+final class FuseBuilder implements SpoolingBuilder.Finish<FuseFilter> {
   /** What one thread needs for the largest shard. */
   private static final long THREAD_BYTES = 64 << 20;
 
@@ -20,29 +20,22 @@ final class FuseBuilder extends HashingBuilder<FuseFilter> {
   private final double fpp;
   private final KeyHasher hasher;
   private final Workspace workspace;
-  private final HashSpool spool;
 
   private final long[] block = new long[2048];
   private int blockPosition;
   private int blockSize;
 
   FuseBuilder(long expectedKeys, double fpp, KeyHasher hasher, Workspace workspace) {
-    super(hasher);
+
     FuseSizing.of(expectedKeys, fpp);
     this.expectedKeys = expectedKeys;
     this.fpp = fpp;
     this.hasher = hasher;
     this.workspace = workspace;
-    spool = new HashSpool(workspace, 0);
   }
 
   @Override
-  protected void addHashes(long[] hashes, int count) throws IOException {
-    spool.add(hashes, count);
-  }
-
-  @Override
-  protected FuseFilter build() throws IOException {
+  public FuseFilter of(HashSpool spool) throws IOException {
     Run sorted = spool.sortDistinct();
     long keys = sorted.size() / Long.BYTES;
     FuseSizing sizing = FuseSizing.of(Math.max(keys, expectedKeys), fpp);
@@ -112,10 +105,5 @@ final class FuseBuilder extends HashingBuilder<FuseFilter> {
       long starts = Math.max(sizing.starts(), Shard.starts(0.99 * count, sizing.segmentBits()) - 1);
       return peeler.solve(hashes, count, starts, sizing.segmentBits());
     }
-  }
-
-  @Override
-  protected void release() throws IOException {
-    spool.close();
   }
 }

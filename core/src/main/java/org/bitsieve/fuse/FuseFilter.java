@@ -2,13 +2,12 @@ package org.bitsieve.fuse;
 
 import java.io.Serializable;
 import java.util.Arrays;
-import java.util.Set;
 import org.bitsieve.filter.FilterBuilder;
-import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.HashFilter;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.internal.kind.Builds;
-import org.bitsieve.internal.kind.Definition;
+import org.bitsieve.internal.disk.HashSpool;
+import org.bitsieve.internal.filter.Builds;
+import org.bitsieve.internal.filter.SpoolingBuilder;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
@@ -19,18 +18,6 @@ import org.bitsieve.store.Workspace;
  * <p>Thread-safe; lookups take no lock, and on the heap allocate nothing.
  */
 public interface FuseFilter extends HashFilter, Serializable {
-  /** Describes this kind. */
-  FilterKind KIND =
-      new Definition(
-          LocalFuseFilter.NAME,
-          FuseFilter.class,
-          Set.of(),
-          Set.of(),
-          s -> plan(s.keys(), s.fpp),
-          null,
-          s -> builder(s.keys == null ? 1 : s.keys, s.fpp, s.hasher, s.workspace),
-          (section, hasher, workspace) -> LocalFuseFilter.restore(section, hasher));
-
   /** Builds a filter of these keys, which may repeat. The array is not changed. */
   static FuseFilter of(long[] keys, double fpp) {
     return Builds.run(builder(1, fpp, KeyHasher.DEFAULT, Workspace.defaults()), to -> to.add(keys));
@@ -57,7 +44,8 @@ public interface FuseFilter extends HashFilter, Serializable {
    */
   static FilterBuilder<FuseFilter> builder(
       long minKeys, double fpp, KeyHasher hasher, Workspace workspace) {
-    return new FuseBuilder(minKeys, fpp, hasher, workspace);
+    FuseBuilder solver = new FuseBuilder(minKeys, fpp, hasher, workspace);
+    return new SpoolingBuilder<>(hasher, new HashSpool(workspace, 0), solver);
   }
 
   /** Returns the size and rate of a filter of this many distinct keys. */

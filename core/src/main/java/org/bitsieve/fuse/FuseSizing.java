@@ -1,6 +1,6 @@
 package org.bitsieve.fuse;
 
-import org.bitsieve.internal.sizing.Rates;
+import org.bitsieve.internal.filter.Rates;
 
 /**
  * How a number of keys is cut into shards of one to two million, by the top bits of their hashes.

@@ -6,18 +6,20 @@ import java.util.Arrays;
 import java.util.List;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
-import org.bitsieve.internal.hashed.AbstractHashFilter;
-import org.bitsieve.internal.hashed.Batch;
-import org.bitsieve.internal.sizing.Rates;
-import org.bitsieve.kernel.Mix;
+import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.container.ArrayWords;
+import org.bitsieve.internal.container.ContainerWriter;
+import org.bitsieve.internal.container.Content;
+import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.container.Words;
+import org.bitsieve.internal.filter.AbstractHashFilter;
+import org.bitsieve.internal.filter.Batch;
+import org.bitsieve.internal.filter.Rates;
 import org.bitsieve.key.KeyHasher;
-import org.bitsieve.store.internal.ContainerWriter;
-import org.bitsieve.store.internal.Section;
-import org.bitsieve.store.internal.Words;
 import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link FuseFilter}. */
-final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter {
+final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter, Words.Probe {
   static final String NAME = "fuse";
   private static final String SHARDS = "shards";
 
@@ -58,7 +60,12 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter {
     FuseSizing sizing = FuseSizing.of(keys, fpp);
     Section section =
         section(
-            Words.planned(sizing.words()), Words.planned(2L * sizing.shards()), keys, fpp, 0, 0);
+            Content.planned(sizing.words()),
+            Content.planned(2L * sizing.shards()),
+            keys,
+            fpp,
+            0,
+            0);
     return new Plan(
         NAME,
         keys,
@@ -113,7 +120,7 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter {
     int shard = shardOf(hash, shardBits);
     int first = (int) Shard.firstSlot(hash << shardBits, starts[shard], segmentBits);
     long mixed = hash * multipliers[shard];
-    int start = (int) (firstBits[shard] >>> 6) + Words.PAD;
+    int start = (int) (firstBits[shard] >>> 6) + ArrayWords.PAD;
     long sum =
         Shard.fingerprint(hash, width)
             ^ slot(array, start, first)
@@ -131,16 +138,19 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter {
   @Override
   public boolean mightContainHash(long hash) {
     long[] array = aligned;
-    if (array != null) {
-      return containsAligned(array, hash);
-    }
+    return array != null ? containsAligned(array, hash) : words.test(this, hash);
+  }
+
+  @Override
+  public boolean test(Words from, long hash) {
     int shard = shardOf(hash, shardBits);
     long first = Shard.firstSlot(hash << shardBits, starts[shard], segmentBits);
     long mixed = hash * multipliers[shard];
-    long sum = Shard.fingerprint(hash, width) ^ words.bits(firstBits[shard] + first * width);
+    long sum = Shard.fingerprint(hash, width) ^ from.probeBits(firstBits[shard] + first * width);
     for (int probe = 1; probe < Shard.PROBES; probe++) {
       sum ^=
-          words.bits(firstBits[shard] + Shard.laterSlot(first, mixed, probe, segmentBits) * width);
+          from.probeBits(
+              firstBits[shard] + Shard.laterSlot(first, mixed, probe, segmentBits) * width);
     }
     return keys > 0 && Mix.isZero(sum << (Long.SIZE - width));
   }
@@ -173,7 +183,7 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter {
       return;
     }
     for (int i = 0; i < count; i++) {
-      slots[i] = array[(int) (positions[i] >>> 6) + Words.PAD] >>> positions[i];
+      slots[i] = array[(int) (positions[i] >>> 6) + ArrayWords.PAD] >>> positions[i];
     }
   }
 
@@ -227,7 +237,7 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter {
   }
 
   private static Section section(
-      Words words, Words shards, long keys, double fpp, long width, long segmentBits) {
+      Content words, Content shards, long keys, double fpp, long width, long segmentBits) {
     return new Section(
         NAME,
         List.of(keys, Double.doubleToLongBits(fpp), width, segmentBits),

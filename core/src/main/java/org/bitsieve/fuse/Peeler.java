@@ -1,7 +1,7 @@
 package org.bitsieve.fuse;
 
 import java.util.Arrays;
-import org.bitsieve.kernel.Mix;
+import org.bitsieve.internal.base.Mix;
 
 /** Solves shards, one after another, in arrays that it keeps. Not thread-safe. */
 final class Peeler {

@@ -1,6 +1,6 @@
 package org.bitsieve.fuse;
 
-import org.bitsieve.kernel.Mix;
+import org.bitsieve.internal.base.Mix;
 
 /**
  * The shape of one shard of a binary fuse filter with four probes (Graf and Lemire, arXiv

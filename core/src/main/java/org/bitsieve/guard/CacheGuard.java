@@ -11,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.IntPredicate;
 import org.bitsieve.guard.GuardStatus.State;
-import org.bitsieve.internal.sizing.Rates;
+import org.bitsieve.internal.filter.Rates;
 import org.bitsieve.store.FilterUnavailableException;
 import org.jspecify.annotations.Nullable;
 

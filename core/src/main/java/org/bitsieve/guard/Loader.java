@@ -7,12 +7,13 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.guard.GuardStore.Postponed;
+import org.bitsieve.internal.keys.KeyBatches;
 import org.bitsieve.key.KeyHasher;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one rebuild. */
 final class Loader implements Consumer<Object> {
-  private static final int BATCH_KEYS = 4096;
+
   private static final SecureRandom SEEDS = new SecureRandom();
 
   private final Settings settings;
@@ -80,7 +81,7 @@ final class Loader implements Consumer<Object> {
   public synchronized void accept(Object key) {
     try {
       batch.addAll(settings.storedForms(key));
-      if (batch.size() >= BATCH_KEYS) {
+      if (batch.size() >= KeyBatches.MAX_KEYS) {
         send();
       }
     } catch (Postponed | RuntimeException e) {

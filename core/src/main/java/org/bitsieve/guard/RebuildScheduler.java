@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import org.bitsieve.guard.GuardStatus.State;
 import org.bitsieve.guard.GuardStore.Complete;
 import org.bitsieve.guard.GuardStore.Postponed;
-import org.bitsieve.internal.concurrent.Daemon;
+import org.bitsieve.internal.base.Daemon;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,8 +7,8 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.UUID;
-import org.bitsieve.kernel.Kernels;
-import org.bitsieve.kernel.Mix;
+import org.bitsieve.internal.base.Kernels;
+import org.bitsieve.internal.base.Mix;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,10 +2,10 @@ package org.bitsieve.spi;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import org.bitsieve.bloom.internal.Shape;
+import org.bitsieve.internal.bloom.Shape;
+import org.bitsieve.internal.container.Container;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Container;
 
 /** A verified file of kind {@code bloom}, mapped. */
 public record BloomFile(BloomShape shape, KeyHasher hasher, WordArray words) {

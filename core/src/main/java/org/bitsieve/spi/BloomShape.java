@@ -3,19 +3,20 @@ package org.bitsieve.spi;
 import java.util.Iterator;
 import java.util.List;
 import org.bitsieve.bloom.BloomFilter;
-import org.bitsieve.bloom.internal.BitTable;
-import org.bitsieve.bloom.internal.BlockedLayout;
-import org.bitsieve.bloom.internal.LineLayout;
-import org.bitsieve.bloom.internal.Shape;
-import org.bitsieve.bloom.internal.Sizing;
+import org.bitsieve.bloom.BloomKinds;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
-import org.bitsieve.internal.hashed.Hashes;
-import org.bitsieve.internal.kind.Definition;
+import org.bitsieve.internal.bloom.BitTable;
+import org.bitsieve.internal.bloom.BlockedLayout;
+import org.bitsieve.internal.bloom.LineLayout;
+import org.bitsieve.internal.bloom.Shape;
+import org.bitsieve.internal.bloom.Sizing;
+import org.bitsieve.internal.container.Content;
+import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.filter.Definition;
+import org.bitsieve.internal.filter.Hashes;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Section;
-import org.bitsieve.store.internal.Words;
 import org.jspecify.annotations.Nullable;
 
 /** The size and layout of a {@code bloom} table, for a module that keeps its words elsewhere. */
@@ -35,7 +36,7 @@ public final class BloomShape {
 
   /** Returns the shape that has these {@link #words} and {@link #params}. */
   public static BloomShape decode(long words, List<Long> params) {
-    Section section = new Section(Shape.BLOCKED, params, Words.planned(words), List.of());
+    Section section = new Section(Shape.BLOCKED, params, Content.planned(words), List.of());
     return new BloomShape(Shape.of(section, Shape.BLOCKED));
   }
 
@@ -109,7 +110,7 @@ public final class BloomShape {
 
   /** Returns a filter that takes over these words. */
   public BloomFilter filterOf(WordArray table, KeyHasher hasher, Workspace workspace) {
-    Definition.Reader reader = ((Definition) BloomFilter.KIND).reader();
+    Definition.Reader reader = BloomKinds.bloom().reader();
     return (BloomFilter) reader.read(shape.section(table.words, 0), hasher, workspace);
   }
 

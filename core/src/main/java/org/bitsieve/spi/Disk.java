@@ -4,10 +4,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import org.bitsieve.store.internal.AtomicFile;
-import org.bitsieve.store.internal.Container;
-import org.bitsieve.store.internal.IoErrors;
-import org.bitsieve.store.internal.ScratchFile;
+import org.bitsieve.internal.container.Container;
+import org.bitsieve.internal.disk.AtomicFile;
+import org.bitsieve.internal.disk.IoErrors;
+import org.bitsieve.internal.disk.ScratchFile;
 
 /** Operations on files. */
 public final class Disk {

@@ -2,22 +2,29 @@ package org.bitsieve.spi;
 
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.function.LongConsumer;
+import org.bitsieve.composite.CompositeKinds;
 import org.bitsieve.composite.ScalableBloomFilter;
-import org.bitsieve.composite.internal.TrustedClock;
-import org.bitsieve.composite.internal.UngrownMerge;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.filter.MutableHashFilter;
-import org.bitsieve.internal.concurrent.OneUse;
-import org.bitsieve.internal.sizing.Rates;
+import org.bitsieve.internal.base.HeapCost;
+import org.bitsieve.internal.base.OneUse;
+import org.bitsieve.internal.bloom.Shape;
+import org.bitsieve.internal.bloom.Sizing;
+import org.bitsieve.internal.container.Outlined;
+import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.container.Words;
+import org.bitsieve.internal.disk.MeteredWorkspace;
+import org.bitsieve.internal.filter.Rates;
+import org.bitsieve.internal.filter.TrustedClock;
+import org.bitsieve.internal.filter.UngrownMerge;
+import org.bitsieve.internal.growing.GrowingTable;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.MeteredWorkspace;
-import org.bitsieve.store.internal.Outlined;
-import org.bitsieve.store.internal.Section;
 
 /** Rate limits, metered memory and merging, for the modules that wrap or serve filters. */
 public final class Filters {
@@ -48,8 +55,8 @@ public final class Filters {
   }
 
   private static void forEachTable(Section section, LongConsumer bytes) {
-    if (section.words().length() > 0) {
-      bytes.accept(section.words().length() * Long.BYTES);
+    if (section.content().length() > 0) {
+      bytes.accept(section.content().length() * Long.BYTES);
     }
     section.children().forEach(child -> forEachTable(child, bytes));
   }
@@ -59,12 +66,21 @@ public final class Filters {
     return new TrustedClock(clock);
   }
 
-  /** Creates a scalable filter that merges with those of release 0.1. */
+  /** Returns the empty scalable filter that a record in the log of release 0.1 stands for. */
   public static MutableHashFilter firstVersionScalable(
       long capacity, double fpp, Workspace workspace) {
-    return ((UngrownMerge)
-            ScalableBloomFilter.create(capacity, fpp, KeyHasher.DEFAULT.withSeed(0), workspace))
-        .withoutRotation();
+    Shape shape = Sizing.part(capacity, GrowingTable.firstRate(capacity, fpp));
+    List<Section> tables =
+        List.of(shape.section(Words.allocate(shape.layout().words(), workspace), 0));
+    Section filter =
+        Section.of("scalable", tables, Double.doubleToLongBits(fpp), GrowingTable.GROWS);
+    return (MutableHashFilter)
+        CompositeKinds.scalable().reader().read(filter, KeyHasher.DEFAULT.withSeed(0), workspace);
+  }
+
+  /** Returns what an array of so many bytes takes of the heap. */
+  public static long heapCost(long bytes) {
+    return HeapCost.ofArray(bytes);
   }
 
   /** Merges two filters that were created alike and have not grown, or changes nothing. */

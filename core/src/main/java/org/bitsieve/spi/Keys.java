@@ -4,12 +4,16 @@ import java.util.Iterator;
 import java.util.List;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.internal.keys.Integers;
+import org.bitsieve.internal.keys.KeyBatches;
 import org.bitsieve.internal.keys.KeyLists;
 import org.bitsieve.internal.keys.StoredKeys;
 import org.bitsieve.key.ByteSlices;
 
 /** Conversions of keys. */
 public final class Keys {
+  /** A good number of keys for one call. */
+  public static final int BATCH = KeyBatches.MAX_KEYS;
+
   private Keys() {}
 
   /** Reads a key as a bitmap does. */

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.function.Consumer;
-import org.bitsieve.store.internal.AtomicFile;
+import org.bitsieve.internal.disk.AtomicFile;
 
 /** A file that is replaced all at once and durably, or not at all, by one writer at a time. */
 public final class OutputFile implements Closeable {

@@ -7,12 +7,14 @@ import java.io.Serializable;
 import java.util.Iterator;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongPredicate;
-import org.bitsieve.bloom.internal.BitTable;
-import org.bitsieve.composite.internal.Sharding;
+import org.bitsieve.internal.bloom.BitTable;
+import org.bitsieve.internal.bloom.Shape;
+import org.bitsieve.internal.bloom.Sharding;
+import org.bitsieve.internal.container.Container;
+import org.bitsieve.internal.container.Section;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Container;
 
 /** Writes and reads the files of a sharded filter, one at a time and wherever they lie. */
 public final class Shards implements Serializable {
@@ -75,6 +77,7 @@ public final class Shards implements Serializable {
   /** Reads a shard's file, and returns its test of an {@link #inner} hash. */
   public LongPredicate readShard(int shard, String source, InputStream in, Workspace workspace)
       throws IOException {
-    return sharding.readShard(shard, Container.read(source, in, workspace), workspace)::contains;
+    Section table = sharding.readShard(shard, Container.read(source, in, workspace));
+    return BitTable.restore(table, Shape.BLOCKED, workspace)::contains;
   }
 }

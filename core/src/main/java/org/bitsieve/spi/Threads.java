@@ -1,8 +1,8 @@
 package org.bitsieve.spi;
 
 import java.util.concurrent.ScheduledExecutorService;
-import org.bitsieve.internal.concurrent.Daemon;
-import org.bitsieve.spill.Parallel;
+import org.bitsieve.internal.base.Daemon;
+import org.bitsieve.internal.base.Parallel;
 
 /** The threads of jobs and of upkeep. */
 public final class Threads {

@@ -1,7 +1,7 @@
 package org.bitsieve.spi;
 
+import org.bitsieve.internal.container.Words;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Words;
 
 /** An array of 64-bit words of any length, on the heap or in a mapped file. */
 public final class WordArray {

@@ -13,7 +13,9 @@ import org.bitsieve.Kind;
 import org.bitsieve.filter.MultisetContract;
 import org.bitsieve.filter.MutableFilterContract;
 import org.bitsieve.filter.RemovableFilter;
-import org.bitsieve.kernel.Mix;
+import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.container.Words;
+import org.bitsieve.internal.filter.Outcome;
 import org.bitsieve.store.Workspace;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,14 +36,16 @@ class CuckooFilterTest extends MutableFilterContract implements MultisetContract
   void losesNoKeyWhenFilledAtAnyWidth() {
     for (int width = Geometry.MIN_WIDTH; width <= Geometry.MAX_WIDTH; width++) {
       Geometry geometry = new Geometry(9000, 10_007, width, 0);
-      CuckooTable table = CuckooTable.empty(geometry, Workspace.defaults());
+      CuckooTable table = empty(geometry);
       int taken = 0;
-      while (table.add(Mix.draw(width, taken), 1000) >= 0) {
+      while (table.add(Mix.draw(width, taken)) != Outcome.REFUSED) {
         taken++;
       }
 
       assertThat(taken).isGreaterThan(9300);
-      assertThat(table.outline().child(0).params().get(0)).as("keys in the stash").isZero();
+      assertThat(table.sections(true).get(0).child(0).params().get(0))
+          .as("keys in the stash")
+          .isZero();
       for (int key = 0; key < taken; key++) {
         assertThat(table.contains(Mix.draw(width, key))).isTrue();
       }
@@ -51,13 +55,16 @@ class CuckooFilterTest extends MutableFilterContract implements MultisetContract
   @Test
   void stashesWithinItsCapacityWhatHasNoSlot() {
     // A table with no slack at all cannot place every key.
-    CuckooTable table = CuckooTable.empty(new Geometry(1000, 1000, 30, 0), Workspace.defaults());
+    CuckooTable table = empty(new Geometry(1000, 1000, 30, 0));
     for (int key = 0; key < 1000; key++) {
-      assertThat(table.add(Mix.draw(1, key), 1000)).isEqualTo(1);
+      assertThat(table.add(Mix.draw(1, key))).isEqualTo(Outcome.NEW);
     }
-    CuckooTable read = CuckooTable.restore(table.section(Workspace.defaults()));
+    CuckooTable read =
+        CuckooTable.restore(table.sections(false).get(0), false, Workspace.defaults());
 
-    assertThat(read.outline().child(0).params().get(0)).as("keys in the stash").isPositive();
+    assertThat(read.sections(true).get(0).child(0).params().get(0))
+        .as("keys in the stash")
+        .isPositive();
     for (int key = 0; key < 1000; key++) {
       assertThat(read.count(Mix.draw(1, key))).isEqualTo(1);
       assertThat(read.contains(Mix.draw(1, key))).isTrue();
@@ -74,13 +81,13 @@ class CuckooFilterTest extends MutableFilterContract implements MultisetContract
     }
 
     assertThat(filter.countHash(filter.hasher().hash(7))).isEqualTo(10_000);
-    assertThat(filter.health().bytes()).isEqualTo(CuckooFilter.plan(1000, 1e-6, 0).bytes());
+    assertThat(filter.health().bytes()).isEqualTo(CuckooFilter.plan(1000, 1e-6).bytes());
   }
 
   @ParameterizedTest
   @CsvSource({"10, 1.30", "14, 1.22"})
   void isCloseToTheBound(int bits, double most) {
-    var plan = CuckooFilter.plan(20_000_000, Math.scalb(1.0, -bits), 0);
+    var plan = CuckooFilter.plan(20_000_000, Math.scalb(1.0, -bits));
 
     assertThat(plan.bitsPerKey() / (-Math.log(plan.expectedFpp()) / Math.log(2))).isLessThan(most);
   }
@@ -112,5 +119,10 @@ class CuckooFilterTest extends MutableFilterContract implements MultisetContract
     assertThat(usedPastIntBits[0]).isGreaterThan(50);
     assertThat(present(filter, range(0, 1000))).isEqualTo(1000);
     assertThat(falsePositives(filter, 1000)).isLessThanOrEqualTo(binomialCeiling(1000, 1e-8));
+  }
+
+  private static CuckooTable empty(Geometry geometry) {
+    return new CuckooTable(
+        geometry, Words.onHeap((int) geometry.words()), false, Workspace.defaults());
   }
 }

@@ -11,8 +11,6 @@ import org.bitsieve.Kind;
 import org.bitsieve.filter.MultisetContract;
 import org.bitsieve.filter.MutableFilterContract;
 import org.bitsieve.filter.RemovableFilter;
-import org.bitsieve.key.KeyHasher;
-import org.bitsieve.store.Workspace;
 import org.junit.jupiter.api.Test;
 
 /** The contracts again, on filters that must grow several times to hold their keys. */
@@ -29,13 +27,12 @@ class GrowingCuckooFilterTest extends MutableFilterContract implements MultisetC
 
   @Override
   public RemovableFilter multiset(long keys, double fpp) {
-    return CuckooFilter.create(1 + keys / 50, fpp, 2, KeyHasher.DEFAULT, Workspace.defaults());
+    return spec().withKeys(1 + keys / 50).withFpp(fpp).create(CuckooFilter.class);
   }
 
   @Test
   void removesAnyKeyAfterItsSegmentsHaveSplit() {
-    CuckooFilter filter =
-        CuckooFilter.create(1000, 0.01, 2, KeyHasher.DEFAULT, Workspace.defaults());
+    CuckooFilter filter = spec().withKeys(1000).create(CuckooFilter.class);
     filter.addAll(range(0, 1_500_000));
     filter.addAll(range(0, 10_000));
     boolean[] removed = new boolean[750_000];

@@ -25,15 +25,14 @@ import org.bitsieve.Bitsieve;
 import org.bitsieve.FilterSpec;
 import org.bitsieve.Fixtures;
 import org.bitsieve.Kind;
-import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.bloom.BloomKinds;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterContract;
-import org.bitsieve.internal.kind.Definition;
-import org.bitsieve.kernel.Mix;
+import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.container.Section;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.Workspace;
-import org.bitsieve.store.internal.Section;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -55,8 +54,7 @@ class ExactIndexTest extends FilterContract {
     Section front = index.section().child(0);
     long residentWords =
         front.words().length() + index.section().child(1).child(0).words().length();
-    Filter filter =
-        ((Definition) BloomFilter.KIND).reader().read(front, index.hasher(), Workspace.defaults());
+    Filter filter = BloomKinds.bloom().reader().read(front, index.hasher(), Workspace.defaults());
 
     assertThat(falsePositives(index, 3_000_000)).isZero();
     assertThat(falsePositives(filter, 3_000_000)).isBetween(1, binomialCeiling(3_000_000, 0.001));

@@ -72,6 +72,11 @@ public abstract class FilterContract {
     return onItsClock(Bitsieve.open(file));
   }
 
+  /** A small file is read onto the heap, unless there is no memory for that. */
+  protected List<Workspace> readAndMapped() {
+    return List.of(Workspace.defaults(), new Workspace(0, dir));
+  }
+
   /** A kind that has a clock must be given it after loading. */
   protected Filter onItsClock(Filter loaded) {
     return loaded;
@@ -335,8 +340,12 @@ public abstract class FilterContract {
       Path file = Files.write(dir.resolve("changed" + i), bad);
 
       assertUnreadable(file, bad);
-      assertThatThrownBy(() -> present(Bitsieve.open(file), keys))
-          .isInstanceOfAny(InvalidFileException.class, FilterUnavailableException.class);
+      for (Workspace workspace : readAndMapped()) {
+        assertThatThrownBy(() -> present(Bitsieve.open(file, workspace), keys))
+            .isInstanceOfAny(InvalidFileException.class, FilterUnavailableException.class);
+        assertThatThrownBy(() -> Bitsieve.open(file, workspace).mightContain(keys[0]))
+            .isInstanceOfAny(InvalidFileException.class, FilterUnavailableException.class);
+      }
     }
   }
 

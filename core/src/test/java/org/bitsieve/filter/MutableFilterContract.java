@@ -176,11 +176,13 @@ public abstract class MutableFilterContract extends FilterContract {
     Path file = dir.resolve("keys.sieve");
     build(spec().withKeys(2000), range(0, 1000)).save(file);
     byte[] saved = Files.readAllBytes(file);
-    MutableFilter opened = (MutableFilter) onItsClock(Bitsieve.open(file));
-    LongStream.range(1000, 2000).forEach(opened::add);
+    for (Workspace workspace : readAndMapped()) {
+      MutableFilter opened = (MutableFilter) onItsClock(Bitsieve.open(file, workspace));
+      LongStream.range(1000, 2000).forEach(opened::add);
 
-    assertThat(present(opened, range(0, 2000))).isEqualTo(2000);
-    assertThat(file).hasBinaryContent(saved);
+      assertThat(present(opened, range(0, 2000))).isEqualTo(2000);
+      assertThat(file).hasBinaryContent(saved);
+    }
   }
 
   @Test

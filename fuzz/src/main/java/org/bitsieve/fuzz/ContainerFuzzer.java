@@ -6,6 +6,8 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.stream.LongStream;
 import java.util.zip.CRC32C;
@@ -43,15 +45,33 @@ public final class ContainerFuzzer {
             }
           });
 
+  private static final Path MAPPED =
+      WORKSPACE.tempDir().resolve("bitsieve-fuzz-" + ProcessHandle.current().pid());
+
+  static {
+    MAPPED.toFile().deleteOnExit();
+  }
+
   private ContainerFuzzer() {}
 
   public static void fuzzerTestOneInput(byte[] data) throws IOException {
     if (data.length < HEADER_BYTES + Integer.BYTES) {
       return;
     }
+    byte[] file = sealed(data);
+    use(() -> Bitsieve.readFrom(new ByteArrayInputStream(file), WORKSPACE));
+    // With no memory, even a small file is mapped.
+    use(() -> Bitsieve.open(Files.write(MAPPED, file), WORKSPACE.withMemory(0)));
+  }
+
+  private interface Opener {
+    Filter open() throws IOException;
+  }
+
+  private static void use(Opener opener) throws IOException {
     Filter filter;
     try {
-      filter = Bitsieve.readFrom(new ByteArrayInputStream(sealed(data)), WORKSPACE);
+      filter = opener.open();
     } catch (InvalidFileException refused) {
       return;
     }

@@ -8,7 +8,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.bitsieve.bitmap.Bitmap;
+import org.bitsieve.Kind;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.Measurement;
 
@@ -43,7 +43,7 @@ public final class RateProbe implements MeterBinder, AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // A round logs its own failure.
   public static RateProbe start(
       String name, Filter filter, Duration period, double threshold, Consumer<Measurement> alarm) {
-    if (!(threshold > 0 && threshold < 1) || filter.kind().equals(Bitmap.KIND.name())) {
+    if (!(threshold > 0 && threshold < 1) || Kind.BITMAP.isKindOf(filter)) {
       throw new IllegalArgumentException(
           "a probe needs a threshold between 0 and 1, and a filter that takes any key");
     }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Objects;
+import org.bitsieve.Kind;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.Health;
@@ -118,7 +119,7 @@ public final class SharedBloomFilter implements MutableFilter {
 
   @Override
   public String kind() {
-    return BloomFilter.KIND.name();
+    return Kind.BLOOM.toString();
   }
 
   /** The seed may change when the filter is replaced. */

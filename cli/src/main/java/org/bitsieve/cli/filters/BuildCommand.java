@@ -27,7 +27,6 @@ import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.FilterFullException;
-import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.RemovableHashFilter;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.Disk;
@@ -203,10 +202,10 @@ public final class BuildCommand extends Subcommand {
 
   private FilterSpec spec() {
     Kind kind = kind();
-    if ((format != null || range != null) && !kind.has(FilterKind.Option.RANGE)) {
+    if ((format != null || range != null) && !kind.has(Kind.Option.RANGE)) {
       throw new IllegalArgumentException("--format and --range go with --kind bitmap");
     }
-    if ((ttl != null) != kind.has(FilterKind.Option.TTL)) {
+    if ((ttl != null) != kind.has(Kind.Option.TTL)) {
       throw new IllegalArgumentException(
           ttl == null
               ? "--kind expiring needs --ttl, such as --ttl 1h"
@@ -222,7 +221,7 @@ public final class BuildCommand extends Subcommand {
             .withWorkspace(memory.workspace().share(isMultiset() ? 2 : 1));
     spec = range == null ? spec : spec.withRange(range.min(), range.max());
     spec = ttl == null ? spec : spec.withTtl(ttl);
-    spec = grow && kind.has(FilterKind.Option.GROWTH) ? spec.withGrowth() : spec;
+    spec = grow && kind.has(Kind.Option.GROWTH) ? spec.withGrowth() : spec;
     return keys == null ? spec : spec.withKeys(keys);
   }
 }

@@ -22,7 +22,6 @@ import org.bitsieve.cli.console.Text;
 import org.bitsieve.cli.options.Converters;
 import org.bitsieve.cli.options.Subcommand;
 import org.bitsieve.exact.ExactIndex;
-import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.Plan;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -162,11 +161,11 @@ public final class PlanCommand extends Subcommand {
     return "bitsieve build INPUT -o FILE --kind "
         + kind
         + (plan.fpp() > 0 ? " --keys " + keys + " --fpp " + rate.toLowerCase(Locale.ROOT) : "")
-        + (range != null && kind.has(FilterKind.Option.RANGE)
+        + (range != null && kind.has(Kind.Option.RANGE)
             ? " --range " + range.min() + ".." + range.max()
             : "")
-        + (kind.has(FilterKind.Option.TTL) ? " --ttl 1h" : "")
-        + (needs.contains(Need.GROWTH) && kind.has(FilterKind.Option.GROWTH) ? " --grow" : "");
+        + (kind.has(Kind.Option.TTL) ? " --ttl 1h" : "")
+        + (needs.contains(Need.GROWTH) && kind.has(Kind.Option.GROWTH) ? " --grow" : "");
   }
 
   private String countCommand() {

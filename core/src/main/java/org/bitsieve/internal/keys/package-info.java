@@ -1,4 +1,4 @@
-/** Internal: keys read as integers, and lists of keys packed into one array. */
+/** Internal: integers, batches and packed lists of keys. */
 @NullMarked
 package org.bitsieve.internal.keys;
 

@@ -7,7 +7,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamException;
 import java.io.Serializable;
-import java.lang.reflect.Method;
+import java.util.ServiceLoader;
 import org.bitsieve.filter.Filter;
 
 /**
@@ -16,6 +16,11 @@ import org.bitsieve.filter.Filter;
  */
 public final class SerializedFilter implements Serializable {
   private static final long serialVersionUID = 1;
+
+  /** Reads any kind. It is a service, as the kinds depend on this class. */
+  public interface Reader {
+    Filter read(InputStream in) throws IOException;
+  }
 
   private transient Filter filter;
 
@@ -30,13 +35,11 @@ public final class SerializedFilter implements Serializable {
 
   private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
     in.defaultReadObject();
-    try {
-      // By name, as the class that knows every kind depends on this one.
-      Method read = Class.forName("org.bitsieve.Bitsieve").getMethod("readFrom", InputStream.class);
-      filter = (Filter) read.invoke(null, in);
-    } catch (ReflectiveOperationException e) {
-      throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
-    }
+    filter =
+        ServiceLoader.load(Reader.class, Reader.class.getClassLoader())
+            .findFirst()
+            .orElseThrow()
+            .read(in);
   }
 
   private Object readResolve() throws ObjectStreamException {

@@ -2,6 +2,7 @@ package org.bitsieve.server.keyspace;
 
 import java.util.Locale;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.spi.Filters;
 
 /** The memory that filters may take. Only the writer changes it. */
 public final class Budget {
@@ -68,7 +69,7 @@ public final class Budget {
 
   /** Takes a table, or gives back one that has expired if the size is negative. */
   void admitTable(long bytes) {
-    admit(bytes > 0 ? HeapCost.ofArray(bytes) : bytes);
+    admit(bytes > 0 ? Filters.heapCost(bytes) : bytes);
   }
 
   public void admit(long bytes) {

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.time.Duration;
 import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
-import org.bitsieve.filter.FilterKind;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.Filters;
@@ -85,10 +84,10 @@ public record FilterConfig(
             .withFpp(error)
             .withHasher(KeyHasher.DEFAULT.withSeed(seed))
             .withWorkspace(keys.workspace());
-    if (kind().has(FilterKind.Option.TTL)) {
+    if (kind().has(Kind.Option.TTL)) {
       spec = spec.withTtl(Duration.ofMillis(ttlMillis));
     }
-    if (kind().has(FilterKind.Option.GROWTH) && expansion > 0) {
+    if (kind().has(Kind.Option.GROWTH) && expansion > 0) {
       spec = spec.withGrowth();
     }
     return spec.create(MutableHashFilter.class);

@@ -100,7 +100,7 @@ public final class FilterEntry extends Entry {
     long frozen = imported == null ? 0 : imported.health().bytes();
     long[] heap = {REPEAT_BYTES * Math.min(repeats, health.keys())};
     heap[0] -= family() == Family.BLOOM ? TABLE_BYTES - FIRST_BLOOM_TABLE_BYTES : 0;
-    LongConsumer table = bytes -> heap[0] += TABLE_BYTES + HeapCost.ofArray(bytes);
+    LongConsumer table = bytes -> heap[0] += TABLE_BYTES + Filters.heapCost(bytes);
     Filters.forEachTable(filter, table);
     if (imported != null) {
       imported.header().layerBytes().forEach(table);

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.bitsieve.server.resp.Blobs;
 import org.bitsieve.server.resp.Limits;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.spi.Filters;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +35,7 @@ public final class Restore extends Entry {
     }
 
     long heapBytes() {
-      return PART_BYTES + HeapCost.ofArray(chunk.length);
+      return PART_BYTES + Filters.heapCost(chunk.length);
     }
 
     long end() {

@@ -1,0 +1,39 @@
+package org.bitsieve.internal.base;
+
+/** The bits that a key sets in two words: one pattern of three, rotated apart for each word. */
+public final class PairBits {
+  /*
+   * A lookup is as fast as the processor can run ahead to the next key's cache miss. So the masks
+   * take few instructions, and fewer still wait for the words.
+   */
+
+  // Where each choice starts in a key's bits. Rotations use only the low six bits of a distance.
+  static final int LOW_BIT = 39;
+  static final int HIGH_BIT = 44;
+  static final int FIRST_TURN = 49;
+  static final int SECOND_TURN = 55;
+
+  private PairBits() {}
+
+  /** Returns a value whose top 25 bits choose the second word and the masks. */
+  public static long of(long hash) {
+    // The hash's own top bits choose the line, so they are the same for all the keys in it.
+    return hash * Mix.GOLDEN;
+  }
+
+  public static long firstMask(long bits) {
+    return Long.rotateRight(pattern(bits), (int) (bits >>> FIRST_TURN));
+  }
+
+  public static long secondMask(long bits) {
+    return Long.rotateRight(pattern(bits), (int) (bits >>> SECOND_TURN));
+  }
+
+  public static boolean allSet(long bits, long first, long second) {
+    return Mix.isZero((firstMask(bits) & ~first) | (secondMask(bits) & ~second));
+  }
+
+  private static long pattern(long bits) {
+    return 1 | 2L << ((bits >>> LOW_BIT) & 31) | 1L << 32 << ((bits >>> HIGH_BIT) & 31);
+  }
+}

@@ -1,0 +1,60 @@
+package org.bitsieve.internal.base;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** Runs numbered tasks on several threads, starting them in order. */
+public final class Parallel {
+  /*
+   * Unlike a parallel stream, this has stopped every task when it throws, and throws the original
+   * exception: callers close the tasks' files next.
+   */
+
+  /** The system property that sets {@link #cores}. */
+  public static final String THREADS = "bitsieve.threads";
+
+  /** One task of the job. */
+  public interface Task {
+    void run(int index) throws IOException;
+  }
+
+  private Parallel() {}
+
+  /** Returns how many threads a job may use. */
+  public static int cores() {
+    return Math.max(1, Integer.getInteger(THREADS, Runtime.getRuntime().availableProcessors()));
+  }
+
+  public static void forEach(int count, int threads, Task task) throws IOException {
+    AtomicInteger next = new AtomicInteger();
+    AtomicReference<Throwable> failure = new AtomicReference<>();
+    Runnable worker =
+        () -> {
+          try {
+            for (int i; failure.get() == null && (i = next.getAndIncrement()) < count; ) {
+              task.run(i);
+            }
+          } catch (IOException | RuntimeException | Error e) {
+            failure.compareAndSet(null, e);
+          }
+        };
+    List<CompletableFuture<Void>> helpers = new ArrayList<>();
+    for (int i = 1; i < Math.min(threads, count); i++) {
+      helpers.add(CompletableFuture.runAsync(worker, job -> new Thread(job, "bitsieve").start()));
+    }
+    worker.run();
+    helpers.forEach(CompletableFuture::join);
+    Throwable thrown = failure.get();
+    if (thrown instanceof IOException e) {
+      throw e;
+    } else if (thrown instanceof RuntimeException e) {
+      throw e;
+    } else if (thrown instanceof Error e) {
+      throw e;
+    }
+  }
+}

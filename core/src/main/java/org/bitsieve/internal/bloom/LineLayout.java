@@ -1,0 +1,161 @@
+package org.bitsieve.internal.bloom;
+
+import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.container.ArrayWords;
+import org.bitsieve.internal.container.Words;
+import org.bitsieve.internal.filter.Batch;
+
+/**
+ * One bit in each word of one or more cache lines. A key's lines all lie in one window of at most 4
+ * KiB, one in each of its slices, so that they cost one page and one lock.
+ */
+public record LineLayout(long windows, int slices, int sliceLines) implements BlockedLayout {
+  static final int MAX_SLICES = 8;
+  static final int MAX_WINDOW_LINES = 64;
+
+  /** Returns the smallest layout with at least this many lines. */
+  static LineLayout of(long lines, int slices) {
+    if (slices == 1) {
+      return new LineLayout(lines, 1, 1);
+    }
+    long perSlice = ceilDiv(lines, slices);
+    int widest = (int) Math.min(perSlice, MAX_WINDOW_LINES / slices);
+    LineLayout best = new LineLayout(ceilDiv(perSlice, widest), slices, widest);
+    // In a small table, rounding up to whole windows costs more than narrower windows do.
+    for (int width = widest - 1; best.windows < 1000 && 4 * width >= 3 * widest; width--) {
+      LineLayout narrower = new LineLayout(ceilDiv(perSlice, width), slices, width);
+      best = narrower.words() < best.words() ? narrower : best;
+    }
+    return best;
+  }
+
+  private static long ceilDiv(long a, long b) {
+    return (a + b - 1) / b;
+  }
+
+  @Override
+  public long words() {
+    return windows * slices * sliceLines * LINE_WORDS;
+  }
+
+  @Override
+  public int hashes() {
+    return slices * LINE_WORDS;
+  }
+
+  @Override
+  public long region(long hash) {
+    return Mix.reduce(hash, windows);
+  }
+
+  /** The top 16 bits of a draw choose the line, and the other 48 the bit in each word. */
+  private long line(long window, int slice, long draw) {
+    return ((window * slices + slice) * sliceLines + (((draw >>> 48) * sliceLines) >>> 16))
+        * LINE_WORDS;
+  }
+
+  @Override
+  public boolean test(Words words, long hash) {
+    long[] array = words.array();
+    if (array != null) {
+      return contains(array, hash);
+    }
+    long window = region(hash);
+    long found = 1;
+    for (int slice = 0; slice < slices; slice++) {
+      long draw = Mix.draw(hash, slice);
+      long line = line(window, slice, draw);
+      for (int i = 0; i < LINE_WORDS; i++) {
+        found &= words.peek(line + i) >>> (draw >>> (6 * i));
+      }
+      words.check(line);
+    }
+    return Mix.isOdd(found);
+  }
+
+  /** The same for {@link Words#array}, which is all that it reads. */
+  public boolean contains(long[] array, long hash) {
+    return slices == 1
+        ? Mix.isOdd(probe(array, region(hash) * LINE_WORDS, Mix.draw(hash, 0)))
+        : containsInSlices(array, hash);
+  }
+
+  private boolean containsInSlices(long[] array, long hash) {
+    long window = region(hash);
+    long found = 1;
+    for (int slice = 0; slice < slices; slice++) {
+      long draw = Mix.draw(hash, slice);
+      found &= probe(array, line(window, slice, draw), draw);
+    }
+    return Mix.isOdd(found);
+  }
+
+  /** Written out, with the last word first, so that the JIT checks the bounds only twice. */
+  private static long probe(long[] array, long line, long draw) {
+    int at = (int) line + ArrayWords.PAD;
+    return (array[at + 7] >>> (draw >>> 42))
+        & (array[at] >>> draw)
+        & (array[at + 1] >>> (draw >>> 6))
+        & (array[at + 2] >>> (draw >>> 12))
+        & (array[at + 3] >>> (draw >>> 18))
+        & (array[at + 4] >>> (draw >>> 24))
+        & (array[at + 5] >>> (draw >>> 30))
+        & (array[at + 6] >>> (draw >>> 36));
+  }
+
+  @Override
+  public void contains(Words words, Batch batch) {
+    prefetch(words, batch);
+    words.guard(
+        () -> {
+          for (int i = 0; i < batch.count; i++) {
+            batch.answers[i] = test(words, batch.hashes[i]);
+          }
+        });
+  }
+
+  @Override
+  public void prefetch(Words words, Batch batch) {
+    for (int slice = 0; slice < slices; slice++) {
+      prefetch(words, batch, slice);
+    }
+  }
+
+  private void prefetch(Words words, Batch batch, int slice) {
+    for (int i = 0; i < batch.count; i++) {
+      batch.bits[i] = Mix.draw(batch.hashes[i], slice);
+      batch.first[i] = line(region(batch.hashes[i]), slice, batch.bits[i]);
+    }
+    words.gather(batch.first, batch.count, batch.second);
+  }
+
+  @Override
+  public int set(Words words, long first, long hash) {
+    long window = region(hash);
+    int added = 0;
+    for (int slice = 0; slice < slices; slice++) {
+      long draw = Mix.draw(hash, slice);
+      long line = line(window, slice, draw);
+      for (int i = 0; i < LINE_WORDS; i++) {
+        added += words.setBit(line - first + i, draw >>> (6 * i));
+      }
+    }
+    return added;
+  }
+
+  @Override
+  public int probes() {
+    return hashes();
+  }
+
+  @Override
+  public long word(long hash, int probe) {
+    int slice = probe / LINE_WORDS;
+    return line(region(hash), slice, Mix.draw(hash, slice)) + probe % LINE_WORDS;
+  }
+
+  @Override
+  public long mask(long hash, int probe) {
+    return 1L << (Mix.draw(hash, probe / LINE_WORDS) >>> (6 * (probe % LINE_WORDS)));
+  }
+}

@@ -1,0 +1,62 @@
+package org.bitsieve.internal.container;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.bitsieve.store.Workspace;
+
+/**
+ * The 64-bit words of a section, as far as a file needs them: a length, and a way to copy them out.
+ * Those that can also be looked up are {@link Words}.
+ */
+public interface Content {
+  /** The words that bulk operations move at a time. */
+  int STRIDE = 1024;
+
+  long length();
+
+  /** Fills a little-endian buffer on the heap with whole words, from this one on. */
+  void stream(long from, ByteBuffer out) throws IOException;
+
+  /** Returns content that has only a length, for working out the size of a file. */
+  static Content planned(long words) {
+    record Planned(long length) implements Content {
+      @Override
+      public void stream(long from, ByteBuffer out) {
+        throw new IllegalStateException("a planned table has no words");
+      }
+    }
+    return new Planned(words);
+  }
+
+  /** Returns how many words a stride that starts at {@code from} has. */
+  default int strideAt(long from) {
+    return (int) Math.min(STRIDE, length() - from);
+  }
+
+  /** Returns a read-only copy, made in a single pass, that is on disk unless it is small. */
+  default BufferWords streamToBuffers(Workspace workspace) throws IOException {
+    try (WordsOutput out = new WordsOutput(workspace)) {
+      ByteBuffer bytes = ByteBuffer.allocate(strideAt(0) * Long.BYTES).order(LITTLE_ENDIAN);
+      for (long from = 0; from < length(); from += STRIDE) {
+        stream(from, bytes.clear().limit(strideAt(from) * Long.BYTES));
+        out.write(bytes.array(), 0, bytes.limit());
+      }
+      return out.finish();
+    }
+  }
+
+  /** Returns a copy on the heap, made in a single pass. */
+  default Words streamToHeap() throws IOException {
+    Words copy = Words.onHeap(Math.toIntExact(length()));
+    long[] stride = new long[strideAt(0)];
+    ByteBuffer bytes = ByteBuffer.allocate(stride.length * Long.BYTES).order(LITTLE_ENDIAN);
+    for (long from = 0; from < length(); from += STRIDE) {
+      stream(from, bytes.clear().limit(strideAt(from) * Long.BYTES));
+      bytes.flip().asLongBuffer().get(stride, 0, strideAt(from));
+      copy.write(from, stride, 0, strideAt(from));
+    }
+    return copy;
+  }
+}

@@ -1,0 +1,247 @@
+package org.bitsieve.internal.container;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.invoke.VarHandle;
+import org.bitsieve.internal.base.Kernels;
+import org.bitsieve.internal.base.WordOp;
+import org.bitsieve.internal.disk.MeteredWorkspace;
+import org.bitsieve.store.Workspace;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The words of a table. Access is plain: the table orders its own writers. Reading a damaged part
+ * of a file throws {@link org.bitsieve.store.FilterUnavailableException}.
+ *
+ * <p>A lookup runs as a {@link Probe}, so that a file is checked once and not for each word.
+ */
+public abstract sealed class Words implements Content permits ArrayWords, BufferWords {
+  private static final long MAX_HEAP_WORDS = Integer.MAX_VALUE - 16;
+
+  public static final Words NONE = onHeap(0);
+
+  /** A lookup. It reads with {@link #peek}, and then calls {@link #check} for each page read. */
+  public interface Probe {
+    boolean test(Words words, long key);
+  }
+
+  private final long length;
+
+  /** The saves that read these words now. */
+  private int pins;
+
+  Words(long length) {
+    this.length = length;
+  }
+
+  /** Returns zeroed words: on the heap if they fit the workspace, else in a scratch file. */
+  public static Words allocate(long length, Workspace workspace) {
+    MeteredWorkspace.report(workspace, length * Long.BYTES);
+    try {
+      return fitsHeap(length, workspace)
+          ? onHeap((int) length)
+          : BufferWords.scratch(length, workspace.tempDir());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
+  }
+
+  public static boolean fitsHeap(long length, Workspace workspace) {
+    return length <= Math.min(MAX_HEAP_WORDS, workspace.memory() / Long.BYTES);
+  }
+
+  public static Words onHeap(int length) {
+    return new ArrayWords(length);
+  }
+
+  public static Words of(long[] values) {
+    Words words = onHeap(values.length);
+    words.write(0, values, 0, values.length);
+    return words;
+  }
+
+  @Override
+  public final long length() {
+    return length;
+  }
+
+  /** Returns the array, in which the words start at {@link ArrayWords#PAD}, if there is one. */
+  public long @Nullable [] array() {
+    return null;
+  }
+
+  public long heapBytes() {
+    return 0;
+  }
+
+  /** Tells whether they never change, as those of a saved file. */
+  public boolean isReadOnly() {
+    return false;
+  }
+
+  /** Tells whether a writer may change them now, or must move to a copy. */
+  public final boolean isWritable() {
+    return pins == 0 && !isReadOnly();
+  }
+
+  /** Counts a save in, under the table's lock, or out. */
+  final synchronized void pin(int saves) {
+    VarHandle.releaseFence();
+    pins += saves;
+  }
+
+  /**
+   * Returns these words if they can be written, and else a copy that is safe to show to readers.
+   */
+  public final Words writable(Workspace workspace) {
+    if (isWritable()) {
+      return this;
+    }
+    Words copy = copy(workspace);
+    // A reader that finds the copy through a plain field must also find its content.
+    VarHandle.storeStoreFence();
+    return copy;
+  }
+
+  /** Tells whether writes go, or would go, to the heap. */
+  public final boolean writesToHeap(Workspace workspace) {
+    return isWritable() ? heapBytes() > 0 : fitsHeap(length, workspace);
+  }
+
+  public abstract boolean test(Probe probe, long key);
+
+  /** Runs many probes, or other calls of {@link #peek} and {@link #check}. */
+  public void guard(Runnable reads) {
+    reads.run();
+  }
+
+  /** Reads a word that cannot be believed before its {@link #check}. */
+  public abstract long peek(long index);
+
+  /** Throws unless what was just read from this word's page is what the file was saved with. */
+  public void check(long index) {}
+
+  /** Reads and checks one word. */
+  public abstract long get(long index);
+
+  public abstract void set(long index, long value);
+
+  /** Returns the 64 bits from a bit position on; the word after that position's must exist. */
+  public final long bits(long position) {
+    return join(get(position >>> 6), get((position >>> 6) + 1), position);
+  }
+
+  /** As {@link #bits}, within a probe. */
+  public final long probeBits(long position) {
+    long index = position >>> 6;
+    long bits = join(peek(index), peek(index + 1), position);
+    check(index);
+    check(index + 1);
+    return bits;
+  }
+
+  private static long join(long low, long high, long position) {
+    return (low >>> position) | (high << 1 << ~position);
+  }
+
+  /** Replaces the field at a bit position whose bits are those of a low mask. */
+  public final void setBits(long position, long mask, long value) {
+    long index = position >>> 6;
+    set(index, (peek(index) & ~(mask << position)) | value << position);
+    set(index + 1, (peek(index + 1) & ~(mask >>> 1 >>> ~position)) | value >>> 1 >>> ~position);
+  }
+
+  /** Sets the mask's bits in a word, and returns how many of them were clear. */
+  public final int or(long index, long mask) {
+    long old = peek(index);
+    set(index, old | mask);
+    return Long.bitCount(mask & ~old);
+  }
+
+  /** Sets the bit that the low six bits of {@code bit} name, and returns 1 if it was clear. */
+  public final int setBit(long index, long bit) {
+    long old = peek(index);
+    set(index, old | 1L << bit);
+    return (int) (~old >>> bit) & 1;
+  }
+
+  /**
+   * Fetches the words at {@code indexes} into {@code values}, which may be the same array. The loop
+   * does nothing else, so the processor keeps as many cache misses in flight as it can.
+   */
+  public abstract void gather(long[] indexes, int count, long[] values);
+
+  /** As {@link #gather}, for {@link #bits}; the two arrays must differ. */
+  public final void gatherBits(long[] positions, int count, long[] values) {
+    for (int i = 0; i < count; i++) {
+      values[i] = positions[i] >>> 6;
+    }
+    gather(values, count, values);
+    guard(
+        () -> {
+          for (int i = 0; i < count; i++) {
+            long next = (positions[i] >>> 6) + 1;
+            values[i] = join(values[i], peek(next), positions[i]);
+            check(next);
+          }
+        });
+  }
+
+  /** Copies words out. */
+  public abstract void read(long from, long[] values, int offset, int count);
+
+  /** Copies words in. */
+  public abstract void write(long from, long[] values, int offset, int count);
+
+  /** Reads all of a saved file's words once, so that damage shows before a change begins. */
+  public void verify() {}
+
+  /**
+   * Combines {@code count} of the other's words, from {@code from}, into these, from {@code at}.
+   */
+  public void combine(WordOp op, long at, Words other, long from, long count) {
+    long[] mine = new long[(int) Math.min(STRIDE, count)];
+    long[] theirs = new long[mine.length];
+    for (long done = 0; done < count; done += STRIDE) {
+      int n = (int) Math.min(STRIDE, count - done);
+      read(at + done, mine, 0, n);
+      other.read(from + done, theirs, 0, n);
+      op.apply(mine, theirs, 0, n);
+      write(at + done, mine, 0, n);
+    }
+  }
+
+  /** Zeroes the words from {@code from} up to {@code to}. */
+  public final void clear(long from, long to) {
+    long[] zeros = new long[(int) Math.max(0, Math.min(STRIDE, to - from))];
+    for (; from < to; from += STRIDE) {
+      write(from, zeros, 0, (int) Math.min(STRIDE, to - from));
+    }
+  }
+
+  /** Returns a writable copy. */
+  public final Words copy(Workspace workspace) {
+    return copyInto(allocate(length, workspace), 0);
+  }
+
+  /** Writes all of these words into {@code target}, starting at {@code at}, and returns it. */
+  public final Words copyInto(Words target, long at) {
+    long[] stride = new long[strideAt(0)];
+    for (long from = 0; from < length; from += STRIDE) {
+      read(from, stride, 0, strideAt(from));
+      target.write(at + from, stride, 0, strideAt(from));
+    }
+    return target;
+  }
+
+  /** Counts the set bits. */
+  public long bitCount() {
+    long[] stride = new long[strideAt(0)];
+    long bits = 0;
+    for (long from = 0; from < length; from += STRIDE) {
+      read(from, stride, 0, strideAt(from));
+      bits += Kernels.ACTIVE.bitCount(stride, 0, strideAt(from));
+    }
+    return bits;
+  }
+}

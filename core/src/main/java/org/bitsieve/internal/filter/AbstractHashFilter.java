@@ -1,0 +1,108 @@
+package org.bitsieve.internal.filter;
+
+import java.io.InvalidObjectException;
+import java.io.ObjectInputStream;
+import java.io.Serializable;
+import java.util.List;
+import java.util.UUID;
+import org.bitsieve.filter.HashFilter;
+import org.bitsieve.internal.serial.Contents;
+import org.bitsieve.internal.serial.SerializedFilter;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.KeyHasher;
+import org.jspecify.annotations.Nullable;
+
+/** Hashes keys and cuts batches, so that a kind only has to look hashes up. */
+public abstract class AbstractHashFilter implements HashFilter, Serializable {
+  private final KeyHasher hasher;
+
+  protected AbstractHashFilter(KeyHasher hasher) {
+    this.hasher = hasher;
+  }
+
+  /** Sets the batch's answers from its hashes. */
+  protected abstract void lookUp(Batch batch);
+
+  @Override
+  public final KeyHasher hasher() {
+    return hasher;
+  }
+
+  @Override
+  public boolean mightContain(long key) {
+    return mightContainHash(hasher.hash(key));
+  }
+
+  @Override
+  public boolean mightContain(byte[] key, int offset, int length) {
+    return mightContainHash(hasher.hash(key, offset, length));
+  }
+
+  @Override
+  public boolean mightContain(CharSequence key) {
+    return mightContainHash(hasher.hash(key));
+  }
+
+  @Override
+  public boolean mightContain(UUID key) {
+    return mightContainHash(hasher.hash(key));
+  }
+
+  @Override
+  public final void mightContain(long[] keys, boolean[] answers) {
+    lookUpAll(Hashes.of(hasher, keys), answers);
+  }
+
+  @Override
+  public final void mightContain(ByteSlices keys, boolean[] answers) {
+    lookUpAll(Hashes.of(hasher, keys), answers);
+  }
+
+  @Override
+  public final void mightContain(List<? extends CharSequence> keys, boolean[] answers) {
+    lookUpAll(Hashes.of(hasher, keys), answers);
+  }
+
+  @Override
+  public final void mightContainHashes(long[] hashes, int count, boolean[] answers) {
+    lookUpAll(Hashes.given(hashes, count), answers);
+  }
+
+  @Override
+  public String toString() {
+    return kind() + " " + health();
+  }
+
+  /**
+   * Returns how many keys a batch needs for sorting them by hash to pay; never, unless overridden.
+   */
+  protected long keysWorthSorting() {
+    return Long.MAX_VALUE;
+  }
+
+  private void lookUpAll(Hashes hashes, boolean[] answers) {
+    if (Math.min(hashes.size(), RegionOrder.MAX_KEYS) >= keysWorthSorting()) {
+      RegionOrder.lookUp(this, hashes, answers);
+    } else {
+      hashes.answer(this::lookUp, answers);
+    }
+  }
+
+  protected final Object writeReplace() {
+    return new SerializedFilter(this);
+  }
+
+  private void readObject(ObjectInputStream unused) throws InvalidObjectException {
+    throw SerializedFilter.bypassed();
+  }
+
+  @Override
+  public final boolean equals(@Nullable Object other) {
+    return this == other || Contents.equal(this, other);
+  }
+
+  @Override
+  public final int hashCode() {
+    return Contents.hash(this);
+  }
+}

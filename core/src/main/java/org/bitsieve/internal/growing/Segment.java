@@ -1,0 +1,299 @@
+package org.bitsieve.internal.growing;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.container.Content;
+import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.container.Words;
+import org.bitsieve.store.FilterUnavailableException;
+
+/**
+ * The part of an {@link ExpandingTable} that one range of hashes falls into: a cuckoo table of
+ * entries, none of which begins with another. Lookups need no lock; all else needs its monitor.
+ */
+final class Segment extends Slots {
+  static final String TYPE = "segment";
+
+  private static final String SIDE = "copies";
+  private static final long[] NONE = {};
+
+  /** A bit above every slot, so that an empty slot matches nothing. */
+  private static final long GUARD = 1L << 62;
+
+  final SegmentShape shape;
+  final long number;
+
+  /** Set once a larger segment has taken its place. */
+  boolean retired;
+
+  private final Evictions evictions;
+
+  /** The further copies of an entry, for a multiset. */
+  private final Map<Long, Long> copies = new HashMap<>();
+
+  /** The entries that found no slot. It is replaced whole, and nearly always empty. */
+  private volatile long[] stash = NONE;
+
+  private long entries;
+
+  /** The chance that an absent key falls into this segment and matches an entry. */
+  private double rate;
+
+  /** Set while a save or a copy of the table may read the words. */
+  private boolean shared;
+
+  Segment(SegmentShape shape, long number, Words words) {
+    super(shape.width(), words);
+    this.shape = shape;
+    this.number = number;
+    evictions = new Evictions(shape, this, (window, fingerprint) -> false);
+    shared = !words.isWritable();
+  }
+
+  long entries() {
+    return entries;
+  }
+
+  double rate() {
+    return rate;
+  }
+
+  boolean contains(long hash) {
+    long first = shape.firstWindow(hash);
+    long second = shape.secondWindow(hash);
+    long found;
+    int before;
+    do {
+      before = version();
+      found = isNarrow() ? matches(hash, from(first), from(second)) : ~slotOf(hash);
+    } while (!isStill(before));
+    return stash.length == 0 ? Mix.isOdd(found >>> 63) : (found < 0 || stashed(hash) != 0);
+  }
+
+  /** Answers from two windows that were read after this version and before a fence. */
+  boolean contains(long hash, long first, long second, long version) {
+    return (version == version() && isNarrow() && stash.length == 0)
+        ? Mix.isOdd(matches(hash, first, second) >>> 63)
+        : contains(hash);
+  }
+
+  /** Returns a negative number if any slot of a hash's two windows matches. */
+  private long matches(long hash, long first, long second) {
+    int width = shape.width();
+    long mask = (1L << width) - 1;
+    long probe = (shape.fingerprint(hash) << 2) | GUARD;
+    return match(first & mask, probe)
+        | match((first >>> width) & mask, probe | 1)
+        | match(second & mask, probe | 2)
+        | match((second >>> width) & mask, probe | 3);
+  }
+
+  /** Returns a negative number if the probe has all the bits below the item's marker. */
+  private static long match(long item, long probe) {
+    return (((item ^ probe) << Long.numberOfLeadingZeros(item)) & Long.MAX_VALUE) - 1;
+  }
+
+  private long stashed(long hash) {
+    for (long entry : stash) {
+      if (match(entry, hash) < 0) {
+        return entry;
+      }
+    }
+    return 0;
+  }
+
+  /** Returns the slot whose entry matches a hash, or -1. */
+  private long slotOf(long hash) {
+    long fingerprint = shape.fingerprint(hash);
+    long first = shape.firstWindow(hash);
+    long second = shape.secondWindow(hash);
+    for (int place = 0; place < PLACES; place++) {
+      long slot = slot(first, second, place);
+      if (match(get(slot), (fingerprint << 2) | place | GUARD) < 0) {
+        return slot;
+      }
+    }
+    return -1;
+  }
+
+  /** Returns the entry that matches a hash, or 0. */
+  private long entryOf(long hash) {
+    long slot = slotOf(hash);
+    return slot < 0 ? stashed(hash) : shape.entryAt(number, slot, get(slot));
+  }
+
+  long count(long hash) {
+    long entry = entryOf(hash);
+    return entry == 0 ? 0 : 1 + copies.getOrDefault(entry, 0L);
+  }
+
+  /** Counts a further copy of a key that is present. */
+  void addCopy(long hash) {
+    copies.merge(entryOf(hash), 1L, Long::sum);
+  }
+
+  /** Adds an entry that has one place here, and that matches no other. */
+  void insert(long entry) {
+    if (!evictions.insert(
+        shape.firstWindow(entry), shape.secondWindow(entry), shape.fingerprint(entry))) {
+      stash = LongStream.concat(LongStream.of(stash), LongStream.of(entry)).toArray();
+    }
+    entries++;
+    rate += rateOf(entry);
+  }
+
+  static double rateOf(long entry) {
+    return Math.scalb(1.0, -SegmentShape.lengthOf(entry));
+  }
+
+  /** Removes a copy of a key that is present. */
+  void remove(long hash) {
+    long entry = entryOf(hash);
+    if (copies.containsKey(entry)) {
+      copies.computeIfPresent(entry, (key, more) -> more == 1 ? null : more - 1);
+      return;
+    }
+    long slot = slotOf(hash);
+    if (slot < 0) {
+      stash = LongStream.of(stash).filter(other -> other != entry).toArray();
+    } else {
+      replace(slot, 0);
+    }
+    // A file's counts are not checked against its slots.
+    entries = Math.max(stash.length, entries - 1);
+    rate = Math.max(0, rate - rateOf(entry));
+  }
+
+  /** Gives every entry the same place in an empty segment that differs only in its stretch. */
+  void stretchInto(Segment wider) {
+    SegmentShape to = wider.shape;
+    for (long cell = 0; cell < 1L << shape.cellBits(); cell++) {
+      long from = shape.windowOf(cell);
+      long first = get(from);
+      long second = get(from + 1);
+      // Each slot of the window counts only if its item says that it is of this window.
+      wider.or(to.windowOf(cell), first & ((first & 1) - 1));
+      wider.or(to.windowOf(cell) + 1, second & -(second & 1));
+    }
+    wider.stash = stash;
+    wider.copies.putAll(copies);
+    wider.entries = entries;
+    wider.rate = rate;
+  }
+
+  private void or(long slot, long item) {
+    long position = slot * shape.width();
+    words().or(position >>> 6, item << position);
+    words().or((position >>> 6) + 1, item >>> 1 >>> ~position);
+  }
+
+  /** Puts every entry into the one or two empty segments that take this one's place. */
+  void moveInto(Segment low, Segment high) {
+    for (long slot = 0; slot <= shape.windows(); slot++) {
+      long item = get(slot);
+      if (item != 0) {
+        move(shape.entryAt(number, slot, item), 0, low, high);
+      }
+    }
+    for (long entry : stash) {
+      move(entry, 0, low, high);
+    }
+    copies.forEach((entry, more) -> move(entry, more, low, high));
+  }
+
+  /** Moves an entry or, if {@code more} is not 0, the count of its copies. */
+  private static void move(long entry, long more, Segment low, Segment high) {
+    int length = SegmentShape.lengthOf(entry);
+    if (length < low.shape.minLength()) {
+      if (length < low.shape.minLength() - 1) {
+        throw new FilterUnavailableException(
+            "the filter's file is malformed; build it again", null);
+      }
+      // It has no bit left to choose a half, so it goes to both. That leaves the rate as it is.
+      move(entry + (1L << length), more, low, high);
+      move(entry + (2L << length), more, low, high);
+      return;
+    }
+    Segment target = low.shape.segment(entry) == low.number ? low : high;
+    if (more == 0) {
+      target.insert(entry);
+    } else {
+      target.copies.put(entry, more);
+    }
+  }
+
+  boolean isShared() {
+    return shared;
+  }
+
+  /** Moves to a copy of its words that nothing else reads. */
+  void unshare(Words copy) {
+    moveTo(copy);
+    shared = false;
+  }
+
+  /** Returns its present content, which later writes do not change. */
+  Section section() {
+    shared = true;
+    LongStream counted =
+        copies.keySet().stream()
+            .sorted()
+            .flatMapToLong(entry -> LongStream.of(entry, copies.getOrDefault(entry, 0L)));
+    return section(Words.of(LongStream.concat(LongStream.of(stash), counted).toArray()));
+  }
+
+  /** Returns a section that only has the right size. */
+  Section outline() {
+    return section(Content.planned(stash.length + 2L * copies.size()));
+  }
+
+  private Section section(Content side) {
+    List<Long> params =
+        List.of(
+            (long) shape.depth(),
+            number,
+            (long) shape.cellBits(),
+            (long) shape.stretch(),
+            (long) shape.width(),
+            entries,
+            Double.doubleToLongBits(rate));
+    return new Section(
+        TYPE, params, words(), List.of(Section.of(SIDE, side, stash.length, copies.size())));
+  }
+
+  /** Reads a segment; if it is {@code shared}, the section's words are another's too. */
+  static Segment restore(Section section, boolean shared) {
+    int depth = (int) section.expect(TYPE, 7).param(0, 0, SegmentShape.MAX_DEPTH);
+    int cellBits = (int) section.param(2, SegmentShape.MIN_CELL_BITS, SegmentShape.MAX_CELL_BITS);
+    int stretch = (int) section.param(3, SegmentShape.MIN_STRETCH, SegmentShape.MAX_STRETCH);
+    int width =
+        (int)
+            section.param(4, SegmentShape.MIN_FINGERPRINT + SegmentShape.SLOT_OVERHEAD, Long.SIZE);
+    SegmentShape shape = new SegmentShape(depth, cellBits, stretch, width);
+    section.check(
+        shape.length() <= SegmentShape.MAX_LENGTH && section.words().length() == shape.words(),
+        "length");
+    Segment segment = new Segment(shape, section.param(1, 0, (1L << depth) - 1), section.words());
+    segment.shared |= shared;
+    segment.entries = section.param(5, 0, 4 * shape.windows());
+    segment.rate = Double.longBitsToDouble(section.params().get(6));
+    section.check(segment.rate >= 0 && segment.rate < 1, "rate");
+
+    Section side = section.child(0).expect(SIDE, 2);
+    Words words = side.words();
+    long stashed = side.param(0, 0, Math.min(words.length(), segment.entries));
+    segment.stash = LongStream.range(0, stashed).map(words::get).toArray();
+    for (long i = 0, n = side.param(1, 0, (words.length() - stashed) / 2); i < n; i++) {
+      segment.copies.put(words.get(stashed + 2 * i), words.get(stashed + 2 * i + 1));
+    }
+    side.check(
+        segment.copies.values().stream().allMatch(more -> more > 0)
+            && LongStream.of(segment.stash)
+                .allMatch(entry -> entry != 0 && SegmentShape.lengthOf(entry) <= shape.length()),
+        "entry");
+    return segment;
+  }
+}

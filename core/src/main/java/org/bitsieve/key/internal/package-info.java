@@ -1,5 +1,0 @@
-/** Internal: Java values as batches of keys. */
-@NullMarked
-package org.bitsieve.key.internal;
-
-import org.jspecify.annotations.NullMarked;

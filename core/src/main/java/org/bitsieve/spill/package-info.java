@@ -1,5 +1,0 @@
-/** Internal: data partitioned on disk within a memory budget. */
-@NullMarked
-package org.bitsieve.spill;
-
-import org.jspecify.annotations.NullMarked;
