@@ -120,12 +120,12 @@ class GoldenFilesTest {
 
   @Test
   void readsAnExpiringFilterWithItsLatenessAndItsTime() throws IOException {
-    // It holds each second from 0 to 299 as a key, with a time to live of a minute.
+    // It holds the keys 0 to 29,999, a hundred in each second, with a time to live of a minute.
     ExpiringFilter filter = Bitsieve.load(GOLDEN.resolve("lateness.sieve"), ExpiringFilter.class);
 
     assertThat(filter.lateness()).hasSeconds(30);
-    assertThat(Fixtures.present(filter.at(Instant.ofEpochSecond(255)), Fixtures.range(0, 300)))
-        .isEqualTo(105);
+    assertThat(Fixtures.present(filter.at(Instant.ofEpochSecond(255)), Fixtures.range(0, 30_000)))
+        .isEqualTo(10_500);
     assertThatThrownBy(() -> filter.at(Instant.ofEpochSecond(254)).add(0))
         .isInstanceOf(LateEventException.class);
   }

@@ -25,10 +25,11 @@ import org.bitsieve.store.Workspace;
  * }</pre>
  *
  * <p>With such times, keys are dropped once they have been expired for longer than the {@linkplain
- * #withLateness allowed lateness}, by the median time of the last eleven adds. It takes two
- * different times to move that median, so one wrong time drops nothing. A call whose answer depends
- * on dropped keys throws {@link LateEventException}. The filter has room for 16 outlying times, and
- * then refuses further ones with {@link org.bitsieve.filter.FilterFullException}.
+ * #withLateness allowed lateness}, by the median time of the last 255 adds. It takes two different
+ * times to move that median, so one wrong time drops nothing. A call whose answer depends on
+ * dropped keys throws {@link LateEventException}. Each outlying time in the future slows lookups a
+ * little; the filter has room for about 130, and then refuses further ones with {@link
+ * org.bitsieve.filter.FilterFullException}.
  *
  * <p>A filter that has taken keys through {@link #at}, or was saved with a clock of its own, does
  * not use the system clock. Without {@link #at} or {@link #moveTo}, it finds every key that it

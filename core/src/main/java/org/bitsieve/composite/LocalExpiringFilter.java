@@ -148,9 +148,12 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
           new Timeline(
               config, new Slices(all, time(section, at + 2)), lateness, new Watermark(times));
     } else {
-      // Slices before the first may have been dropped, but only if they had expired by the last.
-      long completeFrom =
-          Math.min(time(section, 3) + config.ttl(), time(section, at - 1)) - config.slice();
+      // Only a filter with all its live slices in a row has been running long enough to drop one.
+      long first = time(section, 3);
+      boolean isSteady =
+          count >= Timeline.LIVE_SLICES
+              && time(section, 2 + Timeline.LIVE_SLICES) - first < 2 * config.ttl();
+      long completeFrom = isSteady ? first - config.slice() + config.ttl() : Watermark.NONE;
       timeline =
           new Timeline(config, new Slices(all, completeFrom), config.slice(), new Watermark());
     }

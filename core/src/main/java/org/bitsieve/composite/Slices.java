@@ -18,7 +18,7 @@ record Slices(List<Slice> all, long completeFrom) {
    * The keys of a quarter of the time to live.
    *
    * @param expiry a time to live after the slice's end
-   * @param isProbe set for a small table that is used until its time proves to be no outlier
+   * @param isProbe set for a small table that is used until its time proves to have many keys
    */
   record Slice(long expiry, LocalScalableBloomFilter keys, boolean isProbe) {}
 

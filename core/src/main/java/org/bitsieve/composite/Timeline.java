@@ -28,7 +28,9 @@ final class Timeline {
   /** The slices that are alive at one time. On a trusted clock there are no others. */
   static final int LIVE_SLICES = SLICES_PER_TTL + 1;
 
-  private static final int MAX_OUTLIERS = 16;
+  /** A stream of rare events has a slice for each add that is later than the median. */
+  private static final int ROOM = Watermark.ADDS / 2 + 1;
+
   private static final int PROBE_KEYS = 1024;
 
   /** What the filter was asked to be. */
@@ -83,7 +85,7 @@ final class Timeline {
   }
 
   boolean add(Time time, long hash, boolean renew) {
-    long now = enter(time);
+    long now = enter(time, 1);
     Slice target = Objects.requireNonNull(current);
     try {
       return renew
@@ -99,7 +101,7 @@ final class Timeline {
   }
 
   int add(Time time, Batch batch) {
-    long now = enter(time);
+    long now = enter(time, batch.count);
     try {
       int taken = Objects.requireNonNull(current).keys().insert(batch);
       Batch fresh = batch.select(true);
@@ -121,13 +123,16 @@ final class Timeline {
   }
 
   /** Takes the writers' lock, makes the slice of the time current, and returns that time. */
-  private long enter(Time time) {
+  private long enter(Time time, int keys) {
     long stamp = lock.readLock();
     try {
       // Read under the lock, a running clock is never behind a slice that was dropped.
       long now = time.now();
+      if (!time.isTrusted()) {
+        watermark.record(now, keys);
+      }
       if (current != null && takes(current, now) && !isDue(now, time.isTrusted())) {
-        record(now, time.isTrusted());
+        checkComplete(now, time.isTrusted());
         return now;
       }
       lock.unlockRead(stamp);
@@ -159,10 +164,9 @@ final class Timeline {
     return !trusted && now >= due && watermark.hasReached(due);
   }
 
-  private void record(long now, boolean trusted) {
+  private void checkComplete(long now, boolean trusted) {
     if (!trusted) {
       slices.checkComplete(now);
-      watermark.record(now);
     }
   }
 
@@ -171,7 +175,7 @@ final class Timeline {
     if (current == null && all.size() == 1 && all.get(0).keys().health().keys() == 0) {
       restart(now);
     }
-    record(now, trusted);
+    checkComplete(now, trusted);
     if (isDue(now, trusted)) {
       drop(Math.min(now, watermark.time() - lateness));
     }
@@ -234,14 +238,14 @@ final class Timeline {
     } else {
       checkRoom(now, shares);
     }
-    boolean isProbe = !trusted && !follows;
+    boolean isProbe = !trusted && !replacesFull && lately < PROBE_KEYS / 2;
     long keys = Math.max(1 + config.capacity / SLICES_PER_TTL, lately + lately / 8);
     double rate = rate(shares, isProbe);
     long mostHashes = (long) (rate / Rates.floor(2));
     if (mostHashes == 0 || (replacesFull && mostHashes < lately / 8)) {
       throw new FilterFullException(config.capacity, "it cannot grow further at this rate");
     }
-    keys = Math.min(isProbe ? Math.min(keys, PROBE_KEYS) : keys, mostHashes);
+    keys = Math.min(isProbe ? PROBE_KEYS : keys, mostHashes);
     Slice started = new Slice(config.expiry(start), table(keys, rate, slices.bytes()), isProbe);
     slices = slices.with(started);
     return started;
@@ -251,10 +255,11 @@ final class Timeline {
     return (int) ((lateness + config.slice() - 1) / config.slice());
   }
 
-  /** Outliers get a limited number of slices, so that they leave room for the other events. */
+  /** Each lookup reads every later slice, so outliers in the future get only so many. */
   private void checkRoom(long now, int shares) {
-    boolean isNear = Math.abs(now - watermark.time()) <= config.expiry(lateness);
-    if (slices.all().size() >= (isNear ? 2 : 1) * shares + MAX_OUTLIERS) {
+    long median = watermark.time();
+    long between = slices.all().stream().filter(s -> start(s) > median && start(s) < now).count();
+    if (between >= ROOM + shares || slices.all().size() >= 16 * (ROOM + shares)) {
       throw new FilterFullException(
           config.capacity,
           "it holds too many times that lie far apart to take "
@@ -274,6 +279,6 @@ final class Timeline {
     double left = config.fpp - GrowingTable.USED_SHARE * taken;
     return !isProbe && left - GrowingTable.USED_SHARE * share > spare / 2
         ? share
-        : Math.min(left, spare) / (2 * shares + MAX_OUTLIERS);
+        : Math.min(left, spare) / (ROOM + shares);
   }
 }

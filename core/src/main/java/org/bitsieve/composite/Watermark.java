@@ -4,12 +4,12 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * The time that a stream of events has reached: the median time of its last eleven adds. It takes
- * two different times to move it, so one wrong time does not, however many keys have it.
+ * The time that a stream of events has reached: the median time of its last 255 adds. It takes two
+ * different times to move it, so one wrong time does not, however many keys have it.
  */
 final class Watermark {
   /* Writers race here without a lock. A lost update only leaves another recent time in its place. */
-  static final int ADDS = 11;
+  static final int ADDS = 255;
   static final long NONE = Long.MIN_VALUE / 2;
 
   private final long[] times;
@@ -24,10 +24,13 @@ final class Watermark {
     this.times = times;
   }
 
-  void record(long time) {
+  void record(long time, int keys) {
     int at = next;
-    times[at] = time;
-    next = at == ADDS - 1 ? 0 : at + 1;
+    for (int i = 0; i < Math.min(keys, ADDS / 2); i++) {
+      times[at] = time;
+      at = at == ADDS - 1 ? 0 : at + 1;
+    }
+    next = at;
   }
 
   boolean hasReached(long limit) {
@@ -44,7 +47,12 @@ final class Watermark {
   }
 
   long time() {
-    return LongStream.of(times).filter(this::hasReached).max().orElse(NONE);
+    long[] sorted = LongStream.of(times).sorted().toArray();
+    int at = ADDS / 2;
+    while (at >= 0 && sorted[at] == sorted[ADDS - 1]) {
+      at--;
+    }
+    return at < 0 ? NONE : sorted[at];
   }
 
   /** Returns the times of the last adds, oldest first. */

@@ -20,6 +20,7 @@ import org.bitsieve.Bitsieve;
 import org.bitsieve.FilterSpec;
 import org.bitsieve.Fixtures;
 import org.bitsieve.Kind;
+import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,11 +39,14 @@ class EventTimeTest {
   }
 
   @Test
-  void eventsFromThePastDropNoLaterKey() {
+  void aFewEventsFromThePastOrTheFutureDropNoKey() {
     ExpiringFilter filter = ExpiringFilter.create(1000, 1e-9, Duration.ofHours(1));
     filter.at(NOON).addAll(range(0, 1000));
-    for (int i = 0; i < 200; i++) {
+    for (int i = 0; i < 100; i++) {
       filter.at(NOON.minus(Duration.ofDays(9)).plus(Duration.ofMinutes(20L * i))).add("late " + i);
+    }
+    for (int i = 0; i < 100; i++) {
+      filter.at(NOON.plus(Duration.ofDays(1)).plusMillis(i)).add("early " + i);
     }
 
     assertThat(present(filter.at(NOON.plusSeconds(1)), range(0, 1000))).isEqualTo(1000);
@@ -143,11 +147,13 @@ class EventTimeTest {
   }
 
   @Test
-  void refusesOutliersOnceItHasNoRoomForThemAndGoesOn() {
+  void refusesOutliersOnceItHasNoRoomForThemAndGoesOnAfterAPause() {
     ExpiringFilter filter = ofAMinute(0.01);
     int refused = 0;
     for (long second = 0; second < 2000; second++) {
-      filter.at(NOON.plusSeconds(second)).addAll(range(20 * second, 20 * second + 20));
+      filter
+          .at(NOON.plusSeconds(second + second / 500 * 9000))
+          .addAll(range(20 * second, 20 * second + 20));
       try {
         if (second % 10 == 9) {
           filter.at(NOON.plus(Duration.ofDays(second))).add("wild");
@@ -156,11 +162,39 @@ class EventTimeTest {
         refused++;
       }
     }
-    ExpiringFilter then = filter.at(NOON.plusSeconds(2000));
+    ExpiringFilter then = filter.at(NOON.plusSeconds(29_000));
 
-    assertThat(refused).isBetween(170, 184);
+    assertThat(refused).isBetween(1, 200 - 128);
     assertThat(present(then, range(38_820, 40_000))).isEqualTo(1180);
     assertThat(present(then, range(0, 38_000))).isLessThanOrEqualTo(binomialCeiling(38_000, 0.01));
+  }
+
+  @Test
+  void aProducerWithAFastClockLocksNoOtherOut() {
+    SplittableRandom random = new SplittableRandom(1);
+    ExpiringFilter filter = ofAMinute(1e-9);
+    for (long key = 0; key < 50_000; key++) {
+      long error = random.nextInt(5) == 0 ? 2 * TTL : 0;
+
+      assertThat(filter.at(NOON.plusMillis(20 * key + error)).addIfAbsent(key)).isTrue();
+    }
+  }
+
+  @Test
+  void aStreamOfRareEventsNeverRunsOutOfRoom() {
+    ExpiringFilter filter = ExpiringFilter.create(1_000_000, 0.01, Duration.ofMillis(TTL));
+    for (long i = 0; i < 2000; i++) {
+      filter.at(NOON.plusSeconds(i < 1000 ? 15 * i : 900 * i)).add(i);
+    }
+
+    assertThat(filter.health().bytes()).isLessThan(ExpiringFilter.plan(1_000_000, 0.01).bytes());
+  }
+
+  @Test
+  void aNewFileCallsNoEventLate() throws IOException {
+    Filter loaded = Bitsieve.fromBytes(ofAMinute(0.01).toByteArray());
+
+    assertThat(((ExpiringFilter) loaded).at(Instant.EPOCH).mightContain("any")).isFalse();
   }
 
   @ParameterizedTest
