@@ -8,6 +8,7 @@ import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.internal.bloom.BitTable;
+import org.bitsieve.internal.bloom.Layout;
 import org.bitsieve.internal.bloom.Shape;
 import org.bitsieve.internal.bloom.Sharding;
 import org.bitsieve.internal.container.ContainerWriter;
@@ -38,11 +39,16 @@ final class ShardedFilter extends AbstractHashFilter {
   }
 
   private static Sharding sharding(long capacity, double fpp) {
-    return new Sharding(
-        capacity,
-        fpp,
-        (int) Math.min(Sharding.MAX_SHARDS, 1 + Math.max(0, capacity) / KEYS_PER_SHARD),
-        0);
+    Sharding sharding =
+        new Sharding(
+            capacity,
+            fpp,
+            (int) Math.min(Sharding.MAX_SHARDS, 1 + Math.max(0, capacity) / KEYS_PER_SHARD),
+            0);
+    if (sharding.shape().layout().words() > Layout.MAX_WORDS / sharding.shards()) {
+      throw Rates.tooLarge(capacity);
+    }
+    return sharding;
   }
 
   static Plan plan(long capacity, double fpp) {
@@ -67,7 +73,7 @@ final class ShardedFilter extends AbstractHashFilter {
 
   static FilterBuilder<ShardedFilter> builder(Settings settings) {
     long minKeys = settings.keys == null ? 1 : settings.keys;
-    sharding(minKeys, settings.fpp).shape();
+    sharding(minKeys, settings.fpp);
     return new SpoolingBuilder<>(
         settings.hasher,
         new HashSpool(settings.workspace, 0),

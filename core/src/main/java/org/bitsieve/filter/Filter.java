@@ -23,9 +23,9 @@ import org.bitsieve.key.KeyHasher;
  * <p>A batch call sets {@code answers[i]} for key {@code i}. On a filter that is larger than the
  * processor's cache, it is several times faster than a loop of single calls.
  *
- * <p>Each of the ten kinds is {@link java.io.Serializable}, and is written as its file, with
- * checksums. Two such filters are equal if they have the same kind, options and contents. {@code
- * equals} and {@code hashCode} read the whole filter.
+ * <p>Each kind is {@link java.io.Serializable}, and is written as its file, with checksums. Two
+ * such filters are equal if they have the same kind, options and contents. {@code equals} and
+ * {@code hashCode} read the whole filter.
  */
 public interface Filter {
   /** Returns false if the key is surely absent. */
