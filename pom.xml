@@ -57,6 +57,7 @@
     <spark.version>4.1.4</spark.version>
     <boot3.version>3.5.16</boot3.version>
     <boot4.version>4.2.0</boot4.version>
+    <duckdb.version>2.0.0.1</duckdb.version>
     <jmh.version>1.37</jmh.version>
     <!-- The newest release that runs on Java 17. -->
     <formatter.version>1.28.0</formatter.version>
@@ -212,7 +213,6 @@
               <show>public</show>
               <detectOfflineLinks>false</detectOfflineLinks>
               <legacyMode>${javadoc.legacy}</legacyMode>
-              <excludePackageNames>*.server.command:*.server.journal:*.server.keyspace:*.server.resp:*.server.script:*.server.session</excludePackageNames>
             </configuration>
           </execution>
         </executions>

@@ -20,6 +20,7 @@ import org.bitsieve.cli.filters.QueryCommand;
 import org.bitsieve.cli.filters.RemoveCommand;
 import org.bitsieve.cli.filters.ServeCommand;
 import org.bitsieve.cli.filters.VerifyCommand;
+import org.bitsieve.cli.options.Converters;
 import org.bitsieve.cli.options.Subcommand;
 import org.bitsieve.cli.sets.CountCommand;
 import org.bitsieve.cli.sets.DedupeCommand;
@@ -148,7 +149,8 @@ public final class Main {
       line.addSubcommand(name, command(name));
     }
     // A key may begin with "@" or look like a flag.
-    return line.setExpandAtFiles(false)
+    return Converters.register(line)
+        .setExpandAtFiles(false)
         .setAllowOptionsAsOptionParameters(true)
         .setAllowSubcommandsAsOptionParameters(true)
         .setCaseInsensitiveEnumValuesAllowed(true)

@@ -116,6 +116,24 @@ class FamilyCommandsTest extends CommandTest {
   }
 
   @Test
+  void planGivesNoGrowFlagToAKindThatAlwaysGrows() {
+    String advice = run("plan", "--keys", 100_000, "--need", "growth").ok();
+    String[] command = advice.substring(advice.indexOf("--kind")).strip().split(" ", -1);
+
+    assertThat(command).contains("scalable").doesNotContain("--grow");
+    assertThat(run("info", build("f", "x", (Object[]) command)).ok()).contains("grows when full");
+  }
+
+  @Test
+  void aShardedFilterIsBuiltAndQueriedButNotChanged() {
+    Path filter = build("f", lines("k", 0, 1000), "--kind", "sharded");
+
+    assertThat(pipe(lines("k", 0, 1000), "query", "-c", filter).ok()).isEqualTo("1000\n");
+    assertThat(run("info", filter).ok()).contains("sharded", "commands         query\n");
+    run("add", filter, "-k", "a").failsWith("takes no new keys");
+  }
+
+  @Test
   void planDrawsACurveForEachKind() throws Exception {
     run("plan", "--keys", "50k", "--plot", dir.resolve("rates.svg")).ok();
     var svg =

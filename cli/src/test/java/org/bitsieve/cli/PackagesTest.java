@@ -21,7 +21,7 @@ class PackagesTest {
 
   @ParameterizedTest
   @CsvSource({
-    "server, config resp script keyspace journal command session",
+    "server, config cache resp script keyspace journal context command session",
     "cli, console options keys filters sets",
     "input, batch stream lines table sheet"
   })

@@ -11,9 +11,6 @@ import org.bitsieve.internal.disk.ScratchFile;
 
 /** Operations on files. */
 public final class Disk {
-  /** How the message ends when a file is not a filter at all. */
-  public static final String NOT_A_FILTER = Container.FOREIGN;
-
   private Disk() {}
 
   /** Tells whether a file starts as a filter's does. */

@@ -61,7 +61,7 @@ public final class Filters {
     section.children().forEach(child -> forEachTable(child, bytes));
   }
 
-  /** Returns a clock that an expiring filter believes as it does the system's. */
+  /** Returns a clock that an expiring filter trusts as it does the system's. */
   public static InstantSource trusted(InstantSource clock) {
     return new TrustedClock(clock);
   }

@@ -52,7 +52,7 @@ public final class BlockFilter extends ForeignFilter {
    * @param spentScripts the scripts of the outputs that it spends, which it does not hold itself
    */
   public static BlockFilter build(byte[] block, Collection<byte[]> spentScripts) {
-    Block parsed = Wire.parse("block", block, Block::read);
+    BitcoinBlock parsed = Wire.parse("block", block, BitcoinBlock::read);
     List<ByteBuffer> scripts =
         Stream.concat(
                 parsed.outputScripts().stream().filter(s -> s.length > 0 && s[0] != OP_RETURN),
@@ -70,7 +70,7 @@ public final class BlockFilter extends ForeignFilter {
   }
 
   private static HashFunction sipHash(String blockHash) {
-    ByteBuffer key = ByteBuffer.wrap(Hashes.parse(blockHash)).order(LITTLE_ENDIAN);
+    ByteBuffer key = ByteBuffer.wrap(BitcoinHashes.parse(blockHash)).order(LITTLE_ENDIAN);
     return Hashing.sipHash24(key.getLong(), key.getLong());
   }
 
@@ -112,7 +112,9 @@ public final class BlockFilter extends ForeignFilter {
    * Returns the filter's header, given the previous block's. For the first block, pass 64 zeros.
    */
   public String header(String previousHeader) {
-    return Hashes.show(Hashes.of(Bytes.concat(Hashes.of(encoded), Hashes.parse(previousHeader))));
+    return BitcoinHashes.show(
+        BitcoinHashes.of(
+            Bytes.concat(BitcoinHashes.of(encoded), BitcoinHashes.parse(previousHeader))));
   }
 
   public byte[] toBytes() {

@@ -41,7 +41,8 @@ class BitcoinTest {
       assertThat(built.header(row.get(4).asText())).isEqualTo(row.get(6).asText());
 
       BlockFilter parsed = BlockFilter.parse(row.get(1).asText(), hex(row.get(5)));
-      List<byte[]> outputs = Wire.parse("block", hex(row.get(2)), Block::read).outputScripts();
+      List<byte[]> outputs =
+          Wire.parse("block", hex(row.get(2)), BitcoinBlock::read).outputScripts();
       assertThat(spent).allMatch(script -> script.length == 0 || parsed.mightContain(script));
       assertThat(outputs).allMatch(s -> s.length == 0 || s[0] == 0x6A || parsed.mightContain(s));
       assertThat(parsed.mightContain("no script")).isFalse();

@@ -2,7 +2,7 @@ package org.bitsieve.input;
 
 import java.util.concurrent.CompletableFuture;
 import org.bitsieve.input.batch.BadInput;
-import org.bitsieve.input.batch.Batch;
+import org.bitsieve.input.batch.RowBatch;
 import org.bitsieve.key.ByteSlices;
 
 /**
@@ -10,11 +10,11 @@ import org.bitsieve.key.ByteSlices;
  * copy what you need to keep. Do not change them.
  */
 public final class Chunk {
-  final Batch batch;
+  final RowBatch batch;
   final String source;
   final CompletableFuture<Long> linesBefore;
 
-  Chunk(Batch batch, String source, CompletableFuture<Long> linesBefore) {
+  Chunk(RowBatch batch, String source, CompletableFuture<Long> linesBefore) {
     this.batch = batch;
     this.source = source;
     this.linesBefore = linesBefore;

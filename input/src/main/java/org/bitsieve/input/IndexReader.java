@@ -8,9 +8,9 @@ import org.bitsieve.Bitsieve;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.input.batch.BadInput;
-import org.bitsieve.input.batch.Batch;
 import org.bitsieve.input.batch.Format;
 import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.batch.RowBatch;
 import org.bitsieve.input.lines.Bytes;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
@@ -37,11 +37,9 @@ final class IndexReader implements Format.Reader {
         path == null ? Bitsieve.readFrom(stream, workspace) : Bitsieve.open(path, workspace);
     if (!(filter instanceof ExactIndex opened)) {
       throw new BadInput(
-          0,
           "this is a Bitsieve file of kind "
               + filter.kind()
-              + ", not a list or an exact index; see info, query and export",
-          null);
+              + ", not a list or an exact index; see info, query and export");
     }
     if (path == null && stream.read() >= 0) {
       throw BadInput.joined("exact index");
@@ -51,20 +49,18 @@ final class IndexReader implements Format.Reader {
     if (!wanted.including(stored).equals(wanted)) {
       // Its keys have lost what those options ignore, so other spellings of them would be denied.
       throw new BadInput(
-          0,
           "its keys were stored with other options ("
               + stored
               + ") than they are compared with here ("
               + wanted
-              + "); use the same",
-          null);
+              + "); use the same");
     }
     ExactIndex index = path == null ? opened : ExactIndex.read(path, workspace);
     keys = anyOrder ? Keys.inStoredOrder(index) : index.keys(workspace);
   }
 
   @Override
-  public @Nullable Batch next(@Nullable Batch spare) {
+  public @Nullable RowBatch next(@Nullable RowBatch spare) {
     KeyBatch batch = new KeyBatch();
     for (long bytes = 0; bytes < BATCH_BYTES && keys.hasNext(); batch.read++) {
       byte[] key = keys.next();
@@ -77,7 +73,7 @@ final class IndexReader implements Format.Reader {
   @Override
   public void close() {}
 
-  private final class KeyBatch extends Batch {
+  private final class KeyBatch extends RowBatch {
     final ByteSlices keys = new ByteSlices();
     int read;
 

@@ -49,10 +49,8 @@ public final class InputFormat {
   SheetFormat sheet() throws BadInput {
     if (sheetRows == null) {
       throw new BadInput(
-          0,
           options.named(
-              "this is a workbook; give {columns}, and no {jsonFields} or {nulSeparated}"),
-          null);
+              "this is a workbook; give {columns}, and no {jsonFields} or {nulSeparated}"));
     }
     return new SheetFormat(options, sheetRows, sheet, typedRows);
   }
@@ -232,25 +230,25 @@ public final class InputFormat {
      * @throws IllegalArgumentException if an option is malformed or conflicts with another
      */
     public InputFormat build() {
-      Options options =
-          new Options(
-              List.of(),
-              encoding,
-              raw,
-              !raw && !anyBytes,
-              nulSeparated ? 0 : (byte) '\n',
-              comment,
-              keyOptions,
-              keepRowsWithoutKey,
-              skipBad,
-              optionNames,
-              orList,
-              tempDir);
       try {
-        return new InputFormat(
-            this, options.withColumns(columns.stream().map(Column::parse).toList()));
+        Options options =
+            new Options(
+                columns.stream().map(Column::parse).toList(),
+                encoding,
+                raw,
+                !raw && !anyBytes,
+                nulSeparated ? 0 : (byte) '\n',
+                comment,
+                keyOptions,
+                keepRowsWithoutKey,
+                skipBad,
+                optionNames,
+                orList,
+                tempDir);
+        return new InputFormat(this, options);
       } catch (IllegalArgumentException e) {
-        throw new IllegalArgumentException(options.named(String.valueOf(e.getMessage())), e);
+        throw new IllegalArgumentException(
+            Options.named(String.valueOf(e.getMessage()), optionNames), e);
       }
     }
 

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import org.bitsieve.input.batch.Batch;
-import org.bitsieve.input.batch.Header;
+import org.bitsieve.input.batch.RowBatch;
+import org.bitsieve.input.batch.TableHeader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +51,7 @@ public final class KeyReader {
   final AtomicLong bytesRead = new AtomicLong();
   private final Set<String> titled = ConcurrentHashMap.newKeySet();
   private @Nullable HeaderSink headerSink;
-  private @Nullable Header firstHeader;
+  private @Nullable TableHeader firstHeader;
   private @Nullable String firstSource;
   private volatile Counts counts = new Counts(0, 0, 0);
   private volatile boolean byteOrderMark;
@@ -95,13 +95,13 @@ public final class KeyReader {
   }
 
   /** Takes each batch just before the sink does. */
-  void take(Batch batch, String source) throws IOException {
+  void take(RowBatch batch, String source) throws IOException {
     byteOrderMark = firstSource == null ? batch.hasByteOrderMark : byteOrderMark;
     firstSource = firstHeader == null ? source : firstSource;
     if (batch.hasTitles) {
       titled.add(source);
     }
-    Header header = batch.header;
+    TableHeader header = batch.header;
     if (header != null && headerSink != null && firstHeader == null) {
       firstHeader = header;
       headerSink.accept(header.row().clone());

@@ -11,8 +11,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.StampedLock;
 import org.bitsieve.input.batch.BadInput;
-import org.bitsieve.input.batch.Batch;
 import org.bitsieve.input.batch.Format;
+import org.bitsieve.input.batch.RowBatch;
 import org.bitsieve.spi.Threads;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,7 @@ final class Pipeline<R extends @Nullable Object> {
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
   private final KeyReader.Sink<R> sink;
   private final CompletableFuture<@Nullable Throwable> outcome = new CompletableFuture<>();
-  private final Queue<Batch> spares = new ConcurrentLinkedQueue<>();
+  private final Queue<RowBatch> spares = new ConcurrentLinkedQueue<>();
   private final Semaphore free = new Semaphore(maxBatches);
 
   /** Shared while the caller's code runs, and taken for good when the read ends. */
@@ -159,7 +159,7 @@ final class Pipeline<R extends @Nullable Object> {
       Step step = new Step();
       delivered = delivered.runAfterBoth(step.done, () -> deliver(step));
       try {
-        Batch batch = next();
+        RowBatch batch = next();
         if (batch != null) {
           step.chunk = new Chunk(batch, sources.name(), lines);
           lines = lines.thenCombine(step.lineCount, Long::sum);
@@ -176,11 +176,11 @@ final class Pipeline<R extends @Nullable Object> {
     }
   }
 
-  private @Nullable Batch next() throws IOException {
+  private @Nullable RowBatch next() throws IOException {
     // A reader at its end leaves the spare empty, so an archive's files do not each cost a new one.
-    Batch spare = spares.poll();
+    RowBatch spare = spares.poll();
     while (true) {
-      Batch batch = reader == null ? null : reader.next(spare);
+      RowBatch batch = reader == null ? null : reader.next(spare);
       if (batch != null) {
         return batch;
       }

@@ -110,7 +110,7 @@ public final class Source {
         bytesRead.addAndGet(Math.max(count, 0));
         return count;
       } catch (IOException e) {
-        throw new BadInput(0, "cannot be read: " + e.getMessage(), e);
+        throw new BadInput("cannot be read: " + e.getMessage(), e);
       }
     }
 

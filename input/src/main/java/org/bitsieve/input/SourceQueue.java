@@ -110,8 +110,7 @@ final class SourceQueue implements Closeable {
 
   private void refuseIfTyped() throws BadInput {
     if (format.typedRows) {
-      throw new BadInput(
-          0, "only the rows of a workbook can be written to one; write CSV instead", null);
+      throw new BadInput("only the rows of a workbook can be written to one; write CSV instead");
     }
   }
 
@@ -132,8 +131,7 @@ final class SourceQueue implements Closeable {
     return ServiceLoader.load(ParquetSupport.class, SourceQueue.class.getClassLoader())
         .findFirst()
         .orElseThrow(
-            () ->
-                new BadInput(0, "this is a Parquet file; add the library bitsieve-parquet", null));
+            () -> new BadInput("this is a Parquet file; add the library bitsieve-parquet"));
   }
 
   private Format.@Nullable Reader openZip(FileChannel file, @Nullable Path path)
@@ -145,7 +143,7 @@ final class SourceQueue implements Closeable {
         || zip.has("META-INF/manifest.xml")
         || zip.has("Index/Document.iwa")) {
       throw new BadInput(
-          0, "this is a document or a spreadsheet, but not .xlsx; save it as .xlsx or CSV", null);
+          "this is a document or a spreadsheet, but not .xlsx; save it as .xlsx or CSV");
     }
     members.addAll(zip.members());
     return null;

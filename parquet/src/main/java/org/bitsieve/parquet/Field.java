@@ -40,7 +40,7 @@ record Field(String name, int index, SchemaElement element, int maxLevel, boolea
         options.named("give {columns} one of ")
             + String.join(", ", names.subList(0, Math.min(50, names.size())));
     if (options.columns().isEmpty() || options.columns().get(0).isRange()) {
-      throw new BadInput(0, "this is a Parquet file; " + remedy, null);
+      throw new BadInput("this is a Parquet file; " + remedy);
     }
     List<Field> chosen = new ArrayList<>();
     for (Column column : options.columns()) {
@@ -51,7 +51,7 @@ record Field(String name, int index, SchemaElement element, int maxLevel, boolea
             isGroup
                 ? " is a list, a map or a struct; "
                 : places.isEmpty() ? " is not there; " : " is there twice; ";
-        throw new BadInput(0, "column \"" + column.text() + '"' + problem + remedy, null);
+        throw new BadInput("column \"" + column.text() + '"' + problem + remedy);
       }
       Field field = all.get(places.get(0));
       field.form();
@@ -93,13 +93,11 @@ record Field(String name, int index, SchemaElement element, int maxLevel, boolea
       return type.startsWith("UINT") ? Form.UNSIGNED : Form.SIGNED;
     }
     throw new BadInput(
-        0,
         "column \""
             + name
             + "\" is of type "
             + type
-            + ", which has no single form as a key; cast it to text or an integer",
-        null);
+            + ", which has no single form as a key; cast it to text or an integer");
   }
 
   private String typeName() {

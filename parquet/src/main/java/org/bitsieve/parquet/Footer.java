@@ -103,8 +103,7 @@ final class Footer {
   ColumnMetaData chunk(RowGroup group, Field field) throws IOException {
     ColumnChunk chunk = group.getColumns().get(field.index());
     if (chunk.isSetCrypto_metadata() || chunk.isSetFile_path()) {
-      throw new BadInput(
-          0, "column \"" + field.name() + "\" is encrypted, or lies in another file", null);
+      throw new BadInput("column \"" + field.name() + "\" is encrypted, or lies in another file");
     }
     ColumnMetaData pages = chunk.getMeta_data();
     check(

@@ -85,9 +85,7 @@ final class Page {
 
   static BadInput tooLarge() {
     return new BadInput(
-        0,
-        "a page has over 128 MiB or 8 million values; write the file with smaller pages or row groups",
-        null);
+        "a page has over 128 MiB or 8 million values; write the file with smaller pages or row groups");
   }
 
   int rows() {
@@ -144,7 +142,7 @@ final class Page {
     if (about == null || field.maxLevel() == 0) {
       return decode(about == null ? Encoding.PLAIN : about.getEncoding(), null, 0);
     } else if (about.getDefinition_level_encoding() != Encoding.RLE) {
-      throw new BadInput(0, "its nulls are in an obsolete encoding; write the file again", null);
+      throw new BadInput("its nulls are in an obsolete encoding; write the file again");
     }
     int length = bytes.getInt(0);
     return decode(

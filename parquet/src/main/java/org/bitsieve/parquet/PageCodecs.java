@@ -26,7 +26,7 @@ final class PageCodecs {
       long size =
           switch (codec) {
             case UNCOMPRESSED -> all(in, into);
-            // Its native code believes the size that the data gives.
+            // Its native code trusts the size that the data gives.
             case SNAPPY ->
                 Snappy.uncompressedLength(packed.array(), offset, length) == into.limit()
                     ? Snappy.uncompress(packed.array(), offset, length, into.array(), 0)
@@ -39,16 +39,13 @@ final class PageCodecs {
             case LZ4_RAW -> all(new BlockLZ4CompressorInputStream(in), into);
             default ->
                 throw new BadInput(
-                    0,
                     "it is compressed with "
                         + codec
-                        + ", which is obsolete; write it with Snappy or zstd",
-                    null);
+                        + ", which is obsolete; write it with Snappy or zstd");
           };
       ParquetFiles.check(size == into.limit(), "a page has the wrong size");
     } catch (LinkageError | SnappyError e) {
       throw new BadInput(
-          0,
           codec
               + " needs a temporary folder with free space, from which programs may run; set TMPDIR to one",
           e);

@@ -4,15 +4,15 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.bitsieve.input.batch.BadInput;
-import org.bitsieve.input.batch.Batch;
 import org.bitsieve.input.batch.Csv;
 import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.batch.RowBatch;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.Key;
 import org.jspecify.annotations.Nullable;
 
 /** Some rows of a Parquet file. Their text is made only if it is asked for. */
-final class ParquetBatch extends Batch {
+final class ParquetBatch extends RowBatch {
   private final List<ColumnPages.Rows> parts;
   private final int count;
   private final Options options;

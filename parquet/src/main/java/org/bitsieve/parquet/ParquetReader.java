@@ -9,11 +9,11 @@ import java.util.Iterator;
 import java.util.List;
 import org.apache.parquet.format.RowGroup;
 import org.bitsieve.input.batch.BadInput;
-import org.bitsieve.input.batch.Batch;
 import org.bitsieve.input.batch.Csv;
 import org.bitsieve.input.batch.Format;
-import org.bitsieve.input.batch.Header;
 import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.batch.RowBatch;
+import org.bitsieve.input.batch.TableHeader;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a file's rows into batches that lie within one page of each column that is read. */
@@ -43,7 +43,7 @@ final class ParquetReader implements Format.Reader {
   }
 
   @Override
-  public @Nullable Batch next(@Nullable Batch spare) throws IOException {
+  public @Nullable RowBatch next(@Nullable RowBatch spare) throws IOException {
     try {
       while (rowsLeft == 0 && groups.hasNext()) {
         begin(groups.next());
@@ -51,7 +51,7 @@ final class ParquetReader implements Format.Reader {
       if (rowsLeft == 0 && begun) {
         return null;
       }
-      Batch batch = rowsLeft == 0 ? new ParquetBatch(List.of(), 0, options) : take();
+      RowBatch batch = rowsLeft == 0 ? new ParquetBatch(List.of(), 0, options) : take();
       batch.header = begun ? null : header();
       begun = true;
       return batch;
@@ -68,7 +68,7 @@ final class ParquetReader implements Format.Reader {
     }
   }
 
-  private Batch take() throws IOException {
+  private RowBatch take() throws IOException {
     int rows = MAX_BATCH_ROWS;
     for (ColumnPages column : columns) {
       rows = Math.min(rows, column.rowsInPage());
@@ -82,9 +82,9 @@ final class ParquetReader implements Format.Reader {
     return new ParquetBatch(parts, rows, options);
   }
 
-  private Header header() {
+  private TableHeader header() {
     List<String> names = footer.fields().stream().map(Field::name).toList();
-    return new Header(
+    return new TableHeader(
         Csv.row(names.stream().map(name -> name.getBytes(UTF_8)).toList()), names, ",");
   }
 

@@ -15,10 +15,10 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.bitsieve.input.batch.BadInput;
-import org.bitsieve.input.batch.Batch;
 import org.bitsieve.input.batch.Column;
 import org.bitsieve.input.batch.Format;
 import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.batch.RowBatch;
 import org.bitsieve.key.KeyHasher;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -93,7 +93,7 @@ class DamageTest {
             dir);
     List<String> keys = new ArrayList<>();
     try (Format.Reader reader = new ParquetFiles().open(file, options, () -> {})) {
-      for (Batch batch = reader.next(null); batch != null; batch = reader.next(null)) {
+      for (RowBatch batch = reader.next(null); batch != null; batch = reader.next(null)) {
         batch.parse();
         for (int i = 0; i < batch.keys().size(); i++) {
           keys.add(new String(batch.keys().copy(i), UTF_8));

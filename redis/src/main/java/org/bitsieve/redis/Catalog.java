@@ -155,7 +155,7 @@ final class Catalog {
         this
             + " may have lost keys, because Redis has restarted or has failed over to a server that"
             + " is not known to hold every add; publish it again, or, if you know that"
-            + " nothing was lost, trust it (RedisFilters.trust)",
+            + " nothing was lost, trust it (RedisFilters.trust, or bitsieve publish --trust)",
         null);
   }
 

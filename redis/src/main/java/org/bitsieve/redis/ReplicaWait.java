@@ -108,7 +108,7 @@ final class ReplicaWait {
               + required
               + " replicas required"
               + (away.isEmpty() ? "" : ", and not " + String.join(" or ", away))
-              + "; restore them, or go on without them (RedisFilters.trust)");
+              + "; restore them, or go on without them (RedisFilters.trust, or bitsieve publish --trust)");
     }
   }
 }

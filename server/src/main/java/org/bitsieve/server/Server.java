@@ -1,5 +1,7 @@
 package org.bitsieve.server;
 
+import static java.util.Objects.requireNonNull;
+
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -20,22 +22,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.bitsieve.server.command.Services;
+import org.bitsieve.server.command.Commands;
 import org.bitsieve.server.config.ServerSettings;
+import org.bitsieve.server.context.Services;
 import org.bitsieve.server.journal.Journal;
 import org.bitsieve.server.journal.StateFolder;
 import org.bitsieve.server.journal.Writer;
 import org.bitsieve.server.keyspace.Keyspace;
 import org.bitsieve.server.session.Connection;
-import org.bitsieve.server.session.Evictions;
-import org.bitsieve.server.session.QuickWrites;
+import org.bitsieve.server.session.LoopTasks;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +46,11 @@ import org.jspecify.annotations.Nullable;
 public final class Server implements Closeable {
   private static final int POOL_THREADS = 4;
   private static final int LISTING_MILLIS = 250;
+
+  static {
+    // LuaJ's jar cannot be a module, and a named module does not read the class path unasked.
+    Server.class.getModule().addReads(Server.class.getClassLoader().getUnnamedModule());
+  }
 
   /** In the order of closing. */
   private final Deque<Closeable> parts = new ArrayDeque<>();
@@ -120,7 +127,7 @@ public final class Server implements Closeable {
     Writer writer = new Writer(keys, journal, settings.notes(), threads.named("bitsieve-writer"));
     writer.start();
     parts.push(writer);
-    return Services.of(settings, keys, writer);
+    return Services.of(settings, keys, writer, Commands.all());
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The listing ends with its pool.
@@ -145,8 +152,8 @@ public final class Server implements Closeable {
             loops
                 .shutdownGracefully(0, 5, TimeUnit.SECONDS)
                 .awaitUninterruptibly(10, TimeUnit.SECONDS));
-    Map<Executor, QuickWrites> quickWrites = new ConcurrentHashMap<>();
-    Map<Executor, Evictions> evictions = new ConcurrentHashMap<>();
+    Map<Executor, LoopTasks> tasks = new HashMap<>();
+    loops.forEach(loop -> tasks.put(loop, new LoopTasks(loop, services.writer())));
     InetSocketAddress address = services.settings().address();
     ChannelFuture bound =
         new ServerBootstrap()
@@ -162,12 +169,7 @@ public final class Server implements Closeable {
                       channel.pipeline().addLast(tls.newHandler(channel.alloc()));
                     }
                     Connection.accept(
-                        channel,
-                        services,
-                        pool,
-                        quickWrites.computeIfAbsent(
-                            channel.eventLoop(), loop -> new QuickWrites(loop, services.writer())),
-                        evictions.computeIfAbsent(channel.eventLoop(), Evictions::new));
+                        channel, services, pool, requireNonNull(tasks.get(channel.eventLoop())));
                   }
                 })
             .bind(address)

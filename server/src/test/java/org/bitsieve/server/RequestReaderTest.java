@@ -11,9 +11,9 @@ import java.util.function.IntSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.bitsieve.server.resp.Limits;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RequestReader;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 import org.bitsieve.testing.Mutations;
 import org.junit.jupiter.api.Test;
 
@@ -47,7 +47,7 @@ class RequestReaderTest {
       for (int at = 0, length; at < bytes.length; at += length) {
         length = Math.min(step.getAsInt(), bytes.length - at);
         reader.append(Unpooled.wrappedBuffer(bytes, at, length));
-        for (Request request; (request = reader.next(Limits.BYTES)) != null; ) {
+        for (RespRequest request; (request = reader.next(Limits.BYTES)) != null; ) {
           requests.add(
               IntStream.range(0, request.size())
                   .mapToObj(request::text)

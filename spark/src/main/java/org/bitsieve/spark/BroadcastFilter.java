@@ -61,7 +61,7 @@ public final class BroadcastFilter {
     // Spark folds this check away when it plans the query.
     Column refusal = functions.raise_error(functions.lit(COMPARES_BYTES));
     return functions
-        .when(functions.typeof(key).contains(KeyColumn.COLLATE), refusal)
+        .when(functions.typeof(key).contains(ColumnKeys.COLLATE), refusal)
         .otherwise(test.apply(key));
   }
 
@@ -76,7 +76,7 @@ public final class BroadcastFilter {
     Function1<Object, Expression> checked =
         arguments -> {
           for (var all = ((scala.collection.Iterable<?>) arguments).iterator(); all.hasNext(); ) {
-            if (all.next() instanceof Expression key && KeyColumn.isCollated(key.dataType())) {
+            if (all.next() instanceof Expression key && ColumnKeys.isCollated(key.dataType())) {
               throw new IllegalArgumentException(name + ": " + COMPARES_BYTES);
             }
           }

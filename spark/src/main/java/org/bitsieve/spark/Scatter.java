@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Queue;
+import org.bitsieve.spi.Keys;
 import org.bitsieve.spi.Shards;
 import scala.Tuple2;
 
@@ -24,7 +25,7 @@ final class Scatter implements Iterator<Tuple2<Integer, long[]>> {
   Scatter(Iterator<long[]> blocks, Shards sharding) {
     this.blocks = blocks;
     this.sharding = sharding;
-    buffers = new long[sharding.count()][Math.min(4096, BUFFERED_HASHES / sharding.count())];
+    buffers = new long[sharding.count()][Math.min(Keys.BATCH, BUFFERED_HASHES / sharding.count())];
     sizes = new int[sharding.count()];
   }
 

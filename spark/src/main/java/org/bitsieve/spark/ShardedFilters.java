@@ -58,7 +58,7 @@ public final class ShardedFilters {
       KeyHasher hasher)
       throws IOException {
     Shards sharding = Shards.plan(capacity, fpp, shards);
-    KeyColumn keys = new KeyColumn(KeyColumn.hasherFor(data, key, hasher));
+    ColumnKeys keys = new ColumnKeys(ColumnKeys.hasherFor(data, key, hasher));
     ShardFolder target = ShardFolder.of(data, folder);
     if (!target.names().isEmpty()) {
       throw new IOException(target.path() + " is not empty; delete it, or build into a new folder");
@@ -111,7 +111,7 @@ public final class ShardedFilters {
    */
   public static Dataset<Row> mightContain(Dataset<?> data, Column key, String folder, String answer)
       throws IOException {
-    KeyColumn.typeOf(data, key);
+    ColumnKeys.typeOf(data, key);
     ShardFolder source = ShardFolder.of(data, folder);
     if (!source.names().contains(Shards.MANIFEST)) {
       throw Shards.incomplete(source.path(), Shards.MANIFEST);
@@ -124,7 +124,7 @@ public final class ShardedFilters {
         data.withColumn(
                 HASH,
                 functions
-                    .udf(new Hash(new KeyColumn(manifest.hasher())), DataTypes.LongType)
+                    .udf(new Hash(new ColumnKeys(manifest.hasher())), DataTypes.LongType)
                     .apply(key))
             .withColumn(SHARD, functions.udf(shardOf, DataTypes.IntegerType).apply(col(HASH)))
             .repartition(sharding.count(), col(SHARD))
@@ -135,10 +135,10 @@ public final class ShardedFilters {
   }
 
   private static final class Hash implements UDF1<@Nullable Object, @Nullable Long> {
-    private final KeyColumn keys;
+    private final ColumnKeys keys;
     private transient @Nullable KeyHasher hasher;
 
-    Hash(KeyColumn keys) {
+    Hash(ColumnKeys keys) {
       this.keys = keys;
     }
 
@@ -147,7 +147,7 @@ public final class ShardedFilters {
       if (hasher == null) {
         hasher = keys.hasher();
       }
-      return value == null ? null : KeyColumn.hash(hasher, value);
+      return value == null ? null : ColumnKeys.hash(hasher, value);
     }
   }
 

@@ -38,8 +38,8 @@ public final class SparkFilters {
   public static BloomFilter build(
       Dataset<?> data, Column key, long capacity, double fpp, KeyHasher hasher) {
     BloomShape shape = BloomShape.of(capacity, fpp);
-    KeyHasher fitted = KeyColumn.hasherFor(data, key, hasher);
-    JavaRDD<long[]> hashes = new KeyColumn(fitted).hashes(data, key);
+    KeyHasher fitted = ColumnKeys.hasherFor(data, key, hasher);
+    JavaRDD<long[]> hashes = new ColumnKeys(fitted).hashes(data, key);
     int tasks = Math.max(1, Math.min(hashes.getNumPartitions(), Cores.of(hashes.context())));
     // Each task fills a whole table. They are joined slice by slice, so the driver gets only one.
     List<Tuple2<Integer, long[]>> slices =
@@ -88,7 +88,7 @@ public final class SparkFilters {
    */
   public static <T> Dataset<T> prefilter(
       Dataset<T> large, Column largeKey, Dataset<?> small, Column smallKey, double fpp) {
-    if (KeyColumn.typeOf(large, largeKey) != KeyColumn.typeOf(small, smallKey)) {
+    if (ColumnKeys.typeOf(large, largeKey) != ColumnKeys.typeOf(small, smallKey)) {
       throw new IllegalArgumentException(
           largeKey
               + " and "
@@ -97,9 +97,9 @@ public final class SparkFilters {
     }
     // The join pads CHAR columns to one width.
     KeyHasher hasher =
-        KeyHasher.DEFAULT.withTrim(KeyColumn.typeOf(small, smallKey) == KeyColumn.Type.TEXT);
+        KeyHasher.DEFAULT.withTrim(ColumnKeys.typeOf(small, smallKey) == ColumnKeys.Type.TEXT);
     long keys =
-        new KeyColumn(hasher)
+        new ColumnKeys(hasher)
             .hashes(small, smallKey)
             .map(block -> (long) block.length)
             .fold(0L, Long::sum);

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.bitsieve.input.Compression;
-import org.bitsieve.input.Content;
+import org.bitsieve.input.FileContent;
 import org.bitsieve.input.Workbooks;
 import org.bitsieve.spi.OutputFile;
 import org.jspecify.annotations.Nullable;
@@ -41,26 +41,26 @@ public final class Destination implements Closeable {
 
   /** Opens a place for text. */
   public static Destination open(Console console, @Nullable Path path) throws IOException {
-    return open(console, path, Content.TEXT);
+    return open(console, path, FileContent.TEXT);
   }
 
   /** Opens a place for rows, which must be typed if it {@link #isWorkbook}. */
   public static Destination openForRows(Console console, @Nullable Path path) throws IOException {
-    return open(console, path, isWorkbook(path) ? Content.PLAIN_WORKBOOK : Content.TEXT);
+    return open(console, path, isWorkbook(path) ? FileContent.PLAIN_WORKBOOK : FileContent.TEXT);
   }
 
   public static Destination openForRoaring(Console console, @Nullable Path path)
       throws IOException {
-    return open(console, path, Content.ROARING);
+    return open(console, path, FileContent.ROARING);
   }
 
-  private static Destination open(Console console, @Nullable Path path, Content content)
+  private static Destination open(Console console, @Nullable Path path, FileContent content)
       throws IOException {
     if (path == null || path.toString().equals("-")) {
       return new Destination(console.out(), null, console.outPipe(), null);
     }
-    OldFile.require(path, content, Content.TEXT);
-    boolean workbook = content == Content.PLAIN_WORKBOOK;
+    OldFile.require(path, content, FileContent.TEXT);
+    boolean workbook = content == FileContent.PLAIN_WORKBOOK;
     if (!workbook && NOT_TEXT.matcher(path.toString()).matches()) {
       throw new IllegalArgumentException(
           "-o "

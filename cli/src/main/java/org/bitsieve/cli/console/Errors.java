@@ -32,21 +32,18 @@ public final class Errors {
     if (thrown instanceof FileSystemException e) {
       return e.getFile() + ": " + Disk.reason(e);
     }
-    if (thrown instanceof InvalidFileException
-        && String.valueOf(thrown.getMessage()).endsWith(Disk.NOT_A_FILTER)) {
+    if (thrown instanceof InvalidFileException.NotBitsieve) {
       return thrown.getMessage()
           + "; for a filter of Guava, Spark or Bitcoin, query and info take --format";
     }
     if (thrown instanceof OutOfMemoryError) {
       return "out of memory; change --memory, or give Java a larger heap with JAVA_OPTS=-Xmx...";
     }
-    if (thrown instanceof FilterUnavailableException && thrown.getMessage() != null) {
-      return thrown.getMessage().replace("RedisFilters.trust", "bitsieve publish --trust");
-    }
     boolean expected =
         thrown instanceof IOException
             || thrown instanceof IllegalArgumentException
-            || thrown instanceof IllegalStateException;
+            || thrown instanceof IllegalStateException
+            || thrown instanceof FilterUnavailableException;
     String message = thrown.getMessage();
     return expected && message != null ? message : "unexpected failure: " + thrown;
   }

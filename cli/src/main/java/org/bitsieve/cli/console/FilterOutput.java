@@ -2,7 +2,7 @@ package org.bitsieve.cli.console;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import org.bitsieve.input.Content;
+import org.bitsieve.input.FileContent;
 import org.bitsieve.spi.OutputFile;
 
 /** The file that a command's {@code -o} names for a filter. */
@@ -20,7 +20,7 @@ public final class FilterOutput {
       }
       return OutputFile.begin(Path.of("/dev/stdout"));
     }
-    OldFile.require(path, Content.FILTER);
+    OldFile.require(path, FileContent.FILTER);
     return OutputFile.begin(path);
   }
 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.PrimitiveIterator;
-import org.bitsieve.key.ByteSlices;
 
 /** A buffered stream for lines, without the lock that the JDK's takes on every call. */
 public final class LineWriter extends OutputStream {
@@ -18,12 +17,6 @@ public final class LineWriter extends OutputStream {
 
   LineWriter(OutputStream out) {
     this.out = out;
-  }
-
-  public void lines(ByteSlices rows) throws IOException {
-    for (int i = 0; i < rows.size(); i++) {
-      line(rows.data(), rows.offset(i), rows.length(i));
-    }
   }
 
   public void lines(PrimitiveIterator.OfLong values) throws IOException {

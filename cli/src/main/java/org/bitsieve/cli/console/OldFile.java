@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.bitsieve.input.Content;
+import org.bitsieve.input.FileContent;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,22 +15,22 @@ public final class OldFile {
   private OldFile() {}
 
   /** Refuses a file that is not empty, and holds none of these kinds of content. */
-  static void require(Path output, Content... allowed) throws IOException {
+  static void require(Path output, FileContent... allowed) throws IOException {
     if (!Files.isRegularFile(output) || Files.size(output) == 0) {
       return;
     }
-    Content old = Content.of(output);
+    FileContent old = FileContent.of(output);
     if (!List.of(allowed).contains(old)) {
       throw new IllegalArgumentException(
           "-o "
               + output
               + " would replace "
-              + (allowed[0] == Content.FILTER ? "a file that is not a filter" : describe(old))
+              + (allowed[0] == FileContent.FILTER ? "a file that is not a filter" : describe(old))
               + "; choose another name, or delete it first if it is not needed");
     }
   }
 
-  private static String describe(Content old) {
+  private static String describe(FileContent old) {
     return switch (old) {
       case TEXT -> "text";
       case FILTER -> "a filter";

@@ -31,6 +31,7 @@ import org.bitsieve.filter.RemovableHashFilter;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.Disk;
 import org.bitsieve.spi.OutputFile;
+import org.bitsieve.spi.Shares;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -59,7 +60,6 @@ public final class BuildCommand extends Subcommand {
   @Option(
       names = "--kind",
       paramLabel = "KIND",
-      converter = Converters.KindName.class,
       description = "${COMPLETION-CANDIDATES} (default: bloom with --keys, else scalable).")
   @Nullable Kind kind;
 
@@ -93,21 +93,18 @@ public final class BuildCommand extends Subcommand {
   @Option(
       names = "--ttl",
       paramLabel = "TIME",
-      converter = Converters.Time.class,
       description = "Build an expiring filter, whose keys last this long, such as 90s or 1h.")
   @Nullable Duration ttl;
 
   @Option(
       names = "--range",
       paramLabel = "MIN..MAX",
-      converter = Converters.Range.class,
       description = "Build a dense bitmap of these integers, with no sorting.")
   Converters.@Nullable Bounds range;
 
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      converter = Converters.Roaring.class,
       description = "Build a bitmap from portable roaring32 or roaring64 files.")
   @Nullable RoaringFormat format;
 
@@ -118,19 +115,10 @@ public final class BuildCommand extends Subcommand {
   @Override
   public int run(Console console) throws IOException {
     keyOptions.inheritFrom(inputs);
-    Inputs source =
-        new Inputs(
-            console,
-            inputs,
-            input
-                // A line of spaces is no integer, but a blank line.
-                .format(
-                    kind() == Kind.BITMAP
-                        ? keyOptions.hasher().withTrim(true)
-                        : keyOptions.hasher())
-                .anyOrder(true)
-                .tempDir(memory.whole().tempDir())
-                .build());
+    // A line of spaces is no integer, but a blank line.
+    KeyHasher options =
+        kind() == Kind.BITMAP ? keyOptions.hasher().withTrim(true) : keyOptions.hasher();
+    Inputs source = Inputs.ofKeys(console, inputs, input.format(options), memory.whole());
     Filter filter;
     // The file is claimed first, so that a bad path fails before a long read and not after it.
     try (OutputFile file = FilterOutput.begin(console, output);
@@ -141,7 +129,7 @@ public final class BuildCommand extends Subcommand {
         }
       }
       if (format != null && builder instanceof Bitmap.Builder bitmap) {
-        addRoaring(console, format, bitmap);
+        addRoaring(console, source.names(), format, bitmap);
       } else {
         (isMultiset() ? source.asSet(keyOptions.hasher(), memory.workspace()) : source)
             .feed(builder::add);
@@ -175,9 +163,10 @@ public final class BuildCommand extends Subcommand {
         && index.hasher().including(options).equals(index.hasher());
   }
 
-  private void addRoaring(Console console, RoaringFormat roaring, Bitmap.Builder builder)
+  private void addRoaring(
+      Console console, List<String> names, RoaringFormat roaring, Bitmap.Builder builder)
       throws IOException {
-    for (String name : inputs.isEmpty() ? List.of("-") : inputs) {
+    for (String name : names) {
       try (InputStream in = name.equals("-") ? console.in() : new FileInputStream(name)) {
         builder.addAll(roaring.read(Inputs.source(console, name).name(), in, memory.workspace()));
       } catch (IndexOutOfBoundsException e) {
@@ -218,7 +207,7 @@ public final class BuildCommand extends Subcommand {
         FilterSpec.of(kind)
             .withFpp(fpp)
             .withHasher(keyOptions.hasher().withSeed(seed))
-            .withWorkspace(memory.workspace().share(isMultiset() ? 2 : 1));
+            .withWorkspace(isMultiset() ? Shares.stage(memory.workspace()) : memory.workspace());
     spec = range == null ? spec : spec.withRange(range.min(), range.max());
     spec = ttl == null ? spec : spec.withTtl(ttl);
     spec = grow && kind.has(Kind.Option.GROWTH) ? spec.withGrowth() : spec;

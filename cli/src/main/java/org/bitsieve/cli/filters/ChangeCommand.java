@@ -8,6 +8,7 @@ import org.bitsieve.cli.options.MemoryOptions;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
+import org.bitsieve.input.InputFormat;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.store.Workspace;
 import picocli.CommandLine.Mixin;
@@ -20,14 +21,8 @@ abstract class ChangeCommand extends KeysCommand {
     return sink -> {
       sink.accept(ByteSlices.of(keys));
       if (input.readsFiles(keys, inputs)) {
-        new Inputs(
-                console,
-                inputs,
-                input
-                    .format(filter.hasher())
-                    .anyOrder(filter instanceof ExactIndex)
-                    .tempDir(memory.whole().tempDir())
-                    .build())
+        InputFormat.Builder format = input.format(filter.hasher());
+        new Inputs(console, inputs, format.anyOrder(filter instanceof ExactIndex), memory.whole())
             .feed(sink);
       }
     };

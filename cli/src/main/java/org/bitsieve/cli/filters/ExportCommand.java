@@ -9,7 +9,6 @@ import org.bitsieve.bitmap.RoaringFormat;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Destination;
 import org.bitsieve.cli.console.FilterOutput;
-import org.bitsieve.cli.options.Converters;
 import org.bitsieve.cli.options.MemoryOptions;
 import org.bitsieve.cli.options.RedisOptions;
 import org.bitsieve.cli.options.Subcommand;
@@ -43,7 +42,6 @@ public final class ExportCommand extends Subcommand {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      converter = Converters.Roaring.class,
       description = "Write a portable roaring32 or roaring64 file, not text.")
   @Nullable RoaringFormat format;
 

@@ -59,32 +59,25 @@ public final class InfoCommand extends Subcommand {
   }
 
   private static void print(Console console, Filter filter, Health health) throws IOException {
-    String growth =
-        filter instanceof MutableFilter mutable && mutable.grows() ? "; grows when full" : "";
+    boolean grows = filter instanceof MutableFilter mutable && mutable.grows();
+    boolean exact = health.fpp() == 0 && !(filter instanceof ForeignFilter);
+    boolean hasCeiling = !exact && !(filter instanceof ForeignFilter);
     String perKey =
         health.keys() == 0
             ? ""
             : Text.format(" (%.1f bits per key)", 8.0 * health.bytes() / health.keys());
     console.println("kind             " + filter.kind());
     console.println("commands         " + String.join(", ", commands(filter)));
-    if (filter instanceof ForeignFilter) {
-      console.println("keys             " + Text.format("about %,d", health.keys()));
-      console.println("size             " + Text.bytes(health.bytes()) + perKey);
-      console.println("false positives  " + Text.rate(health.currentFpp()));
-      return;
+    console.println("keys             " + Text.format(exact ? "%,d" : "about %,d", health.keys()));
+    if (filter instanceof Bitmap) {
+      console.println("form             " + form(filter));
     }
-    if (health.fpp() == 0) {
-      console.println("keys             " + Text.format("%,d", health.keys()));
-      if (filter instanceof Bitmap) {
-        console.println("form             " + form(filter));
-      }
-      console.println("size             " + Text.bytes(health.bytes()) + perKey);
-      console.println("false positives  none");
-      console.println("key options      " + filter.hasher());
-      return;
+    if (hasCeiling) {
+      console.println(
+          "capacity         "
+              + Text.format("%,d", health.capacity())
+              + (grows ? "; grows when full" : ""));
     }
-    console.println("keys             " + Text.format("about %,d", health.keys()));
-    console.println("capacity         " + Text.format("%,d", health.capacity()) + growth);
     if (filter instanceof ExpiringFilter expiring) {
       console.println(
           "keys last        "
@@ -96,13 +89,16 @@ public final class InfoCommand extends Subcommand {
     if (filter instanceof SharedBloomFilter shared) {
       console.println("replicas         " + shared.replicas() + " must have each add");
     }
-    console.println("full             " + Text.bar(health.fill()));
+    if (hasCeiling) {
+      console.println("full             " + Text.bar(health.fill()));
+    }
     console.println("size             " + Text.bytes(health.bytes()) + perKey);
+    String ceiling = hasCeiling ? " now, at most " + Text.rate(health.fpp()) : "";
     console.println(
-        Text.format(
-            "false positives  %s now, at most %s",
-            Text.rate(health.currentFpp()), Text.rate(health.fpp())));
-    console.println("key options      " + filter.hasher());
+        "false positives  " + (exact ? "none" : Text.rate(health.currentFpp()) + ceiling));
+    if (!(filter instanceof ForeignFilter)) {
+      console.println("key options      " + filter.hasher());
+    }
   }
 
   /** Returns the commands that take this filter to look up, change or read its keys. */

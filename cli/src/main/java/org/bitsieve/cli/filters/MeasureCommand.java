@@ -15,6 +15,7 @@ import org.bitsieve.cli.options.Subcommand;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Measurement;
+import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -59,7 +60,8 @@ public final class MeasureCommand extends Subcommand {
           health.fpp() == 0 ? 1_000_000 : (long) Math.max(1e6, Math.min(1e8, 1000 / health.fpp()));
       total = Measurement.ofGeneratedKeys(filter, probes == null ? enough : probes, 0);
     } else {
-      Inputs source = new Inputs(console, inputs, input.format(filter.hasher()).build());
+      Inputs source =
+          new Inputs(console, inputs, input.format(filter.hasher()), Workspace.defaults());
       source.read(
           chunk -> Measurement.of(filter, chunk.keys()), (chunk, part) -> total = total.plus(part));
       source.noteBadRows();

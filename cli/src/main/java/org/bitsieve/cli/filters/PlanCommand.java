@@ -61,7 +61,6 @@ public final class PlanCommand extends Subcommand {
       names = "--need",
       paramLabel = "NEED",
       split = ",",
-      converter = Converters.NeedName.class,
       description =
           "removal, growth, merging, expiry, exactness, adds, fixed-list (no adds after the build) or only-count (no lookups).")
   Set<Need> needs = EnumSet.noneOf(Need.class);
@@ -69,7 +68,6 @@ public final class PlanCommand extends Subcommand {
   @Option(
       names = "--range",
       paramLabel = "MIN..MAX",
-      converter = Converters.Range.class,
       description = "The keys are integers in this range.")
   Converters.@Nullable Bounds range;
 
@@ -165,7 +163,7 @@ public final class PlanCommand extends Subcommand {
             ? " --range " + range.min() + ".." + range.max()
             : "")
         + (kind.has(Kind.Option.TTL) ? " --ttl 1h" : "")
-        + (needs.contains(Need.GROWTH) && kind.has(Kind.Option.GROWTH) ? " --grow" : "");
+        + (needs.contains(Need.GROWTH) && kind == Kind.CUCKOO ? " --grow" : "");
   }
 
   private String countCommand() {

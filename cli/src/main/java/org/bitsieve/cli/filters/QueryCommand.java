@@ -14,8 +14,10 @@ import org.bitsieve.cli.keys.Inputs;
 import org.bitsieve.cli.options.FormatOptions;
 import org.bitsieve.cli.options.RedisOptions;
 import org.bitsieve.filter.Filter;
+import org.bitsieve.input.InputFormat;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.InvalidKeyException;
+import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -85,15 +87,8 @@ public final class QueryCommand extends KeysCommand {
       }
       if (readsFiles) {
         boolean allRows = mark || input.takesFields();
-        Inputs source =
-            new Inputs(
-                console,
-                inputs,
-                input
-                    .format(filter.hasher())
-                    .keepRowsWithoutKey(allRows)
-                    .typedRows(Destination.isWorkbook(output))
-                    .build());
+        InputFormat.Builder rows = input.format(filter.hasher()).keepRowsWithoutKey(allRows);
+        Inputs source = Inputs.ofRows(console, inputs, rows, Workspace.defaults(), output);
         OldFile.protect(output, count ? source.names() : List.of(), "its lines to their count");
         (count ? source : source.printingRows(to, input, mark ? "present\t" : ""))
             .read(

@@ -19,6 +19,7 @@ import org.bitsieve.input.KeyReader;
 import org.bitsieve.input.Source;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.InvalidKeyException;
+import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
 /** A command's input files, read with a progress bar on a terminal. */
@@ -32,15 +33,32 @@ public final class Inputs implements KeyFeed {
   private final KeyReader reader;
   private @Nullable Destination rows;
   private @Nullable String firstKey;
-  private boolean owesMark;
+  private boolean needsByteOrderMark;
 
-  public Inputs(Console console, List<String> names, InputFormat format) {
+  public Inputs(
+      Console console, List<String> names, InputFormat.Builder format, Workspace workspace) {
     this.console = console;
     this.names = names.isEmpty() ? List.of("-") : names;
     for (String name : this.names) {
       sources.add(source(console, name));
     }
-    reader = new KeyReader(sources, format);
+    reader = new KeyReader(sources, format.tempDir(workspace.tempDir()).build());
+  }
+
+  /** For a command that takes every key, in any order. */
+  public static Inputs ofKeys(
+      Console console, List<String> names, InputFormat.Builder format, Workspace workspace) {
+    return new Inputs(console, names, format.anyOrder(true), workspace);
+  }
+
+  /** For a command that prints rows to this output, or to stdout for null. */
+  public static Inputs ofRows(
+      Console console,
+      List<String> names,
+      InputFormat.Builder format,
+      Workspace workspace,
+      @Nullable Path output) {
+    return new Inputs(console, names, format.typedRows(Destination.isWorkbook(output)), workspace);
   }
 
   /** Returns the inputs as they were named, with - for standard input. */
@@ -70,10 +88,10 @@ public final class Inputs implements KeyFeed {
     rows = to;
     to.out().terminator = options.nulSeparated ? 0 : '\n';
     // Excel needs the mark to show accents. In a pipe, it would become part of a key.
-    owesMark = !to.isStdout() && (!options.columns.isEmpty() || to.isNamedAsATable());
+    needsByteOrderMark = !to.isStdout() && (!options.columns.isEmpty() || to.isNamedAsATable());
     reader.onHeader(
         row -> {
-          copyMark();
+          copyByteOrderMark();
           to.out().write(prefix.getBytes(UTF_8));
           to.out().line(row, 0, row.length);
         });
@@ -94,7 +112,7 @@ public final class Inputs implements KeyFeed {
             }
           },
           (chunk, result) -> {
-            copyMark();
+            copyByteOrderMark();
             noteFirstKey(chunk.keys());
             try {
               sink.accept(chunk, result);
@@ -117,11 +135,11 @@ public final class Inputs implements KeyFeed {
     }
   }
 
-  private void copyMark() throws IOException {
-    if (owesMark && rows != null && reader.sawByteOrderMark()) {
+  private void copyByteOrderMark() throws IOException {
+    if (needsByteOrderMark && rows != null && reader.sawByteOrderMark()) {
       rows.out().write("\uFEFF".getBytes(UTF_8));
     }
-    owesMark = false;
+    needsByteOrderMark = false;
   }
 
   private void noteFirstKey(ByteSlices keys) {
@@ -147,7 +165,7 @@ public final class Inputs implements KeyFeed {
 
   /** Gives every key, from all cores. */
   @Override
-  public void feed(DistinctKeys.Sink sink) throws IOException {
+  public void feed(Sink sink) throws IOException {
     read(
         chunk -> {
           sink.accept(chunk.keys());

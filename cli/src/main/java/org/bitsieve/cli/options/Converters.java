@@ -10,12 +10,23 @@ import java.util.regex.Pattern;
 import org.bitsieve.Kind;
 import org.bitsieve.Need;
 import org.bitsieve.bitmap.RoaringFormat;
+import picocli.CommandLine;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads the values of flags as people type them. */
 public final class Converters {
   private Converters() {}
+
+  /** Covers the types that have one meaning. A flag of another type names its converter. */
+  public static CommandLine register(CommandLine line) {
+    return line.registerConverter(Kind.class, Converters::kind)
+        .registerConverter(RoaringFormat.class, Converters::roaring)
+        .registerConverter(Bounds.class, Converters::range)
+        .registerConverter(Duration.class, Converters::time)
+        .registerConverter(Need.class, Converters::need)
+        .registerConverter(Charset.class, Converters::encoding);
+  }
 
   /** {@code 100000}, {@code 1e5}, {@code 100K} or {@code 100_000}. */
   public static final class Count implements ITypeConverter<Long> {
@@ -65,73 +76,57 @@ public final class Converters {
     }
   }
 
-  public static final class KindName implements ITypeConverter<Kind> {
-    @Override
-    public Kind convert(String text) {
-      return Kind.named(text.toLowerCase(Locale.ROOT))
-          .orElseThrow(() -> refusal(text, "one of " + Arrays.toString(Kind.values())));
-    }
+  private static Kind kind(String text) {
+    return Kind.named(text.toLowerCase(Locale.ROOT))
+        .orElseThrow(() -> refusal(text, "one of " + Arrays.toString(Kind.values())));
   }
 
-  public static final class Roaring implements ITypeConverter<RoaringFormat> {
-    @Override
-    public RoaringFormat convert(String text) {
-      return RoaringFormat.valueOf(
-          match("roaring(32|64)", text, "roaring32 or roaring64").group().toUpperCase(Locale.ROOT));
-    }
+  private static RoaringFormat roaring(String text) {
+    return RoaringFormat.valueOf(
+        match("roaring(32|64)", text, "roaring32 or roaring64").group().toUpperCase(Locale.ROOT));
   }
 
   public record Bounds(long min, long max) {}
 
   /** {@code 1..1000000} or {@code -5..1e9}. */
-  public static final class Range implements ITypeConverter<Bounds> {
-    @Override
-    public Bounds convert(String text) {
-      String expected = "a range of 64-bit integers, such as 0..1e9";
-      Matcher ends =
-          match(
-              "(-?\\d+(?:e\\d\\d?)?)\\.\\.(-?\\d+(?:e\\d\\d?)?)", text.replace("_", ""), expected);
-      try {
-        return new Bounds(
-            new BigDecimal(ends.group(1)).longValueExact(),
-            new BigDecimal(ends.group(2)).longValueExact());
-      } catch (ArithmeticException e) {
-        throw refusal(text, expected);
-      }
+  private static Bounds range(String text) {
+    String expected = "a range of 64-bit integers, such as 0..1e9";
+    Matcher ends =
+        match("(-?\\d+(?:e\\d\\d?)?)\\.\\.(-?\\d+(?:e\\d\\d?)?)", text.replace("_", ""), expected);
+    try {
+      return new Bounds(
+          new BigDecimal(ends.group(1)).longValueExact(),
+          new BigDecimal(ends.group(2)).longValueExact());
+    } catch (ArithmeticException e) {
+      throw refusal(text, expected);
     }
   }
 
   /** {@code 500ms}, {@code 90s}, {@code 15m}, {@code 1.5h} or {@code 7d}. */
-  public static final class Time implements ITypeConverter<Duration> {
-    @Override
-    public Duration convert(String text) {
-      Matcher parts =
-          match(
-              "(\\d{1,9}(?:\\.\\d+)?) ?(ms|s|m|min|h|d)",
-              text,
-              "a time with a unit, such as 90s, 15m, 1h or 7d");
-      long unit =
-          switch (parts.group(2)) {
-            case "ms" -> 1;
-            case "s" -> 1000;
-            case "h" -> 3_600_000;
-            case "d" -> 86_400_000;
-            default -> 60_000;
-          };
-      return Duration.ofMillis(Math.round(Double.parseDouble(parts.group(1)) * unit));
-    }
+  private static Duration time(String text) {
+    Matcher parts =
+        match(
+            "(\\d{1,9}(?:\\.\\d+)?) ?(ms|s|m|min|h|d)",
+            text,
+            "a time with a unit, such as 90s, 15m, 1h or 7d");
+    long unit =
+        switch (parts.group(2)) {
+          case "ms" -> 1;
+          case "s" -> 1000;
+          case "h" -> 3_600_000;
+          case "d" -> 86_400_000;
+          default -> 60_000;
+        };
+    return Duration.ofMillis(Math.round(Double.parseDouble(parts.group(1)) * unit));
   }
 
-  public static final class NeedName implements ITypeConverter<Need> {
-    @Override
-    public Need convert(String text) {
-      try {
-        return Need.valueOf(text.strip().toUpperCase(Locale.ROOT).replace('-', '_'));
-      } catch (IllegalArgumentException e) {
-        throw refusal(
-            text,
-            "one of " + Arrays.toString(Need.values()).toLowerCase(Locale.ROOT).replace('_', '-'));
-      }
+  private static Need need(String text) {
+    try {
+      return Need.valueOf(text.strip().toUpperCase(Locale.ROOT).replace('-', '_'));
+    } catch (IllegalArgumentException e) {
+      throw refusal(
+          text,
+          "one of " + Arrays.toString(Need.values()).toLowerCase(Locale.ROOT).replace('_', '-'));
     }
   }
 
@@ -142,14 +137,11 @@ public final class Converters {
     }
   }
 
-  static final class Encoding implements ITypeConverter<Charset> {
-    @Override
-    public Charset convert(String text) {
-      try {
-        return Charset.forName(text);
-      } catch (IllegalArgumentException e) {
-        throw refusal(text, "a known encoding, such as GBK or windows-1252");
-      }
+  private static Charset encoding(String text) {
+    try {
+      return Charset.forName(text);
+    } catch (IllegalArgumentException e) {
+      throw refusal(text, "a known encoding, such as GBK or windows-1252");
     }
   }
 

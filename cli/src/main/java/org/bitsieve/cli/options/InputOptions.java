@@ -54,7 +54,6 @@ public final class InputOptions {
   @Option(
       names = "--encoding",
       paramLabel = "NAME",
-      converter = Converters.Encoding.class,
       description = "The charset of every input, when it is not UTF-8.")
   @Nullable Charset encoding;
 

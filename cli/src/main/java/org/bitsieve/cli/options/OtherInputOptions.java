@@ -38,7 +38,6 @@ public final class OtherInputOptions {
   @Option(
       names = "--other-encoding",
       paramLabel = "NAME",
-      converter = Converters.Encoding.class,
       description = "The later inputs' charset (default: the same as A's).")
   @Nullable Charset encoding;
 

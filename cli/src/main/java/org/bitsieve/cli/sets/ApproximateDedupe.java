@@ -7,10 +7,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.ThreadLocalRandom;
 import org.bitsieve.Bitsieve;
-import org.bitsieve.cli.console.Console;
-import org.bitsieve.cli.console.Destination;
 import org.bitsieve.cli.console.Text;
-import org.bitsieve.cli.keys.Inputs;
 import org.bitsieve.cli.options.Converters;
 import org.bitsieve.composite.ExpiringFilter;
 import org.bitsieve.composite.ScalableBloomFilter;
@@ -49,7 +46,6 @@ final class ApproximateDedupe {
   @Option(
       names = "--window",
       paramLabel = "TIME",
-      converter = Converters.Time.class,
       description =
           "With --approximate: print a line again if it was not seen for this long, such as 1h.")
   @Nullable Duration window;
@@ -65,26 +61,18 @@ final class ApproximateDedupe {
   }
 
   /** Returns how many rows it printed. */
-  long run(
-      Console console,
-      Inputs source,
-      boolean emptyKeyIsNull,
-      Destination to,
-      @Nullable Path state,
-      KeyHasher options,
-      Workspace workspace)
-      throws IOException {
+  long run(DedupeJob job, @Nullable Path state) throws IOException {
     try (OutputFile file = state == null ? null : OutputFile.begin(state)) {
       MutableFilter seen =
           state != null && Files.exists(state)
-              ? load(state, options, workspace)
-              : create(options, workspace);
-      NewRows rows = new NewRows(seen, emptyKeyIsNull, to);
+              ? load(state, job.options(), job.workspace())
+              : create(job.options(), job.workspace());
+      NewRows rows = new NewRows(seen, job);
       if (file != null) {
-        rows.printAndSave(console, source, file);
+        rows.printAndSave(file);
       } else {
-        rows.print(source);
-        to.commit();
+        rows.print();
+        job.to().commit();
       }
       return rows.printed();
     }

@@ -12,6 +12,7 @@ import org.bitsieve.cli.options.MemoryOptions;
 import org.bitsieve.cli.options.Subcommand;
 import org.bitsieve.exact.DistinctEstimator;
 import org.bitsieve.exact.SetOperation;
+import org.bitsieve.input.InputFormat;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -37,25 +38,11 @@ public final class CountCommand extends Subcommand {
   @Override
   public int run(Console console) throws IOException {
     keyOptions.inheritFrom(inputs);
-    Inputs source =
-        new Inputs(
-            console,
-            inputs,
-            input
-                .format(keyOptions.hasher())
-                .anyBytes(true)
-                .anyOrder(true)
-                .tempDir(memory.whole().tempDir())
-                .build());
+    InputFormat.Builder format = input.format(keyOptions.hasher()).anyBytes(true);
+    Inputs source = Inputs.ofKeys(console, inputs, format, memory.whole());
     if (approximate) {
       DistinctEstimator estimator = new DistinctEstimator(keyOptions.hasher());
-      source.read(
-          chunk -> {
-            estimator.add(chunk.keys());
-            return chunk;
-          },
-          (chunk, same) -> {});
-      source.noteBadRows();
+      source.feed(estimator::add);
       console.println(Long.toString(estimator.estimate()));
       console.note(
           Text.format(

@@ -16,6 +16,7 @@ import org.bitsieve.cli.options.KeyOptions;
 import org.bitsieve.cli.options.MemoryOptions;
 import org.bitsieve.cli.options.Subcommand;
 import org.bitsieve.exact.SetOperation;
+import org.bitsieve.input.InputFormat;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.Disk;
 import org.bitsieve.store.Workspace;
@@ -90,36 +91,23 @@ public final class DedupeCommand extends Subcommand {
     }
     Workspace workspace = memory.workspace();
     keyOptions.inheritFrom(inputs);
-    Inputs source =
-        new Inputs(
-            console,
-            inputs,
-            input
-                .format(keyOptions.hasher())
-                .anyBytes(true)
-                .keepRowsWithoutKey(true)
-                .typedRows(Destination.isWorkbook(output))
-                .tempDir(workspace.tempDir())
-                .build());
+    KeyHasher options = keyOptions.hasher();
+    InputFormat.Builder format = input.format(options).anyBytes(true).keepRowsWithoutKey(true);
+    Inputs source = Inputs.ofRows(console, inputs, format, workspace, output);
     try (Destination to = Destination.openForRows(console, output)) {
       source.printingRows(to, input, counts ? "count\t" : "");
-      KeyHasher options = keyOptions.hasher();
-      boolean fields = input.takesFields();
+      DedupeJob job = new DedupeJob(console, source, input.takesFields(), to, options, workspace);
       long kept =
           approximate.enabled
-              ? approximate.run(console, source, fields, to, state, options, workspace)
-              : state != null
-                  ? ExactState.run(
-                      console, source, fields, to, state, options, workspace, this::operation)
-                  : print(source, to, options, workspace);
+              ? approximate.run(job, state)
+              : state != null ? ExactState.run(job, state, this::operation) : print(job);
       summary.print(console, source, true, kept, "");
     }
     return 0;
   }
 
-  private long print(Inputs source, Destination to, KeyHasher options, Workspace workspace)
-      throws IOException {
-    LineWriter out = to.out();
+  private long print(DedupeJob job) throws IOException {
+    LineWriter out = job.to().out();
     SetOperation.Sink sink =
         (row, offset, length, count) -> {
           if (counts) {
@@ -127,10 +115,10 @@ public final class DedupeCommand extends Subcommand {
           }
           out.line(row, offset, length);
         };
-    try (SetOperation operation = operation(options, workspace, sink)) {
-      source.addTo(operation);
+    try (SetOperation operation = operation(job.options(), job.workspace(), sink)) {
+      job.source().addTo(operation);
       long kept = operation.finish();
-      to.commit();
+      job.to().commit();
       return kept;
     }
   }

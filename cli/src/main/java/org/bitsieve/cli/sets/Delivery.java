@@ -36,6 +36,7 @@ final class Delivery {
   }
 
   private final State state;
+  private final Console console;
   private final Destination to;
   private final OutputFile file;
   private final ByteSlices piece = new ByteSlices();
@@ -46,14 +47,15 @@ final class Delivery {
   private int pieceBytes;
   private boolean saved;
 
-  Delivery(State state, Destination to, OutputFile file) {
+  Delivery(State state, DedupeJob job, OutputFile file) {
     this.state = state;
-    this.to = to;
+    console = job.console();
+    to = job.to();
     this.file = file;
   }
 
   /** Runs what prints the rows, and saves the state. */
-  void run(Console console, Run rows) throws IOException {
+  void run(Run rows) throws IOException {
     console.onStop(to.isDirect() ? this::save : this::refuseToSave);
     try {
       rows.run();

@@ -6,9 +6,6 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.bitsieve.Bitsieve;
-import org.bitsieve.cli.console.Console;
-import org.bitsieve.cli.console.Destination;
-import org.bitsieve.cli.keys.Inputs;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.exact.SetOperation;
 import org.bitsieve.filter.Filter;
@@ -17,6 +14,7 @@ import org.bitsieve.input.Chunk;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.OutputFile;
+import org.bitsieve.spi.Shares;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
@@ -35,16 +33,19 @@ final class ExactState implements Delivery.State, Closeable {
     SetOperation make(KeyHasher options, Workspace workspace, SetOperation.Sink sink);
   }
 
+  private final DedupeJob job;
   private final @Nullable ExactIndex earlier;
   private final KeyHasher hasher;
   private final Workspace share;
   private final FilterBuilder<ExactIndex> added;
 
   /** Half of the budget is for the earlier keys' filter. */
-  private ExactState(Path path, KeyHasher options, Workspace workspace) throws IOException {
-    earlier = Files.exists(path) ? read(path, options, workspace.share(2)) : null;
-    hasher = earlier == null ? options : earlier.hasher();
-    share = workspace.share(earlier == null ? 2 : 4);
+  private ExactState(DedupeJob job, Path path) throws IOException {
+    this.job = job;
+    Workspace half = Shares.stage(job.workspace());
+    earlier = Files.exists(path) ? read(path, job.options(), half) : null;
+    hasher = earlier == null ? job.options() : earlier.hasher();
+    share = earlier == null ? half : Shares.stage(half);
     added = ExactIndex.builder(hasher, share);
   }
 
@@ -63,53 +64,41 @@ final class ExactState implements Delivery.State, Closeable {
   }
 
   /** Returns how many rows it printed. */
-  static long run(
-      Console console,
-      Inputs source,
-      boolean emptyKeyIsNull,
-      Destination to,
-      Path path,
-      KeyHasher options,
-      Workspace workspace,
-      Picker picker)
-      throws IOException {
+  static long run(DedupeJob job, Path path, Picker picker) throws IOException {
     try (OutputFile file = OutputFile.begin(path);
-        ExactState state = new ExactState(path, options, workspace)) {
-      return state.print(console, source, emptyKeyIsNull, new Delivery(state, to, file), picker);
+        ExactState state = new ExactState(job, path)) {
+      return state.print(new Delivery(state, job, file), picker);
     }
   }
 
-  private long print(
-      Console console, Inputs source, boolean emptyKeyIsNull, Delivery delivery, Picker picker)
-      throws IOException {
+  private long print(Delivery delivery, Picker picker) throws IOException {
     SetOperation.Sink sink =
         (both, offset, length, count) -> {
           int keyLength = ByteBuffer.wrap(both).getInt(offset);
           int row = Integer.BYTES + keyLength;
           delivery.print(both, offset + row, length - row);
-          if (keyLength > 0 || !emptyKeyIsNull) {
+          if (keyLength > 0 || !job.emptyKeyIsNull()) {
             delivery.remember(both, offset + Integer.BYTES, keyLength);
           }
         };
     long[] printed = {0};
     try (SetOperation operation = picker.make(hasher, share, sink)) {
       delivery.run(
-          console,
           () -> {
-            source.read(
-                chunk -> unseen(chunk, emptyKeyIsNull, operation),
-                (chunk, batch) -> {
-                  operation.add(batch);
-                  delivery.deliver();
-                });
+            job.source()
+                .read(
+                    chunk -> unseen(chunk, operation),
+                    (chunk, batch) -> {
+                      operation.add(batch);
+                      delivery.deliver();
+                    });
             printed[0] = operation.finish();
           });
     }
     return printed[0];
   }
 
-  private SetOperation.Prepared unseen(
-      Chunk chunk, boolean emptyKeyIsNull, SetOperation operation) {
+  private SetOperation.Prepared unseen(Chunk chunk, SetOperation operation) {
     ByteSlices keys = chunk.keys();
     ByteSlices rows = chunk.rows();
     boolean[] seen = new boolean[keys.size()];
@@ -119,7 +108,7 @@ final class ExactState implements Delivery.State, Closeable {
     ByteSlices newKeys = new ByteSlices(keys.data());
     ByteSlices newRows = new ByteSlices();
     for (int i = 0; i < seen.length; i++) {
-      if (!seen[i] || (emptyKeyIsNull && keys.length(i) == 0)) {
+      if (!seen[i] || (job.emptyKeyIsNull() && keys.length(i) == 0)) {
         newKeys.add(keys.offset(i), keys.length(i));
         int at = newRows.appendSpace(Integer.BYTES + keys.length(i) + rows.length(i));
         ByteBuffer.wrap(newRows.data())

@@ -3,9 +3,6 @@ package org.bitsieve.cli.sets;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;
-import org.bitsieve.cli.console.Console;
-import org.bitsieve.cli.console.Destination;
-import org.bitsieve.cli.keys.Inputs;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.input.Chunk;
 import org.bitsieve.key.ByteSlices;
@@ -15,53 +12,52 @@ import org.bitsieve.spi.OutputFile;
 /** Prints the rows whose keys a filter lacks, and adds those keys to it. */
 final class NewRows implements Delivery.State {
   private final MutableFilter seen;
-  private final boolean emptyKeyIsNull;
-  private final Destination to;
+  private final DedupeJob job;
 
   private long printed;
 
-  NewRows(MutableFilter seen, boolean emptyKeyIsNull, Destination to) {
+  NewRows(MutableFilter seen, DedupeJob job) {
     this.seen = seen;
-    this.emptyKeyIsNull = emptyKeyIsNull;
-    this.to = to;
+    this.job = job;
   }
 
   long printed() {
     return printed;
   }
 
-  void print(Inputs source) throws IOException {
-    source.read(
-        chunk -> new boolean[chunk.keys().size()],
-        (chunk, isNew) -> {
-          seen.add(chunk.keys(), isNew);
-          for (int i = 0; i < isNew.length; i++) {
-            if (isNew[i] || hasNoKey(chunk, i)) {
-              printRow(chunk, i);
-            }
-          }
-        });
+  void print() throws IOException {
+    job.source()
+        .read(
+            chunk -> new boolean[chunk.keys().size()],
+            (chunk, isNew) -> {
+              seen.add(chunk.keys(), isNew);
+              for (int i = 0; i < isNew.length; i++) {
+                if (isNew[i] || hasNoKey(chunk, i)) {
+                  printRow(chunk, i);
+                }
+              }
+            });
   }
 
   private boolean hasNoKey(Chunk chunk, int row) {
-    return emptyKeyIsNull && chunk.keys().length(row) == 0;
+    return job.emptyKeyIsNull() && chunk.keys().length(row) == 0;
   }
 
   private void printRow(Chunk chunk, int row) throws IOException {
     ByteSlices rows = chunk.rows();
-    to.out().line(rows.data(), rows.offset(row), rows.length(row));
+    job.to().out().line(rows.data(), rows.offset(row), rows.length(row));
     printed++;
   }
 
   /** Prints the rows, and saves the filter. */
-  void printAndSave(Console console, Inputs source, OutputFile file) throws IOException {
-    Delivery delivery = new Delivery(this, to, file);
-    if (to.isDirect()) {
+  void printAndSave(OutputFile file) throws IOException {
+    Delivery delivery = new Delivery(this, job, file);
+    if (job.to().isDirect()) {
       delivery.run(
-          console, () -> source.read(chunk -> chunk, (chunk, same) -> deliver(chunk, delivery)));
+          () -> job.source().read(chunk -> chunk, (chunk, same) -> deliver(chunk, delivery)));
     } else {
       // The filter is saved only if every row is delivered, so a key may enter it before its row.
-      delivery.run(console, () -> print(source));
+      delivery.run(this::print);
     }
   }
 

@@ -74,8 +74,11 @@ public abstract class SetCommand extends Subcommand {
   @Mixin InputOptions input = new InputOptions();
   @Mixin OtherInputOptions other = new OtherInputOptions();
 
-  abstract SetOperation operation(
-      int others, KeyHasher options, Workspace workspace, SetOperation.Sink sink);
+  interface Operation {
+    SetOperation start(int others, KeyHasher options, Workspace workspace, SetOperation.Sink sink);
+  }
+
+  abstract Operation operation();
 
   abstract void combine(Bitmap result, Bitmap next);
 
@@ -162,21 +165,14 @@ public abstract class SetCommand extends Subcommand {
             name -> Inputs.source(console, name).size().orElse(Long.MAX_VALUE)));
     keyOptions.inheritFrom(inputs);
     KeyHasher options = keyOptions.hasher();
-    Inputs first =
-        new Inputs(
-            console,
-            printed,
-            other
-                .formatOfFirst(input, options)
-                .keepRowsWithoutKey(keepsEveryRow())
-                .typedRows(Destination.isWorkbook(output))
-                .tempDir(workspace.tempDir())
-                .build());
-    InputFormat otherFormat =
-        other.format(input, options).anyOrder(true).tempDir(workspace.tempDir()).build();
+    InputFormat.Builder firstFormat =
+        other.formatOfFirst(input, options).keepRowsWithoutKey(keepsEveryRow());
+    Inputs first = Inputs.ofRows(console, printed, firstFormat, workspace, output);
+    InputFormat.Builder otherFormat = other.format(input, options);
     try (Destination to = Destination.openForRows(console, output);
         SetOperation operation =
-            operation(
+            operation()
+                .start(
                     others.size(),
                     options,
                     workspace,
@@ -184,7 +180,7 @@ public abstract class SetCommand extends Subcommand {
                 .emptyKeyIsNull()) {
       StringBuilder samples = new StringBuilder();
       for (String name : others) {
-        Inputs source = new Inputs(console, List.of(name), otherFormat);
+        Inputs source = Inputs.ofKeys(console, List.of(name), otherFormat, workspace);
         source.addTo(operation);
         operation.nextInput();
         summary.badInOthers += source.counts().bad();
@@ -244,8 +240,7 @@ public abstract class SetCommand extends Subcommand {
       return bitmap;
     }
     try (Bitmap.Builder builder = Bitmap.builder(workspace)) {
-      new Inputs(console, List.of(name), format.anyOrder(true).tempDir(workspace.tempDir()).build())
-          .feed(builder::add);
+      Inputs.ofKeys(console, List.of(name), format, workspace).feed(builder::add);
       return builder.finish();
     }
   }
@@ -260,11 +255,8 @@ public abstract class SetCommand extends Subcommand {
       })
   public static final class Intersect extends SetCommand {
     @Override
-    SetOperation operation(
-        int others, KeyHasher options, Workspace workspace, SetOperation.Sink sink) {
-      return keepsEveryRow()
-          ? SetOperation.semiJoin(others, options, workspace, sink)
-          : SetOperation.intersect(others, options, workspace, sink);
+    Operation operation() {
+      return keepsEveryRow() ? SetOperation::semiJoin : SetOperation::intersect;
     }
 
     @Override
@@ -287,11 +279,8 @@ public abstract class SetCommand extends Subcommand {
       })
   public static final class Subtract extends SetCommand {
     @Override
-    SetOperation operation(
-        int others, KeyHasher options, Workspace workspace, SetOperation.Sink sink) {
-      return keepsEveryRow()
-          ? SetOperation.antiJoin(others, options, workspace, sink)
-          : SetOperation.subtract(others, options, workspace, sink);
+    Operation operation() {
+      return keepsEveryRow() ? SetOperation::antiJoin : SetOperation::subtract;
     }
 
     @Override
@@ -314,9 +303,8 @@ public abstract class SetCommand extends Subcommand {
     }
 
     @Override
-    SetOperation operation(
-        int others, KeyHasher options, Workspace workspace, SetOperation.Sink sink) {
-      return SetOperation.distinct(options, workspace, sink);
+    Operation operation() {
+      return (others, options, workspace, sink) -> SetOperation.distinct(options, workspace, sink);
     }
 
     @Override

@@ -21,9 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A file that was read: its key options and its tree of sections. */
 public final class Container {
-  /** How the error for a file of some other format ends. */
-  public static final String FOREIGN = "this is not a Bitsieve file";
-
   /** One way to read a file. */
   public interface Reader {
     Container read(Path file) throws IOException;

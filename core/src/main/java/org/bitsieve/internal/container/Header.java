@@ -37,8 +37,9 @@ record Header(KeyHasher hasher, long bodyBytes, int directoryBytes, int director
   /** Parses the first {@link #BYTES} of a file, or all of a shorter one. */
   static Header parse(String source, byte[] start) throws InvalidFileException {
     if (!hasMagic(start)) {
-      throw new InvalidFileException(
-          source, start.length == 0 ? "the file is empty" : Container.FOREIGN);
+      throw start.length == 0
+          ? new InvalidFileException(source, "the file is empty")
+          : new InvalidFileException.NotBitsieve(source);
     }
     if (start.length < BYTES) {
       throw Chunks.damaged(source, "it is cut short");

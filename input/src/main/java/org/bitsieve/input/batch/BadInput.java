@@ -14,7 +14,16 @@ public final class BadInput extends IOException {
     return cause instanceof BadInput known
         ? known
         : new BadInput(
-            0, "the " + format + " is cut off or damaged" + detail + "; get a whole copy", cause);
+            "the " + format + " is cut off or damaged" + detail + "; get a whole copy", cause);
+  }
+
+  /** For a problem of the whole source. */
+  public BadInput(String problem) {
+    this(problem, null);
+  }
+
+  public BadInput(String problem, @Nullable Throwable cause) {
+    this(0, problem, cause);
   }
 
   public BadInput(long line, String problem, @Nullable Throwable cause) {
@@ -25,6 +34,6 @@ public final class BadInput extends IOException {
   /** For a format whose files cannot follow each other in one stream. */
   public static BadInput joined(String format) {
     return new BadInput(
-        0, "this is more than one " + format + ", joined; give each as an input of its own", null);
+        "this is more than one " + format + ", joined; give each as an input of its own");
   }
 }

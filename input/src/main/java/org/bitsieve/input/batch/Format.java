@@ -15,9 +15,9 @@ public interface Format {
    */
   Reader open(String name, InputStream stored, Runnable awaitEarlierBatches) throws IOException;
 
-  /** Cuts a source into batches, in order. Slow work is left to {@link Batch#parse}. */
+  /** Cuts a source into batches, in order. Slow work is left to {@link RowBatch#parse}. */
   interface Reader extends Closeable {
     /** Returns the next batch, or null at the end. It may reuse {@code spare}. */
-    @Nullable Batch next(@Nullable Batch spare) throws IOException;
+    @Nullable RowBatch next(@Nullable RowBatch spare) throws IOException;
   }
 }

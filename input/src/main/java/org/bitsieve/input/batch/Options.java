@@ -28,24 +28,13 @@ public record Options(
     UnaryOperator<String> optionNames,
     boolean orList,
     Path tempDir) {
-  public Options withColumns(List<Column> chosen) {
-    return new Options(
-        chosen,
-        encoding,
-        raw,
-        requiresUtf8,
-        terminator,
-        comment,
-        keyOptions,
-        keepsRowsWithoutKey,
-        skipsBadRows,
-        optionNames,
-        orList,
-        tempDir);
-  }
 
   /** Returns a message with each option in braces, such as {@code {raw}}, as users call it. */
   public String named(String message) {
+    return named(message, optionNames);
+  }
+
+  public static String named(String message, UnaryOperator<String> optionNames) {
     return Pattern.compile("\\{(\\w+)}")
         .matcher(message)
         .replaceAll(option -> Matcher.quoteReplacement(optionNames.apply(option.group(1))));
@@ -54,7 +43,7 @@ public record Options(
   /** Refuses a part of a source that is safe to read only with a heap of so many bytes. */
   public void requireHeap(long bytes, String part, String otherRemedy) throws BadInput {
     if (bytes > Runtime.getRuntime().maxMemory()) {
-      throw new BadInput(0, lacksHeap(bytes, part, otherRemedy), null);
+      throw new BadInput(lacksHeap(bytes, part, otherRemedy));
     }
   }
 

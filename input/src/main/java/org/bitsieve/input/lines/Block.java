@@ -10,14 +10,14 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
 import org.bitsieve.input.batch.BadInput;
-import org.bitsieve.input.batch.Batch;
 import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.batch.RowBatch;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.Key;
 import org.jspecify.annotations.Nullable;
 
 /** A reusable buffer of whole lines, and the rows and keys found in it. */
-public final class Block extends Batch {
+public final class Block extends RowBatch {
   /** The longest row of a table, and the longest key that is put together from parts. */
   public static final int MAX_ROW = 16 << 20;
 

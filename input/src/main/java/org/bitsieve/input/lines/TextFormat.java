@@ -2,9 +2,9 @@ package org.bitsieve.input.lines;
 
 import java.io.IOException;
 import java.io.InputStream;
-import org.bitsieve.input.batch.Batch;
 import org.bitsieve.input.batch.Format;
 import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.batch.RowBatch;
 import org.bitsieve.input.stream.TextStream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +42,7 @@ public abstract class TextFormat implements Format {
       private @Nullable Parser parser;
 
       @Override
-      public @Nullable Batch next(@Nullable Batch spare) throws IOException {
+      public @Nullable RowBatch next(@Nullable RowBatch spare) throws IOException {
         Block block = spare instanceof Block used ? used : new Block(options);
         if (!lines.fill(block)) {
           return null;

@@ -69,7 +69,7 @@ final class CellValues {
     } else if (value instanceof String text && text.length() <= MAX_TEXT) {
       return new SheetCell(unescaped(text), true);
     }
-    throw new BadInput(0, "cell " + cell.getAddress() + " holds more than Excel can", null);
+    throw new BadInput("cell " + cell.getAddress() + " holds more than Excel can");
   }
 
   private static String unescaped(String text) {

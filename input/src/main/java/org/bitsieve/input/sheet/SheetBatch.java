@@ -8,18 +8,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import org.bitsieve.input.batch.BadInput;
-import org.bitsieve.input.batch.Batch;
 import org.bitsieve.input.batch.Csv;
-import org.bitsieve.input.batch.Header;
 import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.batch.RowBatch;
+import org.bitsieve.input.batch.TableHeader;
 import org.bitsieve.key.ByteSlices;
 
 /** Rows of a {@link SheetText}, as they are printed, with keys that the workbook holds exactly. */
-final class SheetBatch extends Batch {
+final class SheetBatch extends RowBatch {
   private static final String NEVER_CALCULATED =
       "a formula that was never calculated; open the workbook in Excel and save it";
 
-  private final Batch text;
+  private final RowBatch text;
   private final Options options;
   private final boolean typedRows;
   private final ByteSlices keys = new ByteSlices();
@@ -27,15 +27,15 @@ final class SheetBatch extends Batch {
   private final List<Integer> origins = new ArrayList<>();
   private boolean lacksValue;
 
-  SheetBatch(Batch text, Options options, boolean typedRows) {
+  SheetBatch(RowBatch text, Options options, boolean typedRows) {
     this.text = text;
     this.options = options;
     this.typedRows = typedRows;
-    Header found = text.header;
+    TableHeader found = text.header;
     header =
         found == null
             ? null
-            : new Header(
+            : new TableHeader(
                 printed(SheetCell.split(new String(found.row(), UTF_8))), found.names(), ",");
   }
 

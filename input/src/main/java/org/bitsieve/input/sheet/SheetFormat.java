@@ -11,9 +11,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.bitsieve.input.batch.BadInput;
-import org.bitsieve.input.batch.Batch;
 import org.bitsieve.input.batch.Format;
 import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.batch.RowBatch;
 import org.bitsieve.input.stream.Zip;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
@@ -63,15 +63,13 @@ public record SheetFormat(Options options, Format text, @Nullable String sheet, 
       rows = new SheetText(chosen, !options.columns().isEmpty(), maxBytes, options.tempDir());
       if (rows.allTextWasMissing() && zip.members().stream().noneMatch(SheetFormat::isSharedText)) {
         rows.close();
-        throw new BadInput(
-            0, "the workbook's text is missing; save it again from its source", null);
+        throw new BadInput("the workbook's text is missing; save it again from its source");
       } else if (rows.isEmpty() && sheet == null && all.size() > 1) {
         rows.close();
-        throw new BadInput(0, "the sheet is empty, or is a chart" + which, null);
+        throw new BadInput("the sheet is empty, or is a chart" + which);
       }
     } catch (RuntimeException e) {
       throw new BadInput(
-          0,
           "the workbook cannot be read ("
               + e.getMessage()
               + "); save it again as an Excel Workbook",
@@ -80,9 +78,9 @@ public record SheetFormat(Options options, Format text, @Nullable String sheet, 
     Format.Reader lines = text.open("", rows, awaitEarlierBatches);
     return new Format.Reader() {
       @Override
-      public @Nullable Batch next(@Nullable Batch spare) throws IOException {
+      public @Nullable RowBatch next(@Nullable RowBatch spare) throws IOException {
         try {
-          Batch batch = lines.next(null);
+          RowBatch batch = lines.next(null);
           return batch == null ? null : new SheetBatch(batch, options, typedRows);
         } catch (BadInput e) {
           throw new BadInput(e.line, e.getMessage() + which, e);
@@ -118,11 +116,9 @@ public record SheetFormat(Options options, Format text, @Nullable String sheet, 
 
   static BadInput tooLarge() {
     return new BadInput(
-        0,
         "the workbook unpacks to over "
             + MAX_RATIO
-            + " times its size, or has a row of over 16 MiB; save the sheet as CSV",
-        null);
+            + " times its size, or has a row of over 16 MiB; save the sheet as CSV");
   }
 
   private Sheet choose(List<Sheet> all) throws BadInput {
@@ -137,9 +133,9 @@ public record SheetFormat(Options options, Format text, @Nullable String sheet, 
         .orElseThrow(
             () ->
                 new BadInput(
-                    0,
                     options.named("it has no such sheet; give {sheet} one of ")
-                        + all.stream().map(one -> '"' + one.getName() + '"').collect(joining(", ")),
-                    null));
+                        + all.stream()
+                            .map(one -> '"' + one.getName() + '"')
+                            .collect(joining(", "))));
   }
 }

@@ -62,7 +62,7 @@ final class SheetText extends BulkInputStream {
     while (all.hasNext()) {
       Row row = all.next();
       if (row.getRowNum() > MAX_ROWS || row.getCellCount() > MAX_COLUMNS) {
-        throw new BadInput(0, "the sheet is larger than Excel allows", null);
+        throw new BadInput("the sheet is larger than Excel allows");
       }
       StringBuilder text = new StringBuilder();
       int used = 1;

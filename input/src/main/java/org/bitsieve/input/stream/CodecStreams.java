@@ -65,7 +65,6 @@ public final class CodecStreams {
       }
     } catch (LinkageError e) {
       throw new BadInput(
-          0,
           "zstd needs a temporary folder with free space, from which programs may run; set TMPDIR to one, or pipe the data through zstd",
           e);
     }

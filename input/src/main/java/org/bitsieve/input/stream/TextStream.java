@@ -63,7 +63,7 @@ public record TextStream(
     String hex = HexFormat.of().formatHex(head);
     for (String[] kind : NOT_TEXT) {
       if (hex.startsWith(kind[0])) {
-        throw new BadInput(0, "this is " + kind[1], null);
+        throw new BadInput("this is " + kind[1]);
       }
     }
     // No mark starts with an ASCII character, so most files need not load the library.

@@ -54,8 +54,7 @@ public final class Zip implements Closeable {
 
     public InputStream open() throws IOException {
       if (!zip.canReadEntryData(entry)) {
-        throw new BadInput(
-            0, "it is encrypted, or packed by an unusual method; unzip it first", null);
+        throw new BadInput("it is encrypted, or packed by an unusual method; unzip it first");
       }
       return new Checked(zip.getInputStream(entry), entry);
     }

@@ -29,7 +29,7 @@ final class Cells extends AbstractBaseCsvCallbackHandler<Cells> {
   int usedWidth;
 
   private final Block block;
-  private final Dialect dialect;
+  private final TableDialect dialect;
   private final int firstKept;
   private final int lastKept;
   private final ByteSlices cells = new ByteSlices();
@@ -42,7 +42,7 @@ final class Cells extends AbstractBaseCsvCallbackHandler<Cells> {
    * Starts to take rows from {@code block.data[start, limit)}. It keeps the cells from one place to
    * another.
    */
-  Cells(Block block, int start, int limit, Dialect dialect, int firstKept, int lastKept) {
+  Cells(Block block, int start, int limit, TableDialect dialect, int firstKept, int lastKept) {
     this.block = block;
     this.start = start;
     this.dialect = dialect;
@@ -57,8 +57,8 @@ final class Cells extends AbstractBaseCsvCallbackHandler<Cells> {
   void take(RowScanner row) {
     Arrays.fill(text, end, row.from - start, '\n');
     end = row.to - start;
-    for (int i = 0; i < row.strayQuotes.size(); i++) {
-      text[row.strayQuotes.get(i) - start] |= TEXT;
+    for (int i = 0; i < row.innerQuotes.size(); i++) {
+      text[row.innerQuotes.get(i) - start] |= TEXT;
     }
     for (int i = hasCr ? cr(row.from, row.to) : row.to; i < row.to; i = cr(i + 1, row.to)) {
       text[i - start] |= TEXT;

@@ -32,7 +32,7 @@ record HeaderSearch(TableTop top, List<Column> columns, int firstLine, boolean m
 
   @Nullable Row holdingNames(int line) throws IOException {
     return Stream.concat(
-            top.readings(line).stream(), Stream.ofNullable(top.read(line, Dialect.ONE_COLUMN)))
+            top.readings(line).stream(), Stream.ofNullable(top.read(line, TableDialect.ONE_COLUMN)))
         .filter(row -> row.width() > 1 || row.dialect().isOneColumn() || top.dialects().size() == 1)
         .filter(row -> columns.stream().noneMatch(column -> column.placesIn(row.cells()).isEmpty()))
         .max(Comparator.comparingInt(Row::width))

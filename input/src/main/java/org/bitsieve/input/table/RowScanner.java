@@ -21,7 +21,7 @@ final class RowScanner {
   int next;
 
   /** The last row's quotes that begin a cell but do not make a well-formed quoted one. */
-  final List<Integer> strayQuotes = new ArrayList<>();
+  final List<Integer> innerQuotes = new ArrayList<>();
 
   /** Whether the last row had a quote that was still open where the block ended. */
   boolean ranOut;
@@ -30,9 +30,9 @@ final class RowScanner {
   int lines;
 
   private final Block block;
-  private final Dialect dialect;
+  private final TableDialect dialect;
 
-  RowScanner(Block block, Dialect dialect) {
+  RowScanner(Block block, TableDialect dialect) {
     this.block = block;
     this.dialect = dialect;
   }
@@ -67,7 +67,7 @@ final class RowScanner {
   /** Scans the row that starts on a line. With a reader, it extends the block to close a quote. */
   void scan(int line, @Nullable BlockReader more) throws IOException {
     from = block.afterMark(line);
-    strayQuotes.clear();
+    innerQuotes.clear();
     ranOut = false;
     int lineFeed = block.lineFeed(from);
     boolean mayQuote = !dialect.isWhitespace() && !block.isComment(from, lineFeed);
@@ -77,7 +77,7 @@ final class RowScanner {
       if (startsCell(i)) {
         int close = closingQuote(i, lineFeed, more);
         if (close == NOT_CLOSED) {
-          strayQuotes.add(i);
+          innerQuotes.add(i);
         } else {
           i = close;
           for (; lineFeed < close; lines++) {
@@ -96,8 +96,8 @@ final class RowScanner {
     if (to - from > Block.MAX_ROW) {
       return "the row is longer than 16 MiB";
     }
-    // Most writers of tab-separated text never quote, so there a stray quote is text.
-    return !strayQuotes.isEmpty() && dialect.quotesStrictly()
+    // Most writers of tab-separated text never quote, so there a quote inside a cell is text.
+    return !innerQuotes.isEmpty() && dialect.quotesStrictly()
         ? "a quoted cell is not closed, or has text after its closing quote; close it, and write a quote within it as \"\""
         : null;
   }

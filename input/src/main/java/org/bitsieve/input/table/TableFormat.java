@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.batch.Column;
-import org.bitsieve.input.batch.Header;
 import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.batch.TableHeader;
 import org.bitsieve.input.lines.Block;
 import org.bitsieve.input.lines.BlockReader;
 import org.bitsieve.input.lines.PlainLines;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Delimited text. Its layout is decided by the flags and by its header, or else its first row. */
 public final class TableFormat extends TextFormat {
   private final List<Column> columns;
-  private final @Nullable Dialect dialect;
+  private final @Nullable TableDialect dialect;
   private final boolean hasHeader;
   private final int headerLine;
 
@@ -31,7 +31,7 @@ public final class TableFormat extends TextFormat {
       Options options, @Nullable String delimiter, boolean hasHeader, int headerLine) {
     super(options);
     columns = options.columns();
-    this.dialect = delimiter == null ? null : Dialect.parse(delimiter);
+    this.dialect = delimiter == null ? null : TableDialect.parse(delimiter);
     this.hasHeader = hasHeader;
     this.headerLine = headerLine;
     if (columns.size() > 1 && columns.stream().anyMatch(Column::isRange)) {
@@ -42,7 +42,7 @@ public final class TableFormat extends TextFormat {
 
   @Override
   protected Parser begin(Block block, BlockReader more) throws IOException {
-    Dialect given = dialect;
+    TableDialect given = dialect;
     int line = more.nextContent(block, 0);
     String first =
         line < 0
@@ -50,12 +50,12 @@ public final class TableFormat extends TextFormat {
             : new String(block.data, line, Math.min(6, block.lineEnd(line) - line), UTF_8);
     if (first.matches("sep=[^\"]")) {
       // Excel's way to name the separator.
-      given = given == null ? Dialect.parse(first.substring(4)) : given;
+      given = given == null ? TableDialect.parse(first.substring(4)) : given;
       block.start = block.lineFeed(line) + 1;
     } else if (first.startsWith("{\"")) {
       throw block.error(line, "this is JSON, not a table; give {jsonFields}");
     }
-    TableTop top = new TableTop(block, more, given == null ? Dialect.USUAL : List.of(given));
+    TableTop top = new TableTop(block, more, given == null ? TableDialect.USUAL : List.of(given));
     line = top.nextLine(block.start);
     if (line < 0) {
       return empty -> {};
@@ -136,11 +136,12 @@ public final class TableFormat extends TextFormat {
     Block block = top.block();
     boolean given = top.dialects().size() == 1;
     List<Row> rows = given ? top.readings(line) : top.wideReadings(line);
-    if (rows.size() > 1 && rows.get(0).dialect() != Dialect.TAB) {
+    if (rows.size() > 1 && rows.get(0).dialect() != TableDialect.TAB) {
       throw block.error(
           line, "both ';' and ',' could separate %s; give {delimiter}", block.quote(line));
     }
-    Row row = !rows.isEmpty() ? rows.get(0) : given ? null : top.read(line, Dialect.ONE_COLUMN);
+    Row row =
+        !rows.isEmpty() ? rows.get(0) : given ? null : top.read(line, TableDialect.ONE_COLUMN);
     if (row == null) {
       throw block.error(line, "a quoted cell is not closed, or the row is longer than 16 MiB");
     }
@@ -177,8 +178,8 @@ public final class TableFormat extends TextFormat {
       }
       cells.add(places.isEmpty() ? column.index() : places.get(0));
     }
-    Header header =
-        new Header(
+    TableHeader header =
+        new TableHeader(
             Arrays.copyOfRange(block.data, row.from(), row.to()), row.cells(), row.dialect().text);
     // With a key in each cell, no row is printed, and so no header.
     block.header = isRange() ? null : header;

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.bitsieve.input.batch.Header;
 import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.batch.TableHeader;
 import org.bitsieve.input.lines.Block;
 import org.bitsieve.input.lines.BlockReader;
 import org.bitsieve.input.lines.TextFormat;
@@ -30,12 +30,12 @@ import org.jspecify.annotations.Nullable;
  */
 record TableParser(
     Options options,
-    Dialect dialect,
+    TableDialect dialect,
     List<Integer> keyCells,
     boolean isRange,
     int width,
     boolean padded,
-    @Nullable Header header,
+    @Nullable TableHeader header,
     @Nullable Predicate<String> showsMoreColumns)
     implements TextFormat.Parser {
   @Override

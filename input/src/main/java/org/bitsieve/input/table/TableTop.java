@@ -9,20 +9,20 @@ import org.bitsieve.input.lines.BlockReader;
 import org.jspecify.annotations.Nullable;
 
 /** Reads single rows at the top of a table. It waits for them, so how they arrive cannot matter. */
-record TableTop(Block block, BlockReader more, List<Dialect> dialects) {
+record TableTop(Block block, BlockReader more, List<TableDialect> dialects) {
   /**
    * One reading of a row.
    *
    * @param usedWidth the number of cells up to the last that is not blank
    */
-  record Row(int from, int to, int next, Dialect dialect, List<String> cells, int usedWidth) {
+  record Row(int from, int to, int next, TableDialect dialect, List<String> cells, int usedWidth) {
     int width() {
       return cells.size();
     }
   }
 
   /** Returns the row that starts here, or null if it is malformed in this dialect. */
-  @Nullable Row read(int from, Dialect dialect) throws IOException {
+  @Nullable Row read(int from, TableDialect dialect) throws IOException {
     RowScanner row = new RowScanner(block, dialect);
     row.scan(from, more);
     if (row.problem() != null) {
@@ -37,7 +37,7 @@ record TableTop(Block block, BlockReader more, List<Dialect> dialects) {
   /** Returns the well-formed readings of a row, each with the padding that the row shows. */
   List<Row> readings(int from) throws IOException {
     List<Row> rows = new ArrayList<>();
-    for (Dialect dialect : dialects) {
+    for (TableDialect dialect : dialects) {
       Row row = read(from, dialect.fittedTo(block.data, from, block.lineEnd(from)));
       if (row != null) {
         rows.add(row);

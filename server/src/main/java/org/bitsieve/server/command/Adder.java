@@ -2,6 +2,7 @@ package org.bitsieve.server.command;
 
 import java.util.function.IntConsumer;
 import org.bitsieve.filter.FilterFullException;
+import org.bitsieve.server.context.Context;
 import org.bitsieve.server.journal.Change;
 import org.bitsieve.server.keyspace.Budget;
 import org.bitsieve.server.keyspace.Family;
@@ -9,8 +10,8 @@ import org.bitsieve.server.keyspace.FilterConfig;
 import org.bitsieve.server.keyspace.FilterEntry;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Adds one command's items to one key. Closing it records those that were taken. */
@@ -24,12 +25,12 @@ final class Adder implements AutoCloseable {
   private final Context context;
   private final Name name;
   private final FilterEntry entry;
-  private final Request request;
+  private final RespRequest request;
   private final long[] hashes;
   private int count;
 
   /** The config creates a missing key; if it is null, a missing key is an error. */
-  Adder(Family family, Context context, Request request, @Nullable FilterConfig config) {
+  Adder(Family family, Context context, RespRequest request, @Nullable FilterConfig config) {
     this.context = context;
     this.request = request;
     name = context.name(request, 1);

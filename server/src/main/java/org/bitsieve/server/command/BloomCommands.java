@@ -6,29 +6,30 @@ import java.util.List;
 import java.util.Set;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.server.context.Context;
 import org.bitsieve.server.journal.Change;
 import org.bitsieve.server.keyspace.Family;
 import org.bitsieve.server.keyspace.FilterConfig;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 import org.jspecify.annotations.Nullable;
 
 /** The BF.* commands that write. The errors are RedisBloom's, word for word. */
 final class BloomCommands {
-  private static final double MAX_ERROR = 0.25;
+
   private static final long MAX_TTL_SECONDS = Duration.ofDays(365_000).toSeconds();
 
   private BloomCommands() {}
 
-  static void reserve(Context context, Request request, Replies out) {
+  static void reserve(Context context, RespRequest request, Replies out) {
     int seedAt = request.indexOf("seed", 4);
     if (request.size() > (seedAt < 0 ? 7 : 9) || seedAt == request.size() - 1) {
       throw RespException.arity("bf.reserve");
     }
     double error =
-        error(
+        FilterConfig.errorRate(
             request,
             2,
             "ERR bad error rate",
@@ -58,11 +59,7 @@ final class BloomCommands {
       throw new RespException("Nonscaling filters cannot expand");
     }
     long ttl = ttlMillis(request, fixed || expansionAt >= 0);
-    long seed =
-        seedAt < 0
-            ? KeyHasher.DEFAULT_SEED
-            : request.integer(
-                seedAt + 1, Long.MIN_VALUE, Long.MAX_VALUE, "ERR bad seed", "ERR bad seed");
+    long seed = seedAt < 0 ? KeyHasher.DEFAULT_SEED : request.integer(seedAt + 1, "ERR bad seed");
     OwnKeys.reserve(
         context,
         context.name(request, 1),
@@ -71,7 +68,7 @@ final class BloomCommands {
     out.ok();
   }
 
-  private static long ttlMillis(Request request, boolean hasOtherOption) {
+  private static long ttlMillis(RespRequest request, boolean hasOtherOption) {
     int at = request.indexOf("ttl", 4);
     if (at < 0) {
       return 0;
@@ -83,33 +80,26 @@ final class BloomCommands {
     if (at == request.size() - 1) {
       throw new RespException(bad);
     }
-    return 1000 * request.integer(at + 1, 1, MAX_TTL_SECONDS, bad, bad);
+    return 1000 * request.integer(at + 1, 1, MAX_TTL_SECONDS, bad);
   }
 
-  static double error(Request request, int index, String unreadable, String outOfRange) {
-    double error = request.decimal(index, unreadable);
-    if (error <= 0 || error >= 1) {
-      throw new RespException(outOfRange);
-    }
-    return Math.min(error, MAX_ERROR);
-  }
-
-  private static int expansion(Request request, int index, String unreadable, String outOfRange) {
+  private static int expansion(
+      RespRequest request, int index, String unreadable, String outOfRange) {
     return (int) request.integer(index, 0, FilterConfig.MAX_EXPANSION, unreadable, outOfRange);
   }
 
-  static void add(Context context, Request request, Replies out) {
+  static void add(Context context, RespRequest request, Replies out) {
     try (Adder adder =
         new Adder(Family.BLOOM, context, request, context.services.defaults().bloom())) {
       out.bool(isNew(adder.add(2)));
     }
   }
 
-  static void addMany(Context context, Request request, Replies out) {
+  static void addMany(Context context, RespRequest request, Replies out) {
     addFrom(2, context.services.defaults().bloom(), context, request, out);
   }
 
-  static void insert(Context context, Request request, Replies out) {
+  static void insert(Context context, RespRequest request, Replies out) {
     FilterConfig usual = context.services.defaults().bloom();
     long capacity = usual.capacity();
     double error = usual.error();
@@ -119,9 +109,9 @@ final class BloomCommands {
     int at = 2;
     for (; at < request.size() - 1 && !request.is(at, "items"); at++) {
       switch (request.lowerCase(at)) {
-        case "capacity" ->
-            capacity = request.integer(++at, 1, Long.MAX_VALUE, "Bad capacity", "Bad capacity");
-        case "error" -> error = error(request, ++at, "Bad error rate", "Bad error rate");
+        case "capacity" -> capacity = request.integer(++at, 1, Long.MAX_VALUE, "Bad capacity");
+        case "error" ->
+            error = FilterConfig.errorRate(request, ++at, "Bad error rate", "Bad error rate");
         case "expansion" -> expansion = expansion(request, ++at, "Bad expansion", "Bad expansion");
         case "nonscaling" -> fixed = true;
         case "nocreate" -> creates = false;
@@ -137,7 +127,7 @@ final class BloomCommands {
   }
 
   private static void addFrom(
-      int first, @Nullable FilterConfig config, Context context, Request request, Replies out) {
+      int first, @Nullable FilterConfig config, Context context, RespRequest request, Replies out) {
     try (Adder adder = new Adder(Family.BLOOM, context, request, config)) {
       adder.replyForEach(first, out, index -> out.bool(isNew(adder.add(index))));
     }
@@ -151,7 +141,7 @@ final class BloomCommands {
   }
 
   /** BF.MERGE destination source... */
-  static void merge(Context context, Request request, Replies out) {
+  static void merge(Context context, RespRequest request, Replies out) {
     Name destination = context.name(request, 1);
     Set<Name> parts = new LinkedHashSet<>();
     for (int i = 1; i < request.size(); i++) {

@@ -6,10 +6,12 @@ import java.security.MessageDigest;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.bitsieve.server.context.Client;
+import org.bitsieve.server.context.Context;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 
 /** The commands about a client's own connection. */
 final class ClientCommands {
@@ -20,7 +22,7 @@ final class ClientCommands {
 
   private ClientCommands() {}
 
-  static void hello(Context context, Request request, Replies out) {
+  static void hello(Context context, RespRequest request, Replies out) {
     int protocol = out.protocol();
     if (request.size() > 1) {
       String unreadable = "ERR Protocol version is not an integer or out of range";
@@ -56,7 +58,7 @@ final class ClientCommands {
     ServerCommands.listModules(out);
   }
 
-  static void auth(Context context, Request request, Replies out) {
+  static void auth(Context context, RespRequest request, Replies out) {
     if (request.size() > 3) {
       throw new RespException(RespException.SYNTAX);
     }
@@ -82,12 +84,12 @@ final class ClientCommands {
     context.client.loggedIn = true;
   }
 
-  static void quit(Context context, Request request, Replies out) {
+  static void quit(Context context, RespRequest request, Replies out) {
     out.ok();
     context.end();
   }
 
-  static void ping(Context context, Request request, Replies out) {
+  static void ping(Context context, RespRequest request, Replies out) {
     switch (request.size()) {
       case 1 -> out.status("PONG");
       case 2 -> out.bulk(request.data(), request.offset(1), request.length(1));
@@ -95,18 +97,18 @@ final class ClientCommands {
     }
   }
 
-  static void select(Context context, Request request, Replies out) {
+  static void select(Context context, RespRequest request, Replies out) {
     context.client.database = database(request, 1);
     out.ok();
   }
 
-  static int database(Request request, int index) {
+  static int database(RespRequest request, int index) {
     String outOfRange = "ERR DB index is out of range";
     return (int)
         request.integer(index, 0, Name.DATABASES - 1, RespException.NOT_AN_INTEGER, outOfRange);
   }
 
-  static void client(Context context, Request request, Replies out) {
+  static void client(Context context, RespRequest request, Replies out) {
     Client client = context.client;
     switch (request.lowerCase(1) + "/" + (request.size() - 2)) {
       case "id/0" -> out.integer(client.id);
@@ -140,7 +142,7 @@ final class ClientCommands {
   }
 
   /** A label goes into CLIENT LIST, where a space or a line end would forge a field. */
-  private static String label(Request request, int index) {
+  private static String label(RespRequest request, int index) {
     if (!LABEL.matcher(request.text(index)).matches()) {
       throw new RespException(
           "ERR Client names cannot contain spaces, newlines or special characters.");

@@ -1,15 +1,15 @@
 package org.bitsieve.server.command;
 
-import static org.bitsieve.server.command.Command.Effect.ADDS;
-import static org.bitsieve.server.command.Command.Effect.EXCLUSIVE_READ;
-import static org.bitsieve.server.command.Command.Effect.HANDSHAKE;
-import static org.bitsieve.server.command.Command.Effect.NONE;
-import static org.bitsieve.server.command.Command.Effect.READS;
-import static org.bitsieve.server.command.Command.Effect.REMOVES;
-import static org.bitsieve.server.command.Command.Effect.SCRIPT;
-import static org.bitsieve.server.command.Command.Effect.SLOW_READ;
-import static org.bitsieve.server.command.Command.Effect.TRANSACTION;
-import static org.bitsieve.server.command.Command.Effect.WRITES;
+import static org.bitsieve.server.context.RespCommand.Effect.ADDS;
+import static org.bitsieve.server.context.RespCommand.Effect.EXCLUSIVE_READ;
+import static org.bitsieve.server.context.RespCommand.Effect.HANDSHAKE;
+import static org.bitsieve.server.context.RespCommand.Effect.NONE;
+import static org.bitsieve.server.context.RespCommand.Effect.READS;
+import static org.bitsieve.server.context.RespCommand.Effect.REMOVES;
+import static org.bitsieve.server.context.RespCommand.Effect.SCRIPT;
+import static org.bitsieve.server.context.RespCommand.Effect.SLOW_READ;
+import static org.bitsieve.server.context.RespCommand.Effect.TRANSACTION;
+import static org.bitsieve.server.context.RespCommand.Effect.WRITES;
 import static org.bitsieve.server.keyspace.Family.BLOOM;
 import static org.bitsieve.server.keyspace.Family.CUCKOO;
 
@@ -17,14 +17,15 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.bitsieve.server.resp.Request;
+import org.bitsieve.server.context.RespCommand;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 import org.jspecify.annotations.Nullable;
 
 /** The table of all commands. */
 public final class Commands {
   private static final int SHOWN_CHARACTERS = 128;
-  private static final Map<String, Command> ALL = new LinkedHashMap<>();
+  private static final Map<String, RespCommand> ALL = new LinkedHashMap<>();
 
   static {
     add("bf.reserve", -4, WRITES, BloomCommands::reserve);
@@ -32,8 +33,8 @@ public final class Commands {
     add("bf.madd", -3, ADDS, BloomCommands::addMany);
     add("bf.insert", -4, WRITES, BloomCommands::insert);
     add("bf.merge", -3, WRITES, BloomCommands::merge);
-    add("bf.exists", 3, READS, (s, r, out) -> Lookups.one(BLOOM, s, r, out));
-    add("bf.mexists", -3, READS, (s, r, out) -> Lookups.many(BLOOM, s, r, out));
+    add("bf.exists", 3, READS, (s, r, out) -> LookupCommands.one(BLOOM, s, r, out));
+    add("bf.mexists", -3, READS, (s, r, out) -> LookupCommands.many(BLOOM, s, r, out));
     add("bf.card", 2, READS, InfoCommands::card);
     add("bf.info", -2, READS, InfoCommands::bloom);
     add("bf.health", 2, READS, (s, r, out) -> InfoCommands.health(BLOOM, s, r, out));
@@ -46,9 +47,9 @@ public final class Commands {
     add("cf.insert", -4, WRITES, (s, r, out) -> CuckooCommands.insert(false, s, r, out));
     add("cf.insertnx", -4, WRITES, (s, r, out) -> CuckooCommands.insert(true, s, r, out));
     add("cf.del", 3, REMOVES, CuckooCommands::delete);
-    add("cf.exists", 3, READS, (s, r, out) -> Lookups.one(CUCKOO, s, r, out));
-    add("cf.mexists", -3, READS, (s, r, out) -> Lookups.many(CUCKOO, s, r, out));
-    add("cf.count", 3, READS, Lookups::count);
+    add("cf.exists", 3, READS, (s, r, out) -> LookupCommands.one(CUCKOO, s, r, out));
+    add("cf.mexists", -3, READS, (s, r, out) -> LookupCommands.many(CUCKOO, s, r, out));
+    add("cf.count", 3, READS, LookupCommands::count);
     add("cf.info", 2, READS, InfoCommands::cuckoo);
     add("cf.health", 2, READS, (s, r, out) -> InfoCommands.health(CUCKOO, s, r, out));
     add("cf.compact", 2, READS, CuckooCommands::compact);
@@ -68,11 +69,7 @@ public final class Commands {
     add("type", 2, READS, KeyCommands::type);
     add("keys", 2, SLOW_READ, ScanCommands::keys);
     add("scan", -2, SLOW_READ, ScanCommands::scan);
-    add(
-        "dbsize",
-        1,
-        SLOW_READ,
-        (s, r, out) -> out.integer(ScanCommands.count(s, s.client.database)));
+    add("dbsize", 1, SLOW_READ, ScanCommands::size);
     add("expire", -3, REMOVES, ExpiryCommands.after(1000));
     add("pexpire", -3, REMOVES, ExpiryCommands.after(1));
     add("expireat", -3, REMOVES, ExpiryCommands.at(1000));
@@ -116,19 +113,20 @@ public final class Commands {
 
   private Commands() {}
 
-  private static void add(String name, int arity, Command.Effect effect, Command.Handler handler) {
-    ALL.put(name, new Command(ALL.size(), name, arity, effect, handler));
+  private static void add(
+      String name, int arity, RespCommand.Effect effect, RespCommand.Handler handler) {
+    ALL.put(name, new RespCommand(ALL.size(), name, arity, effect, handler));
   }
 
-  public static Collection<Command> all() {
+  public static Collection<RespCommand> all() {
     return ALL.values();
   }
 
-  public static @Nullable Command named(String lowerCase) {
+  public static @Nullable RespCommand named(String lowerCase) {
     return ALL.get(lowerCase);
   }
 
-  public static RespException unknown(Request request) {
+  public static RespException unknown(RespRequest request) {
     StringBuilder arguments = new StringBuilder();
     for (int i = 1; i < request.size() && arguments.length() < SHOWN_CHARACTERS; i++) {
       arguments.append('\'').append(request.text(i)).append("' ");

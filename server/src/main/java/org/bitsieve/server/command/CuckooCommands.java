@@ -2,21 +2,21 @@ package org.bitsieve.server.command;
 
 import java.util.Locale;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.server.context.Context;
 import org.bitsieve.server.journal.Change;
 import org.bitsieve.server.keyspace.Entry;
 import org.bitsieve.server.keyspace.Family;
 import org.bitsieve.server.keyspace.FilterConfig;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 
 /** The CF.* commands that write. The errors are RedisBloom's, word for word. */
 final class CuckooCommands {
-
   private CuckooCommands() {}
 
-  static void reserve(Context context, Request request, Replies out) {
+  static void reserve(Context context, RespRequest request, Replies out) {
     if (request.size() % 2 == 0) {
       throw RespException.arity("cf.reserve");
     }
@@ -30,20 +30,16 @@ final class CuckooCommands {
     if (capacity < 2L * bucketSize) {
       throw new RespException("Capacity must be in the range [2 * BUCKETSIZE, 1073741824]");
     }
-    int rounded = roundExpansion(expansion);
+
     OwnKeys.reserve(
         context,
         context.name(request, 1),
-        FilterConfig.cuckoo(capacity, rounded, bucketSize, iterations),
+        FilterConfig.cuckoo(capacity, expansion, bucketSize, iterations),
         KeyHasher.DEFAULT_SEED);
     out.ok();
   }
 
-  static int roundExpansion(int expansion) {
-    return expansion == 0 ? 0 : Integer.highestOneBit(2 * expansion - 1);
-  }
-
-  private static int option(Request request, String name, int min, int max, int otherwise) {
+  private static int option(RespRequest request, String name, int min, int max, int otherwise) {
     int at = request.indexOf(name.toLowerCase(Locale.ROOT), 3);
     if (at < 0) {
       return otherwise;
@@ -56,7 +52,7 @@ final class CuckooCommands {
     return (int) request.integer(at + 1, min, max, unreadable, outOfRange);
   }
 
-  static void add(boolean onlyNew, Context context, Request request, Replies out) {
+  static void add(boolean onlyNew, Context context, RespRequest request, Replies out) {
     try (Adder adder =
         new Adder(Family.CUCKOO, context, request, context.services.defaults().cuckoo())) {
       int added = add(onlyNew, adder, 2);
@@ -75,7 +71,7 @@ final class CuckooCommands {
     return adder.add(index) == Adder.Outcome.FULL ? -1 : 1;
   }
 
-  static void insert(boolean onlyNew, Context context, Request request, Replies out) {
+  static void insert(boolean onlyNew, Context context, RespRequest request, Replies out) {
     FilterConfig usual = context.services.defaults().cuckoo();
     long capacity = usual.capacity();
     boolean creates = true;
@@ -114,7 +110,7 @@ final class CuckooCommands {
     }
   }
 
-  static void delete(Context context, Request request, Replies out) {
+  static void delete(Context context, RespRequest request, Replies out) {
     Name name = context.name(request, 1);
     OwnKeys.refuseListedFile(context, name);
     Entry entry = context.keys.get(name);
@@ -130,7 +126,7 @@ final class CuckooCommands {
   }
 
   /** RedisBloom moves items out of later layers here. One table that expands has none to move. */
-  static void compact(Context context, Request request, Replies out) {
+  static void compact(Context context, RespRequest request, Replies out) {
     if (KeyCommands.familyOf(context, context.name(request, 1)) != Family.CUCKOO) {
       throw new RespException("Cuckoo filter was not found");
     }

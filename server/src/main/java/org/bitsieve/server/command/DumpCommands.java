@@ -2,24 +2,25 @@ package org.bitsieve.server.command;
 
 import java.io.IOException;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.server.context.Context;
 import org.bitsieve.server.journal.Change;
 import org.bitsieve.server.keyspace.Entry;
 import org.bitsieve.server.keyspace.Family;
 import org.bitsieve.server.keyspace.FilterEntry;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 import org.bitsieve.spi.Disk;
 
 /** SCANDUMP and LOADCHUNK, for which RedisBloom has different errors in BF and CF. */
 final class DumpCommands {
   private DumpCommands() {}
 
-  static void scan(Family family, Context context, Request request, Replies out) {
+  static void scan(Family family, Context context, RespRequest request, Replies out) {
     boolean bloom = family == Family.BLOOM;
     String bad = bloom ? "Second argument must be numeric" : "Invalid position";
-    long iterator = request.integer(2, bloom ? Long.MIN_VALUE : 0, Long.MAX_VALUE, bad, bad);
+    long iterator = request.integer(2, bloom ? Long.MIN_VALUE : 0, Long.MAX_VALUE, bad);
     Name name = context.name(request, 1);
     OwnKeys.refuseListedFile(context, name);
     Entry entry = OwnKeys.find(family, context, name);
@@ -43,10 +44,10 @@ final class DumpCommands {
     }
   }
 
-  static void load(Family family, Context context, Request request, Replies out) {
+  static void load(Family family, Context context, RespRequest request, Replies out) {
     boolean bloom = family == Family.BLOOM;
     String bad = bloom ? "ERR Second argument must be numeric" : "Invalid position";
-    long iterator = request.integer(2, bloom ? Long.MIN_VALUE : 1, Long.MAX_VALUE, bad, bad);
+    long iterator = request.integer(2, bloom ? Long.MIN_VALUE : 1, Long.MAX_VALUE, bad);
     Name name = context.name(request, 1);
     Entry entry = OwnKeys.toChange(family, context, name);
     if (entry == null && iterator != 1) {

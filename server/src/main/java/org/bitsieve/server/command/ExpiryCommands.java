@@ -1,28 +1,30 @@
 package org.bitsieve.server.command;
 
 import java.util.function.ToLongFunction;
+import org.bitsieve.server.context.Context;
+import org.bitsieve.server.context.RespCommand;
 import org.bitsieve.server.journal.Change;
 import org.bitsieve.server.keyspace.Entry;
 import org.bitsieve.server.keyspace.ReplayClock;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 
 /** The commands for a whole key's time to live. Each unit is in milliseconds. */
 final class ExpiryCommands {
   private ExpiryCommands() {}
 
-  static Command.Handler after(long unit) {
+  static RespCommand.Handler after(long unit) {
     return (context, request, out) ->
         out.integer(expire(context, request, context.keys.clock.millis(), unit) ? 1 : 0);
   }
 
-  static Command.Handler at(long unit) {
+  static RespCommand.Handler at(long unit) {
     return (context, request, out) -> out.integer(expire(context, request, 0, unit) ? 1 : 0);
   }
 
-  private static boolean expire(Context context, Request request, long origin, long unit) {
+  private static boolean expire(Context context, RespRequest request, long origin, long unit) {
     long most = (Entry.NEVER - 1 - origin) / unit;
     String invalid = "ERR invalid expire time in '" + request.lowerCase(0) + "' command";
     long deadline =
@@ -50,7 +52,7 @@ final class ExpiryCommands {
     return allowed;
   }
 
-  static void persist(Context context, Request request, Replies out) {
+  static void persist(Context context, RespRequest request, Replies out) {
     Entry entry = context.keys.get(context.name(request, 1));
     boolean expires = entry != null && entry.deadline != Entry.NEVER;
     if (expires) {
@@ -59,15 +61,15 @@ final class ExpiryCommands {
     out.integer(expires ? 1 : 0);
   }
 
-  static Command.Handler left(long unit) {
+  static RespCommand.Handler left(long unit) {
     return deadline(unit, ReplayClock::millis);
   }
 
-  static Command.Handler deadline(long unit) {
+  static RespCommand.Handler deadline(long unit) {
     return deadline(unit, clock -> 0);
   }
 
-  private static Command.Handler deadline(long unit, ToLongFunction<ReplayClock> origin) {
+  private static RespCommand.Handler deadline(long unit, ToLongFunction<ReplayClock> origin) {
     return (context, request, out) -> {
       Entry entry = context.keys.get(context.name(request, 1));
       long deadline = entry == null ? Entry.NEVER : entry.deadline;

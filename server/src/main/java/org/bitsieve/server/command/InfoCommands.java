@@ -7,14 +7,15 @@ import org.bitsieve.composite.ScalableBloomFilter;
 import org.bitsieve.cuckoo.CuckooFilter;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.Health;
+import org.bitsieve.server.context.Context;
 import org.bitsieve.server.keyspace.Entry;
 import org.bitsieve.server.keyspace.Family;
 import org.bitsieve.server.keyspace.FilterConfig;
 import org.bitsieve.server.keyspace.FilterEntry;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 import org.jspecify.annotations.Nullable;
 
 /** The commands that describe one filter. */
@@ -30,7 +31,7 @@ final class InfoCommands {
 
   private InfoCommands() {}
 
-  static void card(Context context, Request request, Replies out) {
+  static void card(Context context, RespRequest request, Replies out) {
     long[] values = bloomValues(context, context.name(request, 1));
     if (values == null && context.services.settings().readOnly()) {
       throw OwnKeys.notFound();
@@ -38,7 +39,7 @@ final class InfoCommands {
     out.integer(values == null ? 0 : values[FIELDS.indexOf("items")]);
   }
 
-  static void bloom(Context context, Request request, Replies out) {
+  static void bloom(Context context, RespRequest request, Replies out) {
     if (request.size() > 3) {
       throw RespException.arity("bf.info");
     }
@@ -99,7 +100,7 @@ final class InfoCommands {
     };
   }
 
-  static void cuckoo(Context context, Request request, Replies out) {
+  static void cuckoo(Context context, RespRequest request, Replies out) {
     Name name = context.name(request, 1);
     Entry found = OwnKeys.find(Family.CUCKOO, context, name);
     if (found == null) {
@@ -120,7 +121,7 @@ final class InfoCommands {
   }
 
   /** Tells how full a filter really is, and the rate of false positives that it gives now. */
-  static void health(Family family, Context context, Request request, Replies out) {
+  static void health(Family family, Context context, RespRequest request, Replies out) {
     Name name = context.name(request, 1);
     Entry entry = OwnKeys.find(family, context, name);
     Filter file = entry == null ? context.file(name) : null;

@@ -3,21 +3,22 @@ package org.bitsieve.server.command;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.bitsieve.filter.Filter;
+import org.bitsieve.server.context.Context;
 import org.bitsieve.server.journal.Change;
 import org.bitsieve.server.keyspace.Entry;
 import org.bitsieve.server.keyspace.Family;
 import org.bitsieve.server.keyspace.Keyspace;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 import org.jspecify.annotations.Nullable;
 
 /** The commands that treat a key as a whole. */
 final class KeyCommands {
   private KeyCommands() {}
 
-  static void delete(Context context, Request request, Replies out) {
+  static void delete(Context context, RespRequest request, Replies out) {
     Set<Name> names = new LinkedHashSet<>();
     for (int i = 1; i < request.size(); i++) {
       if (OwnKeys.toRemove(context, context.name(request, i)) != null) {
@@ -28,16 +29,16 @@ final class KeyCommands {
     out.integer(names.size());
   }
 
-  static void rename(Context context, Request request, Replies out) {
+  static void rename(Context context, RespRequest request, Replies out) {
     rename(context, request, /* replaces= */ true);
     out.ok();
   }
 
-  static void renameToNew(Context context, Request request, Replies out) {
+  static void renameToNew(Context context, RespRequest request, Replies out) {
     out.integer(rename(context, request, /* replaces= */ false) ? 1 : 0);
   }
 
-  private static boolean rename(Context context, Request request, boolean replaces) {
+  private static boolean rename(Context context, RespRequest request, boolean replaces) {
     Name from = context.name(request, 1);
     Name to = context.name(request, 2);
     if (OwnKeys.toRemove(context, from) == null) {
@@ -53,7 +54,7 @@ final class KeyCommands {
   }
 
   /** COPY source destination [DB number] [REPLACE] */
-  static void copy(Context context, Request request, Replies out) {
+  static void copy(Context context, RespRequest request, Replies out) {
     int database = context.client.database;
     boolean replaces = false;
     for (int at = 3; at < request.size(); at++) {
@@ -81,7 +82,7 @@ final class KeyCommands {
   }
 
   /** MEMORY USAGE key, which for a file is its size. */
-  static void memory(Context context, Request request, Replies out) {
+  static void memory(Context context, RespRequest request, Replies out) {
     if (!request.is(1, "usage")) {
       throw RespException.unknownSubcommand(request);
     }
@@ -100,7 +101,7 @@ final class KeyCommands {
     }
   }
 
-  static void flush(Context context, Request request, Replies out) {
+  static void flush(Context context, RespRequest request, Replies out) {
     if (request.size() > 2
         || (request.size() == 2 && !request.is(1, "sync") && !request.is(1, "async"))) {
       throw new RespException(RespException.SYNTAX);
@@ -114,7 +115,7 @@ final class KeyCommands {
     out.ok();
   }
 
-  static void exists(Context context, Request request, Replies out) {
+  static void exists(Context context, RespRequest request, Replies out) {
     int count = 0;
     for (int i = 1; i < request.size(); i++) {
       count += familyOf(context, context.name(request, i)) == null ? 0 : 1;
@@ -122,7 +123,7 @@ final class KeyCommands {
     out.integer(count);
   }
 
-  static void type(Context context, Request request, Replies out) {
+  static void type(Context context, RespRequest request, Replies out) {
     Family family = familyOf(context, context.name(request, 1));
     out.status(family == null ? "none" : family.typeName);
   }

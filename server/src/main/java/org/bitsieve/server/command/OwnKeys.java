@@ -1,6 +1,7 @@
 package org.bitsieve.server.command;
 
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.server.context.Context;
 import org.bitsieve.server.journal.Change;
 import org.bitsieve.server.keyspace.Entry;
 import org.bitsieve.server.keyspace.Family;

@@ -6,13 +6,14 @@ import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import org.bitsieve.server.context.Context;
 import org.bitsieve.server.keyspace.Family;
 import org.bitsieve.server.keyspace.Keyspace;
 import org.bitsieve.server.resp.Glob;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 
 /** The commands that go through all names: the server's own, and the files'. */
 final class ScanCommands {
@@ -26,14 +27,18 @@ final class ScanCommands {
         + context.services.files().list(database).stream().filter(n -> keys.get(n) == null).count();
   }
 
-  static void keys(Context context, Request request, Replies out) {
+  static void size(Context context, RespRequest request, Replies out) {
+    out.integer(count(context, context.client.database));
+  }
+
+  static void keys(Context context, RespRequest request, Replies out) {
     Glob pattern = new Glob(request.bytes(1));
     NavigableSet<Name> names = namesFrom(context, 0, Long.MAX_VALUE);
     list(names.stream().filter(name -> pattern.matches(name.bytes())).toList(), out);
   }
 
-  static void scan(Context context, Request request, Replies out) {
-    long cursor = request.integer(1, 0, Long.MAX_VALUE, "ERR invalid cursor", "ERR invalid cursor");
+  static void scan(Context context, RespRequest request, Replies out) {
+    long cursor = request.integer(1, 0, Long.MAX_VALUE, "ERR invalid cursor");
     long count = DEFAULT_COUNT;
     Predicate<Name> wanted = name -> true;
     for (int at = 2; at < request.size(); at += 2) {

@@ -1,9 +1,11 @@
 package org.bitsieve.server.command;
 
 import java.util.Set;
+import org.bitsieve.server.context.Context;
+import org.bitsieve.server.context.RespCommand;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 import org.bitsieve.server.script.Script;
 import org.bitsieve.server.script.Scripts;
 
@@ -14,7 +16,7 @@ final class ScriptCommands {
 
   private ScriptCommands() {}
 
-  static void eval(Context context, Request request, Replies out) {
+  static void eval(Context context, RespRequest request, Replies out) {
     String form = request.lowerCase(0);
     long keyCount = request.integer(2, RespException.NOT_AN_INTEGER);
     if (keyCount < 0) {
@@ -44,15 +46,15 @@ final class ScriptCommands {
     }
   }
 
-  private static Command admit(Request call, boolean readOnly) {
-    Command command = Commands.named(call.lowerCase(0));
+  private static RespCommand admit(RespRequest call, boolean readOnly) {
+    RespCommand command = Commands.named(call.lowerCase(0));
     if (command == null) {
       throw new RespException("ERR Unknown Redis command called from script");
     } else if (!command.takes(call.size())) {
       throw new RespException("ERR Wrong number of args calling Redis command from script");
-    } else if (command.effect() == Command.Effect.HANDSHAKE
-        || command.effect() == Command.Effect.TRANSACTION
-        || command.effect() == Command.Effect.SCRIPT
+    } else if (command.effect() == RespCommand.Effect.HANDSHAKE
+        || command.effect() == RespCommand.Effect.TRANSACTION
+        || command.effect() == RespCommand.Effect.SCRIPT
         || NOT_IN_SCRIPTS.contains(command.name())) {
       throw new RespException("ERR This Redis command is not allowed from script");
     } else if (readOnly && command.effect().writes()) {
@@ -61,7 +63,7 @@ final class ScriptCommands {
     return command;
   }
 
-  static void script(Context context, Request request, Replies out) {
+  static void script(Context context, RespRequest request, Replies out) {
     Scripts scripts = context.services.scripts();
     if (request.is(1, "load") && request.size() == 3) {
       out.bulk(scripts.load(request.bytes(2)).sha());

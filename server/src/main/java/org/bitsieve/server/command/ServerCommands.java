@@ -5,9 +5,11 @@ import java.time.Instant;
 import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Set;
+import org.bitsieve.server.context.Context;
+import org.bitsieve.server.context.RespCommand;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 import org.jspecify.annotations.Nullable;
 
 /** The commands about the server as a whole. */
@@ -16,7 +18,7 @@ final class ServerCommands {
 
   private ServerCommands() {}
 
-  static void save(Context context, Request request, Replies out) {
+  static void save(Context context, RespRequest request, Replies out) {
     try {
       context.writer.snapshot();
     } catch (IOException e) {
@@ -25,7 +27,7 @@ final class ServerCommands {
     out.ok();
   }
 
-  static void saveSoon(Context context, Request request, Replies out) {
+  static void saveSoon(Context context, RespRequest request, Replies out) {
     if (request.size() > 2 || (request.size() == 2 && !request.is(1, "schedule"))) {
       throw new RespException(RespException.SYNTAX);
     }
@@ -33,7 +35,7 @@ final class ServerCommands {
     out.status("Background saving started");
   }
 
-  static void command(Context context, Request request, Replies out) {
+  static void command(Context context, RespRequest request, Replies out) {
     switch (request.size() == 1 ? "info" : request.lowerCase(1)) {
       case "count" -> out.integer(Commands.all().size());
       case "docs" -> out.map(0);
@@ -54,25 +56,27 @@ final class ServerCommands {
     }
   }
 
-  private static void describe(@Nullable Command command, Replies out) {
+  private static void describe(@Nullable RespCommand command, Replies out) {
     if (command == null) {
       out.nothing();
       return;
     }
-    Command.Effect effect = command.effect();
+    RespCommand.Effect effect = command.effect();
     boolean hasKey =
         Math.abs(command.arity()) > 1
             && !Set.of("memory", "script").contains(command.name())
             && (effect.writes()
                 || command.name().equals("watch")
-                || effect == Command.Effect.READS
-                || effect == Command.Effect.EXCLUSIVE_READ);
+                || effect == RespCommand.Effect.READS
+                || effect == RespCommand.Effect.EXCLUSIVE_READ);
     out.array(10);
     out.bulk(command.name());
     out.integer(command.arity());
     out.array(1);
     out.status(
-        effect == Command.Effect.SCRIPT ? "movablekeys" : effect.writes() ? "write" : "readonly");
+        effect == RespCommand.Effect.SCRIPT
+            ? "movablekeys"
+            : effect.writes() ? "write" : "readonly");
     out.integer(hasKey ? 1 : 0);
     out.integer(
         switch (command.name()) {
@@ -87,7 +91,7 @@ final class ServerCommands {
     }
   }
 
-  static void module(Context context, Request request, Replies out) {
+  static void module(Context context, RespRequest request, Replies out) {
     if (!request.is(1, "list") || request.size() > 2) {
       throw RespException.unknownSubcommand(request);
     }
@@ -103,7 +107,7 @@ final class ServerCommands {
     out.array(0);
   }
 
-  static void time(Context context, Request request, Replies out) {
+  static void time(Context context, RespRequest request, Replies out) {
     Instant now = Instant.now();
     out.array(2);
     out.bulk(Long.toString(now.getEpochSecond()));

@@ -1,5 +1,7 @@
 package org.bitsieve.server.command;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,16 +11,18 @@ import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.bitsieve.server.context.Context;
+import org.bitsieve.server.context.Services;
 import org.bitsieve.server.journal.Compaction;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
+import org.bitsieve.server.resp.RespRequest;
 
 /** INFO, with the fields that Redis has for the same things. */
 final class ServerInfo {
   private ServerInfo() {}
 
-  static void reply(Context context, Request request, Replies out) {
+  static void reply(Context context, RespRequest request, Replies out) {
     Services services = context.services;
     Map<String, Supplier<List<String>>> sections = new LinkedHashMap<>();
     sections.put("Server", () -> server(services));
@@ -75,7 +79,7 @@ final class ServerInfo {
         "server_name:bitsieve",
         "arch_bits:" + System.getProperty("sun.arch.data.model"),
         "process_id:" + ProcessHandle.current().pid(),
-        "uptime_in_seconds:" + services.uptime().toSeconds());
+        "uptime_in_seconds:" + Duration.between(services.started(), Instant.now()).toSeconds());
   }
 
   private static List<String> persistence(Services services) {

@@ -1,4 +1,4 @@
-/** The commands, and what they can reach. */
+/** The commands. {@link org.bitsieve.server.command.Commands} lists them. */
 @NullMarked
 package org.bitsieve.server.command;
 

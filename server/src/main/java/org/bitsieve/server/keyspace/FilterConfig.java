@@ -8,6 +8,8 @@ import org.bitsieve.FilterSpec;
 import org.bitsieve.Kind;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 import org.bitsieve.spi.Filters;
 
 /**
@@ -28,6 +30,7 @@ public record FilterConfig(
   public static final int MAX_BUCKET_SIZE = 255;
   public static final int MAX_ITERATIONS = 65535;
   public static final int MAX_EXPANSION = 32768;
+  private static final double MAX_ERROR = 0.25;
 
   /** The best that RedisBloom's 8-bit fingerprints give a full filter. */
   private static final double CUCKOO_ERROR = 1.0 / 128;
@@ -47,10 +50,22 @@ public record FilterConfig(
     return new FilterConfig(Family.BLOOM, capacity, error, expansion, ttlMillis, 0, 0);
   }
 
+  /** Rounds the expansion up to a power of two, as RedisBloom does. */
   public static FilterConfig cuckoo(
       long capacity, int expansion, int bucketSize, int maxIterations) {
+    int rounded = expansion == 0 ? 0 : Integer.highestOneBit(2 * expansion - 1);
     return new FilterConfig(
-        Family.CUCKOO, capacity, CUCKOO_ERROR, expansion, 0, bucketSize, maxIterations);
+        Family.CUCKOO, capacity, CUCKOO_ERROR, rounded, 0, bucketSize, maxIterations);
+  }
+
+  /** Reads a word of a request as a Bloom filter's error rate. */
+  public static double errorRate(
+      RespRequest request, int index, String unreadable, String outOfRange) {
+    double error = request.decimal(index, unreadable);
+    if (error <= 0 || error >= 1) {
+      throw new RespException(outOfRange);
+    }
+    return Math.min(error, MAX_ERROR);
   }
 
   public static FilterConfig read(DataInputStream in) throws IOException {

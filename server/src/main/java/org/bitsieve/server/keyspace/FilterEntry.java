@@ -19,7 +19,7 @@ import org.bitsieve.formats.RedisBloomHeader;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.server.resp.Blobs;
 import org.bitsieve.server.resp.Limits;
-import org.bitsieve.server.resp.Request;
+import org.bitsieve.server.resp.RespRequest;
 import org.bitsieve.spi.Filters;
 import org.jspecify.annotations.Nullable;
 
@@ -169,7 +169,7 @@ public final class FilterEntry extends Entry {
     }
   }
 
-  public long hash(Request request, int index) {
+  public long hash(RespRequest request, int index) {
     return filter.hasher().hash(request.data(), request.offset(index), request.length(index));
   }
 

@@ -10,14 +10,12 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.filter.Filter;
+import org.bitsieve.server.cache.LruMap;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.RespException;
 import org.bitsieve.spi.Disk;
@@ -59,13 +57,12 @@ public final class ServedFiles {
   private final Path dir;
   private final FolderListing listing;
 
-  /** In the order of last use. Guarded by this, as the fields below are. */
-  private final Map<Name, Opened> opened = new LinkedHashMap<>(16, 0.75f, true);
+  /** Guarded by this, as the fields below are. */
+  private final LruMap<Name, Opened> opened = new LruMap<>(MAX_HELD_BYTES, Opened::heldBytes);
 
   private Set<Name> lastListed = Set.of();
   private boolean hasReplaced;
   private boolean hasDropped;
-  private long held;
 
   public ServedFiles(Path dir) {
     this.dir = dir;
@@ -116,15 +113,8 @@ public final class ServedFiles {
   }
 
   private synchronized void remember(Name name, Opened file) {
-    Opened old = opened.put(name, file);
-    hasReplaced |= old != null;
-    held += file.heldBytes() - (old == null ? 0 : old.heldBytes());
-    for (Iterator<Opened> oldest = opened.values().iterator();
-        held > MAX_HELD_BYTES;
-        oldest.remove()) {
-      held -= oldest.next().heldBytes();
-      hasDropped = true;
-    }
+    hasReplaced |= opened.get(name) != null;
+    hasDropped |= opened.put(name, file);
   }
 
   private boolean isMissing(Path path) {
@@ -176,10 +166,7 @@ public final class ServedFiles {
 
   @SuppressWarnings("ReferenceEquality") // Comparing filters would read them.
   private synchronized void forget(Opened file) {
-    if (opened.values().removeIf(other -> other == file)) {
-      held -= file.heldBytes();
-      hasReplaced = true;
-    }
+    hasReplaced |= opened.removeIf((name, other) -> other == file);
   }
 
   /** Tells whether a file that may still be mapped is gone. */
@@ -187,8 +174,8 @@ public final class ServedFiles {
   private synchronized boolean keepOnly(Set<Name> listed) {
     boolean gone = hasReplaced;
     if (listed != lastListed) {
-      gone |= opened.keySet().retainAll(listed) || (hasDropped && !listed.containsAll(lastListed));
-      held = opened.values().stream().mapToLong(Opened::heldBytes).sum();
+      gone |= opened.removeIf((name, file) -> !listed.contains(name));
+      gone |= hasDropped && !listed.containsAll(lastListed);
       lastListed = listed;
     }
     hasReplaced = false;

@@ -16,7 +16,7 @@ public final class RequestReader {
 
   private byte[] data = NOTHING;
   private ByteSlices words = new ByteSlices(NOTHING);
-  private Request request = new Request(words);
+  private RespRequest request = new RespRequest(words);
 
   // The request under way begins at start, has been read up to at, and lacks this many words.
   private int start;
@@ -51,7 +51,7 @@ public final class RequestReader {
    * @throws RespException if the bytes break the protocol or the limit; nothing can be read after
    *     that
    */
-  public @Nullable Request next(int limit) {
+  public @Nullable RespRequest next(int limit) {
     while (start < end) {
       if (!(data[start] == '*' ? readArray(limit) : readLine())) {
         return null;
@@ -73,7 +73,7 @@ public final class RequestReader {
     if (end == 0) {
       data = NOTHING;
       words = new ByteSlices(NOTHING);
-      request = new Request(words);
+      request = new RespRequest(words);
     }
   }
 

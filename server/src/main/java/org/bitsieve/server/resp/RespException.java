@@ -19,7 +19,7 @@ public class RespException extends RuntimeException {
     return new RespException("WRONGTYPE Operation against a key holding the wrong kind of value");
   }
 
-  public static RespException unknownSubcommand(Request request) {
+  public static RespException unknownSubcommand(RespRequest request) {
     return new RespException("ERR unknown subcommand '" + request.text(1) + "'");
   }
 

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.bitsieve.server.resp.Limits;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RequestReader;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 import org.luaj.vm2.Globals;
 import org.luaj.vm2.LuaError;
 import org.luaj.vm2.LuaString;
@@ -26,11 +26,14 @@ final class Environment extends Globals {
 
   private final LuaTable own = new LuaTable();
   private final Allowance allowance;
-  private final BiConsumer<Request, Replies> server;
+  private final BiConsumer<RespRequest, Replies> server;
   private int protocol = 2;
 
   Environment(
-      Request request, int keyCount, Allowance allowance, BiConsumer<Request, Replies> server) {
+      RespRequest request,
+      int keyCount,
+      Allowance allowance,
+      BiConsumer<RespRequest, Replies> server) {
     this.allowance = allowance;
     this.server = server;
     own.set("KEYS", words(request, 3, 3 + keyCount));
@@ -38,7 +41,7 @@ final class Environment extends Globals {
     own.set("redis", redis());
   }
 
-  private static LuaTable words(Request request, int from, int to) {
+  private static LuaTable words(RespRequest request, int from, int to) {
     LuaTable words = new LuaTable(to - from, 0);
     for (int i = from; i < to; i++) {
       words.set(i - from + 1, LuaString.valueUsing(request.bytes(i)));
@@ -55,8 +58,7 @@ final class Environment extends Globals {
     if (name.tojstring().equals("math") && own.get(name).isnil()) {
       // It holds the state of its random numbers, so each run has its own.
       own.set(name, Library.load(new JseMathLib()).get(name));
-      own.get(name)
-          .set("log10", Library.function(given -> valueOf(Math.log10(given.checkdouble(1)))));
+      Library.define(own.get(name), "log10", given -> valueOf(Math.log10(given.checkdouble(1))));
     }
     LuaValue value = own.get(name).isnil() ? Library.GLOBALS.get(name) : own.get(name);
     if (value.isnil()) {
@@ -72,28 +74,25 @@ final class Environment extends Globals {
 
   private LuaTable redis() {
     LuaTable redis = new LuaTable();
-    redis.set("pcall", Library.function(this::send));
-    redis.set(
+    Library.define(redis, "pcall", this::send);
+    Library.define(
+        redis,
         "call",
-        Library.function(
-            given -> {
-              LuaValue reply = send(given);
-              if (reply.istable() && !reply.get("err").isnil()) {
-                throw new LuaError(reply);
-              }
-              return reply;
-            }));
-    redis.set(
-        "status_reply", Library.function(given -> Conversions.tagged("ok", given.checkstring(1))));
-    redis.set(
-        "error_reply",
-        Library.function(given -> errorReply(Conversions.line(given.checkstring(1)))));
-    redis.set(
-        "sha1hex", Library.function(given -> valueOf(Scripts.sha1(Strings.bytes(given.arg1())))));
-    redis.set("setresp", Library.function(this::useProtocol));
-    redis.set("replicate_commands", Library.function(given -> TRUE));
+        given -> {
+          LuaValue reply = send(given);
+          if (reply.istable() && !reply.get("err").isnil()) {
+            throw new LuaError(reply);
+          }
+          return reply;
+        });
+    Library.define(redis, "status_reply", given -> Conversions.tagged("ok", given.checkstring(1)));
+    Library.define(
+        redis, "error_reply", given -> errorReply(Conversions.line(given.checkstring(1))));
+    Library.define(redis, "sha1hex", given -> valueOf(Scripts.sha1(Strings.bytes(given.arg1()))));
+    Library.define(redis, "setresp", this::useProtocol);
+    Library.define(redis, "replicate_commands", given -> TRUE);
     // A client may not write to the operator's log.
-    redis.set("log", Library.function(given -> NONE));
+    Library.define(redis, "log", given -> NONE);
     LOG_LEVELS.forEach(level -> redis.set(level, LOG_LEVELS.indexOf(level)));
     return redis;
   }
@@ -121,7 +120,7 @@ final class Environment extends Globals {
     Replies reply = new Replies();
     reply.useProtocol(protocol);
     try {
-      Request request = request(given);
+      RespRequest request = request(given);
       allowance.pause();
       try {
         server.accept(request, reply);
@@ -134,7 +133,7 @@ final class Environment extends Globals {
     return Conversions.toLua(reply.view());
   }
 
-  private Request request(Varargs given) {
+  private RespRequest request(Varargs given) {
     if (given.narg() == 0) {
       throw new RespException("ERR Please specify at least one argument for this redis lib call");
     }

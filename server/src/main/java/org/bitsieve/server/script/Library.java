@@ -44,6 +44,10 @@ final class Library {
     };
   }
 
+  static void define(LuaValue table, String name, UnaryOperator<Varargs> body) {
+    table.set(name, function(body));
+  }
+
   static LuaError readOnly() {
     return new LuaError(READ_ONLY);
   }
@@ -74,26 +78,27 @@ final class Library {
         List.of("assert", "ipairs", "next", "pairs", "rawequal", "rawget", "select", "type")) {
       globals.set(name, base.get(name));
     }
-    globals.set(
+    define(
+        globals,
         "tostring",
-        function(given -> base.get("tostring").call(Numbers.asText(given.checkvalue(1)))));
-    globals.set(
+        given -> base.get("tostring").call(Numbers.asText(given.checkvalue(1))));
+    define(
+        globals,
         "tonumber",
-        function(
-            given ->
-                given.isnil(2) && given.arg1() instanceof LuaString text
-                    ? Numbers.parse(Strings.latin(text))
-                    : base.get("tonumber").invoke(given)));
-    globals.set(
+        given ->
+            given.isnil(2) && given.arg1() instanceof LuaString text
+                ? Numbers.parse(Strings.latin(text))
+                : base.get("tonumber").invoke(given));
+    define(
+        globals,
         "error",
-        function(
-            given -> {
-              // Only a message that is given as text gets its place.
-              throw given.arg1() instanceof LuaString text && given.optint(2, 1) > 0
-                  ? new LuaError(text.tojstring())
-                  : new LuaError(given.arg1());
-            }));
-    globals.set("pcall", function(Library::protectedCall));
+        given -> {
+          // Only a message that is given as text gets its place.
+          throw given.arg1() instanceof LuaString text && given.optint(2, 1) > 0
+              ? new LuaError(text.tojstring())
+              : new LuaError(given.arg1());
+        });
+    define(globals, "pcall", Library::protectedCall);
     LuaTable table = tables();
     globals.set("unpack", table.get("unpack"));
     globals.set("table", frozen(table));
@@ -127,19 +132,19 @@ final class Library {
   private static LuaTable tables() {
     LuaTable table = load(new TableLib()).get("table").checktable();
     LuaValue sort = table.get("sort");
-    table.set("getn", function(given -> LuaValue.valueOf(given.checktable(1).length())));
-    table.set("concat", function(Library::concat));
-    table.set("unpack", function(Library::unpack));
-    table.set("sort", function(given -> sort(given, sort)));
-    table.set(
+    define(table, "getn", given -> LuaValue.valueOf(given.checktable(1).length()));
+    define(table, "concat", Library::concat);
+    define(table, "unpack", Library::unpack);
+    define(table, "sort", given -> sort(given, sort));
+    define(
+        table,
         "maxn",
-        function(
-            given ->
-                LuaValue.valueOf(
-                    Arrays.stream(given.checktable(1).keys())
-                        .filter(key -> key.type() == LuaValue.TNUMBER)
-                        .mapToDouble(LuaValue::todouble)
-                        .reduce(0, Math::max))));
+        given ->
+            LuaValue.valueOf(
+                Arrays.stream(given.checktable(1).keys())
+                    .filter(key -> key.type() == LuaValue.TNUMBER)
+                    .mapToDouble(LuaValue::todouble)
+                    .reduce(0, Math::max)));
     return table;
   }
 

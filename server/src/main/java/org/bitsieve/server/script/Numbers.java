@@ -5,7 +5,7 @@ import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import org.bitsieve.server.resp.Request;
+import org.bitsieve.server.resp.RespRequest;
 import org.luaj.vm2.LuaDouble;
 import org.luaj.vm2.LuaValue;
 
@@ -34,7 +34,7 @@ final class Numbers {
     if (HEXADECIMAL.matcher(bare).matches()) {
       return LuaValue.valueOf(Double.parseDouble(bare + "p0"));
     }
-    return Request.DECIMAL.matcher(bare).matches()
+    return RespRequest.DECIMAL.matcher(bare).matches()
         ? LuaValue.valueOf(Double.parseDouble(bare))
         : LuaValue.NIL;
   }

@@ -9,8 +9,8 @@ import java.util.Arrays;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 import org.luaj.vm2.LuaClosure;
 import org.luaj.vm2.LuaError;
 import org.luaj.vm2.LuaString;
@@ -63,10 +63,10 @@ public final class Script {
    * @param server runs a command and writes its reply, or throws a {@link RespException}
    */
   public void run(
-      Request request,
+      RespRequest request,
       int keyCount,
       Allowance allowance,
-      BiConsumer<Request, Replies> server,
+      BiConsumer<RespRequest, Replies> server,
       Replies out) {
     // Also gives strings their methods.
     requireNonNull(Library.GLOBALS);

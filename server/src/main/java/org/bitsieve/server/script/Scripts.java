@@ -3,9 +3,7 @@ package org.bitsieve.server.script;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import org.bitsieve.server.cache.LruMap;
 import org.bitsieve.server.resp.RespException;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +14,8 @@ public final class Scripts {
   private static final int MAX_SOURCE_BYTES = 256 << 10;
   private static final long MAX_HELD_BYTES = 32 << 20;
 
-  private final Map<String, Script> known = new LinkedHashMap<>(16, 0.75f, true);
+  private final LruMap<String, Script> known = new LruMap<>(MAX_HELD_BYTES, Script::heldBytes);
   private final long runBytes;
-  private long held;
 
   /** A run may allocate so many bytes. */
   public Scripts(long runBytes) {
@@ -41,20 +38,13 @@ public final class Scripts {
     Script script = known.get(sha);
     if (script == null) {
       script = new Script(sha, source);
-      held += script.heldBytes();
-      for (Iterator<Script> oldest = known.values().iterator();
-          held > MAX_HELD_BYTES;
-          oldest.remove()) {
-        held -= oldest.next().heldBytes();
-      }
       known.put(sha, script);
     }
     return script;
   }
 
   public void clear() {
-    known.clear();
-    held = 0;
+    known.removeIf((sha, script) -> true);
   }
 
   static String sha1(byte[] bytes) {

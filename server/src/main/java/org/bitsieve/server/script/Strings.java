@@ -29,25 +29,25 @@ final class Strings {
     LuaTable string = new LuaTable();
     string.set("char", own.get("char"));
     for (String name : List.of("len", "reverse", "sub")) {
-      string.set(
+      Library.define(
+          string,
           name,
-          Library.function(
-              given -> own.get(name).invoke(Numbers.asText(given.arg1()), given.subargs(2))));
+          given -> own.get(name).invoke(Numbers.asText(given.arg1()), given.subargs(2)));
     }
-    string.set("find", Library.function(Searches::find));
-    string.set("match", Library.function(Searches::match));
-    string.set("gmatch", Library.function(Searches::eachMatch));
-    string.set("gsub", Library.function(Searches::substitute));
-    string.set(
+    Library.define(string, "find", Searches::find);
+    Library.define(string, "match", Searches::match);
+    Library.define(string, "gmatch", Searches::eachMatch);
+    Library.define(string, "gsub", Searches::substitute);
+    Library.define(
+        string,
         "byte",
-        Library.function(
-            given -> {
-              Library.requireList(given.isnil(3) ? 1 : given.checkstring(1).length());
-              return own.get("byte").invoke(given);
-            }));
-    string.set("rep", Library.function(Strings::repeat));
-    // LuaJ's own versions of these ignore widths, or spoil bytes that are not UTF-8.
-    string.set("format", Library.function(Strings::format));
+        given -> {
+          Library.requireList(given.isnil(3) ? 1 : given.checkstring(1).length());
+          return own.get("byte").invoke(given);
+        });
+    Library.define(string, "rep", Strings::repeat);
+    // LuaJ's own versions of these ignore widths, or corrupt bytes that are not UTF-8.
+    Library.define(string, "format", Strings::format);
     string.set("lower", mapping(c -> c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c));
     string.set("upper", mapping(c -> c >= 'a' && c <= 'z' ? c - ('a' - 'A') : c));
     return string;

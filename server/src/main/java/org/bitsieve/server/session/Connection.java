@@ -18,8 +18,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.bitsieve.server.command.Client;
-import org.bitsieve.server.command.Services;
+import org.bitsieve.server.context.Client;
+import org.bitsieve.server.context.Services;
 import org.bitsieve.server.journal.Lane;
 import org.bitsieve.server.journal.Writer;
 import org.bitsieve.server.resp.Limits;
@@ -46,15 +46,14 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
   private final Services services;
   private final Client client;
   private final Executor pool;
-  private final QuickWrites quickWrites;
-  private final Evictions evictions;
+  private final LoopTasks tasks;
   private final Queue<ByteBuf> backlog = new ArrayDeque<>();
   private final long writableWhenEmpty;
   private long backlogBytes;
   private long sessionBytes;
 
   /** Null once closed, so that its buffers are freed even while it waits in another's queue. */
-  private volatile @Nullable Session open;
+  private volatile @Nullable ClientSession open;
 
   /** Whether the session is with another thread, or waiting to run again on this one. */
   private boolean busy;
@@ -64,14 +63,8 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
   private boolean awaitsSending;
   private @Nullable Lane next;
 
-  private Connection(
-      SocketChannel channel,
-      Session session,
-      Executor pool,
-      QuickWrites quickWrites,
-      Evictions evictions) {
-    this.quickWrites = quickWrites;
-    this.evictions = evictions;
+  private Connection(SocketChannel channel, ClientSession session, Executor pool, LoopTasks tasks) {
+    this.tasks = tasks;
     this.channel = channel;
     this.pool = pool;
     open = session;
@@ -82,16 +75,12 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
   }
 
   public static void accept(
-      SocketChannel channel,
-      Services services,
-      Executor pool,
-      QuickWrites quickWrites,
-      Evictions evictions) {
+      SocketChannel channel, Services services, Executor pool, LoopTasks tasks) {
     String address = NetUtil.toSocketAddressString(channel.remoteAddress());
     Consumer<String> eviction =
         error -> {
           services.settings().notes().accept("dropped " + address + ": " + error);
-          evictions.add(() -> drop(channel, error));
+          tasks.addDrop(() -> drop(channel, error));
         };
     Client client = services.clients().join(address, eviction);
     (client == null ? services.traffic().rejectedConnections : services.traffic().connections)
@@ -102,7 +91,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
       return;
     }
     Connection connection =
-        new Connection(channel, new Session(services, client), pool, quickWrites, evictions);
+        new Connection(channel, new ClientSession(services, client), pool, tasks);
     channel.closeFuture().addListener(closed -> connection.release());
     channel.pipeline().addLast(connection);
     client.loggedIn = services.settings().password() == null;
@@ -165,7 +154,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
   }
 
   private void feed() {
-    Session session = open;
+    ClientSession session = open;
     if (closing || session == null) {
       if (inputEnded) {
         closeOnceSent();
@@ -193,7 +182,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
 
   private void proceed() {
     busy = false;
-    Session session = open;
+    ClientSession session = open;
     if (session == null || !send(session)) {
       return;
     }
@@ -214,7 +203,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
   }
 
   /** Returns false if the client is gone. */
-  private boolean send(Session session) {
+  private boolean send(ClientSession session) {
     Replies out = session.out;
     if (out.size() > 0) {
       services.traffic().bytesOut.add(out.size());
@@ -224,7 +213,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
     // Many clients send a whole pipeline before they read, so unread replies cannot stop reading.
     if (channel.isActive() && channel.bytesBeforeWritable() > 0) {
       client.eviction.accept("ERR unread replies may take at most " + Limits.BYTES_TEXT);
-      evictions.run();
+      tasks.runDrops();
     }
     if (services.clients().isTight()) {
       session.in.trim();
@@ -244,7 +233,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
     long held = sessionBytes + backlogBytes + unread;
     if (held != client.held) {
       services.clients().hold(client, held);
-      evictions.run();
+      tasks.runDrops();
     }
   }
 
@@ -262,7 +251,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
                 write(Lane.POOL);
                 written(null);
               });
-      case ADDER -> quickWrites.add(this);
+      case ADDER -> tasks.addWrite(this);
       case WRITER -> services.writer().submit(this);
     }
   }
@@ -282,7 +271,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
 
   @Override
   public int write(Lane here) {
-    Session session = open;
+    ClientSession session = open;
     if (session == null) {
       return 0;
     }
@@ -292,7 +281,7 @@ public final class Connection extends ChannelInboundHandlerAdapter implements Wr
 
   @Override
   public void written(@Nullable IOException failure) {
-    Session session = open;
+    ClientSession session = open;
     if (failure != null && session != null) {
       next = null;
       session.out.cutTo(0);

@@ -1,16 +1,16 @@
 package org.bitsieve.server.session;
 
 import java.io.UncheckedIOException;
-import org.bitsieve.server.command.Command;
-import org.bitsieve.server.command.Context;
+import org.bitsieve.server.context.Context;
+import org.bitsieve.server.context.RespCommand;
 import org.bitsieve.server.journal.Lane;
 import org.bitsieve.server.journal.Priority;
 import org.bitsieve.server.journal.Writer;
 import org.bitsieve.server.keyspace.Budget;
 import org.bitsieve.server.keyspace.Keyspace;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 import org.bitsieve.server.script.Allowance;
 import org.bitsieve.store.FilterUnavailableException;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +44,7 @@ final class Execution {
   }
 
   /** Writes one reply. In the ADDER lane it may instead change nothing and return false. */
-  boolean run(Command command, Request request, Replies out, Lane lane) {
+  boolean run(RespCommand command, RespRequest request, Replies out, Lane lane) {
     here = lane;
     changesBefore = writer.changes();
     try {
@@ -72,18 +72,18 @@ final class Execution {
     queuedBytes = bytes;
   }
 
-  void runQueued(Command command, Request request, Replies out) {
+  void runQueued(RespCommand command, RespRequest request, Replies out) {
     queuedBytes -= command.journalBytes(request);
     runNested(command, request, out);
   }
 
   /** Runs a command of a transaction or a script. */
-  void runNested(Command command, Request request, Replies out) {
+  void runNested(RespCommand command, RespRequest request, Replies out) {
     if (here.writes() && !holdsExpiry) {
       holdsExpiry = true;
       keys.holdExpiry();
     }
-    if (command.effect() == Command.Effect.REMOVES && removalStamp == 0) {
+    if (command.effect() == RespCommand.Effect.REMOVES && removalStamp == 0) {
       removalStamp = keys.removal.writeLock();
     }
     execute(command, request, out);
@@ -111,7 +111,7 @@ final class Execution {
     return allowance;
   }
 
-  private void execute(Command command, Request request, Replies out) {
+  private void execute(RespCommand command, RespRequest request, Replies out) {
     int weight = tally.begin(command, request);
     long start = weight == 0 ? 0 : System.nanoTime();
     int mark = out.size();
@@ -124,7 +124,7 @@ final class Execution {
   }
 
   /** Returns the error, if there is one. */
-  private @Nullable String attempt(Command command, Request request, Replies out) {
+  private @Nullable String attempt(RespCommand command, RespRequest request, Replies out) {
     boolean writes = command.effect().writes();
     try {
       if (writes) {

@@ -1,9 +1,9 @@
 package org.bitsieve.server.session;
 
 import java.util.concurrent.ThreadLocalRandom;
-import org.bitsieve.server.command.Command;
-import org.bitsieve.server.command.Traffic;
-import org.bitsieve.server.resp.Request;
+import org.bitsieve.server.context.RespCommand;
+import org.bitsieve.server.context.Traffic;
+import org.bitsieve.server.resp.RespRequest;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,9 +25,10 @@ final class Tally {
   }
 
   /** Returns for how many calls this one's time stands, or 0 if it need not be timed. */
-  int begin(Command command, Request request) {
-    Command.Effect effect = command.effect();
-    if (request.size() > 3 || (effect != Command.Effect.READS && effect != Command.Effect.ADDS)) {
+  int begin(RespCommand command, RespRequest request) {
+    RespCommand.Effect effect = command.effect();
+    if (request.size() > 3
+        || (effect != RespCommand.Effect.READS && effect != RespCommand.Effect.ADDS)) {
       // It may be INFO.
       flush();
       return 1;
@@ -38,7 +39,7 @@ final class Tally {
     return SAMPLING;
   }
 
-  void end(Command command, long nanos, boolean failed) {
+  void end(RespCommand command, long nanos, boolean failed) {
     Traffic.Calls calls = traffic.of(command);
     if (calls != repeated) {
       flush();

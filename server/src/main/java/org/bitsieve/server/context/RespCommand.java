@@ -1,11 +1,11 @@
-package org.bitsieve.server.command;
+package org.bitsieve.server.context;
 
 import org.bitsieve.server.journal.Lane;
 import org.bitsieve.server.journal.Priority;
 import org.bitsieve.server.keyspace.Keyspace;
 import org.bitsieve.server.resp.Limits;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
+import org.bitsieve.server.resp.RespRequest;
 
 /**
  * A command that the server knows.
@@ -13,7 +13,7 @@ import org.bitsieve.server.resp.Request;
  * @param number its place among all commands
  * @param arity its words, the name included; if negative, the least it may have
  */
-public record Command(int number, String name, int arity, Effect effect, Handler handler) {
+public record RespCommand(int number, String name, int arity, Effect effect, Handler handler) {
   /** More items than this could keep the event loop's other clients waiting. */
   private static final int QUICK_ITEMS = 256;
 
@@ -22,7 +22,7 @@ public record Command(int number, String name, int arity, Effect effect, Handler
 
   /** Writes one reply, or throws a {@link RespException}. */
   public interface Handler {
-    void run(Context context, Request request, Replies out);
+    void run(Context context, RespRequest request, Replies out);
   }
 
   /** What a command does to the keys, which decides where it runs. */
@@ -62,7 +62,7 @@ public record Command(int number, String name, int arity, Effect effect, Handler
    * Bounds the journal's space that a request can take: its records, and the deletion of a key that
    * it makes. So that key's name counts three times. Items are logged as hashes.
    */
-  public long journalBytes(Request request) {
+  public long journalBytes(RespRequest request) {
     if (!effect.writes()) {
       return 0;
     }
@@ -83,7 +83,7 @@ public record Command(int number, String name, int arity, Effect effect, Handler
     };
   }
 
-  public Lane lane(Request request) {
+  public Lane lane(RespRequest request) {
     return switch (effect) {
       case TRANSACTION -> Lane.LOOP;
       case HANDSHAKE, NONE, READS -> request.size() > QUICK_ITEMS ? Lane.POOL : Lane.LOOP;

@@ -5,9 +5,9 @@ import org.bitsieve.key.ByteSlices;
 import org.jspecify.annotations.Nullable;
 
 /** Some consecutive rows of one source, each with its key. Not thread-safe. */
-public abstract class Batch {
+public abstract class RowBatch {
   /** Set in the batch in which a table begins. */
-  public @Nullable Header header;
+  public @Nullable TableHeader header;
 
   /** Set in the first batch of a source that has one. */
   public boolean hasByteOrderMark;

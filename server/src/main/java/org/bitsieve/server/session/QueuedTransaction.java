@@ -2,20 +2,20 @@ package org.bitsieve.server.session;
 
 import static java.util.Objects.requireNonNull;
 
-import org.bitsieve.server.command.Command;
 import org.bitsieve.server.command.Commands;
+import org.bitsieve.server.context.RespCommand;
 import org.bitsieve.server.journal.Lane;
 import org.bitsieve.server.journal.Priority;
 import org.bitsieve.server.resp.Limits;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RequestReader;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 
 /**
  * The commands between MULTI and EXEC. They reach the journal in one frame, so all or none last.
  */
-final class Transaction {
+final class QueuedTransaction {
   /** Other clients wait for a transaction that writes, so slow commands are limited in one. */
   private static final int MAX_SLOW = 16;
 
@@ -27,13 +27,13 @@ final class Transaction {
   private long journalBytes;
   private Lane lane = Lane.LOOP;
   private Priority priority = Priority.DELETION;
-  private boolean spoiled;
+  private boolean aborted;
 
-  void queue(Command command, Request request) {
+  void queue(RespCommand command, RespRequest request) {
     if (command.name().equals("save")) {
       throw new RespException("ERR Command not allowed inside a transaction");
     }
-    if (spoiled) {
+    if (aborted) {
       return;
     }
     journalBytes += command.journalBytes(request);
@@ -44,8 +44,8 @@ final class Transaction {
               + ", and about a million writes");
     }
     boolean slow =
-        command.effect() == Command.Effect.SLOW_READ
-            || command.effect() == Command.Effect.EXCLUSIVE_READ;
+        command.effect() == RespCommand.Effect.SLOW_READ
+            || command.effect() == RespCommand.Effect.EXCLUSIVE_READ;
     if (slow && ++slowCount > MAX_SLOW) {
       throw new RespException(
           "ERR a transaction may have at most " + MAX_SLOW + " commands such as KEYS or SCANDUMP");
@@ -55,7 +55,7 @@ final class Transaction {
       queued.bulk(request.data(), request.offset(i), request.length(i));
     }
     count++;
-    boolean mayWrite = command.effect().writes() || command.effect() == Command.Effect.SCRIPT;
+    boolean mayWrite = command.effect().writes() || command.effect() == RespCommand.Effect.SCRIPT;
     if (mayWrite && command.priority() == Priority.ORDINARY) {
       priority = Priority.ORDINARY;
     }
@@ -65,15 +65,15 @@ final class Transaction {
   }
 
   void markAborted() {
-    spoiled = true;
+    aborted = true;
   }
 
   boolean isAborted() {
-    return spoiled;
+    return aborted;
   }
 
   Lane lane() {
-    return spoiled ? Lane.LOOP : lane;
+    return aborted ? Lane.LOOP : lane;
   }
 
   long held() {
@@ -81,7 +81,7 @@ final class Transaction {
   }
 
   void run(Execution execution, Replies out) {
-    if (spoiled) {
+    if (aborted) {
       throw new RespException("EXECABORT Transaction discarded because of previous errors.");
     }
     if (journalBytes > 0) {
@@ -90,7 +90,7 @@ final class Transaction {
     RequestReader requests = new RequestReader();
     requests.append(queued.view());
     out.array(count);
-    for (Request request; (request = requests.next(Limits.BYTES)) != null; ) {
+    for (RespRequest request; (request = requests.next(Limits.BYTES)) != null; ) {
       execution.runQueued(requireNonNull(Commands.named(request.lowerCase(0))), request, out);
     }
   }

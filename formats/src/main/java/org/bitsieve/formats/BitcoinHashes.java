@@ -5,8 +5,8 @@ import com.google.common.primitives.Bytes;
 import java.util.HexFormat;
 
 /** Bitcoin's hashes of blocks and headers, which are shown in the reverse of their bytes' order. */
-final class Hashes {
-  private Hashes() {}
+final class BitcoinHashes {
+  private BitcoinHashes() {}
 
   static byte[] of(byte[] bytes) {
     return Hashing.sha256().hashBytes(Hashing.sha256().hashBytes(bytes).asBytes()).asBytes();

@@ -1,4 +1,4 @@
-package org.bitsieve.server.command;
+package org.bitsieve.server.context;
 
 import java.util.Collections;
 import java.util.Comparator;

@@ -1,11 +1,11 @@
-package org.bitsieve.server.command;
+package org.bitsieve.server.context;
 
 import java.util.Locale;
 import java.util.function.Consumer;
 
 /** What is known of a connected client. Other clients' threads read it. */
 public final class Client {
-  final long id;
+  public final long id;
   public final String address;
 
   /** Closes its connection at once, with this error. */
@@ -14,8 +14,8 @@ public final class Client {
   public volatile boolean loggedIn;
   public volatile int database;
   public volatile String name = "";
-  volatile String library = "";
-  volatile String libraryVersion = "";
+  public volatile String library = "";
+  public volatile String libraryVersion = "";
 
   /** Its requests and replies in memory, in bytes. */
   public volatile long held;

@@ -1,6 +1,7 @@
-package org.bitsieve.server.command;
+package org.bitsieve.server.context;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.LongAdder;
@@ -21,14 +22,19 @@ public final class Traffic {
   public final LongAdder bytesIn = new LongAdder();
   public final LongAdder bytesOut = new LongAdder();
 
-  private final Calls[] calls =
-      Commands.all().stream().map(command -> new Calls()).toArray(Calls[]::new);
+  private final Collection<RespCommand> commands;
+  private final Calls[] calls;
 
-  public Calls of(Command command) {
+  Traffic(Collection<RespCommand> commands) {
+    this.commands = commands;
+    calls = commands.stream().map(command -> new Calls()).toArray(Calls[]::new);
+  }
+
+  public Calls of(RespCommand command) {
     return calls[command.number()];
   }
 
-  List<String> totals(long expiredKeys) {
+  public List<String> totals(long expiredKeys) {
     return List.of(
         "total_connections_received:" + connections,
         "total_commands_processed:" + Stream.of(calls).mapToLong(some -> some.made.sum()).sum(),
@@ -39,9 +45,9 @@ public final class Traffic {
         "evicted_keys:0");
   }
 
-  List<String> byCommand() {
+  public List<String> byCommand() {
     List<String> lines = new ArrayList<>();
-    for (Command command : Commands.all()) {
+    for (RespCommand command : commands) {
       Calls some = of(command);
       long made = some.made.sum();
       long nanos = some.nanos.sum();

@@ -6,16 +6,17 @@ import java.util.List;
 import org.bitsieve.input.lines.Bytes;
 
 /** How a table separates its cells. Immutable. */
-final class Dialect {
-  static final Dialect TAB = new Dialect("\t", false);
+final class TableDialect {
+  static final TableDialect TAB = new TableDialect("\t", false);
 
   /** The separators that a header or a first row may settle. */
-  static final List<Dialect> USUAL = List.of(TAB, new Dialect(";", false), new Dialect(",", false));
+  static final List<TableDialect> USUAL =
+      List.of(TAB, new TableDialect(";", false), new TableDialect(",", false));
 
   /** For a table of one column, whose cells may be quoted. No line holds a line feed. */
-  static final Dialect ONE_COLUMN = new Dialect("\n", false);
+  static final TableDialect ONE_COLUMN = new TableDialect("\n", false);
 
-  private static final Dialect WHITESPACE = new Dialect("", false);
+  private static final TableDialect WHITESPACE = new TableDialect("", false);
 
   /** The separator, which is empty for runs of blanks. */
   final String text;
@@ -25,14 +26,14 @@ final class Dialect {
   /** Whether spaces around a separator are layout, as in {@code id, name}. */
   final boolean padded;
 
-  private Dialect(String text, boolean padded) {
+  private TableDialect(String text, boolean padded) {
     this.text = text;
     this.separator = text.getBytes(UTF_8);
     this.padded = padded;
   }
 
   /** Reads the delimiter option. */
-  static Dialect parse(String option) {
+  static TableDialect parse(String option) {
     if (option.equalsIgnoreCase("whitespace")) {
       return WHITESPACE;
     }
@@ -43,7 +44,7 @@ final class Dialect {
       throw new IllegalArgumentException(
           "{delimiter} takes tab, whitespace, or one character other than a quote or a line end");
     }
-    return new Dialect(option, false);
+    return new TableDialect(option, false);
   }
 
   boolean isWhitespace() {
@@ -65,7 +66,7 @@ final class Dialect {
   }
 
   /** Returns this dialect, with padding if each separator in the row has a space beside it. */
-  Dialect fittedTo(byte[] data, int from, int to) {
+  TableDialect fittedTo(byte[] data, int from, int to) {
     if (!List.of(",", ";", "|").contains(text)) {
       return this;
     }
@@ -76,7 +77,7 @@ final class Dialect {
       }
       spaced = true;
     }
-    return new Dialect(text, spaced);
+    return new TableDialect(text, spaced);
   }
 
   /** Returns where the next separator starts, or {@code to}. Not for whitespace. */

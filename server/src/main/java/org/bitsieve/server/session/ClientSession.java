@@ -1,18 +1,18 @@
 package org.bitsieve.server.session;
 
 import org.bitsieve.filter.Filter;
-import org.bitsieve.server.command.Client;
-import org.bitsieve.server.command.Command;
 import org.bitsieve.server.command.Commands;
-import org.bitsieve.server.command.Context;
-import org.bitsieve.server.command.Services;
+import org.bitsieve.server.context.Client;
+import org.bitsieve.server.context.Context;
+import org.bitsieve.server.context.RespCommand;
+import org.bitsieve.server.context.Services;
 import org.bitsieve.server.journal.Lane;
 import org.bitsieve.server.resp.Limits;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RequestReader;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 import org.bitsieve.server.script.Allowance;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Runs one client's requests in order. It is handed from thread to thread as their lanes need, and
  * only one has it at a time.
  */
-final class Session extends Context {
+final class ClientSession extends Context {
   private static final long SLICE_NANOS = 2_000_000;
   private static final int SLICE_REPLY_BYTES = 256 << 10;
   private static final int WORDS_PER_CLOCK_READ = 128;
@@ -29,9 +29,9 @@ final class Session extends Context {
   final Replies out = new Replies();
   private final Execution execution = new Execution(this);
 
-  private @Nullable Request request;
-  private @Nullable Command command;
-  private @Nullable Transaction transaction;
+  private @Nullable RespRequest request;
+  private @Nullable RespCommand command;
+  private @Nullable QueuedTransaction transaction;
   private @Nullable Watches watches;
   private Lane here = Lane.LOOP;
   private boolean retryOnWriter;
@@ -42,7 +42,7 @@ final class Session extends Context {
   private @Nullable Name fileName;
   private @Nullable Filter file;
 
-  Session(Services services, Client client) {
+  ClientSession(Services services, Client client) {
     super(services, client);
   }
 
@@ -55,7 +55,7 @@ final class Session extends Context {
     long start = System.nanoTime();
     try {
       for (int words = 0; !ending; ) {
-        Request next = request != null ? request : read();
+        RespRequest next = request != null ? request : read();
         if (next == null) {
           break;
         }
@@ -91,7 +91,7 @@ final class Session extends Context {
     return null;
   }
 
-  private @Nullable Request read() {
+  private @Nullable RespRequest read() {
     try {
       request = in.next(client.loggedIn ? Limits.BYTES : Limits.SMALL_BYTES);
     } catch (RespException broken) {
@@ -103,7 +103,7 @@ final class Session extends Context {
     return request;
   }
 
-  private Lane laneOf(Request next) {
+  private Lane laneOf(RespRequest next) {
     if (retryOnWriter) {
       return Lane.WRITER;
     }
@@ -122,8 +122,8 @@ final class Session extends Context {
    * Returns false if it must run again on the writer's thread: it needs a large table, or it read
    * during another client's removal.
    */
-  private boolean serve(Request next) {
-    Command known;
+  private boolean serve(RespRequest next) {
+    RespCommand known;
     try {
       known = admit(next);
       if (known == null) {
@@ -140,7 +140,7 @@ final class Session extends Context {
       return true;
     }
     int mark = out.size();
-    Transaction open = transaction;
+    QueuedTransaction open = transaction;
     int database = client.database;
     boolean reads = known.effect().reads() || (open != null && known.name().equals("exec"));
     long stamp = keys.removal.tryOptimisticRead();
@@ -156,7 +156,7 @@ final class Session extends Context {
   }
 
   /** Returns the command to run now, or null if the request has been dealt with. */
-  private @Nullable Command admit(Request next) {
+  private @Nullable RespCommand admit(RespRequest next) {
     if (command == null) {
       if (next.is(0, "post") || next.is(0, "host:")) {
         // A web page can make a browser send commands to loopback as the body of a request.
@@ -168,13 +168,13 @@ final class Session extends Context {
     if (!command.takes(next.size())) {
       throw RespException.arity(command.name());
     }
-    if (command.effect() == Command.Effect.HANDSHAKE) {
+    if (command.effect() == RespCommand.Effect.HANDSHAKE) {
       return command;
     }
     if (!client.loggedIn) {
       throw new RespException("NOAUTH Authentication required.");
     }
-    if (transaction == null || command.effect() == Command.Effect.TRANSACTION) {
+    if (transaction == null || command.effect() == RespCommand.Effect.TRANSACTION) {
       return command;
     }
     transaction.queue(command, next);
@@ -183,17 +183,17 @@ final class Session extends Context {
   }
 
   @Override
-  protected void runNested(Command known, Request next, Replies reply) {
+  public void runNested(RespCommand known, RespRequest next, Replies reply) {
     execution.runNested(known, next, reply);
   }
 
   @Override
-  protected Allowance allowance() {
+  public Allowance allowance() {
     return execution.allowance();
   }
 
   @Override
-  protected void watch(Request names) {
+  public void watch(RespRequest names) {
     if (transaction != null) {
       throw new RespException("ERR WATCH inside MULTI is not allowed");
     }
@@ -205,24 +205,24 @@ final class Session extends Context {
   }
 
   @Override
-  protected void unwatch() {
+  public void unwatch() {
     watches = null;
     out.ok();
   }
 
   @Override
-  protected void beginTransaction() {
+  public void beginTransaction() {
     if (transaction != null) {
       throw new RespException("ERR MULTI calls can not be nested");
     }
-    transaction = new Transaction();
+    transaction = new QueuedTransaction();
     out.ok();
   }
 
   @Override
-  protected void runTransaction() {
+  public void runTransaction() {
     Watches watched = watches;
-    Transaction open = takeTransaction("EXEC");
+    QueuedTransaction open = takeTransaction("EXEC");
     if (watched != null && !open.isAborted() && watched.haveChanged(keys)) {
       out.noArray();
     } else {
@@ -231,13 +231,13 @@ final class Session extends Context {
   }
 
   @Override
-  protected void discardTransaction() {
+  public void discardTransaction() {
     takeTransaction("DISCARD");
     out.ok();
   }
 
-  private Transaction takeTransaction(String by) {
-    Transaction open = transaction;
+  private QueuedTransaction takeTransaction(String by) {
+    QueuedTransaction open = transaction;
     if (open == null) {
       throw new RespException("ERR " + by + " without MULTI");
     }
@@ -248,7 +248,7 @@ final class Session extends Context {
 
   /** Checks the disk once per time slice. */
   @Override
-  protected @Nullable Filter file(Name name) {
+  public @Nullable Filter file(Name name) {
     if (!name.equals(fileName)) {
       file = services.files().open(name);
       fileName = name;
@@ -257,7 +257,7 @@ final class Session extends Context {
   }
 
   @Override
-  protected void end() {
+  public void end() {
     ending = true;
   }
 

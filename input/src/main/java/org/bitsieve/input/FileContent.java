@@ -14,7 +14,7 @@ import org.bitsieve.input.stream.TextStream;
 import org.bitsieve.input.stream.Zip;
 
 /** What a file holds, whatever its name. It tells a program what writing over the file destroys. */
-public enum Content {
+public enum FileContent {
   /** Text, which may be compressed or empty. */
   TEXT,
   /** A Bitsieve file. */
@@ -41,7 +41,7 @@ public enum Content {
   private static final String ROARING_START = "(?s)(.{4}\0{4}.{4})?[:;]0.*|\0{8}";
 
   /** Returns what a regular file holds. */
-  public static Content of(Path file) throws IOException {
+  public static FileContent of(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
       Signature.Found found = Signature.of(in, "");
       return switch (found.signature()) {
@@ -55,7 +55,7 @@ public enum Content {
     }
   }
 
-  private static Content ofZip(Path file) throws IOException {
+  private static FileContent ofZip(Path file) throws IOException {
     try (FileChannel channel = FileChannel.open(file);
         Zip zip = new Zip(channel, InputFormat.LINES.options)) {
       if (!SheetFormat.isWorkbook(zip)) {
@@ -65,7 +65,7 @@ public enum Content {
     }
   }
 
-  private static Content ofStream(InputStream stored) throws IOException {
+  private static FileContent ofStream(InputStream stored) throws IOException {
     TextStream text = TextStream.open(stored, "", InputFormat.LINES.options);
     try (InputStream in = text.utf8()) {
       String head = new String(in.readNBytes(HEAD_BYTES), ISO_8859_1);

@@ -11,9 +11,9 @@ import org.bitsieve.key.ByteSlices;
  * @param separator what separates its cells
  */
 @SuppressWarnings("ArrayRecordComponent") // Compared by hasSameColumns alone.
-public record Header(byte[] row, List<String> names, String separator) {
+public record TableHeader(byte[] row, List<String> names, String separator) {
   /** Tells whether this table's rows can go under the other header. */
-  public boolean hasSameColumns(Header other) {
+  public boolean hasSameColumns(TableHeader other) {
     return separator.equals(other.separator)
         && names.size() == other.names.size()
         && IntStream.range(0, names.size())

@@ -6,18 +6,18 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What a block filter needs of a block. */
-record Block(String hash, List<byte[]> outputScripts) {
+record BitcoinBlock(String hash, List<byte[]> outputScripts) {
   private static final int HEADER_BYTES = 80;
   private static final int OUTPOINT_BYTES = 36;
 
-  static Block read(ByteBuffer in) {
+  static BitcoinBlock read(ByteBuffer in) {
     byte[] header = new byte[HEADER_BYTES];
     in.get(header);
     List<byte[]> scripts = new ArrayList<>();
     for (int transactions = Wire.readCount(in); transactions > 0; transactions--) {
       readTransaction(in, scripts);
     }
-    return new Block(Hashes.show(Hashes.of(header)), scripts);
+    return new BitcoinBlock(BitcoinHashes.show(BitcoinHashes.of(header)), scripts);
   }
 
   private static void readTransaction(ByteBuffer in, List<byte[]> scripts) {

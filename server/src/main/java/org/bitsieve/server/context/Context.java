@@ -1,11 +1,11 @@
-package org.bitsieve.server.command;
+package org.bitsieve.server.context;
 
 import org.bitsieve.filter.Filter;
 import org.bitsieve.server.journal.Writer;
 import org.bitsieve.server.keyspace.Keyspace;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.Replies;
-import org.bitsieve.server.resp.Request;
+import org.bitsieve.server.resp.RespRequest;
 import org.bitsieve.server.script.Allowance;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ public abstract class Context {
   }
 
   /** Returns a word of a request as a name in the client's database. */
-  public final Name name(Request request, int index) {
+  public final Name name(RespRequest request, int index) {
     int database = client.database;
     // Most clients use one key many times in a row.
     if (lastName == null
@@ -37,24 +37,24 @@ public abstract class Context {
   }
 
   /** Returns the served file of this name, if there is one. */
-  protected abstract @Nullable Filter file(Name name);
+  public abstract @Nullable Filter file(Name name);
 
-  protected abstract void beginTransaction();
+  public abstract void beginTransaction();
 
-  protected abstract void runTransaction();
+  public abstract void runTransaction();
 
-  protected abstract void discardTransaction();
+  public abstract void discardTransaction();
 
-  protected abstract void watch(Request request);
+  public abstract void watch(RespRequest request);
 
-  protected abstract void unwatch();
+  public abstract void unwatch();
 
   /** Runs a script's command, and writes its one reply. */
-  protected abstract void runNested(Command command, Request request, Replies out);
+  public abstract void runNested(RespCommand command, RespRequest request, Replies out);
 
   /** Returns what the scripts of the present request, or transaction, may still use. */
-  protected abstract Allowance allowance();
+  public abstract Allowance allowance();
 
   /** Serves no further request. */
-  protected abstract void end();
+  public abstract void end();
 }

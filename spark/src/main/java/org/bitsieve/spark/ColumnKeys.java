@@ -17,16 +17,16 @@ import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StringType;
 import org.bitsieve.key.Key;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.Keys;
 
 /**
  * Turns a column's values into hashes on the executors. It is a hasher in a form that Spark can
  * ship.
  */
-record KeyColumn(long seed, boolean trims, boolean ignoresCase, boolean numeric)
+record ColumnKeys(long seed, boolean trims, boolean ignoresCase, boolean numeric)
     implements Serializable {
   static final String COLLATE = "collate";
   private static final String DECLARED_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
-  private static final int BLOCK = 4096;
 
   enum Type {
     INTEGER,
@@ -34,7 +34,7 @@ record KeyColumn(long seed, boolean trims, boolean ignoresCase, boolean numeric)
     BINARY
   }
 
-  KeyColumn(KeyHasher hasher) {
+  ColumnKeys(KeyHasher hasher) {
     this(hasher.seed(), hasher.trims(), hasher.ignoresCase(), hasher.isNumeric());
   }
 
@@ -121,9 +121,9 @@ record KeyColumn(long seed, boolean trims, boolean ignoresCase, boolean numeric)
       if (!hasNext()) {
         throw new NoSuchElementException();
       }
-      long[] hashes = new long[BLOCK + 1];
+      long[] hashes = new long[Keys.BATCH + 1];
       int count = 0;
-      while (count < BLOCK && rows.hasNext()) {
+      while (count < Keys.BATCH && rows.hasNext()) {
         InternalRow row = rows.next();
         if (row.isNullAt(0)) {
           continue;

@@ -1,4 +1,4 @@
-package org.bitsieve.server.command;
+package org.bitsieve.server.context;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,8 +6,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.ToIntFunction;
 import org.bitsieve.server.keyspace.FilterConfig;
-import org.bitsieve.server.resp.Request;
 import org.bitsieve.server.resp.RespException;
+import org.bitsieve.server.resp.RespRequest;
 
 /** RedisBloom's settings for filters that are created without their own. Thread-safe. */
 public final class Defaults {
@@ -38,7 +38,7 @@ public final class Defaults {
               0),
           FilterConfig.cuckoo(
               value.applyAsInt("cf-initial-size"),
-              CuckooCommands.roundExpansion(value.applyAsInt("cf-expansion-factor")),
+              value.applyAsInt("cf-expansion-factor"),
               value.applyAsInt("cf-bucket-size"),
               value.applyAsInt("cf-max-iterations")));
     }
@@ -52,20 +52,20 @@ public final class Defaults {
     values = Values.of(initial);
   }
 
-  FilterConfig bloom() {
+  public FilterConfig bloom() {
     return values.bloom;
   }
 
-  FilterConfig cuckoo() {
+  public FilterConfig cuckoo() {
     return values.cuckoo;
   }
 
-  Map<String, Number> byName() {
+  public Map<String, Number> byName() {
     return values.byName;
   }
 
   /** Takes all the pairs of a CONFIG SET, or none. */
-  synchronized void set(Request request) {
+  public synchronized void set(RespRequest request) {
     Map<String, Number> next = new HashMap<>(values.byName);
     for (int at = 2; at < request.size(); at += 2) {
       String name = request.lowerCase(at);
@@ -74,10 +74,10 @@ public final class Defaults {
       if (range != null) {
         String refusal =
             failed + "argument must be between " + range.min + " and " + range.max + " inclusive";
-        next.put(name, request.integer(at + 1, range.min, range.max, refusal, refusal));
+        next.put(name, request.integer(at + 1, range.min, range.max, refusal));
       } else if (name.equals(ERROR_RATE)) {
         String refusal = failed + "argument must be above 0 and below 1";
-        next.put(name, BloomCommands.error(request, at + 1, refusal, refusal));
+        next.put(name, FilterConfig.errorRate(request, at + 1, refusal, refusal));
       } else {
         throw new RespException(
             "ERR Unknown option or number of arguments for CONFIG SET - '" + name + "'");

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.bitsieve.key.ByteSlices;
 
 /** A command's name and arguments, as slices of a buffer that the next request reuses. */
-public final class Request {
+public final class RespRequest {
   private static final int MAX_TEXT = 128;
   private static final Pattern INTEGER = Pattern.compile("0|-?[1-9][0-9]*");
 
@@ -19,7 +19,7 @@ public final class Request {
 
   private final ByteSlices words;
 
-  Request(ByteSlices words) {
+  RespRequest(ByteSlices words) {
     this.words = words;
   }
 
@@ -107,6 +107,10 @@ public final class Request {
       throw new RespException(refusal);
     }
     return Long.parseLong(text);
+  }
+
+  public long integer(int index, long min, long max, String refusal) {
+    return integer(index, min, max, refusal, refusal);
   }
 
   public long integer(int index, long min, long max, String unreadable, String outOfRange) {

@@ -1,7 +1,7 @@
-package org.bitsieve.server.command;
+package org.bitsieve.server.context;
 
-import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import org.bitsieve.server.config.ServerSettings;
 import org.bitsieve.server.journal.Writer;
 import org.bitsieve.server.keyspace.Keyspace;
@@ -30,7 +30,8 @@ public record Services(
    * Clients get as much memory as filters do, up to half of the heap that filters cannot take. A
    * script gets up to two thirds of the rest.
    */
-  public static Services of(ServerSettings settings, Keyspace keys, Writer writer) {
+  public static Services of(
+      ServerSettings settings, Keyspace keys, Writer writer, Collection<RespCommand> commands) {
     long forFilters = keys.budget.limit();
     long spare = Math.max(LEAST_SPARE_BYTES, Runtime.getRuntime().maxMemory() - forFilters);
     long wanted = Math.max(LEAST_CLIENT_BYTES, Math.min(MOST_CLIENT_BYTES, forFilters));
@@ -43,12 +44,8 @@ public record Services(
         writer,
         new Clients(settings.maxConnections(), forClients),
         new Defaults(),
-        new Traffic(),
+        new Traffic(commands),
         new Scripts(forScript),
         Instant.now());
-  }
-
-  Duration uptime() {
-    return Duration.between(started, Instant.now());
   }
 }
