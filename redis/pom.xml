@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>org.bitsieve.redis</module.name>
+    <javadoc.legacy>false</javadoc.legacy>
   </properties>
 
   <dependencies>
@@ -29,6 +30,12 @@
       <groupId>org.bitsieve</groupId>
       <artifactId>bitsieve-testing</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

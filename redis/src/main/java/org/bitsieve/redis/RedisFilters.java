@@ -11,6 +11,18 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import org.bitsieve.guard.GuardStore;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.redis.client.ConnectionPool;
+import org.bitsieve.redis.client.RedisUrl;
+import org.bitsieve.redis.client.RetryingClient;
+import org.bitsieve.redis.filter.Catalog;
+import org.bitsieve.redis.filter.Generation;
+import org.bitsieve.redis.filter.Manifest;
+import org.bitsieve.redis.filter.NextGeneration;
+import org.bitsieve.redis.filter.OpenFilter;
+import org.bitsieve.redis.filter.OrphanPieces;
+import org.bitsieve.redis.guard.RedisGuardStore;
+import org.bitsieve.redis.trust.Policy;
+import org.bitsieve.redis.trust.Roster;
 import org.bitsieve.spi.BloomFile;
 import org.bitsieve.spi.BloomShape;
 import org.jspecify.annotations.Nullable;
@@ -31,19 +43,19 @@ public final class RedisFilters implements AutoCloseable {
     DROP
   }
 
-  private final Link link;
+  private final RetryingClient redis;
   private final Policy policy;
-  private final Set<Session> sessions;
+  private final Set<OpenFilter> opened;
 
-  private RedisFilters(Link link, Policy policy, Set<Session> sessions) {
-    this.link = link;
+  private RedisFilters(RetryingClient redis, Policy policy, Set<OpenFilter> opened) {
+    this.redis = redis;
     this.policy = policy;
-    this.sessions = sessions;
+    this.opened = opened;
   }
 
-  private RedisFilters(Connector connector) {
+  private RedisFilters(ConnectionPool pool) {
     this(
-        Link.open(connector),
+        RetryingClient.open(pool),
         Policy.DEFAULT,
         Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>())));
   }
@@ -63,8 +75,8 @@ public final class RedisFilters implements AutoCloseable {
   /** Connects by a URL, with a password that is kept out of it. */
   public static RedisFilters connect(String url, @Nullable String password) {
     RedisUrl parsed = RedisUrl.parse(url, password);
-    RedisFilters redis = new RedisFilters(Connector.of(parsed.uri()));
-    return parsed.assumesNoDataLoss() ? redis.assumingNoDataLoss() : redis;
+    RedisFilters filters = new RedisFilters(ConnectionPool.of(parsed.uri()));
+    return parsed.assumesNoDataLoss() ? filters.assumingNoDataLoss() : filters;
   }
 
   /**
@@ -72,7 +84,7 @@ public final class RedisFilters implements AutoCloseable {
    * shut it down. If the replicas need a login or TLS, use {@link #of(RedisClient, RedisURI)}.
    */
   public static RedisFilters of(RedisClient client) {
-    return new RedisFilters(Connector.of(client, null));
+    return new RedisFilters(ConnectionPool.of(client, null));
   }
 
   /**
@@ -80,12 +92,12 @@ public final class RedisFilters implements AutoCloseable {
    * are also used to identify the replicas, so that a failover needs no {@link #trust}.
    */
   public static RedisFilters of(RedisClient client, RedisURI uri) {
-    return new RedisFilters(Connector.of(client, uri));
+    return new RedisFilters(ConnectionPool.of(client, uri));
   }
 
   /** Connects to a cluster with the settings of your client, which you still own. */
   public static RedisFilters of(RedisClusterClient client) {
-    return new RedisFilters(Connector.of(client));
+    return new RedisFilters(ConnectionPool.of(client));
   }
 
   /**
@@ -99,7 +111,7 @@ public final class RedisFilters implements AutoCloseable {
       throw new IllegalArgumentException("the number of replicas is negative: " + count);
     }
     return new RedisFilters(
-        link, new Policy(count, policy.checksServers(), policy.assumedStopped()), sessions);
+        redis, new Policy(count, policy.checksServers(), policy.assumedStopped()), opened);
   }
 
   /**
@@ -109,7 +121,7 @@ public final class RedisFilters implements AutoCloseable {
    */
   public RedisFilters assumingNoDataLoss() {
     return new RedisFilters(
-        link, new Policy(policy.replicas(), false, policy.assumedStopped()), sessions);
+        redis, new Policy(policy.replicas(), false, policy.assumedStopped()), opened);
   }
 
   /**
@@ -118,11 +130,11 @@ public final class RedisFilters implements AutoCloseable {
    * paused or cut off, its clients will wrongly say "absent".
    */
   public RedisFilters assumingStopped(String address) {
-    return new RedisFilters(link, policy.assumingStopped(address::equals), sessions);
+    return new RedisFilters(redis, policy.assumingStopped(address::equals), opened);
   }
 
   private Catalog catalog(String name) {
-    return new Catalog(link, name, policy);
+    return new Catalog(redis, name, policy);
   }
 
   /** Opens a filter that was created or published. It throws if Redis has lost the filter. */
@@ -132,9 +144,9 @@ public final class RedisFilters implements AutoCloseable {
     if (found.current() == null) {
       throw catalog.lost("was never created, or is gone");
     }
-    Session session = new Session(catalog, found.origin(), null);
-    sessions.add(session);
-    return new SharedBloomFilter(session);
+    OpenFilter filter = new OpenFilter(catalog, found.origin(), null);
+    opened.add(filter);
+    return new SharedBloomFilter(filter);
   }
 
   /**
@@ -147,7 +159,7 @@ public final class RedisFilters implements AutoCloseable {
    * Stop that one, or make it a replica; see also {@link #assumingStopped}.
    */
   public void trust(String name) {
-    catalog(name).trust.accept();
+    catalog(name).keeper.accept();
   }
 
   /** As {@link #create(String, long, double, KeyHasher)}, with the default key options. */
@@ -173,8 +185,8 @@ public final class RedisFilters implements AutoCloseable {
       } else if (found.next() != null) {
         throw underWay(catalog);
       } else if (found.previous() != null) {
-        catalog.trust.recover();
-        Replacement.clearPrevious(catalog);
+        catalog.keeper.recover(/* asChosen= */ false);
+        NextGeneration.clearPrevious(catalog);
       } else if (tryCreate(catalog, shape, hasher)) {
         return;
       }
@@ -184,24 +196,21 @@ public final class RedisFilters implements AutoCloseable {
   /** Returns false if another client changed the manifest first. */
   private static boolean tryCreate(Catalog catalog, BloomShape shape, KeyHasher hasher) {
     // Pieces with no manifest are a filter that was lost, unless another client has just begun one.
-    if (Strays.exist(catalog)) {
+    if (OrphanPieces.exist(catalog)) {
       if (catalog.peek().manifest().isEmpty()) {
         throw catalog.lost("has lost its manifest");
       }
       return false;
     }
-    Manifest found = catalog.trust.recoverAsChosen();
-    Replacement first =
-        found.isEmpty() ? Replacement.begin(catalog, found, Manifest.PLAIN, shape, hasher) : null;
-    if (first == null) {
-      return false;
+    Manifest found = catalog.keeper.recover(/* asChosen= */ true);
+    NextGeneration first =
+        found.isEmpty()
+            ? NextGeneration.begin(catalog, found, Manifest.PLAIN, shape, hasher)
+            : null;
+    if (first != null) {
+      first.orAbort(() -> first.commit(/* filled= */ false));
     }
-    try {
-      first.commit(false);
-      return true;
-    } catch (RuntimeException e) {
-      throw first.abortAfter(e);
-    }
+    return first != null;
   }
 
   /**
@@ -210,21 +219,21 @@ public final class RedisFilters implements AutoCloseable {
    * @throws IllegalStateException if another replacement is in progress; see {@link #abort}
    */
   public Replacement begin(String name, long capacity, double fpp, KeyHasher hasher) {
-    return begin(catalog(name), BloomShape.of(capacity, fpp), hasher);
+    return new Replacement(begin(catalog(name), BloomShape.of(capacity, fpp), hasher));
   }
 
-  private static Replacement begin(Catalog catalog, BloomShape shape, KeyHasher hasher) {
+  private static NextGeneration begin(Catalog catalog, BloomShape shape, KeyHasher hasher) {
     while (true) {
-      Manifest found = refuseGuard(catalog, catalog.trust.recoverAsChosen());
+      Manifest found = refuseGuard(catalog, catalog.keeper.recover(/* asChosen= */ true));
       Generation next = found.next();
       if (next != null && !found.isDoubted(next)) {
         throw underWay(catalog);
       } else if (next != null) {
-        Replacement.abortAny(catalog);
+        NextGeneration.abortAny(catalog);
       } else if (found.previous() != null) {
-        Replacement.clearPrevious(catalog);
+        NextGeneration.clearPrevious(catalog);
       } else {
-        Replacement begun = Replacement.begin(catalog, found, Manifest.PLAIN, shape, hasher);
+        NextGeneration begun = NextGeneration.begin(catalog, found, Manifest.PLAIN, shape, hasher);
         if (begun != null) {
           return begun;
         }
@@ -249,18 +258,18 @@ public final class RedisFilters implements AutoCloseable {
   /** Continues a replacement, given its {@link Replacement#id}. */
   public Replacement resume(String name, long id) {
     Catalog catalog = catalog(name);
-    Manifest found = catalog.read();
+    Manifest found = catalog.keeper.read();
     Generation next = found.next();
     if (next == null || next.id() != id || !found.ready() || found.isDoubted(next)) {
       throw new IllegalStateException(
           catalog + " has no replacement " + id + " under way; begin another");
     }
-    return new Replacement(catalog, next, false);
+    return new Replacement(new NextGeneration(catalog, next, false));
   }
 
   /** Aborts the replacement that is in progress, if any. Its commit will then fail. */
   public void abort(String name) {
-    Replacement.abortAny(catalog(name));
+    NextGeneration.abortAny(catalog(name));
   }
 
   /**
@@ -273,19 +282,20 @@ public final class RedisFilters implements AutoCloseable {
   public void publish(String name, Path file, Adds adds) throws IOException {
     BloomFile bloom = BloomFile.open(file);
     Catalog catalog = catalog(name);
-    if (adds == Adds.PROTECT && catalog.peek().manifest().isEmpty() && Strays.exist(catalog)) {
+    if (adds == Adds.PROTECT
+        && catalog.peek().manifest().isEmpty()
+        && OrphanPieces.exist(catalog)) {
       throw wouldLoseAdds(catalog);
     }
-    Replacement replacement = begin(catalog, bloom.shape(), bloom.hasher());
-    try {
-      if (adds == Adds.PROTECT && replacement.missesAdds) {
-        throw wouldLoseAdds(catalog);
-      }
-      replacement.fill(bloom);
-      replacement.commit();
-    } catch (RuntimeException e) {
-      throw replacement.abortAfter(e);
-    }
+    NextGeneration replacement = begin(catalog, bloom.shape(), bloom.hasher());
+    replacement.orAbort(
+        () -> {
+          if (adds == Adds.PROTECT && replacement.missesAdds()) {
+            throw wouldLoseAdds(catalog);
+          }
+          replacement.fill(bloom);
+          replacement.commit(/* filled= */ true);
+        });
   }
 
   private static IllegalStateException wouldLoseAdds(Catalog catalog) {
@@ -300,21 +310,21 @@ public final class RedisFilters implements AutoCloseable {
     while (!catalog.swap(catalog.peek().manifest(), Manifest.NONE)) {
       // Another client changed it in between.
     }
-    Strays.delete(catalog, Roster.NONE);
+    OrphanPieces.delete(catalog, Roster.NONE);
   }
 
   /** Returns the store through which cache guards share the filter of this name. */
   public GuardStore guardStore(String name) {
     // A guard must rebuild by itself, also when Redis returns at another address.
-    Catalog catalog = new Catalog(link, name, policy.assumingStopped(address -> true));
+    Catalog catalog = new Catalog(redis, name, policy.assumingStopped(address -> true));
     return fingerprint -> new RedisGuardStore(catalog, fingerprint);
   }
 
   /** Closes the connections. Its filters can no longer be used. */
   @Override
   public void close() {
-    try (link) {
-      List.copyOf(sessions).forEach(Session::flush);
+    try (redis) {
+      List.copyOf(opened).forEach(OpenFilter::flush);
     }
   }
 }

@@ -2,6 +2,7 @@ package org.bitsieve.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
@@ -37,7 +38,7 @@ class FencingTest extends RedisTest {
       create(first, "f", 1000, 1e-6).add(1);
     }
     promoted.call("REPLICAOF", "NO", "ONE");
-    return connect(promoted.url() + "?timeout=2s");
+    return connect(promoted.url());
   }
 
   private static void assertTakesAdds(RedisFilters redis) {
@@ -73,14 +74,23 @@ class FencingTest extends RedisTest {
   @Test
   void trustRefusesWhileTheOldPrimaryIsSilentUnlessItIsNamed() throws IOException {
     RedisFilters redis = addAndPromote();
+    // A silent server is given the whole timeout.
+    RedisFilters quick = connect(promoted.url() + "?timeout=2s");
     old.freeze();
 
-    assertThatThrownBy(() -> redis.trust("f"))
-        .hasMessageContainingAll(oldAddress, "does not answer");
-    assertThatThrownBy(() -> redis.assumingStopped("127.0.0.1:1").trust("f"))
-        .hasMessageContaining(oldAddress);
+    assertThat(refusalToTrust(quick)).contains(oldAddress, "does not answer");
+    assertThat(refusalToTrust(quick.assumingStopped("127.0.0.1:1"))).contains(oldAddress);
     redis.assumingStopped(oldAddress).trust("f");
     assertTakesAdds(redis);
+  }
+
+  /** Asks again if the new primary itself was too slow for the client's timeout. */
+  private static String refusalToTrust(RedisFilters redis) {
+    String why;
+    do {
+      why = assertThrows(FilterUnavailableException.class, () -> redis.trust("f")).getMessage();
+    } while (why.contains("within the timeout"));
+    return why;
   }
 
   @Test

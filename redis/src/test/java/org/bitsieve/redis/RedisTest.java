@@ -12,12 +12,15 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.bitsieve.bloom.BloomFilter;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.testing.Programs;
+import org.bitsieve.testing.RespClient;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -78,6 +81,28 @@ abstract class RedisTest {
     } finally {
       pool.shutdownNow();
     }
+  }
+
+  /**
+   * Opens the filter "f" with a short timeout, for a test that waits for one. On a busy machine any
+   * call to it may time out, so those that should succeed go through {@link #eventually}.
+   */
+  SharedBloomFilter openWithShortTimeout(String url) throws IOException {
+    RedisFilters redis = connect(url);
+    return eventually(() -> redis.open("f"));
+  }
+
+  static long infoField(RespClient client, String pattern) throws IOException {
+    Matcher field = Pattern.compile(pattern + "(\\d+)").matcher(client.call("INFO", "all"));
+    return field.find() ? Long.parseLong(field.group(1)) : 0;
+  }
+
+  static void runEventually(Runnable call) throws IOException {
+    eventually(
+        () -> {
+          call.run();
+          return true;
+        });
   }
 
   /** Repeats a call until Redis is available for it. */

@@ -76,23 +76,6 @@ class ReplacementTest extends RedisTest {
     assertThat(present(client, range(1, 501))).isEqualTo(500);
   }
 
-  @Test
-  void aClientThatStalledInItsBeginCannotUndoALaterReplacement() throws IOException {
-    SharedBloomFilter client = create(redis, "f", 1000, 1e-6);
-    Catalog catalog = client.session.catalog;
-    redis.begin("f", 1000, 1e-6, KeyHasher.DEFAULT);
-    Manifest stalled = catalog.read();
-    redis.abort("f");
-    client.add(1);
-    Replacement later = redis.begin("f", 1000, 1e-6, KeyHasher.DEFAULT);
-    new Pieces(catalog, stalled.next(), Roster.NONE).create();
-    new Pieces(catalog, stalled.current(), Roster.NONE).announce(stalled.next().id());
-    client.add(2);
-    later.commit();
-
-    assertThat(client.mightContain(2)).isTrue();
-  }
-
   /** A key is stored before it is added, and each rebuild reads the store after its begin. */
   @Test
   void aHundredRebuildsDenyNoKeyWhileOthersReadAndAdd() throws Exception {

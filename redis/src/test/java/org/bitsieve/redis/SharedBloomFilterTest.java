@@ -31,7 +31,7 @@ class SharedBloomFilterTest extends RedisTest {
   @BeforeEach
   void start() throws IOException {
     server = own(RedisServer.start(dir));
-    redis = connect(server.url() + "?timeout=2s");
+    redis = connect(server.url());
   }
 
   @ParameterizedTest
@@ -177,8 +177,9 @@ class SharedBloomFilterTest extends RedisTest {
   }
 
   @Test
-  void aLostConnectionIsAnError() {
-    SharedBloomFilter filter = create(redis, "f", 1000, 0.01);
+  void aLostConnectionIsAnError() throws IOException {
+    redis.create("f", 1000, 0.01);
+    SharedBloomFilter filter = openWithShortTimeout(server.url() + "?timeout=2s");
     server.close();
 
     assertThatThrownBy(() -> filter.mightContain(1)).isInstanceOf(FilterUnavailableException.class);

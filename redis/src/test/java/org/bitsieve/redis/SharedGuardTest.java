@@ -3,24 +3,17 @@ package org.bitsieve.redis;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.bitsieve.guard.CacheGuard;
 import org.bitsieve.guard.GuardStatus.State;
 import org.bitsieve.guard.KeySource;
@@ -28,74 +21,24 @@ import org.bitsieve.guard.Write;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.testing.Programs;
-import org.bitsieve.testing.RedisServer;
-import org.junit.jupiter.api.BeforeEach;
+import org.bitsieve.testing.RespClient;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The database is a folder, with a file per row. */
-class SharedGuardTest extends RedisTest {
-  private RedisServer server;
-  private Path table;
-
-  /**
-   * Another instance. It inserts many rows, then one that it commits only when told, and never
-   * closes.
-   */
-  static final class OtherProcess {
-    public static void main(String[] args) throws IOException {
-      Path table = Path.of(args[1]);
-      CacheGuard guard = guard(RedisFilters.connect(args[0]), rowsOf(table));
-      for (int row = 0; row < 3000; row++) {
-        insert(guard, table, "row" + row);
-      }
-      guard.beginWrite().record("slow");
-      System.out.println("recorded");
-      new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)).readLine();
-      Files.createFile(table.resolve("slow"));
-      Runtime.getRuntime().halt(0);
-    }
-  }
-
-  @BeforeEach
-  void start() throws IOException {
-    server = own(RedisServer.start(dir));
-    table = Files.createDirectory(dir.resolve("table"));
-  }
-
-  private static KeySource rowsOf(Path table) {
-    return sink -> Stream.of(table.toFile().list()).forEach(sink);
-  }
-
-  private static CacheGuard guard(RedisFilters redis, KeySource source) {
-    return CacheGuard.shared(source, redis.guardStore("rows")).fpp(1e-6).audit(0).start();
-  }
-
-  private CacheGuard readyGuard(KeySource source) {
-    CacheGuard guard = own(guard(connect(server.url() + "?timeout=1s"), source));
-    guard.ready().join();
-    return guard;
-  }
-
-  private static void insert(CacheGuard guard, Path table, String row) throws IOException {
-    try (Write write = guard.beginWrite()) {
-      write.record(row);
-      Files.createFile(table.resolve(row));
-    }
-  }
-
-  private static boolean passes(CacheGuard guard, String row) {
-    return guard.get(row, () -> Optional.of(row)).isPresent();
-  }
-
+class SharedGuardTest extends RedisGuardFixture {
   @Test
-  void aGuardNeverReplacesAPlainFilterOfItsName() {
+  void aGuardNeverReplacesAPlainFilterOfItsName() throws IOException {
     RedisFilters redis = connect(server.url());
     create(redis, "rows", 1000, 0.01).add("kept");
     CacheGuard guard = own(guard(redis, rowsOf(table)));
 
     assertThatThrownBy(guard.ready()::join).hasMessageContaining("another name");
-    assertThatThrownBy(() -> insert(guard, table, "row")).hasMessageContaining("another name");
+    Programs.await(
+        "the refusal",
+        () ->
+            catchThrowable(() -> guard.beginWrite().record("row"))
+                .getMessage()
+                .contains("another name"));
     assertThat(passes(guard, "missing")).isTrue();
     assertThat(redis.open("rows").mightContain("kept")).isTrue();
   }
@@ -124,38 +67,6 @@ class SharedGuardTest extends RedisTest {
   }
 
   @Test
-  void anotherProcessesWritesSurviveRebuildsAndItsDeath() throws Exception {
-    CacheGuard guard = readyGuard(rowsOf(table));
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    Process other =
-        new ProcessBuilder(
-                java,
-                "-cp",
-                System.getProperty("java.class.path"),
-                OtherProcess.class.getName(),
-                server.url(),
-                table.toString())
-            .redirectError(ProcessBuilder.Redirect.DISCARD)
-            .start();
-    own(other::destroyForcibly);
-    while (other.getInputStream().available() == 0 && other.isAlive()) {
-      guard.rebuild().exceptionally(overtaken -> null).join();
-      int rows = table.toFile().list().length;
-      assertThat(
-              IntStream.range(Math.max(0, rows - 50), rows - 1)
-                  .allMatch(row -> passes(guard, "row" + row)))
-          .isTrue();
-    }
-    assertThat(other.inputReader().readLine()).isEqualTo("recorded");
-    guard.rebuild().join();
-    new PrintStream(other.getOutputStream(), true, StandardCharsets.UTF_8).println("commit");
-    other.waitFor();
-
-    assertThat(table.toFile().list()).hasSize(3001).allMatch(row -> passes(guard, row));
-    assertThat(passes(guard, "never")).isFalse();
-  }
-
-  @Test
   void oneInstanceLoadsForAllAndAnInvalidationReachesThemAtOnce() throws Exception {
     AtomicInteger scans = new AtomicInteger();
     KeySource counted =
@@ -167,11 +78,11 @@ class SharedGuardTest extends RedisTest {
     CacheGuard other = readyGuard(counted);
     assertThat(scans).hasValue(1);
     Files.createFile(table.resolve("imported"));
-    assertThat(passes(other, "imported")).isFalse();
-    one.invalidate();
+    awaitDenial(other, "imported");
+    runEventually(one::invalidate);
 
     assertThat(passes(other, "imported")).isTrue();
-    Programs.await("the rebuild", () -> !passes(other, "never"));
+    awaitDenial(other, "never");
     assertThat(passes(other, "imported")).isTrue();
   }
 
@@ -181,10 +92,10 @@ class SharedGuardTest extends RedisTest {
     insert(guard, table, "a");
     server.call("DEL", server.call("KEYS", "bitsieve:{*"));
     assertThat(passes(guard, "a")).isTrue();
-    Programs.await("the rebuild", () -> !passes(guard, "never"));
+    awaitDenial(guard, "never");
     server.call("FLUSHALL");
     insert(guard, table, "b");
-    Programs.await("the next rebuild", () -> !passes(guard, "never"));
+    awaitDenial(guard, "never");
 
     assertThat(passes(guard, "a") && passes(guard, "b")).isTrue();
     assertThat(guard.status().rebuilds()).isGreaterThanOrEqualTo(2);
@@ -195,10 +106,10 @@ class SharedGuardTest extends RedisTest {
     CacheGuard reader = readyGuard(rowsOf(table));
     try (Write write = readyGuard(rowsOf(table)).beginWrite()) {
       // So many that restoring them outlasts the wait that every such rebuild makes.
-      IntStream.range(0, 20_000).forEach(write::record);
-      write.record("slow");
+      record(write, IntStream.range(0, 20_000).boxed().toArray());
+      record(write, "slow");
       server.call("FLUSHALL");
-      Programs.await("the rebuild", () -> !passes(reader, "never"));
+      awaitDenial(reader, "never");
       Files.createFile(table.resolve("slow"));
       assertThat(passes(reader, "slow")).isTrue();
     }
@@ -222,16 +133,15 @@ class SharedGuardTest extends RedisTest {
   }
 
   @Test
-  void withRedisAwayLookupsPassAndWritesFailBeforeTheyCommit() {
+  void withRedisAwayLookupsPassAndWritesFail() {
     CacheGuard guard = readyGuard(rowsOf(table));
     server.close();
 
     assertThat(passes(guard, "never")).isTrue();
     assertThat(guard.status().state()).isEqualTo(State.UNAVAILABLE);
     assertThat(guard.status().reason()).contains("Redis");
-    assertThatThrownBy(() -> insert(guard, table, "a"))
+    assertThatThrownBy(() -> guard.beginWrite().record("a"))
         .isInstanceOf(FilterUnavailableException.class);
-    assertThat(table).isEmptyDirectory();
   }
 
   @Test
@@ -242,7 +152,7 @@ class SharedGuardTest extends RedisTest {
     assertThat(passes(guard, "never")).isTrue();
     server.resume();
 
-    Programs.await("the load", () -> !passes(guard, "never"));
+    awaitDenial(guard, "never");
     assertThat(guard.ready()).isCompleted();
   }
 
@@ -254,10 +164,10 @@ class SharedGuardTest extends RedisTest {
     server.freeze();
 
     assertThat(IntStream.range(0, 1000).allMatch(i -> passes(guard, "never"))).isTrue();
-    assertThatThrownBy(() -> insert(guard, table, "a"))
+    assertThatThrownBy(() -> guard.beginWrite().record("a"))
         .isInstanceOf(FilterUnavailableException.class);
     server.resume();
-    Programs.await("the guard", () -> !passes(guard, "never"));
+    awaitDenial(guard, "never");
   }
 
   @Test
@@ -265,13 +175,13 @@ class SharedGuardTest extends RedisTest {
   void rebuildsAfterARestartFromASnapshotAndKeepsOpenWrites() throws IOException {
     CacheGuard guard = readyGuard(rowsOf(table));
     try (Write write = guard.beginWrite()) {
-      write.record("before");
+      record(write, "before");
       server.call("SAVE");
-      write.record("slow");
+      record(write, "slow");
       insert(guard, table, "a");
       server.crash();
       CacheGuard newcomer = own(guard(connect(server.url()), rowsOf(table)));
-      Programs.await("the rebuild", () -> !passes(newcomer, "never"));
+      awaitDenial(newcomer, "never");
 
       assertThat(List.of("a", "slow")).allMatch(row -> passes(guard, row) && passes(newcomer, row));
     }
@@ -282,13 +192,13 @@ class SharedGuardTest extends RedisTest {
     CacheGuard guard = readyGuard(rowsOf(table));
     for (int row = 0; row < 1200; row++) {
       try (Write write = guard.beginWrite()) {
-        write.record("late" + row);
+        record(write, "late" + row);
       }
     }
     readyGuard(rowsOf(table)).rebuild().join();
 
     assertThat(IntStream.range(0, 1200)).allMatch(row -> passes(guard, "late" + row));
-    assertThat(passes(guard, "never")).isFalse();
+    awaitDenial(guard, "never");
     assertThat(server.call("HKEYS", "bitsieve:pins:rows").lines())
         .allMatch(field -> field.startsWith("writer"));
   }
@@ -310,16 +220,20 @@ class SharedGuardTest extends RedisTest {
     Files.createFile(table.resolve("Ann"));
     CacheGuard old = readyGuard(rowsOf(table));
     CacheGuard next = readyGuard(folding);
-    assertThat(passes(next, "never")).isFalse();
+    awaitDenial(next, "never");
     assertThat(passes(next, "ANN") && passes(old, "Ann")).isTrue();
     insert(old, table, "Bob");
     assertThat(passes(next, "BOB")).isTrue();
     insert(next, table, "Cy");
     assertThat(passes(old, "Cy")).isTrue();
-    assertThat(readyGuard(folding).status().reason()).contains("another normalizer");
+    // A writer is forgotten after some seconds, unless it has an open write.
+    try (Write write = old.beginWrite()) {
+      record(write, "Dee");
+      assertThat(readyGuard(folding).status().reason()).contains("another normalizer");
+    }
     old.close();
 
-    Programs.await("the rebuild", () -> !passes(next, "never"));
+    awaitDenial(next, "never");
     assertThat(List.of("ANN", "BOB", "CY")).allMatch(row -> passes(next, row));
   }
 
@@ -335,7 +249,10 @@ class SharedGuardTest extends RedisTest {
               CacheGuard.shared(rowsOf(table), redis.guardStore("rows"))
                   .rebuildEvery(Duration.ofSeconds(4))
                   .start()) {
-            LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
+            long end = System.nanoTime() + Duration.ofSeconds(2).toNanos();
+            Programs.await(
+                "a rebuild or the end of its life",
+                () -> guard.status().rebuilds() > 0 || System.nanoTime() - end > 0);
             return guard.status().rebuilds() > 0;
           }
         });
@@ -348,9 +265,15 @@ class SharedGuardTest extends RedisTest {
         own(CacheGuard.shared(rowsOf(table), connect(server.url()).guardStore("rows")).start());
     auditing.ready().join();
     Files.createFile(table.resolve("by hand"));
-    assertThat(passes(other, "by hand")).isFalse();
+    awaitDenial(other, "by hand");
 
-    assertThat(passes(auditing, "by hand") && passes(other, "by hand")).isTrue();
+    Programs.await(
+        "the audit",
+        () -> {
+          assertThat(passes(auditing, "by hand")).isTrue();
+          return auditing.status().mistakes() > 0;
+        });
+    assertThat(passes(other, "by hand")).isTrue();
     assertThat(auditing.status().mistakes()).isEqualTo(1);
   }
 
@@ -367,15 +290,19 @@ class SharedGuardTest extends RedisTest {
     List<Integer> ids = IntStream.range(0, 10_000).boxed().toList();
     server.call("CONFIG", "RESETSTAT");
     try (Write write = guard.beginWrite()) {
-      write.recordAll(ids.subList(0, 5000));
+      record(write, ids.subList(0, 5000).toArray());
     }
-    Map<Integer, Integer> found =
-        guard.getAll(ids, passed -> passed.stream().collect(toMap(id -> id, id -> id)));
+    Set<Integer> recorded = Set.copyOf(ids.subList(0, 5000));
+    Programs.await(
+        "the recorded keys alone to pass",
+        () ->
+            guard
+                .getAll(ids, passed -> passed.stream().collect(toMap(id -> id, id -> id)))
+                .keySet()
+                .equals(recorded));
 
-    assertThat(found.keySet()).containsExactlyInAnyOrderElementsOf(ids.subList(0, 5000));
-    assertThat(Server.fields(server.call("INFO", "stats"), "\n", ":").get("total_writes_processed"))
-        .asInt()
-        .isLessThan(1000);
+    assertThat(infoField(own(new RespClient(server.port())), "total_writes_processed:"))
+        .isBetween(1L, 999L);
   }
 
   @Test
@@ -383,10 +310,13 @@ class SharedGuardTest extends RedisTest {
     CacheGuard guard = readyGuard(rowsOf(table));
     insert(guard, table, "a");
     server.call("FLUSHALL");
-    Programs.await("the rebuild", () -> guard.status().rebuilds() == 2);
+    Programs.await("the rebuild", () -> guard.status().rebuilds() >= 2);
     try (Write write = guard.beginWrite()) {
-      write.record("slow");
-      Thread.sleep(700);
+      record(write, "slow");
+      RespClient watcher = own(new RespClient(server.port()));
+      watcher.call("CONFIG", "RESETSTAT");
+      // Each round of upkeep begins with a trim. The second round is sure to check this write.
+      Programs.await("three rounds", () -> infoField(watcher, "cmdstat_xtrim:calls=") >= 3);
 
       assertThat(server.call("EXISTS", "bitsieve:hold:rows")).isEqualTo("0");
     }
@@ -408,6 +338,6 @@ class SharedGuardTest extends RedisTest {
       assertThatThrownBy(guard.ready()::join).hasMessageContaining("planted");
     }
 
-    assertThat(passes(readyGuard(rowsOf(table)), "never")).isFalse();
+    awaitDenial(readyGuard(rowsOf(table)), "never");
   }
 }

@@ -33,7 +33,7 @@ class TopologiesTest extends RedisTest {
   void anAddWaitsForTheReplicasThatWerePresent() throws IOException {
     RedisServer primary = own(RedisServer.start(dir));
     RedisServer replica = own(primary.replica(dir));
-    RedisFilters redis = connect(primary.url() + "?timeout=3s");
+    RedisFilters redis = connect(primary.url());
     SharedBloomFilter filter = create(redis, "f", 1000, 0.01);
     SharedBloomFilter lax = create(redis.requiringReplicas(0), "lax", 1000, 0.01);
     filter.add(1);
@@ -71,8 +71,9 @@ class TopologiesTest extends RedisTest {
   @ValueSource(booleans = {false, true})
   void followsSentinelFromAPrimaryThatIsKilledOrFrozen(boolean frozen) throws IOException {
     RedisDeployment redis = own(RedisDeployment.sentinel(dir));
-    SharedBloomFilter filter = create(connect(redis.url("timeout=1s")), "f", 1000, 0.01);
-    filter.add(range(0, 500), new boolean[500]);
+    connect(redis.url("")).create("f", 1000, 0.01);
+    SharedBloomFilter filter = openWithShortTimeout(redis.url("timeout=1s"));
+    runEventually(() -> filter.add(range(0, 500), new boolean[500]));
     if (frozen) {
       redis.nodes().get(0).freeze();
     } else {
@@ -208,8 +209,8 @@ class TopologiesTest extends RedisTest {
   void aClusterLosesNoAcknowledgedKeyWhenAPrimaryIsKilledUnderLoad() throws Exception {
     RedisDeployment cluster = own(RedisDeployment.cluster(dir));
     List<RedisServer> nodes = cluster.nodes();
-    SharedBloomFilter filter =
-        create(connect(nodes.get(0).url() + "?timeout=2s"), "f", 2_000_000, 1e-6);
+    connect(nodes.get(0).url()).create("f", 2_000_000, 1e-6);
+    SharedBloomFilter filter = openWithShortTimeout(nodes.get(0).url() + "?timeout=2s");
     for (RedisServer primary : nodes.subList(0, 3)) {
       assertThat(Integer.parseInt(primary.call("DBSIZE"))).isPositive();
     }
@@ -255,7 +256,8 @@ class TopologiesTest extends RedisTest {
         };
     together(List.of(writer, reader, killer));
 
-    assertThat(filter.replicas()).isEqualTo(1);
-    assertThat(present(filter, range(0, acknowledged.get()))).isEqualTo(acknowledged.get());
+    assertThat(eventually(filter::replicas)).isEqualTo(1);
+    assertThat(eventually(() -> present(filter, range(0, acknowledged.get()))))
+        .isEqualTo(acknowledged.get());
   }
 }

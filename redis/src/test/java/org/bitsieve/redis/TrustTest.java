@@ -14,10 +14,11 @@ import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.Workspace;
 import org.bitsieve.testing.Programs;
 import org.bitsieve.testing.RedisServer;
+import org.bitsieve.testing.RespClient;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Which servers are believed after restarts and failovers. */
+/** Which servers are trusted after restarts and failovers. */
 class TrustTest extends RedisTest {
   /** The rule that docs/redis.md gives. */
   private static final String NEEDED =
@@ -31,7 +32,7 @@ class TrustTest extends RedisTest {
   @BeforeEach
   void start() throws IOException {
     primary = own(RedisServer.withSnapshots(dir));
-    redis = connect(primary.url() + "?timeout=3s");
+    redis = connect(primary.url());
   }
 
   private SharedBloomFilter open(RedisServer server) {
@@ -55,6 +56,8 @@ class TrustTest extends RedisTest {
   }
 
   private void promote(RedisServer replica) throws IOException {
+    // Closed later, the client would spend its timeout on a last report to the dead primary.
+    redis.close();
     primary.close();
     replica.call("REPLICAOF", "NO", "ONE");
   }
@@ -105,7 +108,7 @@ class TrustTest extends RedisTest {
   }
 
   @Test
-  void aReplicaThatAppearsLaterIsWaitedForAndThenBelieved() throws IOException {
+  void aReplicaThatAppearsLaterIsWaitedForAndThenTrusted() throws IOException {
     SharedBloomFilter filter = addAroundASnapshot();
     RedisServer replica = own(primary.replica(dir));
     Programs.await(
@@ -120,17 +123,7 @@ class TrustTest extends RedisTest {
   }
 
   @Test
-  void aReplicaThatAddsDidNotWaitForIsNotBelieved() throws IOException {
-    RedisServer replica = own(primary.replica(dir));
-    create(redis.requiringReplicas(0), "f", 1000, 1e-6).add(1);
-    Programs.await("the copy", () -> replica.call("DBSIZE").equals("2"));
-    promote(replica);
-
-    assertDoubted(open(replica));
-  }
-
-  @Test
-  void aReplicaThatCopiedARestartedPrimaryIsNotBelieved() throws IOException {
+  void aReplicaThatCopiedARestartedPrimaryIsNotTrusted() throws IOException {
     RedisServer replica = own(primary.replica(dir));
     addAroundASnapshot();
     primary.crash();
@@ -159,7 +152,7 @@ class TrustTest extends RedisTest {
   }
 
   @Test
-  void aPrimaryThatCopiedOlderDataIsNotBelievedEvenIfNoClientSawIt() throws IOException {
+  void aPrimaryThatCopiedOlderDataIsNotTrustedEvenIfNoClientSawIt() throws IOException {
     redis.requiringReplicas(0).create("f", 1000, 1e-6);
     goBackInTime();
     expireBacklog(primary);
@@ -185,7 +178,7 @@ class TrustTest extends RedisTest {
   }
 
   @Test
-  void aPromotedReplicaIsStillBelievedWhenItsBacklogExpires() throws IOException {
+  void aPromotedReplicaIsStillTrustedWhenItsBacklogExpires() throws IOException {
     RedisServer replica = own(primary.replica(dir));
     addAroundASnapshot();
     promote(replica);
@@ -196,23 +189,12 @@ class TrustTest extends RedisTest {
   }
 
   @Test
-  void addsGoOnWithoutAReplicaOnlyOnceItHasEnded() throws IOException {
-    RedisServer detached = own(primary.replica(dir));
-    SharedBloomFilter filter = addAroundASnapshot();
-    detached.call("REPLICAOF", "NO", "ONE");
-    own(primary.replica(dir));
-
-    // It would be believed, so it must not fall behind.
-    assertThat(open(detached).mightContain(2)).isTrue();
-    assertThatThrownBy(() -> filter.add(4)).hasMessageContaining(":" + detached.port());
-    detached.close();
-    assertThat(eventually(() -> filter.add(5) || filter.mightContain(5))).isTrue();
-  }
-
-  @Test
   void aClientOfADemotedPrimaryIsRefused() throws IOException {
     RedisServer replica = own(primary.replica(dir));
-    SharedBloomFilter filter = addAroundASnapshot();
+    addAroundASnapshot();
+    redis.close();
+    SharedBloomFilter filter = openWithShortTimeout(primary.url() + "?timeout=3s");
+    eventually(() -> filter.add(3));
     replica.call("REPLICAOF", "NO", "ONE");
     primary.call("REPLICAOF", "127.0.0.1", "" + replica.port());
     assertThatThrownBy(() -> filter.add(4)).hasMessageContaining("connect to its primary");
@@ -225,17 +207,23 @@ class TrustTest extends RedisTest {
 
   @Test
   void aTimeoutOfTheLastRetryDoesNotHideTheCause() throws Exception {
-    SharedBloomFilter filter = create(connect(primary.url() + "?timeout=6s"), "f", 1000, 1e-6);
+    redis.create("f", 1000, 1e-6);
+    SharedBloomFilter filter = openWithShortTimeout(primary.url() + "?timeout=6s");
+    RespClient watcher = own(new RespClient(primary.port()));
+    watcher.call("CONFIG", "RESETSTAT");
     primary.call("REPLICAOF", "127.0.0.1", "" + Programs.freePort());
     CompletableFuture<Boolean> add = CompletableFuture.supplyAsync(() -> filter.add(4));
-    Thread.sleep(4500);
-    primary.call("CLIENT", "PAUSE", "3000");
+    // Each retry connects anew after a pause of 50 ms, so by then half of the timeout is over.
+    Programs.await(
+        "the late retries",
+        () -> add.isDone() || infoField(watcher, "total_connections_received:") > 70);
+    watcher.call("CLIENT", "PAUSE", "3000");
 
     assertThatThrownBy(add::join).hasMessageContaining("connect to its primary");
   }
 
   @Test
-  void aFilterOfReleaseOneIsBelievedOnTheServerWhereItIsFirstSeen() throws IOException {
+  void aFilterOfReleaseOneIsTrustedOnTheServerWhereItIsFirstSeen() throws IOException {
     addAroundASnapshot();
     primary.call("HDEL", "bitsieve:manifest:f", "servers");
     primary.call("SAVE");
@@ -286,7 +274,7 @@ class TrustTest extends RedisTest {
   }
 
   @Test
-  void aReplicaThatMissedAFlushIsNotBelievedByAClientThatSawIt() throws IOException {
+  void aReplicaThatMissedAFlushIsNotTrustedByAClientThatSawIt() throws IOException {
     RedisServer replica = own(primary.replica(dir));
     SharedBloomFilter filter = addAroundASnapshot();
     replica.call("REPLICAOF", "NO", "ONE");

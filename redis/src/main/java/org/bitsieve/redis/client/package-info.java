@@ -1,0 +1,2 @@
+/** Connections to Redis, and pipelines that find the primaries, retry and wait for replicas. */
+package org.bitsieve.redis.client;
