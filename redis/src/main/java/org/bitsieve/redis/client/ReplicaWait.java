@@ -95,10 +95,8 @@ final class ReplicaWait {
       int reached = addresses.isEmpty() ? present.size() : addresses.size() - away.size();
       String counts = "a write can reach " + reached + " of the " + required + " replicas required";
       String names = away.isEmpty() ? "" : ", and not " + String.join(" or ", away);
-      throw new ServersChanged(
-          counts
-              + names
-              + "; restore them, or go on without them (RedisFilters.trust, or bitsieve publish --trust)");
+      String how = "(RedisFilters.trust, or bitsieve publish --trust)";
+      throw new ServersChanged(counts + names + "; restore them, or go on without them " + how);
     }
   }
 }
