@@ -32,6 +32,7 @@
     <module>micrometer</module>
     <module>spring</module>
     <module>spring/boot4</module>
+    <module>guard-tests</module>
     <module>examples/crawl</module>
     <module>examples/guard</module>
     <module>examples/spam</module>

@@ -9,7 +9,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>bitsieve-example-guard</artifactId>
-  <description>A cache guard before PostgreSQL, shared through Redis; and the JDBC helper's tests.</description>
+  <description>A cache guard before PostgreSQL, shared through Redis.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -47,18 +47,6 @@
       <artifactId>slf4j-api</artifactId>
       <version>2.0.17</version>
       <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.mariadb.jdbc</groupId>
-      <artifactId>mariadb-java-client</artifactId>
-      <version>3.5.11</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.mysql</groupId>
-      <artifactId>mysql-connector-j</artifactId>
-      <version>8.4.0</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -34,6 +34,8 @@ class LayeringTest {
           "bloom cuckoo fuse bitmap",
           "composite",
           "exact",
+          "internal.scan",
+          "internal.changelog",
           "guard spi",
           "root");
   private static final List<String> MODULES =

@@ -132,7 +132,7 @@ public final class CacheGuard implements AutoCloseable {
     Verdict[] verdicts = ask(keys, /* allowLag= */ true);
     for (int i = 0; i < verdicts.length; i++) {
       if (verdicts[i] == Verdict.DENIED) {
-        state.turnedAway.increment();
+        state.denied.increment();
         if (state.isObserving() || audits.tryTake()) {
           state.audited.increment();
           verdicts[i] = Verdict.AUDITED;

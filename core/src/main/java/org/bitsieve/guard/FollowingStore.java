@@ -1,9 +1,7 @@
 package org.bitsieve.guard;
 
-import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -12,20 +10,20 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.bitsieve.guard.GuardStore.Complete;
-import org.bitsieve.guard.GuardStore.OpenWrite;
 import org.bitsieve.guard.GuardStore.Rebuild;
+import org.bitsieve.internal.changelog.ChangeLog;
+import org.bitsieve.internal.changelog.LogFollower;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.FilterUnavailableException;
 import org.jspecify.annotations.Nullable;
 
 /** A filter on the heap that gets its new keys from a table's change log. */
-final class FollowingStore implements GuardStore.Handle, LogReader.Sink {
+final class FollowingStore extends LocalStore implements ChangeLog.Sink {
   /*
    * A rebuild takes the log's keys from the moment it is begun, and then scans. So a key is read from
    * the log in time, or was committed before the scan. A gap drops both filters.
    */
 
-  private static final Logger LOG = System.getLogger(CacheGuard.class.getName());
   private static final Duration MAX_WAIT = Duration.ofMillis(250);
 
   /** A first read may have to wait for a connection to be made. */
@@ -35,10 +33,10 @@ final class FollowingStore implements GuardStore.Handle, LogReader.Sink {
 
   private final Settings settings;
   private final @Nullable Duration maxStaleness;
-  private final LocalStore local = new LocalStore(/* needsOpenWrites= */ false);
   private final LogFollower follower;
 
   FollowingStore(JdbcKeys keys, Settings settings, @Nullable Duration maxStaleness) {
+    super(/* needsOpenWrites= */ false);
     this.settings = settings;
     this.maxStaleness = maxStaleness;
     follower =
@@ -50,16 +48,14 @@ final class FollowingStore implements GuardStore.Handle, LogReader.Sink {
   }
 
   @Override
-  public void add(List<Object> keys) {
-    List<byte[]> forms = new ArrayList<>();
-    keys.forEach(key -> forms.addAll(settings.storedForms(key)));
-    local.add(forms);
+  public void addKeys(List<Object> keys) {
+    add(settings.allStoredForms(keys));
   }
 
   @Override
   public void gap(String why) {
-    if (local.drop()) {
-      LOG.log(Level.INFO, "{0} drops its filter: {1}", settings.name(), why);
+    if (drop()) {
+      GuardState.LOG.log(Level.INFO, "{0} drops its filter: {1}", settings.name(), why);
     }
   }
 
@@ -67,7 +63,7 @@ final class FollowingStore implements GuardStore.Handle, LogReader.Sink {
   @Override
   public Optional<Complete> inspect(boolean verify) {
     boolean inTime = awaitRead(MAX_WAIT);
-    Optional<Complete> filter = local.inspect(verify);
+    Optional<Complete> filter = super.inspect(verify);
     if (filter.isPresent() && !isFresh(inTime)) {
       throw slow();
     }
@@ -76,11 +72,6 @@ final class FollowingStore implements GuardStore.Handle, LogReader.Sink {
 
   private boolean isFresh(boolean justRead) {
     return maxStaleness == null ? justRead : follower.isWithin(nanos(maxStaleness));
-  }
-
-  @Override
-  public boolean[] mightContain(List<byte[]> keys) {
-    return local.mightContain(keys);
   }
 
   @Override
@@ -114,23 +105,13 @@ final class FollowingStore implements GuardStore.Handle, LogReader.Sink {
   }
 
   @Override
-  public OpenWrite beginWrite() {
-    return local.beginWrite();
-  }
-
-  @Override
-  public void invalidate(Duration pause) {
-    local.invalidate(pause);
-  }
-
-  @Override
   public Rebuild beginRebuild(
       Callable<Long> capacity, double fpp, KeyHasher hasher, boolean requested) throws Exception {
     // The first read is a gap, which would waste the scan.
     if (!awaitRead(MAX_WAIT_TO_REBUILD)) {
       throw slow();
     }
-    return local.beginRebuild(capacity, fpp, hasher, requested);
+    return super.beginRebuild(capacity, fpp, hasher, requested);
   }
 
   @Override

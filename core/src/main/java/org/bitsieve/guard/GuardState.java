@@ -14,7 +14,7 @@ final class GuardState {
    * The store decides whether there is an answer. The state only spares lookups from waiting for a
    * store that is known to have none, so being late or wrong about it can never deny a key.
    */
-  private static final Logger LOG = System.getLogger(CacheGuard.class.getName());
+  static final Logger LOG = System.getLogger(CacheGuard.class.getName());
 
   private static final Duration FIRST_PAUSE = Duration.ofSeconds(5);
   private static final Duration MAX_PAUSE = Duration.ofMinutes(30);
@@ -22,7 +22,7 @@ final class GuardState {
   /** A mistake that comes this long after the last one counts as a first. */
   private static final long FORGET_NANOS = 2 * MAX_PAUSE.toNanos();
 
-  final LongAdder turnedAway = new LongAdder();
+  final LongAdder denied = new LongAdder();
   final LongAdder audited = new LongAdder();
   final LongAdder falsePositives = new LongAdder();
   final LongAdder mistakes = new LongAdder();
@@ -149,7 +149,7 @@ final class GuardState {
     return new GuardStatus(
         shown(),
         reason,
-        turnedAway.sum(),
+        denied.sum(),
         audited.sum(),
         falsePositives.sum(),
         mistakes.sum(),

@@ -1,16 +1,16 @@
 package org.bitsieve.guard;
 
-import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.sql.Types;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
+import org.bitsieve.internal.changelog.ChangeLog;
+import org.bitsieve.internal.changelog.LogFollower;
+import org.bitsieve.internal.scan.KeyColumn;
+import org.bitsieve.internal.scan.KeyForms;
+import org.bitsieve.internal.scan.Transaction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,28 +19,20 @@ import org.jspecify.annotations.Nullable;
  * security policy.
  */
 public final class JdbcKeys implements KeySource {
-  private static final Set<Integer> INTEGERS =
-      Set.of(Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT);
-  private static final Set<Integer> TEXTS = Set.of(Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR);
-
+  /** All that does not depend on a condition. */
   private record Keys(
+      DataSource database,
       KeyColumn column,
       UnaryOperator<String> normalizer,
       Function<Object, List<byte[]>> forms,
       @Nullable ChangeLog log) {}
 
-  private final DataSource database;
-  private final Dialect dialect;
   private final Keys keys;
+  private final String conditions;
 
-  /** The FROM and WHERE clauses. */
-  private final String rows;
-
-  private JdbcKeys(DataSource database, Dialect dialect, Keys keys, String rows) {
-    this.database = database;
-    this.dialect = dialect;
+  private JdbcKeys(Keys keys, String conditions) {
     this.keys = keys;
-    this.rows = rows;
+    this.conditions = conditions;
   }
 
   /**
@@ -65,50 +57,11 @@ public final class JdbcKeys implements KeySource {
       DataSource database, String table, String column, UnaryOperator<String> normalizer)
       throws SQLException {
     try (Transaction transaction = Transaction.readCommitted(database)) {
-      Connection connection = transaction.connection;
-      Dialect dialect = Dialect.of(connection);
-      KeyColumn key = KeyColumn.describe(connection, table, column);
-      return new JdbcKeys(
-          database,
-          dialect,
-          new Keys(
-              key,
-              normalizer,
-              forms(connection, dialect, key, normalizer),
-              dialect.changeLog(connection, key)),
-          allRows(key));
+      KeyColumn key = KeyColumn.of(transaction.connection, table, column);
+      Function<Object, List<byte[]>> forms = KeyForms.of(transaction, key, normalizer);
+      ChangeLog log = ChangeLog.of(transaction, key);
+      return new JdbcKeys(new Keys(database, key, normalizer, forms, log), "");
     }
-  }
-
-  private static String allRows(KeyColumn key) {
-    return " FROM " + key.table() + " WHERE " + key.name() + " IS NOT NULL";
-  }
-
-  private static Function<Object, List<byte[]>> forms(
-      Connection connection, Dialect dialect, KeyColumn column, UnaryOperator<String> normalizer)
-      throws SQLException {
-    if (column.typeName().equals("uuid")) {
-      return key -> KeyForms.uuid(key, normalizer);
-    }
-    if (column.typeName().contains("citext") || TEXTS.contains(column.type())) {
-      Collation collation = Collation.of(connection, dialect, column, normalizer);
-      return key ->
-          dialect.comparesTextAsNumber() && key instanceof Number
-              ? List.of()
-              : KeyForms.text(key, normalizer, collation);
-    }
-    if (INTEGERS.contains(column.type())) {
-      return KeyForms::integer;
-    }
-    if (column.isBinary()) {
-      int width = column.typeName().equals("binary") ? column.precision() : 0;
-      return key -> KeyForms.binary(key, width);
-    }
-    throw new IllegalArgumentException(
-        column
-            + " is of type "
-            + column.typeName()
-            + ", whose values have no single form as a key");
   }
 
   /**
@@ -119,7 +72,7 @@ public final class JdbcKeys implements KeySource {
    */
   public JdbcKeys where(String condition) {
     // The line break ends any comment in the condition.
-    return new JdbcKeys(database, dialect, keys, rows + " AND (" + condition + "\n)");
+    return new JdbcKeys(keys, conditions + " AND (" + condition + "\n)");
   }
 
   /**
@@ -132,21 +85,21 @@ public final class JdbcKeys implements KeySource {
    */
   public void installChangeLog() throws SQLException {
     ChangeLog log = changeLog();
-    try (Transaction transaction = Transaction.readCommitted(database)) {
-      log.install(transaction.connection);
+    try (Transaction transaction = Transaction.readCommitted(keys.database)) {
+      log.install(transaction);
     }
   }
 
   /** Returns the SQL that installs the change log, for a migration. It can be run twice. */
   public String changeLogSql() {
-    return ChangeLogSql.script(changeLog().sql.install());
+    return changeLog().installSql();
   }
 
   /**
    * Returns the SQL that removes the change log. Guards that follow it then let all lookups pass.
    */
   public String dropChangeLogSql() {
-    return ChangeLogSql.script(changeLog().sql.uninstall());
+    return changeLog().uninstallSql();
   }
 
   private ChangeLog changeLog() {
@@ -161,17 +114,26 @@ public final class JdbcKeys implements KeySource {
   /** Returns the keys of all rows, or refuses a database that has no change log. */
   JdbcKeys toFollow() {
     changeLog();
-    return new JdbcKeys(database, dialect, keys, allRows(keys.column));
+    return new JdbcKeys(keys, "");
   }
 
-  LogFollower follow(LogReader.Sink sink, long periodNanos) {
-    ChangeLog log = changeLog();
-    return new LogFollower(database, log, new LogReader(log, keys.column, sink), periodNanos);
+  LogFollower follow(ChangeLog.Sink sink, long periodNanos) {
+    return new LogFollower(keys.database, changeLog().newReader(sink), periodNanos);
+  }
+
+  /** Returns the FROM and WHERE clauses. */
+  private String rows() {
+    return " FROM "
+        + keys.column.table
+        + " WHERE "
+        + keys.column.name
+        + " IS NOT NULL"
+        + conditions;
   }
 
   @Override
   public String description() {
-    return keys.column.name() + rows;
+    return keys.column.name + rows();
   }
 
   @Override
@@ -186,39 +148,22 @@ public final class JdbcKeys implements KeySource {
 
   @Override
   public long estimate() throws SQLException {
-    try (Transaction transaction = Transaction.readCommitted(database);
-        Statement statement = transaction.connection.createStatement()) {
-      return Long.parseLong(
-          Dialect.texts(statement, "SELECT count(*)" + rows + " LIMIT 1", 1).get(0));
+    try (Transaction transaction = Transaction.readCommitted(keys.database)) {
+      return Long.parseLong(transaction.texts("SELECT count(*)" + rows() + " LIMIT 1").get(0));
     }
   }
 
   @Override
   public void forEach(Consumer<Object> sink) throws SQLException {
-    try (Transaction transaction = Transaction.readCommitted(database)) {
-      scan(transaction.connection, sink);
+    try (Transaction transaction = Transaction.readCommitted(keys.database)) {
+      keys.column.scan(transaction, "SELECT " + keys.column.name + rows(), sink);
     }
   }
 
   @Override
   public void forEachUncommitted(Consumer<Object> sink) throws SQLException, InterruptedException {
-    try (Transaction transaction = Transaction.readCommitted(database)) {
-      Connection connection = transaction.connection;
-      dialect.coverOpenTransactions(connection, keys.column, () -> scan(connection, sink));
-    }
-  }
-
-  private void scan(Connection connection, Consumer<Object> sink) throws SQLException {
-    KeyColumn column = keys.column;
-    boolean binary = column.isBinary();
-    try (Statement statement = connection.createStatement()) {
-      // A driver can be configured to cut every result short.
-      statement.setMaxRows(0);
-      try (ResultSet all = dialect.selectAll(statement, column, "SELECT " + column.name() + rows)) {
-        while (all.next()) {
-          sink.accept(binary ? all.getBytes(1) : all.getString(1));
-        }
-      }
+    try (Transaction transaction = Transaction.readCommitted(keys.database)) {
+      keys.column.scanUncommitted(transaction, "SELECT " + keys.column.name + rows(), sink);
     }
   }
 }

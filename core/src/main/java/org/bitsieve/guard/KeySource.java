@@ -2,6 +2,7 @@ package org.bitsieve.guard;
 
 import java.util.List;
 import java.util.function.Consumer;
+import org.bitsieve.internal.scan.KeyForms;
 
 /** All the keys that exist. {@link JdbcKeys} reads them from a table. */
 @FunctionalInterface

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one rebuild. */
 final class Loader implements Consumer<Object> {
-
   private static final SecureRandom SEEDS = new SecureRandom();
 
   private final Settings settings;

@@ -22,7 +22,7 @@ import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
 /** A guard's filter on the heap. Lookups take no lock. */
-final class LocalStore implements GuardStore.Handle {
+class LocalStore implements GuardStore.Handle {
   private record ClosedWrite(long closedAt, List<byte[]> packedKeys) {}
 
   private final Set<LocalWrite> open = new HashSet<>();

@@ -15,7 +15,7 @@ final class RebuildPolicy {
   private Duration ageAtCommit = Duration.ZERO;
 
   // The counts when the present sample of lookups began.
-  private long turnedAwayBefore;
+  private long deniedBefore;
   private long falsePositivesBefore;
 
   private boolean rateTooHigh;
@@ -38,7 +38,7 @@ final class RebuildPolicy {
       startSample();
     }
     long passed = state.falsePositives.sum() - falsePositivesBefore;
-    long missing = state.turnedAway.sum() - turnedAwayBefore + passed;
+    long missing = state.denied.sum() - deniedBefore + passed;
     // With this many, chance alone does not take a filter at its rate to the limit.
     boolean enough = missing * settings.fppLimit() >= 100;
     rateTooHigh = enough && passed > missing * settings.fppLimit();
@@ -58,7 +58,7 @@ final class RebuildPolicy {
   }
 
   private void startSample() {
-    turnedAwayBefore = state.turnedAway.sum();
+    deniedBefore = state.denied.sum();
     falsePositivesBefore = state.falsePositives.sum();
   }
 }

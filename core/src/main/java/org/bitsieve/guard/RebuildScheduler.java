@@ -70,8 +70,8 @@ final class RebuildScheduler implements AutoCloseable {
     List<CompletableFuture<Void>> asked = List.copyOf(requests);
     try {
       boolean due = observe();
-      boolean rested = backoff.isZero() || System.nanoTime() - failedAt >= backoff.toNanos();
-      if (!rebuilding && (!asked.isEmpty() || (due && rested))) {
+      boolean backoffOver = backoff.isZero() || System.nanoTime() - failedAt >= backoff.toNanos();
+      if (!rebuilding && (!asked.isEmpty() || (due && backoffOver))) {
         startRebuild(asked);
       }
     } catch (RuntimeException e) {

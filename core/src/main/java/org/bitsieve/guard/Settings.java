@@ -1,7 +1,9 @@
 package org.bitsieve.guard;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import org.bitsieve.internal.scan.KeyForms;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,12 @@ record Settings(
   String name() {
     String keys = source.description().replace("\n", "");
     return keys.isEmpty() ? "The cache guard" : "The cache guard of " + keys;
+  }
+
+  List<byte[]> allStoredForms(Iterable<?> keys) {
+    List<byte[]> forms = new ArrayList<>();
+    keys.forEach(key -> forms.addAll(storedForms(key)));
+    return forms;
   }
 
   /** Returns the forms of a key that is being stored, of which there must be one. */

@@ -1,6 +1,5 @@
 package org.bitsieve.guard;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.bitsieve.guard.GuardStatus.State;
 import org.bitsieve.store.FilterUnavailableException;
@@ -43,8 +42,7 @@ public final class Write implements AutoCloseable {
     if (closed) {
       throw new IllegalStateException("this write is closed");
     }
-    List<byte[]> forms = new ArrayList<>();
-    keys.forEach(key -> forms.addAll(settings.storedForms(key)));
+    List<byte[]> forms = settings.allStoredForms(keys);
     if (forms.isEmpty()) {
       return;
     }

@@ -73,7 +73,7 @@ class CacheGuardTest {
   }
 
   @Test
-  void turnsAwayMissingKeysAndNoOthers() {
+  void deniesMissingKeysAndNoOthers() {
     start(CacheGuard.forOnlyWriter(table), 50_000);
 
     assertThat(reachTheDatabase(0, 50_000)).isEqualTo(50_000);
@@ -319,12 +319,23 @@ class CacheGuardTest {
             return 1;
           }
         };
-    start(CacheGuard.forOnlyWriter(counted), 0);
+    Semaphore inspections = new Semaphore(0);
+    LocalStore store =
+        new LocalStore(/* needsOpenWrites= */ true) {
+          @Override
+          public Optional<Complete> inspect(boolean verify) {
+            inspections.release();
+            return super.inspect(verify);
+          }
+        };
+    start(CacheGuard.shared(counted, fingerprint -> store), 0);
     try (Write write = guard.beginWrite()) {
       write.recordAll(LongStream.range(0, 900).boxed().toList());
     }
     await(() -> guard.status().rebuilds() > 1);
-    Thread.sleep(600);
+    // Each inspection is a chance to begin another rebuild.
+    inspections.drainPermits();
+    inspections.acquire(4);
 
     assertThat(guard.status().rebuilds()).isEqualTo(2);
   }

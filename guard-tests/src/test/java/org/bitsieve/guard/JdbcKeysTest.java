@@ -1,4 +1,4 @@
-package org.bitsieve.example;
+package org.bitsieve.guard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,17 +19,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
-import org.bitsieve.guard.CacheGuard;
-import org.bitsieve.guard.JdbcKeys;
-import org.bitsieve.guard.KeySource;
 import org.bitsieve.testing.Database;
 import org.bitsieve.testing.Programs;
 import org.junit.jupiter.api.Test;
 
-/** Here, and not in core, because this module has the drivers. */
 class JdbcKeysTest {
   /** Prints how many keys a table has, in whatever heap it was given. */
   static final class Counter {
@@ -154,7 +149,7 @@ class JdbcKeysTest {
       statement.execute(insert);
       try (CacheGuard guard =
           CacheGuard.forOnlyWriter(JdbcKeys.of(db, "t", "id")).fpp(1e-9).audit(0).start()) {
-        guard.ready().completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
+        Programs.await("the scan to end or wait", () -> guard.ready().isDone() || isScanWaiting());
         writer.commit();
         guard.ready().join();
 
@@ -162,6 +157,12 @@ class JdbcKeysTest {
         assertThat(guard.get(6, () -> Optional.of("row"))).isEmpty();
       }
     }
+  }
+
+  private static boolean isScanWaiting() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().equals("bitsieve-guard-rebuild"))
+        .anyMatch(thread -> thread.getState() == Thread.State.TIMED_WAITING);
   }
 
   @Test

@@ -1,35 +1,63 @@
-package org.bitsieve.guard;
+package org.bitsieve.internal.scan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.bitsieve.key.Key;
 import org.jspecify.annotations.Nullable;
 
-/** The {@link KeySource#forms} of a key, for each type of column. */
-final class KeyForms {
+/** The byte strings under which a database may have a key, for each type of column. */
+public final class KeyForms {
+  private static final Set<Integer> INTEGERS =
+      Set.of(Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT);
+  private static final Set<Integer> TEXTS = Set.of(Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR);
   private static final Pattern INTEGER = Pattern.compile("[+-]?[0-9]{1,100}");
   private static final Pattern UUID_PUNCTUATION = Pattern.compile("[-{}]");
   private static final int UUID_BYTES = 16;
 
   private KeyForms() {}
 
+  public static Function<Object, List<byte[]>> of(
+      Transaction transaction, KeyColumn column, UnaryOperator<String> normalizer)
+      throws SQLException {
+    if (column.typeName.equals("uuid")) {
+      return key -> uuid(key, normalizer);
+    } else if (column.typeName.contains("citext") || TEXTS.contains(column.type)) {
+      Collation collation = Collation.of(transaction, column, normalizer);
+      return key ->
+          column.comparesTextAsNumber() && key instanceof Number
+              ? List.of()
+              : text(key, normalizer, collation);
+    } else if (INTEGERS.contains(column.type)) {
+      return KeyForms::integer;
+    } else if (column.isBinary()) {
+      int width = column.typeName.equals("binary") ? column.precision : 0;
+      return key -> binary(key, width);
+    }
+    throw new IllegalArgumentException(
+        column + " is of type " + column.typeName + ", whose values have no single form as a key");
+  }
+
   /** For a source of any type. */
-  static List<byte[]> normalized(Object key, UnaryOperator<String> normalizer) {
+  public static List<byte[]> normalized(Object key, UnaryOperator<String> normalizer) {
     String text = text(key);
     return List.of(Key.of(text == null ? key : normalizer.apply(text)));
   }
 
   /** A database finds row 42 by "042". MariaDB also does by "42abc", which has no form here. */
-  static List<byte[]> integer(Object key) {
+  private static List<byte[]> integer(Object key) {
     if (key instanceof Long || key instanceof Integer) {
       return List.of(key.toString().getBytes(UTF_8));
     }
@@ -43,7 +71,8 @@ final class KeyForms {
    * The first form is the user's own, which also serves code that normalizes a key before it
    * queries. The second joins whatever else the column's collation finds equal.
    */
-  static List<byte[]> text(Object key, UnaryOperator<String> normalizer, Collation collation) {
+  private static List<byte[]> text(
+      Object key, UnaryOperator<String> normalizer, Collation collation) {
     String text = text(key);
     if (text == null) {
       return List.of();
@@ -55,13 +84,13 @@ final class KeyForms {
         : List.of(own.getBytes(UTF_8), collated.getBytes(UTF_8));
   }
 
-  static List<byte[]> uuid(Object key, UnaryOperator<String> normalizer) {
+  private static List<byte[]> uuid(Object key, UnaryOperator<String> normalizer) {
     UUID uuid = key instanceof byte[] b && b.length == UUID_BYTES ? uuidOf(b) : parseUuid(key);
     return uuid == null ? List.of() : normalized(uuid, normalizer);
   }
 
   /** {@code width} is the length to which the column pads its values, or 0. */
-  static List<byte[]> binary(Object key, int width) {
+  private static List<byte[]> binary(Object key, int width) {
     List<byte[]> forms = new ArrayList<>();
     UUID uuid = key instanceof byte[] ? null : parseUuid(key);
     if (uuid != null) {
@@ -89,7 +118,7 @@ final class KeyForms {
     return hasText ? key.toString() : null;
   }
 
-  static boolean isInteger(Object key) {
+  public static boolean isInteger(Object key) {
     return key instanceof Long
         || key instanceof Integer
         || key instanceof Short

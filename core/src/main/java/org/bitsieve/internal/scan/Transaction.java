@@ -1,14 +1,18 @@
-package org.bitsieve.guard;
+package org.bitsieve.internal.scan;
 
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** A borrowed connection in a new transaction, which is given back as it was. */
-final class Transaction implements AutoCloseable {
-  final Connection connection;
+public final class Transaction implements AutoCloseable {
+  public final Connection connection;
   private final boolean autoCommit;
   private @Nullable Integer formerIsolation;
   private @Nullable Integer formerTimeout;
@@ -32,7 +36,7 @@ final class Transaction implements AutoCloseable {
     }
   }
 
-  static Transaction readCommitted(DataSource database) throws SQLException {
+  public static Transaction readCommitted(DataSource database) throws SQLException {
     return new Transaction(
         database,
         t -> {
@@ -42,13 +46,31 @@ final class Transaction implements AutoCloseable {
   }
 
   /** Costs no round trip. A call fails if the server is silent for this long. */
-  static Transaction withTimeout(DataSource database, Duration silence) throws SQLException {
+  public static Transaction withTimeout(DataSource database, Duration silence) throws SQLException {
     return new Transaction(
         database,
         t -> {
           t.formerTimeout = t.connection.getNetworkTimeout();
           t.connection.setNetworkTimeout(Runnable::run, (int) silence.toMillis());
         });
+  }
+
+  public void execute(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  /** Returns the first column of a query's result. */
+  public List<String> texts(String query) throws SQLException {
+    List<String> texts = new ArrayList<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(query)) {
+      while (rows.next()) {
+        texts.add(rows.getString(1));
+      }
+    }
+    return texts;
   }
 
   @Override

@@ -1,47 +1,36 @@
-package org.bitsieve.guard;
+package org.bitsieve.internal.changelog;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import javax.sql.DataSource;
+import org.bitsieve.internal.scan.Transaction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The thread that reads a change log. One read serves all who asked before it began. Thread-safe.
  */
-final class LogFollower implements AutoCloseable {
+public final class LogFollower implements AutoCloseable {
   /*
    * It keeps its connection from one read to the next while they come without a break. Otherwise it
    * would queue behind the very lookups that it is there to stop. It never keeps it for long, so that
    * a small pool still serves others.
    */
 
-  private static final Logger LOG = System.getLogger(CacheGuard.class.getName());
   private static final long SPACING = MILLISECONDS.toNanos(2);
   private static final long BREAK = MILLISECONDS.toNanos(10);
   private static final long MAX_HOLD = SECONDS.toNanos(1);
-  private static final long PRUNE_PERIOD = SECONDS.toNanos(2);
-  private static final long BUSY_PRUNE_PERIOD = MILLISECONDS.toNanos(100);
   private static final long RETRY_PAUSE = MILLISECONDS.toNanos(100);
-  private static final Duration FIRST_LOCK_WAIT = Duration.ofMillis(50);
-  private static final Duration MAX_LOCK_WAIT = Duration.ofSeconds(3);
-  private static final Duration MAX_REPAIR_PAUSE = Duration.ofMinutes(20);
   private static final Duration MAX_SILENCE = Duration.ofSeconds(10);
 
   private final DataSource database;
-  private final ChangeLog log;
-  private final LogReader reader;
+  private final ChangeLog.Reader reader;
   private final long period;
   private final Thread thread = new Thread(this::run, "bitsieve-guard-log");
 
@@ -53,13 +42,10 @@ final class LogFollower implements AutoCloseable {
 
   // Used by the thread alone.
   private long began = System.nanoTime();
-  private long upkeepDue = began;
-  private Duration lockWait = Duration.ZERO;
 
   /** It reads when asked, and at least once in each period of so many nanoseconds. */
-  LogFollower(DataSource database, ChangeLog log, LogReader reader, long period) {
+  public LogFollower(DataSource database, ChangeLog.Reader reader, long period) {
     this.database = database;
-    this.log = log;
     this.reader = reader;
     this.period = period;
     thread.setDaemon(true);
@@ -67,7 +53,7 @@ final class LogFollower implements AutoCloseable {
   }
 
   /** Returns a read that begins after this call. */
-  CompletableFuture<Void> nextRead() {
+  public CompletableFuture<Void> nextRead() {
     CompletableFuture<Void> read = wanted.get();
     if (read != null) {
       return read;
@@ -79,7 +65,7 @@ final class LogFollower implements AutoCloseable {
   }
 
   /** Tells whether every key that was committed this long ago has been read. */
-  boolean isWithin(long nanos) {
+  public boolean isWithin(long nanos) {
     Long then = lastSuccessBegan;
     return then != null && System.nanoTime() - then <= nanos;
   }
@@ -92,7 +78,7 @@ final class LogFollower implements AutoCloseable {
       try (Transaction transaction = Transaction.withTimeout(database, MAX_SILENCE)) {
         long borrowed = System.nanoTime();
         do {
-          read(transaction.connection);
+          read(transaction);
         } while (System.nanoTime() - borrowed < MAX_HOLD && isDueWithin(BREAK));
       } catch (SQLException | RuntimeException | Error e) {
         begin().completeExceptionally(e);
@@ -127,46 +113,22 @@ final class LogFollower implements AutoCloseable {
     return Objects.requireNonNullElseGet(wanted.getAndSet(null), CompletableFuture::new);
   }
 
-  private void read(Connection connection) throws SQLException {
+  private void read(Transaction transaction) throws SQLException {
     CompletableFuture<Void> read = begin();
+    Throwable failure = null;
     try {
-      reader.read(connection);
+      reader.read(transaction);
       lastSuccessBegan = began;
       read.complete(null);
     } catch (SQLException | RuntimeException | Error e) {
+      failure = e;
       read.completeExceptionally(e);
       throw e;
     } finally {
-      if (!connection.isClosed()) {
-        connection.rollback();
-        upkeep(connection, !read.isCompletedExceptionally());
+      if (!transaction.connection.isClosed()) {
+        transaction.connection.rollback();
+        reader.upkeep(transaction, failure);
       }
-    }
-  }
-
-  private void upkeep(Connection connection, boolean whole) throws SQLException {
-    ChangeLog.Fault fault = reader.fault();
-    if (whole && !lockWait.isZero()) {
-      lockWait = Duration.ZERO;
-      upkeepDue = began;
-    }
-    if (began - upkeepDue < 0 || !(whole || (fault != null && fault.onlyForReplicas()))) {
-      return;
-    }
-    try {
-      if (whole) {
-        upkeepDue = began + PRUNE_PERIOD;
-        upkeepDue = log.prune(connection) ? began + BUSY_PRUNE_PERIOD : upkeepDue;
-      } else {
-        // A busy table needs a longer wait for its lock, so such attempts grow ever rarer.
-        lockWait = Backoff.next(lockWait.multipliedBy(2), FIRST_LOCK_WAIT, MAX_REPAIR_PAUSE);
-        upkeepDue = began + 3 * lockWait.toNanos();
-        log.enableAlways(connection, Collections.min(List.of(lockWait, MAX_LOCK_WAIT)));
-      }
-    } catch (SQLException e) {
-      // The role may only read. Writers prune too, and the status names a trigger's fault.
-      LOG.log(Level.DEBUG, "the upkeep of a change log failed", e);
-      connection.rollback();
     }
   }
 

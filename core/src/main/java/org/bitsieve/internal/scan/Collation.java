@@ -1,8 +1,7 @@
-package org.bitsieve.guard;
+package org.bitsieve.internal.scan;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -48,8 +47,6 @@ final class Collation {
           new Difference("leading zeros", "a1", "a01"),
           new Difference("emoji", "\uD83D\uDE00", "\uD83C\uDF63"));
 
-  private static final Collation EXACT = new Collation(Map.of());
-
   /** A replacement may hold letters that have replacements of their own. */
   private static final int MAX_FOLDS = 4;
 
@@ -64,13 +61,12 @@ final class Collation {
    *
    * @throws IllegalArgumentException if the normalizer misses a kind of difference that it ignores
    */
-  static Collation of(
-      Connection connection, Dialect dialect, KeyColumn column, UnaryOperator<String> normalizer)
+  static Collation of(Transaction transaction, KeyColumn column, UnaryOperator<String> normalizer)
       throws SQLException {
-    String query = dialect.rankQuery(connection, column);
+    String query = column.rankQuery(transaction);
     boolean exact = true;
     for (Difference d : DIFFERENCES) {
-      int[] ranks = rank(connection, query, List.of(d.one, d.other));
+      int[] ranks = rank(transaction, query, List.of(d.one, d.other));
       if (ranks[0] == ranks[1]) {
         exact = false;
         if (!normalizer.apply(d.one).equals(normalizer.apply(d.other))) {
@@ -82,10 +78,10 @@ final class Collation {
       }
     }
     if (exact) {
-      return EXACT;
+      return new Collation(Map.of());
     }
     List<String> spellings = spellings();
-    return of(spellings, rank(connection, query, spellings));
+    return of(spellings, rank(transaction, query, spellings));
   }
 
   /** Returns the empty text first, then characters and the sequences that they may stand for. */
@@ -144,10 +140,10 @@ final class Collation {
   }
 
   /** Gives equal texts one rank. A text that the column cannot hold gets a rank of its own. */
-  private static int[] rank(Connection connection, String query, List<String> texts)
+  private static int[] rank(Transaction transaction, String query, List<String> texts)
       throws SQLException {
     int[] ranks = IntStream.range(0, texts.size()).map(i -> -1 - i).toArray();
-    try (PreparedStatement statement = connection.prepareStatement(query)) {
+    try (PreparedStatement statement = transaction.connection.prepareStatement(query)) {
       statement.setString(1, probes(texts));
       try (ResultSet rows = statement.executeQuery()) {
         while (rows.next()) {
@@ -159,7 +155,7 @@ final class Collation {
       if (!String.valueOf(e.getSQLState()).startsWith("22")) {
         throw e;
       }
-      connection.rollback();
+      transaction.connection.rollback();
     }
     return ranks;
   }

@@ -1,4 +1,4 @@
-package org.bitsieve.example;
+package org.bitsieve.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,10 +25,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import org.bitsieve.guard.CacheGuard;
 import org.bitsieve.guard.GuardStatus.State;
-import org.bitsieve.guard.JdbcKeys;
-import org.bitsieve.guard.Write;
 import org.bitsieve.redis.RedisFilters;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.testing.Database;
