@@ -24,6 +24,8 @@ public final class Bench {
     suites.put("mixed", BloomSuite::mixed);
     suites.put("bloom-grid", BloomSuite::grid);
     suites.put("everyday", EverydaySuite::run);
+    suites.put("everyday-quick", EverydaySuite::quick);
+    suites.put("calls", CallsSuite::run);
     suites.put("sizes", SizeSuite::run);
     suites.put("tiny", TinySuite::run);
     suites.put("command", CommandSuite::run);
@@ -42,6 +44,7 @@ public final class Bench {
     suites.put("crawl", CrawlSuite::run);
     suites.put("bloom-five-billion", CrawlSuite::fiveBillion);
     suites.put("bitmap", BitmapSuite::run);
+    suites.put("bitmap-compressed", CompressedSuite::run);
     suites.put("bitmap-huge", BitmapSuite::huge);
 
     if (List.of(args).equals(List.of("charts"))) {
