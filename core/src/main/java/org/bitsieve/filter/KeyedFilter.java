@@ -35,7 +35,11 @@ public sealed class KeyedFilter<T> implements Predicate<T>, Serializable {
    * @hidden
    */
   protected final byte[] keyOf(T object) {
-    return Key.of(key.keyOf(object));
+    return bytes(key.keyOf(object));
+  }
+
+  private static byte[] bytes(Object key) {
+    return key instanceof byte[] raw ? raw : Key.of(key);
   }
 
   /** Returns the filter that holds the keys. */
@@ -45,7 +49,10 @@ public sealed class KeyedFilter<T> implements Predicate<T>, Serializable {
 
   /** Returns false if the object's key is surely absent. */
   public final boolean mightContain(T object) {
-    return filter.mightContain(keyOf(object));
+    Object value = key.keyOf(object);
+    return value instanceof Long id
+        ? filter.mightContain((long) id)
+        : filter.mightContain(bytes(value));
   }
 
   /** Does what {@link #mightContain} does. */

@@ -20,6 +20,7 @@ import java.time.ZonedDateTime;
 import java.time.temporal.TemporalAccessor;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the bytes of a key from one or more Java values. */
 public final class Key {
@@ -80,29 +81,77 @@ public final class Key {
       throw new IllegalArgumentException("a key needs at least one field");
     }
     if (fields.length == 1) {
-      return bytes(fields[0]).clone();
+      return fields[0] instanceof byte[] raw ? raw.clone() : bytes(fields[0]);
     }
-    ByteArrayOutputStream key = new ByteArrayOutputStream();
+    // A field that is not an integer is encoded first, so that the key is allocated once.
+    byte[] @Nullable [] encoded = null;
+    int length = fields.length - 1;
     for (int i = 0; i < fields.length; i++) {
-      if (i > 0) {
-        key.write(SEPARATOR);
+      if (isInteger(fields[i])) {
+        length += IntegerText.length(integer(fields[i]));
+      } else {
+        encoded = encoded != null ? encoded : new byte[fields.length][];
+        encoded[i] = fields[i] instanceof byte[] raw ? escape(raw) : bytes(fields[i]);
+        length += encoded[i].length;
       }
-      appendEscaped(bytes(fields[i]), key);
     }
-    return key.toByteArray();
+    byte[] key = new byte[length];
+    for (int i = fields.length - 1, end = length; i >= 0; i--) {
+      if (encoded == null || encoded[i] == null) {
+        int start = end - IntegerText.length(integer(fields[i]));
+        IntegerText.write(integer(fields[i]), key, start, end);
+        end = start;
+      } else {
+        end -= encoded[i].length;
+        System.arraycopy(encoded[i], 0, key, end, encoded[i].length);
+      }
+      if (i > 0) {
+        key[--end] = SEPARATOR;
+      }
+    }
+    return key;
   }
 
-  private static void appendEscaped(byte[] field, ByteArrayOutputStream key) {
+  /** Does what {@link #of(Object...)} does. It is faster for two integers. */
+  public static byte[] of(Object first, Object second) {
+    return isInteger(first) && isInteger(second)
+        ? ofIntegers(integer(first), integer(second))
+        : of(new Object[] {first, second});
+  }
+
+  private static byte[] ofIntegers(long first, long second) {
+    int separator = IntegerText.length(first);
+    byte[] key = new byte[separator + 1 + IntegerText.length(second)];
+    IntegerText.write(second, key, separator + 1, key.length);
+    key[separator] = SEPARATOR;
+    IntegerText.write(first, key, 0, separator);
+    return key;
+  }
+
+  private static boolean isInteger(Object field) {
+    return field instanceof Long || field instanceof Integer;
+  }
+
+  private static long integer(Object field) {
+    return field instanceof Long value ? value : (Integer) field;
+  }
+
+  private static byte[] escape(byte[] field) {
+    ByteArrayOutputStream escaped = new ByteArrayOutputStream(field.length);
     int from = 0;
     for (int i = 0; i < field.length; i++) {
       if (field[i] == ESCAPE || field[i] == SEPARATOR) {
-        key.write(field, from, i - from);
-        key.write(ESCAPE);
-        key.write(field[i] - ESCAPE);
+        escaped.write(field, from, i - from);
+        escaped.write(ESCAPE);
+        escaped.write(field[i] - ESCAPE);
         from = i + 1;
       }
     }
-    key.write(field, from, field.length - from);
+    if (from == 0) {
+      return field;
+    }
+    escaped.write(field, from, field.length - from);
+    return escaped.toByteArray();
   }
 
   private static byte[] bytes(Object field) {

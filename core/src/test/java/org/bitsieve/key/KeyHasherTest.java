@@ -1,5 +1,6 @@
 package org.bitsieve.key;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -14,6 +15,7 @@ import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -142,6 +144,32 @@ class KeyHasherTest {
       UUID id = new UUID(random.nextLong(), random.nextLong());
 
       assertThat(hasher.hash(id)).isEqualTo(hasher.hash(id.toString().toUpperCase(Locale.ROOT)));
+    }
+  }
+
+  @Test
+  void anIntegerFieldIsItsTextAtEveryLength() {
+    SplittableRandom random = new SplittableRandom(1);
+    long[] edges =
+        LongStream.concat(
+                LongStream.of(Long.MIN_VALUE, Long.MAX_VALUE),
+                LongStream.iterate(1, power -> 10 * power)
+                    .limit(19)
+                    .flatMap(p -> LongStream.of(p, p - 1, -p, 1 - p)))
+            .toArray();
+    for (int i = 0; i < 200_000; i++) {
+      long a =
+          i < edges.length * edges.length
+              ? edges[i / edges.length]
+              : random.nextLong() >> random.nextInt(64);
+      long b =
+          i < edges.length * edges.length
+              ? edges[i % edges.length]
+              : random.nextLong() >> random.nextInt(64);
+
+      assertThat(Key.of(a, b)).isEqualTo((a + "\u00FF" + b).getBytes(ISO_8859_1));
+      assertThat(Key.of((int) a, "x", b))
+          .isEqualTo(((int) a + "\u00FFx\u00FF" + b).getBytes(ISO_8859_1));
     }
   }
 }
