@@ -50,7 +50,6 @@
     <bitsieve.data>${maven.multiModuleProjectDirectory}/../shared/data</bitsieve.data>
     <!-- Error Prone does not know @hidden; Javadoc checks the tags instead. -->
     <errorprone>-Xplugin:ErrorProne -Xep:InvalidBlockTag:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
-    <vector.lint>-implicit:none</vector.lint>
     <module.name/>
     <javadoc.legacy>true</javadoc.legacy>
     <maven.install.skip>false</maven.install.skip>
@@ -252,7 +251,6 @@
       <id>lint</id>
       <properties>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
-        <vector.lint>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.bitsieve</vector.lint>
       </properties>
       <build>
         <plugins>

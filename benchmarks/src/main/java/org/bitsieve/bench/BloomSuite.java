@@ -12,8 +12,8 @@ final class BloomSuite {
 
   static void run() throws Exception {
     Trials trials = new Trials("10^8 longs", KEYS, Keys.Type.LONGS);
-    trials.run(FPP, "bloom", "bloom-single", "bloom-mapped", "bloom-vector");
-    trials.run(FPP, "scalable", "scalable-vector", "classic");
+    trials.run(FPP, "bloom", "bloom-single", "bloom-mapped");
+    trials.run(FPP, "scalable", "classic");
     trials.run(FPP, "guava", "spark", "datasketches", "fastfilter");
     Optional<Boost> boost = Boost.run(KEYS, FPP);
     if (boost.isPresent()) {

@@ -15,7 +15,6 @@ import org.bitsieve.Bitsieve;
 /** {@code build} and {@code query} as whole processes. */
 final class CommandSuite {
   static final long LINES = 20_000_000;
-  private static final String VECTOR = "--add-modules=jdk.incubator.vector";
 
   private CommandSuite() {}
 
@@ -41,18 +40,15 @@ final class CommandSuite {
     Path sieve = Bench.DIR.resolve("urls.sieve");
 
     Job.Cost build = Job.bitsieve("build", urls, "-o", sieve).time(5);
-    Job.Cost vector = Job.bitsieve("build", urls, "-o", sieve).env("JAVA_OPTS", VECTOR).time(5);
     long keys = Bitsieve.open(sieve).health().keys();
     Job.Cost guava = Job.java(GuavaLoop.class, urls, keys, Bench.DIR.resolve("urls.guava")).time(3);
     Table table = new Table("", "seconds", "peak MB", "times Guava's speed");
     table.cost("`build`", build, build.speedOver(guava));
-    table.cost("`build`, Vector API on", vector, vector.speedOver(guava));
     table.cost("Guava loop", guava, "-");
 
     Job count = Job.bitsieve("query", sieve, "-c", urls);
     Bench.check(count.output().equals(Long.toString(LINES)), "query missed lines");
     table.cost("`query -c` of all lines", count.time(5), "-");
-    table.cost("`query -c`, Vector API on", count.env("JAVA_OPTS", VECTOR).time(5), "-");
 
     Path large = Bench.DIR.resolve("large.sieve");
     long capacity = (long) (100 * 8 * Files.size(sieve) / 10.3);

@@ -1,7 +1,5 @@
 package org.bitsieve.bench;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
@@ -11,24 +9,18 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 final class Jmh {
   private Jmh() {}
 
-  static ChainedOptionsBuilder options(Class<?> benchmark, String method, boolean vector) {
-    List<String> flags =
-        new ArrayList<>(
-            List.of("-Xms4g", "-Xmx4g", "-XX:+AlwaysPreTouch", "-Dbench.dir=" + Bench.DIR));
-    if (vector) {
-      flags.add("--add-modules=jdk.incubator.vector");
-    }
+  static ChainedOptionsBuilder options(Class<?> benchmark, String method) {
     return new OptionsBuilder()
         .include(benchmark.getName() + "." + method + "$")
         .forks(1)
-        .jvmArgs(flags.toArray(String[]::new))
+        .jvmArgs("-Xms4g", "-Xmx4g", "-XX:+AlwaysPreTouch", "-Dbench.dir=" + Bench.DIR)
         .shouldFailOnError(true)
         .output(Bench.DIR.resolve("jmh.log").toString());
   }
 
   /** Runs a benchmark that carries its own settings, and returns its median time. */
   static double median(Class<?> benchmark, String method) throws RunnerException {
-    return median(options(benchmark, method, false));
+    return median(options(benchmark, method));
   }
 
   static double median(ChainedOptionsBuilder options) throws RunnerException {

@@ -33,8 +33,7 @@ final class TinySuite {
   }
 
   private static double nanos(String method, double fpp) throws RunnerException {
-    return Jmh.median(
-        Jmh.options(TinyBenchmark.class, method, false).param("fpp", Double.toString(fpp)));
+    return Jmh.median(Jmh.options(TinyBenchmark.class, method).param("fpp", Double.toString(fpp)));
   }
 
   private static long heap(Supplier<Object> create) {

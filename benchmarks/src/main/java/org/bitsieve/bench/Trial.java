@@ -18,12 +18,12 @@ import org.openjdk.jmh.runner.options.Options;
 record Trial(
     double add, double addOnTwo, double query, double queryOnTwo, double rate, double bitsPerKey) {
 
-  /** Runs in a JVM of its own. A name that ends in {@code -vector} gets the Vector API's module. */
+  /** Runs in a JVM of its own. */
   static Trial run(String name, int keys, double fpp, Keys.Type type)
       throws RunnerException, IOException {
     List<Schedule.Step> schedule = Schedule.of(name, keys);
     Options options =
-        Jmh.options(FilterBenchmark.class, "step", name.endsWith("-vector"))
+        Jmh.options(FilterBenchmark.class, "step")
             .param("name", name)
             .param("keys", Integer.toString(keys))
             .param("fpp", Double.toString(fpp))

@@ -35,6 +35,6 @@ public final class BitmapKind {
     Section form = section.expect(Bitmap.NAME, 1).child(0);
     return form.type().equals(DenseBitmap.FORM)
         ? DenseBitmap.restore(form, section.param(0, 0, Long.MAX_VALUE), workspace)
-        : new CompressedBitmap(Packed.restore(form, section.params().get(0), workspace), workspace);
+        : new CompressedBitmap(Packed.restore(form, section.params().get(0)), workspace);
   }
 }

@@ -3,48 +3,68 @@ package org.bitsieve.bitmap;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.util.HashMap;
 import java.util.Iterator;
-import java.util.Map;
-import java.util.concurrent.ConcurrentNavigableMap;
-import java.util.concurrent.ConcurrentSkipListMap;
 import org.bitsieve.filter.Health;
 import org.bitsieve.internal.base.WordOp;
 import org.bitsieve.internal.container.ContainerWriter;
 import org.bitsieve.store.Workspace;
-import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
-import org.roaringbitmap.buffer.MappeableContainer;
-import org.roaringbitmap.buffer.MappeableContainerPointer;
+import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
 /**
  * A set of any 64-bit integers, compressed as Roaring bitmaps. If it was opened from a file,
  * lookups read the file directly.
  *
- * <p>One thread writes at a time, and a single add copies up to 8 KiB. To add many values, use a
- * batch or {@link Bitmap#builder}.
+ * <p>One thread writes at a time. Added values are compressed when the set is saved, copied or
+ * combined. To add more than fit in memory, use {@link #bulk}.
  */
 public final class CompressedBitmap extends Bitmap {
-  /*
-   * Roaring's bitmaps cannot be read while they change, so none that a reader can see ever does. The
-   * set is a packed base, and over it the buckets that have been replaced since.
+  private static final int PARTS_PER_BUCKET = 1 << (Bucket.BITS - Character.SIZE);
+
+  /**
+   * About what a file spends on values that share all but their low 16 bits, besides the values.
    */
-  private record State(Packed base, ConcurrentNavigableMap<Long, ImmutableRoaringBitmap> changed) {
+  private static final int PART_BYTES = 8;
+
+  /** Roaring's bitmaps cannot be read while they change, so changes lie over a packed base. */
+  private record State(Packed base, Changes changes) {
     State(Packed base) {
-      this(base, new ConcurrentSkipListMap<>());
+      this(base, new Changes(4));
     }
 
-    ImmutableRoaringBitmap lows(long key) {
-      ImmutableRoaringBitmap lows = changed.get(key);
-      return lows != null ? lows : base.lows(key);
+    /** Returns a bucket as it is now. */
+    Bucket bucket(long key) {
+      MutableRoaringBitmap lows = base.lows(key).toMutableRoaringBitmap();
+      for (long part = 0; part < PARTS_PER_BUCKET; part++) {
+        Object set = changes.get(key * PARTS_PER_BUCKET + part);
+        if (set != null) {
+          lows.remove(part << Character.SIZE, (part + 1) << Character.SIZE);
+          lows.or(MutableRoaringBitmap.addOffset(LowBits.toRoaring(set), part << Character.SIZE));
+        }
+      }
+      return new Bucket(key, lows);
+    }
+
+    /** Returns the base's part that a value falls into. */
+    Object unpack(long value) {
+      Object set = LowBits.empty();
+      int first = Bucket.lowOf(value) & -(1 << Character.SIZE);
+      PeekableIntIterator lows = base.lows(Bucket.keyOf(value)).getIntIterator();
+      for (lows.advanceIfNeeded(first);
+          lows.hasNext() && lows.peekNext() - first <= Character.MAX_VALUE; ) {
+        set = LowBits.with(set, (char) lows.next());
+      }
+      return set;
     }
   }
 
   private volatile State state;
-  private volatile long count;
+
+  // Guarded by this.
+  private long count;
 
   /** The size of its file: exact once it is packed, and estimated after a change. */
-  private volatile long bytes;
+  private long bytes;
 
   CompressedBitmap(Packed base, Workspace workspace) {
     super(workspace);
@@ -72,72 +92,39 @@ public final class CompressedBitmap extends Bitmap {
   @Override
   public boolean mightContain(long key) {
     State now = state;
-    ImmutableRoaringBitmap lows = now.changed.get(Bucket.keyOf(key));
-    return lows != null ? lows.contains(Bucket.lowOf(key)) : now.base.contains(key);
+    Object set = now.changes.get(Changes.keyOf(key));
+    return set != null ? LowBits.contains(set, (char) key) : now.base.contains(key);
   }
 
   @Override
-  boolean put(long value, boolean member) {
-    boolean[] changed = new boolean[1];
-    put(new long[] {value}, member, changed);
-    return changed[0];
+  @SuppressWarnings("ReferenceEquality")
+  synchronized boolean put(long value, boolean member) {
+    if (mightContain(value) == member) {
+      return false;
+    }
+    State now = state;
+    Object old = now.changes.get(Changes.keyOf(value));
+    Object set = old != null ? old : now.unpack(value);
+    set = member ? LowBits.with(set, (char) value) : LowBits.without(set, (char) value);
+    if (set != old) {
+      Changes changes = now.changes.with(Changes.keyOf(value), set);
+      state = changes == now.changes ? now : new State(now.base, changes);
+    }
+    count += member ? 1 : -1;
+    bytes +=
+        (old == null ? PART_BYTES : 0) + (member && set instanceof char[] ? Character.BYTES : 0);
+    return true;
   }
 
   @Override
-  @SuppressWarnings("NonAtomicVolatileUpdate") // Writers hold the lock.
   synchronized void put(long[] values, boolean member, boolean[] changed) {
-    Map<Long, Draft> drafts = new HashMap<>();
-    long changes = 0;
     for (int i = 0; i < values.length; i++) {
-      Draft draft =
-          drafts.computeIfAbsent(Bucket.keyOf(values[i]), key -> new Draft(state.lows(key)));
-      changed[i] = draft.put(Bucket.lowOf(values[i]), member);
-      changes += changed[i] ? 1 : 0;
-    }
-    drafts.forEach(
-        (key, draft) -> {
-          if (draft.owned != 0) {
-            bytes += Packed.bytes(draft.lows) - Packed.bytes(draft.original);
-            state.changed.put(key, draft.lows);
-          }
-        });
-    count += member ? changes : -changes;
-  }
-
-  /** A bucket being rewritten, which shares each container with the original until it changes. */
-  private static final class Draft {
-    final ImmutableRoaringBitmap original;
-    ImmutableRoaringBitmap lows;
-    int owned;
-
-    Draft(ImmutableRoaringBitmap lows) {
-      original = lows;
-      this.lows = lows;
-    }
-
-    boolean put(int low, boolean member) {
-      if (lows.contains(low) == member) {
-        return false;
-      }
-      int container = low >>> Character.SIZE;
-      if ((owned & (1 << container)) == 0) {
-        owned |= 1 << container;
-        MutableRoaringBitmap copy = new MutableRoaringBitmap();
-        for (MappeableContainerPointer p = lows.getContainerPointer();
-            p.hasContainer();
-            p.advance()) {
-          MappeableContainer part = p.getContainer();
-          copy.append(p.key(), p.key() == container ? part.clone() : part);
-        }
-        lows = copy;
-      }
-      ((MutableRoaringBitmap) lows).flip(low);
-      return true;
+      changed[i] = put(values[i], member);
     }
   }
 
   @Override
-  public long count() {
+  public synchronized long count() {
     return count;
   }
 
@@ -147,8 +134,13 @@ public final class CompressedBitmap extends Bitmap {
   Iterator<Bucket> buckets(long fromKey) {
     State now = state;
     Iterator<Bucket> changed =
-        now.changed.tailMap(fromKey).entrySet().stream()
-            .map(entry -> new Bucket(entry.getKey(), entry.getValue()))
+        now.changes
+            .keys()
+            .map(key -> Math.floorDiv(key, PARTS_PER_BUCKET))
+            .filter(key -> key >= fromKey)
+            .sorted()
+            .distinct()
+            .mapToObj(now::bucket)
             .iterator();
     return Bucket.join(now.base.buckets(fromKey), changed, (a, b) -> b != Bucket.NONE ? b : a);
   }
@@ -160,7 +152,7 @@ public final class CompressedBitmap extends Bitmap {
 
   /** Folds the changed buckets into the base. */
   private synchronized Packed packed() {
-    if (!state.changed.isEmpty()) {
+    if (!state.changes.isEmpty()) {
       replace(pack(buckets(Bucket.FIRST_KEY)));
     }
     return state.base;
@@ -194,7 +186,7 @@ public final class CompressedBitmap extends Bitmap {
    * save.
    */
   @Override
-  public Health health() {
+  public synchronized Health health() {
     return new Health(count, Long.MAX_VALUE, bytes, 0, 0);
   }
 

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Iterator;
 import java.util.List;
-import org.bitsieve.internal.container.BufferWords;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.internal.container.Words;
 import org.bitsieve.internal.container.WordsOutput;
@@ -19,9 +18,8 @@ import org.roaringbitmap.buffer.MutableRoaringBitmap;
  * Buckets in their stored form, which is queried where it lies. The index has two words a bucket:
  * its least member, and where its Roaring bitmap ends in the data. A lone member has no bitmap.
  */
-record Packed(Words index, BufferWords data, long count) {
-  static final Packed EMPTY =
-      new Packed(Words.NONE, BufferWords.of(Words.NONE, Workspace.defaults()), 0);
+record Packed(Words index, Words data, long count) {
+  static final Packed EMPTY = new Packed(Words.NONE, Words.NONE, 0);
 
   private static final String FORM = "roaring";
   private static final String INDEX = "index";
@@ -55,16 +53,10 @@ record Packed(Words index, BufferWords data, long count) {
     return bytes.array();
   }
 
-  /** Returns about the bytes that a bucket takes in a file. */
-  static long bytes(ImmutableRoaringBitmap lows) {
-    long members = lows.getLongCardinality();
-    return members == 0 ? 0 : 2 * Long.BYTES + (members == 1 ? 0 : lows.serializedSizeInBytes());
-  }
-
-  static Packed restore(Section section, long count, Workspace workspace) {
+  static Packed restore(Section section, long count) {
     Words index = section.expect(FORM, 0).child(0).expect(INDEX, 0).words();
     section.check(index.length() % 2 == 0 && count >= index.length() / 2, "index");
-    return new Packed(index, BufferWords.of(section.words(), workspace), count);
+    return new Packed(index, section.words(), count);
   }
 
   Section section() {
@@ -91,13 +83,9 @@ record Packed(Words index, BufferWords data, long count) {
       return false;
     }
     try {
-      int low = Bucket.lowOf(value);
-      boolean[] found = {index.get(2 * place) == value};
-      data.view(
-          startAt(place),
-          lengthAt(place),
-          bytes -> found[0] = new ImmutableRoaringBitmap(bytes).contains(low));
-      return found[0];
+      return lengthAt(place) == 0
+          ? index.get(2 * place) == value
+          : new StoredRoaring(data, startAt(place)).contains(Bucket.lowOf(value));
     } catch (FilterUnavailableException e) {
       throw e;
     } catch (RuntimeException e) {
@@ -117,8 +105,11 @@ record Packed(Words index, BufferWords data, long count) {
 
   /** Returns the place of the first bucket whose key is not below this one. */
   private long search(long key) {
-    long low = 0;
-    for (long high = size(); low < high; ) {
+    // The keys differ, so where most buckets are in use, few places are possible.
+    long low =
+        size() == 0 ? 0 : Math.max(0, Math.min(size(), size() - 1 - (keyAt(size() - 1) - key)));
+    for (long high = size() == 0 ? 0 : Math.max(0, Math.min(size(), key - keyAt(0)));
+        low < high; ) {
       long middle = (low + high) >>> 1;
       if (keyAt(middle) < key) {
         low = middle + 1;
@@ -154,9 +145,11 @@ record Packed(Words index, BufferWords data, long count) {
     if (lengthAt(place) == 0) {
       return MutableRoaringBitmap.bitmapOf(Bucket.lowOf(index.get(2 * place)));
     }
+    long[] words = new long[lengthAt(place) / Long.BYTES];
+    data.read(startAt(place) / Long.BYTES, words, 0, words.length);
     ByteBuffer copy = ByteBuffer.allocate(lengthAt(place)).order(LITTLE_ENDIAN);
-    data.copyTo(startAt(place) / Long.BYTES, copy);
-    return new ImmutableRoaringBitmap(copy.flip());
+    copy.asLongBuffer().put(words);
+    return new ImmutableRoaringBitmap(copy);
   }
 
   private long startAt(long place) {

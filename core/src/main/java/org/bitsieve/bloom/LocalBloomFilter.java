@@ -5,6 +5,7 @@ import org.bitsieve.internal.bloom.LineLayout;
 import org.bitsieve.internal.bloom.PairLayout;
 import org.bitsieve.internal.bloom.Shape;
 import org.bitsieve.internal.bloom.Sizing;
+import org.bitsieve.internal.container.ArrayWords;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
@@ -18,7 +19,7 @@ sealed class LocalBloomFilter extends FixedBloomFilter implements BloomFilter {
   private static LocalBloomFilter of(BitTable table, KeyHasher hasher, Workspace workspace) {
     long[] array = table.words().array();
     if (array != null && table.shape().layout() instanceof LineLayout lines) {
-      return new LinesOnHeap(array, lines, table, hasher, workspace);
+      return new LinesOnHeap((ArrayWords) table.words(), lines, table, hasher, workspace);
     }
     return array != null
         ? new PairsOnHeap(array, table, hasher, workspace)
@@ -60,24 +61,28 @@ sealed class LocalBloomFilter extends FixedBloomFilter implements BloomFilter {
 
   /** The same for lower rates. */
   private static final class LinesOnHeap extends LocalBloomFilter {
-    private final long[] array;
+    private final ArrayWords words;
     private final LineLayout layout;
 
     LinesOnHeap(
-        long[] array, LineLayout layout, BitTable table, KeyHasher hasher, Workspace workspace) {
+        ArrayWords words,
+        LineLayout layout,
+        BitTable table,
+        KeyHasher hasher,
+        Workspace workspace) {
       super(table, hasher, workspace);
-      this.array = array;
+      this.words = words;
       this.layout = layout;
     }
 
     @Override
     public boolean mightContain(long key) {
-      return layout.contains(array, hasher().hash(key));
+      return layout.test(words, hasher().hash(key));
     }
 
     @Override
     public boolean mightContainHash(long hash) {
-      return layout.contains(array, hash);
+      return layout.test(words, hash);
     }
   }
 

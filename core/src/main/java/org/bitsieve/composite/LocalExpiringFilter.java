@@ -16,6 +16,7 @@ import org.bitsieve.composite.Slices.Slice;
 import org.bitsieve.composite.Timeline.Config;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
+import org.bitsieve.internal.bloom.Shape;
 import org.bitsieve.internal.container.ContainerWriter;
 import org.bitsieve.internal.container.Outlined;
 import org.bitsieve.internal.container.Section;
@@ -25,6 +26,7 @@ import org.bitsieve.internal.filter.AbstractMutableHashFilter;
 import org.bitsieve.internal.filter.Batch;
 import org.bitsieve.internal.filter.Rates;
 import org.bitsieve.internal.filter.TrustedClock;
+import org.bitsieve.internal.growing.GrowingTable;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
@@ -84,8 +86,7 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
           "the time to live must be from 1 ms to 1,000 years, not " + ttl);
     }
     Config config = new Config(Rates.capacity(capacity), fpp, millis(ttl), hasher, workspace);
-    LocalScalableBloomFilter keys =
-        LocalScalableBloomFilter.create(capacity, fpp / Timeline.LIVE_SLICES, hasher, workspace);
+    LocalScalableBloomFilter keys = config.table(capacity, fpp / Timeline.LIVE_SLICES, 0);
     Slices first = new Slices(List.of(new Slice(0, keys, false)), Watermark.NONE);
     Timeline timeline = new Timeline(config, first, config.slice(), new Watermark());
     LocalExpiringFilter filter =
@@ -102,11 +103,12 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
   static Plan plan(long capacity, double fpp, InstantSource clock) {
     Rates.budget(capacity, fpp);
     double share = fpp / Timeline.LIVE_SLICES;
-    Plan one = LocalScalableBloomFilter.plan(capacity, share);
+    Shape shape = GrowingTable.firstShape(capacity, share, /* fastest= */ false);
+    Plan one = LocalScalableBloomFilter.plan(shape, share);
     Section section =
         Section.of(
             NAME,
-            List.of(LocalScalableBloomFilter.planned(capacity, share)),
+            List.of(LocalScalableBloomFilter.planned(shape, share)),
             new long[4 + (sourceOf(clock) == Source.TRUSTED ? 0 : EVENT_PARAMS)]);
     return new Plan(
         NAME,
@@ -243,9 +245,18 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
   }
 
   @Override
+  public boolean mightContain(long key) {
+    return mightContainHash(hasher().hash(key));
+  }
+
+  @Override
   public boolean mightContainHash(long hash) {
     // In this order, a running clock is never behind a slice that was dropped.
     Slices slices = timeline.slices();
+    if (clock instanceof SteadyClock steady
+        && steady.recentMillis() + SteadyClock.RECENT_MILLIS < slices.firstExpiry()) {
+      return slices.contains(hash);
+    }
     long now = now();
     boolean found = slices.contains(now, null, hash);
     if (!isTrusted() && !found) {

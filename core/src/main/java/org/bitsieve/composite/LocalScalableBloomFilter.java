@@ -8,7 +8,6 @@ import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.internal.bloom.BitTable;
 import org.bitsieve.internal.bloom.Shape;
-import org.bitsieve.internal.bloom.Sizing;
 import org.bitsieve.internal.container.ContainerWriter;
 import org.bitsieve.internal.container.Outlined;
 import org.bitsieve.internal.container.Section;
@@ -20,6 +19,7 @@ import org.bitsieve.internal.growing.FixedTable;
 import org.bitsieve.internal.growing.GrowingTable;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
+import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link ScalableBloomFilter}. */
 final class LocalScalableBloomFilter extends AbstractMutableHashFilter
@@ -29,6 +29,9 @@ final class LocalScalableBloomFilter extends AbstractMutableHashFilter
 
   private final GrowingTable table;
 
+  /** The fixed table's bits, a few loads nearer. Null in a file of release 0.1. */
+  private final @Nullable BitTable first;
+
   /** It is 0 in a file of release 0.1. */
   private final int rotation;
 
@@ -37,29 +40,25 @@ final class LocalScalableBloomFilter extends AbstractMutableHashFilter
     super(hasher, workspace);
     this.table = table;
     this.rotation = rotation;
+    first = rotation != 0 && table.fixed instanceof RotatedTable only ? only.bits() : null;
   }
 
   static LocalScalableBloomFilter create(
-      long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
-    FixedTable first =
-        new RotatedTable(BitTable.empty(firstShape(capacity, fpp), workspace), SWAP_HALVES);
+      Shape first, double fpp, KeyHasher hasher, Workspace workspace) {
+    FixedTable fixed = new RotatedTable(BitTable.empty(first, workspace), SWAP_HALVES);
     return new LocalScalableBloomFilter(
-        new GrowingTable(first, fpp, /* multiset= */ false, workspace),
+        new GrowingTable(fixed, fpp, /* multiset= */ false, workspace),
         SWAP_HALVES,
         hasher,
         workspace);
   }
 
-  static Plan plan(long capacity, double fpp) {
-    return firstShape(capacity, fpp).plan(planned(capacity, fpp), fpp);
+  static Plan plan(Shape first, double fpp) {
+    return first.plan(planned(first, fpp), fpp);
   }
 
-  static Section planned(long capacity, double fpp) {
-    return section(List.of(firstShape(capacity, fpp).plannedSection()), fpp, SWAP_HALVES);
-  }
-
-  private static Shape firstShape(long capacity, double fpp) {
-    return Sizing.part(capacity, GrowingTable.firstRate(capacity, fpp));
+  static Section planned(Shape first, double fpp) {
+    return section(List.of(first.plannedSection()), fpp, SWAP_HALVES);
   }
 
   static LocalScalableBloomFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
@@ -107,7 +106,12 @@ final class LocalScalableBloomFilter extends AbstractMutableHashFilter
 
   @Override
   public boolean mightContainHash(long hash) {
-    return table.fixed.contains(hash) || table.grownContains(hash);
+    BitTable bits = first;
+    return table.contains(
+        bits != null
+            ? bits.contains(Long.rotateLeft(hash, SWAP_HALVES))
+            : table.fixed.contains(hash),
+        hash);
   }
 
   @Override
@@ -117,7 +121,7 @@ final class LocalScalableBloomFilter extends AbstractMutableHashFilter
 
   @Override
   public boolean addHash(long hash) {
-    return !table.grownContains(hash) && table.add(hash);
+    return table.add(hash);
   }
 
   @Override

@@ -3,6 +3,7 @@ package org.bitsieve.composite;
 import java.io.Serializable;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.filter.Plan;
+import org.bitsieve.internal.growing.GrowingTable;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
@@ -32,12 +33,14 @@ public interface ScalableBloomFilter extends MutableHashFilter, Serializable {
   /** Creates an empty filter with these key options, in this workspace. */
   static ScalableBloomFilter create(
       long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
-    return LocalScalableBloomFilter.create(capacity, fpp, hasher, workspace);
+    return LocalScalableBloomFilter.create(
+        GrowingTable.firstShape(capacity, fpp, /* fastest= */ true), fpp, hasher, workspace);
   }
 
   /** Returns the size and rate of the filter that {@link #create} would make, before it grows. */
   static Plan plan(long capacity, double fpp) {
-    return LocalScalableBloomFilter.plan(capacity, fpp);
+    return LocalScalableBloomFilter.plan(
+        GrowingTable.firstShape(capacity, fpp, /* fastest= */ true), fpp);
   }
 
   /** Returns an independent filter with the same keys. */

@@ -7,13 +7,8 @@ import java.util.stream.Stream;
 import org.bitsieve.internal.filter.Batch;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The keys that an expiring filter holds at one moment. Times are milliseconds since 1970.
- *
- * @param all in the order of their expiry
- * @param completeFrom the earliest time that no dropped slice would have answered for
- */
-record Slices(List<Slice> all, long completeFrom) {
+/** The keys that an expiring filter holds at one moment. Times are milliseconds since 1970. */
+final class Slices {
   /**
    * The keys of a quarter of the time to live.
    *
@@ -22,8 +17,41 @@ record Slices(List<Slice> all, long completeFrom) {
    */
   record Slice(long expiry, LocalScalableBloomFilter keys, boolean isProbe) {}
 
-  Slices {
-    all = all.stream().sorted(Comparator.comparingLong(Slice::expiry)).toList();
+  private final List<Slice> all;
+  private final long completeFrom;
+
+  // Copies of what is in the list, a few loads nearer to a lookup.
+  private final LocalScalableBloomFilter[] tables;
+  private final long firstExpiry;
+
+  Slices(List<Slice> some, long completeFrom) {
+    all = some.stream().sorted(Comparator.comparingLong(Slice::expiry)).toList();
+    this.completeFrom = completeFrom;
+    tables = all.stream().map(Slice::keys).toArray(LocalScalableBloomFilter[]::new);
+    firstExpiry = all.isEmpty() ? completeFrom : all.get(0).expiry;
+  }
+
+  /** Returns them in the order of their expiry. */
+  List<Slice> all() {
+    return all;
+  }
+
+  /** Returns the earliest time that no dropped slice would have answered for. */
+  long completeFrom() {
+    return completeFrom;
+  }
+
+  long firstExpiry() {
+    return firstExpiry;
+  }
+
+  /** Asks every slice, with no branch between them, so that their cache misses overlap. */
+  boolean contains(long hash) {
+    boolean found = tables[0].mightContainHash(hash);
+    for (int i = 1; i < tables.length; i++) {
+      found |= tables[i].mightContainHash(hash);
+    }
+    return found;
   }
 
   Slices with(Slice slice) {

@@ -2,11 +2,22 @@ package org.bitsieve.composite;
 
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The system's time at its creation, plus the time that has passed. It ignores later steps. */
 final class SteadyClock implements InstantSource {
   /** The two clocks are rounded apart, so they may differ by this much without any step. */
   private static final long NOISE_MILLIS = 2;
+
+  /** How old {@link #recentMillis} can be, unless the process stalls for a second. */
+  static final long RECENT_MILLIS = 2000;
+
+  private static final long NOT_READ = Long.MIN_VALUE;
+
+  /** A reading of the timer, which is withdrawn a second later. */
+  private static final AtomicLong RECENT_NANOS = new AtomicLong(NOT_READ);
 
   private final long startNanos = System.nanoTime();
   private final long startMillis = System.currentTimeMillis();
@@ -14,6 +25,21 @@ final class SteadyClock implements InstantSource {
   @Override
   public long millis() {
     return startMillis + (System.nanoTime() - startNanos) / 1_000_000;
+  }
+
+  /** Returns a time that has lately passed. Reading the timer would take longer than a lookup. */
+  long recentMillis() {
+    long nanos = RECENT_NANOS.getOpaque();
+    return startMillis + ((nanos != NOT_READ ? nanos : readTimer()) - startNanos) / 1_000_000;
+  }
+
+  private static long readTimer() {
+    long nanos = System.nanoTime();
+    if (RECENT_NANOS.compareAndSet(NOT_READ, nanos)) {
+      CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, Runnable::run)
+          .execute(() -> RECENT_NANOS.set(NOT_READ));
+    }
+    return nanos;
   }
 
   @Override

@@ -39,6 +39,14 @@ final class Timeline {
       return (ttl + SLICES_PER_TTL - 1) / SLICES_PER_TTL;
     }
 
+    LocalScalableBloomFilter table(long keys, double rate, long usedBytes) {
+      return LocalScalableBloomFilter.create(
+          GrowingTable.firstShape(keys, rate, /* fastest= */ false),
+          rate,
+          hasher,
+          workspace.without(usedBytes));
+    }
+
     /** Returns when a slice that starts at this time expires. */
     long expiry(long start) {
       return start + slice() + ttl;
@@ -199,16 +207,13 @@ final class Timeline {
     MeteredWorkspace.report(config.workspace, kept.bytes() - slices.bytes());
     if (kept.all().isEmpty()) {
       // A file must have a slice.
-      kept = kept.with(new Slice(kept.completeFrom(), table(1, config.fpp / LIVE_SLICES, 0), true));
+      kept =
+          kept.with(
+              new Slice(kept.completeFrom(), config.table(1, config.fpp / LIVE_SLICES, 0), true));
     }
     slices = kept;
     // The last add may have gone to a slice that is now garbage.
     current = kept.all().get(0);
-  }
-
-  private LocalScalableBloomFilter table(long keys, double rate, long usedBytes) {
-    return LocalScalableBloomFilter.create(
-        keys, rate, config.hasher, config.workspace.without(usedBytes));
   }
 
   @SuppressWarnings("ReferenceEquality")
@@ -246,7 +251,8 @@ final class Timeline {
       throw new FilterFullException(config.capacity, "it cannot grow further at this rate");
     }
     keys = Math.min(isProbe ? PROBE_KEYS : keys, mostHashes);
-    Slice started = new Slice(config.expiry(start), table(keys, rate, slices.bytes()), isProbe);
+    Slice started =
+        new Slice(config.expiry(start), config.table(keys, rate, slices.bytes()), isProbe);
     slices = slices.with(started);
     return started;
   }

@@ -37,8 +37,7 @@ final class CuckooTable implements FixedTable {
   private final boolean grows;
   private final Workspace workspace;
 
-  private final Slots slots;
-  private final Lookups lookups;
+  private final Lookups slots;
   private final Evictions evictions;
   private final Map<Long, Long> counted = new HashMap<>();
 
@@ -52,8 +51,7 @@ final class CuckooTable implements FixedTable {
     this.grows = grows;
     this.workspace = workspace;
     this.geometry = geometry;
-    slots = new Slots(geometry.width(), words);
-    lookups = new Lookups(geometry, slots);
+    slots = new Lookups(geometry, words);
     evictions = new Evictions(geometry, slots, this::giveUpDuplicate);
   }
 
@@ -69,12 +67,12 @@ final class CuckooTable implements FixedTable {
 
   @Override
   public boolean contains(long hash) {
-    return lookups.contains(hash) || isStashed(hash);
+    return stash.length == 0 ? slots.contains(hash) : (slots.contains(hash) || isStashed(hash));
   }
 
   @Override
   public void contains(Batch batch) {
-    lookups.contains(batch);
+    slots.contains(batch);
     for (int i = 0; stash.length > 0 && i < batch.count; i++) {
       batch.answers[i] |= isStashed(batch.hashes[i]);
     }
@@ -82,13 +80,13 @@ final class CuckooTable implements FixedTable {
 
   private void makeWritable() {
     if (!slots.words().isWritable()) {
-      slots.moveTo(slots.words().copy(workspace));
+      slots.moveTo(slots.words().copyFields(workspace));
     }
   }
 
   @Override
   public int add(Batch batch) {
-    lookups.fetch(batch);
+    slots.fetch(batch);
     for (int i = 0; i < batch.count; i++) {
       Outcome outcome = add(batch.hashes[i]);
       if (outcome == Outcome.REFUSED) {
@@ -105,7 +103,7 @@ final class CuckooTable implements FixedTable {
     long fingerprint = geometry.fingerprint(hash);
     long first = geometry.window(hash);
     long second = geometry.secondWindow(first, fingerprint);
-    int found = lookups.find(first, second, fingerprint);
+    int found = slots.find(first, second, fingerprint);
     if (found != 0 || isStashed(hash)) {
       if (Integer.bitCount(found) == 1
           && hasSlotForDuplicate()
@@ -155,7 +153,7 @@ final class CuckooTable implements FixedTable {
   public long count(long hash) {
     long fingerprint = geometry.fingerprint(hash);
     long first = geometry.window(hash);
-    int found = lookups.find(first, geometry.secondWindow(first, fingerprint), fingerprint);
+    int found = slots.find(first, geometry.secondWindow(first, fingerprint), fingerprint);
     return Integer.bitCount(found)
         + (isStashed(hash) ? 1 : 0)
         + counted.getOrDefault(id(first, fingerprint), 0L);
@@ -173,7 +171,7 @@ final class CuckooTable implements FixedTable {
       counted.computeIfPresent(id, (key, copies) -> copies == 1 ? null : copies - 1);
       return;
     }
-    int found = lookups.find(first, second, fingerprint);
+    int found = slots.find(first, second, fingerprint);
     if (found == 0) {
       stash = LongStream.of(stash).filter(other -> other != id).toArray();
     } else {
@@ -198,7 +196,8 @@ final class CuckooTable implements FixedTable {
 
   @Override
   public CuckooTable copy() {
-    CuckooTable copy = new CuckooTable(geometry, slots.words().copy(workspace), grows, workspace);
+    CuckooTable copy =
+        new CuckooTable(geometry, slots.words().copyFields(workspace), grows, workspace);
     copy.counted.putAll(counted);
     copy.stash = stash;
     copy.keys = keys;

@@ -41,7 +41,8 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter
       long capacity, double fpp, boolean grows, KeyHasher hasher, Workspace workspace) {
     Geometry geometry = first(capacity, fpp, grows);
     FixedTable first =
-        new CuckooTable(geometry, Words.allocate(geometry.words(), workspace), grows, workspace);
+        new CuckooTable(
+            geometry, Words.allocateFields(geometry.words(), workspace), grows, workspace);
     return new LocalCuckooFilter(
         new GrowingTable(first, fpp, /* multiset= */ true, workspace), grows, hasher, workspace);
   }
@@ -94,9 +95,8 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter
   }
 
   @Override
-  @SuppressWarnings("ShortCircuitBoolean") // A branch would keep the cache misses from overlapping.
   public boolean mightContainHash(long hash) {
-    return table.fixed.contains(hash) | table.grownContains(hash);
+    return table.contains(table.fixed.contains(hash), hash);
   }
 
   @Override

@@ -1,21 +1,17 @@
 package org.bitsieve.cuckoo;
 
 import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.container.Words;
 import org.bitsieve.internal.filter.Batch;
 import org.bitsieve.internal.growing.Slots;
 
-/** Finds keys in the slots of a table of fixed size. */
-final class Lookups {
+/** The slots of a table of fixed size, and how keys are found in them. */
+final class Lookups extends Slots implements Words.Probe {
   private final Geometry geometry;
-  private final Slots slots;
-  private final int width;
-  private final long mask;
 
-  Lookups(Geometry geometry, Slots slots) {
+  Lookups(Geometry geometry, Words words) {
+    super(geometry.width(), words);
     this.geometry = geometry;
-    this.slots = slots;
-    width = geometry.width();
-    mask = (1L << width) - 1;
   }
 
   /** Returns a bit for each of the key's places that holds it. */
@@ -23,7 +19,7 @@ final class Lookups {
     int found = 0;
     for (int place = 0; place < Slots.PLACES; place++) {
       found |=
-          Mix.isZero(slots.get(Slots.slot(first, second, place)) ^ (fingerprint << 2 | place))
+          Mix.isZero(get(Slots.slot(first, second, place)) ^ (fingerprint << 2 | place))
               ? 1 << place
               : 0;
     }
@@ -31,34 +27,39 @@ final class Lookups {
   }
 
   boolean contains(long hash) {
-    long fingerprint = geometry.fingerprint(hash);
-    long first = geometry.window(hash);
-    long second = geometry.secondWindow(first, fingerprint);
     while (true) {
-      int before = slots.version();
-      if (slots.isNarrow()) {
-        long found =
-            matches(slots.from(first), fingerprint << 2)
-                | matches(slots.from(second), fingerprint << 2 | 2);
-        if (slots.isStill(before)) {
-          return Mix.isOdd(found);
-        }
-      } else if (find(first, second, fingerprint) != 0) {
-        return true;
-      } else if (slots.isStill(before)) {
-        return false;
+      int before = version();
+      boolean found = words().test(this, hash);
+      if (isStill(before)) {
+        return found;
       }
     }
   }
 
+  @Override
+  public boolean test(Words from, long hash) {
+    long fingerprint = geometry.fingerprint(hash);
+    long first = geometry.window(hash);
+    long second = geometry.secondWindow(first, fingerprint);
+    if (!isNarrow()) {
+      return find(first, second, fingerprint) != 0;
+    }
+    long found =
+        matches(peekWindow(from, first * width), fingerprint << 2)
+            | matches(peekWindow(from, second * width), fingerprint << 2 | 2);
+    from.checkField(first * width);
+    from.checkField(second * width);
+    return Mix.isOdd(found);
+  }
+
   void contains(Batch batch) {
-    int before = slots.version();
-    if (slots.isNarrow()) {
+    int before = version();
+    if (isField()) {
       probe(batch);
     } else {
       fetch(batch);
     }
-    if (!slots.isNarrow() || !slots.isStill(before)) {
+    if (!isField() || !isStill(before)) {
       for (int i = 0; i < batch.count; i++) {
         batch.answers[i] = contains(batch.hashes[i]);
       }
@@ -79,7 +80,7 @@ final class Lookups {
     for (int r = 0; r < rest; r++) {
       batch.first[r] = secondPosition(batch, (int) batch.second[r]);
     }
-    slots.words().gatherBits(batch.first, rest, windows);
+    words().gatherFields(batch.first, rest, windows);
     for (int r = 0; r < rest; r++) {
       int i = (int) batch.second[r];
       batch.answers[i] = Mix.isOdd(matches(windows[r], (batch.bits[i] << 2) | 2));
@@ -100,7 +101,7 @@ final class Lookups {
     for (int i = 0; i < batch.count; i++) {
       batch.first[i] = secondPosition(batch, i);
     }
-    slots.words().gatherBits(batch.first, batch.count, batch.second);
+    words().gatherFields(batch.first, batch.count, batch.second);
   }
 
   /** Also leaves each key's fingerprint in the batch's bits. */
@@ -109,7 +110,7 @@ final class Lookups {
       batch.bits[i] = geometry.fingerprint(batch.hashes[i]);
       batch.first[i] = geometry.window(batch.hashes[i]) * width;
     }
-    slots.words().gatherBits(batch.first, batch.count, windows);
+    words().gatherFields(batch.first, batch.count, windows);
   }
 
   private long secondPosition(Batch batch, int i) {

@@ -69,7 +69,7 @@ final class FuseBuilder implements SpoolingBuilder.Finish<FuseFilter> {
       // Lookups are faster on the heap, but a table that would crowd the budget stays on disk.
       boolean small = Words.fitsHeap(4 * words.length(), workspace);
       return new LocalFuseFilter(
-          small ? words.copy(workspace) : words, shards, sizing.width(), keys, fpp, hasher);
+          small ? words.copyFields(workspace) : words, shards, sizing.width(), keys, fpp, hasher);
     }
   }
 

@@ -7,7 +7,6 @@ import java.util.List;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.internal.base.Mix;
-import org.bitsieve.internal.container.ArrayWords;
 import org.bitsieve.internal.container.ContainerWriter;
 import org.bitsieve.internal.container.Content;
 import org.bitsieve.internal.container.Section;
@@ -16,7 +15,6 @@ import org.bitsieve.internal.filter.AbstractHashFilter;
 import org.bitsieve.internal.filter.Batch;
 import org.bitsieve.internal.filter.Rates;
 import org.bitsieve.key.KeyHasher;
-import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link FuseFilter}. */
 final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter, Words.Probe {
@@ -35,8 +33,8 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter, Wo
   private final long[] starts;
   private final long[] multipliers;
 
-  /** The words, if they are on the heap and {@link #containsAligned} can read them. */
-  private final long @Nullable [] aligned;
+  /** Set if one check covers a key's four slots, and each is a field. */
+  private final boolean isCompact;
 
   LocalFuseFilter(Words words, Shard[] shards, int width, long keys, double fpp, KeyHasher hasher) {
     super(hasher);
@@ -48,8 +46,9 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter, Wo
     segmentBits = shards[0].segmentBits();
     starts = Arrays.stream(shards).mapToLong(Shard::starts).toArray();
     multipliers = Arrays.stream(shards).mapToLong(Shard::multiplier).toArray();
-    boolean fitsInts = Arrays.stream(shards).allMatch(shard -> shard.slots() * width < 1L << 31);
-    aligned = keys > 0 && Integer.SIZE % width == 0 && fitsInts ? words.array() : null;
+    isCompact =
+        width <= Words.FIELD_BITS
+            && (((long) Shard.PROBES * width) << segmentBits) <= Words.CHECKED_BITS;
     firstBits = new long[shards.length];
     for (int i = 1; i < shards.length; i++) {
       firstBits[i] = firstBits[i - 1] + Long.SIZE * shards[i - 1].words(width);
@@ -113,32 +112,9 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter, Wo
     return mightContainHash(hasher().hash(key));
   }
 
-  /**
-   * No slot of such a width straddles two words, so a lookup is four loads and few instructions.
-   */
-  private boolean containsAligned(long[] array, long hash) {
-    int shard = shardOf(hash, shardBits);
-    int first = (int) Shard.firstSlot(hash << shardBits, starts[shard], segmentBits);
-    long mixed = hash * multipliers[shard];
-    int start = (int) (firstBits[shard] >>> 6) + ArrayWords.PAD;
-    long sum =
-        Shard.fingerprint(hash, width)
-            ^ slot(array, start, first)
-            ^ slot(array, start, (int) Shard.laterSlot(first, mixed, 1, segmentBits))
-            ^ slot(array, start, (int) Shard.laterSlot(first, mixed, 2, segmentBits))
-            ^ slot(array, start, (int) Shard.laterSlot(first, mixed, 3, segmentBits));
-    return (int) sum << -width == 0;
-  }
-
-  private long slot(long[] array, int start, int slot) {
-    int bit = slot * width;
-    return array[start + (bit >>> 6)] >>> bit;
-  }
-
   @Override
   public boolean mightContainHash(long hash) {
-    long[] array = aligned;
-    return array != null ? containsAligned(array, hash) : words.test(this, hash);
+    return keys > 0 && words.test(this, hash);
   }
 
   @Override
@@ -146,13 +122,24 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter, Wo
     int shard = shardOf(hash, shardBits);
     long first = Shard.firstSlot(hash << shardBits, starts[shard], segmentBits);
     long mixed = hash * multipliers[shard];
-    long sum = Shard.fingerprint(hash, width) ^ from.probeBits(firstBits[shard] + first * width);
-    for (int probe = 1; probe < Shard.PROBES; probe++) {
-      sum ^=
-          from.probeBits(
-              firstBits[shard] + Shard.laterSlot(first, mixed, probe, segmentBits) * width);
+    long start = firstBits[shard];
+    long last = start + Shard.laterSlot(first, mixed, 3, segmentBits) * width;
+    long sum =
+        slot(from, start + first * width)
+            ^ slot(from, start + Shard.laterSlot(first, mixed, 1, segmentBits) * width)
+            ^ slot(from, start + Shard.laterSlot(first, mixed, 2, segmentBits) * width)
+            ^ slot(from, last);
+    from.checkField(last);
+    return Mix.isZero((sum ^ Shard.fingerprint(hash, width)) << -width);
+  }
+
+  private long slot(Words from, long position) {
+    if (isCompact) {
+      return from.peekField(position);
     }
-    return keys > 0 && Mix.isZero(sum << (Long.SIZE - width));
+    long bits = width <= Words.FIELD_BITS ? from.peekField(position) : from.peekBits(position);
+    from.checkField(position);
+    return bits;
   }
 
   @Override
@@ -177,13 +164,12 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter, Wo
   }
 
   private void gather(long[] positions, int count, long[] slots) {
-    long[] array = aligned;
-    if (array == null) {
-      words.gatherBits(positions, count, slots);
-      return;
-    }
-    for (int i = 0; i < count; i++) {
-      slots[i] = array[(int) (positions[i] >>> 6) + ArrayWords.PAD] >>> positions[i];
+    if (width <= Words.FIELD_BITS) {
+      words.gatherFields(positions, count, slots);
+    } else {
+      for (int i = 0; i < count; i++) {
+        slots[i] = words.bits(positions[i]);
+      }
     }
   }
 

@@ -7,7 +7,6 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.UUID;
-import org.bitsieve.internal.base.Kernels;
 import org.bitsieve.internal.base.Mix;
 import org.jspecify.annotations.Nullable;
 
@@ -135,7 +134,9 @@ public final class KeyHasher {
    * Hashes {@code count} keys, starting at {@code keys[from]}, into the start of {@code hashes}.
    */
   public void hash(long[] keys, int from, int count, long[] hashes) {
-    Kernels.ACTIVE.hash(integerSalt, keys, from, count, hashes);
+    for (int i = 0; i < count; i++) {
+      hashes[i] = hash(keys[from + i]);
+    }
   }
 
   /**

@@ -2,6 +2,7 @@ package org.bitsieve.spi;
 
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.bitsieve.composite.CompositeKinds;
@@ -13,7 +14,6 @@ import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.internal.base.HeapCost;
 import org.bitsieve.internal.base.OneUse;
 import org.bitsieve.internal.bloom.Shape;
-import org.bitsieve.internal.bloom.Sizing;
 import org.bitsieve.internal.container.Outlined;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.internal.container.Words;
@@ -66,16 +66,20 @@ public final class Filters {
     return new TrustedClock(clock);
   }
 
-  /** Returns the empty scalable filter that a record in the log of release 0.1 stands for. */
-  public static MutableHashFilter firstVersionScalable(
-      long capacity, double fpp, Workspace workspace) {
-    Shape shape = Sizing.part(capacity, GrowingTable.firstRate(capacity, fpp));
+  /**
+   * Returns an empty scalable filter whose first table is the same in every release, so that it
+   * merges with stored ones.
+   *
+   * @param rotates false only for a record in the log of release 0.1
+   */
+  public static MutableHashFilter mergeableScalable(
+      long capacity, double fpp, KeyHasher hasher, boolean rotates, Workspace workspace) {
+    Shape shape = GrowingTable.firstShape(capacity, fpp, /* fastest= */ false);
     List<Section> tables =
         List.of(shape.section(Words.allocate(shape.layout().words(), workspace), 0));
-    Section filter =
-        Section.of("scalable", tables, Double.doubleToLongBits(fpp), GrowingTable.GROWS);
-    return (MutableHashFilter)
-        CompositeKinds.scalable().reader().read(filter, KeyHasher.DEFAULT.withSeed(0), workspace);
+    long[] params = {Double.doubleToLongBits(fpp), GrowingTable.GROWS, Integer.SIZE};
+    Section filter = Section.of("scalable", tables, Arrays.copyOf(params, rotates ? 3 : 2));
+    return (MutableHashFilter) CompositeKinds.scalable().reader().read(filter, hasher, workspace);
   }
 
   /** Returns what an array of so many bytes takes of the heap. */

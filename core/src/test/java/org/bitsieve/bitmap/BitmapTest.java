@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -232,5 +233,55 @@ class BitmapTest extends FilterContract {
 
     assertThat((Bitmap) Fixtures.savedDuring(set, () -> set.add(1 << 20))).containsExactly(1L);
     assertThat(set).containsExactly(1L, 1L << 20);
+  }
+
+  @Test
+  void looksUpEveryKindOfStoredContainer() throws IOException {
+    SplittableRandom random = new SplittableRandom(1);
+    for (int round = 0; round < 60; round++) {
+      BitSet model = new BitSet();
+      for (int parts = 1 + round % 16; parts > 0; parts--) {
+        int start = random.nextInt(16) << 16;
+        switch (random.nextInt(round % 2 == 0 ? 2 : 3)) {
+          case 0 -> random.ints(1 + random.nextInt(50), start, start + 65_536).forEach(model::set);
+          case 1 -> random.ints(6000, start, start + 65_536).forEach(model::set);
+          default ->
+              random.ints(5, start, start + 65_000).forEach(from -> model.set(from, from + 500));
+        }
+      }
+      CompressedBitmap set = CompressedBitmap.create();
+      set.addAll(model.stream().toArray());
+      Filter stored = reopened(set);
+
+      assertThat(
+              IntStream.range(0, 1 << 20)
+                  .filter(
+                      v -> (v % 7 == 0 || model.get(v)) && stored.mightContain(v) != model.get(v)))
+          .isEmpty();
+    }
+  }
+
+  @Test
+  void readersNeverMissAValueThatStaysWhileOthersComeAndGo() throws Exception {
+    CompressedBitmap set = CompressedBitmap.create();
+    long[] staying = LongStream.range(0, 500).map(i -> 131 * i).toArray();
+    set.addAll(staying);
+    Fixtures.race(
+        3,
+        thread -> {
+          SplittableRandom random = new SplittableRandom(thread);
+          for (int i = 0; i < 200_000; i++) {
+            long value =
+                131L * random.nextInt(500)
+                    + 1
+                    + random.nextInt(4)
+                    + ((long) (i % 50 == 0 ? i : 0) << 16);
+            if (thread > 0) {
+              assertThat(set.mightContain(staying[i % 500])).isTrue();
+            } else if (!set.add(value)) {
+              set.remove(value);
+            }
+          }
+        });
   }
 }

@@ -222,4 +222,18 @@ class ExpiringFilterTest extends MutableFilterContract {
     assertThat(present(filter, range(0, 2_000_000))).isEqualTo(2_000_000);
     assertThat(filter.expectedFpp()).isLessThanOrEqualTo(1e-12);
   }
+
+  @Test
+  void aKeyExpiresOnTheSystemsClockAndNeverEarly() throws InterruptedException {
+    ExpiringFilter filter = ExpiringFilter.create(100, 1e-9, Duration.ofMillis(2400));
+    long before = System.nanoTime();
+    filter.add("key");
+    while (filter.mightContain("key")) {
+      assertThat(Duration.ofNanos(System.nanoTime() - before)).isLessThan(Duration.ofMinutes(1));
+      Thread.sleep(10);
+    }
+
+    assertThat(Duration.ofNanos(System.nanoTime() - before))
+        .isGreaterThanOrEqualTo(Duration.ofMillis(2399));
+  }
 }

@@ -33,7 +33,6 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.Workspace;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -262,7 +261,6 @@ public abstract class FilterContract {
     assertThat(filter.mightContain(42)).isTrue();
   }
 
-  @Tag("kernels")
   @ParameterizedTest
   @ValueSource(doubles = {0.2, 0.01, 0.001, 1e-5})
   void answersAlikeSinglyAndInBatchesWhereverItLives(double fpp) throws IOException {

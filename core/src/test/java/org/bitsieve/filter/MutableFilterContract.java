@@ -31,7 +31,6 @@ import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -47,7 +46,6 @@ public abstract class MutableFilterContract extends FilterContract {
     return keys;
   }
 
-  @Tag("kernels")
   @ParameterizedTest
   @ValueSource(doubles = {0.05, 0.001, 1e-6})
   void addsAlikeSinglyAndInBatches(double fpp) throws IOException {

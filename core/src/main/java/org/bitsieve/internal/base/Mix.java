@@ -5,8 +5,8 @@ public final class Mix {
   /** 2^64 divided by the golden ratio; odd, so multiplying by it loses nothing. */
   public static final long GOLDEN = 0x9E3779B97F4A7C15L;
 
-  static final long FIRST_FACTOR = 0xBF58476D1CE4E5B9L;
-  static final long SECOND_FACTOR = 0x94D049BB133111EBL;
+  private static final long FIRST_FACTOR = 0xBF58476D1CE4E5B9L;
+  private static final long SECOND_FACTOR = 0x94D049BB133111EBL;
 
   private Mix() {}
 

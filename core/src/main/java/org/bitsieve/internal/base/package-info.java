@@ -1,4 +1,4 @@
-/** Internal: hash mixing, batch arithmetic, locks and threads. */
+/** Internal: hash mixing, shares of memory, locks and threads. */
 @NullMarked
 package org.bitsieve.internal.base;
 

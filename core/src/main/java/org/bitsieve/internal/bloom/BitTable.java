@@ -47,7 +47,7 @@ public final class BitTable extends BloomTable {
         ? words.test(pair, hash)
         : placement instanceof LineLayout lines
             ? words.test(lines, hash)
-            : words.test(placement, hash);
+            : words.test((ClassicLayout) placement, hash);
   }
 
   public Outcome add(long hash) {

@@ -23,11 +23,25 @@ record ClassicLayout(long words, int hashes) implements Layout {
 
   @Override
   public boolean test(Words words, long hash) {
+    if (!words.isVerified()) {
+      return testChecked(words, hash);
+    }
+    // Only a clear bit can make a wrong "absent", so the last word that was read is the one to
+    // check.
+    long bit = 0;
+    boolean found = true;
+    for (int probe = 0; found && probe < hashes; probe++) {
+      bit = position(hash, probe);
+      found = Mix.isOdd(words.peek(bit >>> 6) >>> bit);
+    }
+    words.check(bit >>> 6);
+    return found;
+  }
+
+  private boolean testChecked(Words words, long hash) {
     for (int probe = 0; probe < hashes; probe++) {
       long bit = position(hash, probe);
-      long word = words.peek(bit >>> 6);
-      words.check(bit >>> 6);
-      if ((word >>> bit & 1) == 0) {
+      if (!Mix.isOdd(words.get(bit >>> 6) >>> bit)) {
         return false;
       }
     }

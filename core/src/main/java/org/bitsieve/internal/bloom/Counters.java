@@ -1,6 +1,5 @@
 package org.bitsieve.internal.bloom;
 
-import java.util.Arrays;
 import org.bitsieve.internal.base.Mix;
 import org.bitsieve.internal.container.Words;
 import org.bitsieve.internal.filter.Batch;
@@ -32,54 +31,73 @@ record Counters(BlockedLayout layout) implements Placement {
 
   @Override
   public void prefetch(Words words, Batch batch) {
-    for (int probe = 0; probe < layout.probes(); probe++) {
-      prefetch(words, batch, probe);
+    // Two words of a line have their counters in one cache line. Later slices are seldom read.
+    int probes = Math.min(layout.probes(), Layout.LINE_WORDS);
+    for (int probe = 0; probe < probes; probe += layout instanceof PairLayout ? 1 : 2) {
+      for (int i = 0; i < batch.count; i++) {
+        batch.first[i] = SPREAD * layout.word(batch.hashes[i], probe);
+      }
+      words.gather(batch.first, batch.count, batch.first);
     }
   }
 
   @Override
   public boolean test(Words from, long hash) {
-    for (int probe = 0; probe < layout.probes(); probe++) {
-      if (!allInUse(from, SPREAD * layout.word(hash, probe), layout.mask(hash, probe))) {
-        return false;
-      }
+    return layout instanceof PairLayout pair
+        ? testPair(from, pair, hash)
+        : testLines(from, (LineLayout) layout, hash);
+  }
+
+  private static boolean testPair(Words from, PairLayout pair, long hash) {
+    long group = SPREAD * pair.word(hash, 0);
+    long other = SPREAD * pair.word(hash, 1);
+    long bits = PairBits.of(hash);
+    long unused =
+        unusedOfThree(from, group, bits, PairBits.firstTurn(bits))
+            | unusedOfThree(from, other, bits, PairBits.secondTurn(bits));
+    from.check(Math.max(group, other));
+    return Mix.isOdd(~unused >>> 63);
+  }
+
+  private static long unusedOfThree(Words from, long group, long bits, int turn) {
+    return unused(from, group, -turn)
+        | unused(from, group, PairBits.lowBit(bits) - turn)
+        | unused(from, group, PairBits.highBit(bits) - turn);
+  }
+
+  private static boolean testLines(Words from, LineLayout lines, long hash) {
+    long unused = 0;
+    for (int slice = 0; slice < lines.slices() && unused >= 0; slice++) {
+      long draw = Mix.draw(hash, slice);
+      long group = SPREAD * lines.line(lines.region(hash), slice, draw);
+      unused =
+          unused(from, group, (int) draw)
+              | unused(from, group + SPREAD, (int) (draw >>> 6))
+              | unused(from, group + 2 * SPREAD, (int) (draw >>> 12))
+              | unused(from, group + 3 * SPREAD, (int) (draw >>> 18))
+              | unused(from, group + 4 * SPREAD, (int) (draw >>> 24))
+              | unused(from, group + 5 * SPREAD, (int) (draw >>> 30))
+              | unused(from, group + 6 * SPREAD, (int) (draw >>> 36))
+              | unused(from, group + 7 * SPREAD, (int) (draw >>> 42));
+      from.check(group + SPREAD * Layout.LINE_WORDS - 1);
     }
-    return true;
+    return Mix.isOdd(~unused >>> 63);
+  }
+
+  /** Returns a negative number if a counter of a group of words is 0. */
+  private static long unused(Words from, long group, int counter) {
+    return ((from.peek(group + ((counter >>> 4) & 3)) >>> (4 * counter)) & SATURATED) - 1;
   }
 
   @Override
   public void contains(Words from, Batch batch) {
-    Arrays.fill(batch.answers, true);
-    for (int probe = 0; probe < layout.probes(); probe++) {
-      Batch alive = batch.select(true);
-      prefetch(from, alive, probe);
-      int asked = probe;
-      from.guard(
-          () -> {
-            for (int i = 0; i < alive.count; i++) {
-              alive.answers[i] =
-                  allInUse(from, alive.first[i], layout.mask(alive.hashes[i], asked));
-            }
-          });
-      batch.takeSelectedAnswers();
-    }
-  }
-
-  private void prefetch(Words from, Batch batch, int probe) {
-    for (int i = 0; i < batch.count; i++) {
-      batch.first[i] = SPREAD * layout.word(batch.hashes[i], probe);
-    }
-    from.gather(batch.first, batch.count, batch.second);
-  }
-
-  private static boolean allInUse(Words from, long group, long mask) {
-    long zero = 0;
-    for (; mask != 0; mask &= mask - 1) {
-      int counter = Long.numberOfTrailingZeros(mask);
-      zero |= ((from.peek(group + (counter >>> 4)) >>> (4 * counter)) & SATURATED) - 1;
-    }
-    from.check(group);
-    return !Mix.isOdd(zero >>> 63);
+    prefetch(from, batch);
+    from.guard(
+        () -> {
+          for (int i = 0; i < batch.count; i++) {
+            batch.answers[i] = test(from, batch.hashes[i]);
+          }
+        });
   }
 
   /**

@@ -1,7 +1,6 @@
 package org.bitsieve.internal.bloom;
 
 import org.bitsieve.internal.base.Mix;
-import org.bitsieve.internal.container.ArrayWords;
 import org.bitsieve.internal.container.Words;
 import org.bitsieve.internal.filter.Batch;
 
@@ -49,58 +48,24 @@ public record LineLayout(long windows, int slices, int sliceLines) implements Bl
   }
 
   /** The top 16 bits of a draw choose the line, and the other 48 the bit in each word. */
-  private long line(long window, int slice, long draw) {
+  long line(long window, int slice, long draw) {
     return ((window * slices + slice) * sliceLines + (((draw >>> 48) * sliceLines) >>> 16))
         * LINE_WORDS;
   }
 
   @Override
   public boolean test(Words words, long hash) {
-    long[] array = words.array();
-    if (array != null) {
-      return contains(array, hash);
-    }
     long window = region(hash);
-    long found = 1;
-    for (int slice = 0; slice < slices; slice++) {
-      long draw = Mix.draw(hash, slice);
-      long line = line(window, slice, draw);
-      for (int i = 0; i < LINE_WORDS; i++) {
-        found &= words.peek(line + i) >>> (draw >>> (6 * i));
-      }
-      words.check(line);
+    long draw = Mix.draw(hash, 0);
+    long line = slices == 1 ? window * LINE_WORDS : line(window, 0, draw);
+    long found = words.peekLine(line, draw);
+    for (int slice = 1; slice < slices; slice++) {
+      draw = Mix.draw(hash, slice);
+      line = line(window, slice, draw);
+      found &= words.peekLine(line, draw);
     }
+    words.check(line);
     return Mix.isOdd(found);
-  }
-
-  /** The same for {@link Words#array}, which is all that it reads. */
-  public boolean contains(long[] array, long hash) {
-    return slices == 1
-        ? Mix.isOdd(probe(array, region(hash) * LINE_WORDS, Mix.draw(hash, 0)))
-        : containsInSlices(array, hash);
-  }
-
-  private boolean containsInSlices(long[] array, long hash) {
-    long window = region(hash);
-    long found = 1;
-    for (int slice = 0; slice < slices; slice++) {
-      long draw = Mix.draw(hash, slice);
-      found &= probe(array, line(window, slice, draw), draw);
-    }
-    return Mix.isOdd(found);
-  }
-
-  /** Written out, with the last word first, so that the JIT checks the bounds only twice. */
-  private static long probe(long[] array, long line, long draw) {
-    int at = (int) line + ArrayWords.PAD;
-    return (array[at + 7] >>> (draw >>> 42))
-        & (array[at] >>> draw)
-        & (array[at + 1] >>> (draw >>> 6))
-        & (array[at + 2] >>> (draw >>> 12))
-        & (array[at + 3] >>> (draw >>> 18))
-        & (array[at + 4] >>> (draw >>> 24))
-        & (array[at + 5] >>> (draw >>> 30))
-        & (array[at + 6] >>> (draw >>> 36));
   }
 
   @Override

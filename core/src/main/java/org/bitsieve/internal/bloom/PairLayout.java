@@ -1,8 +1,6 @@
 package org.bitsieve.internal.bloom;
 
-import org.bitsieve.internal.base.Kernels;
 import org.bitsieve.internal.base.Mix;
-import org.bitsieve.internal.base.PairBits;
 import org.bitsieve.internal.container.ArrayWords;
 import org.bitsieve.internal.container.Words;
 import org.bitsieve.internal.filter.Batch;
@@ -65,7 +63,9 @@ public record PairLayout(long lines) implements BlockedLayout {
     }
     words.gather(batch.first, batch.count, batch.first);
     words.gather(batch.second, batch.count, batch.second);
-    Kernels.ACTIVE.probePairs(batch.bits, batch.first, batch.second, batch.count, batch.answers);
+    for (int i = 0; i < batch.count; i++) {
+      batch.answers[i] = PairBits.allSet(batch.bits[i], batch.first[i], batch.second[i]);
+    }
   }
 
   @Override

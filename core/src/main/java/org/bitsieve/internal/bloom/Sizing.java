@@ -42,6 +42,11 @@ public final class Sizing {
     return remembered(1, capacity, rate, keys -> blocked(keys, rate, rate, 0));
   }
 
+  /** As {@link #part}, but the fastest within the allowance. */
+  public static Shape fastestPart(long capacity, double rate) {
+    return remembered(3, capacity, rate, keys -> blocked(keys, rate, rate, SPEED_ALLOWANCE));
+  }
+
   public static Shape classic(long capacity, double fpp) {
     return remembered(2, capacity, fpp, keys -> smallestClassic(keys, fpp));
   }

@@ -1,7 +1,6 @@
 package org.bitsieve.internal.container;
 
 import java.nio.ByteBuffer;
-import org.bitsieve.internal.base.Kernels;
 import org.bitsieve.internal.base.WordOp;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +26,6 @@ public final class ArrayWords extends Words {
   }
 
   @Override
-  public long heapBytes() {
-    return length() * Long.BYTES;
-  }
-
-  @Override
   public boolean test(Probe probe, long key) {
     return probe.test(this, key);
   }
@@ -41,9 +35,18 @@ public final class ArrayWords extends Words {
     return array[(int) index + pad];
   }
 
+  /** Written out, with the last word first, so that the JIT checks the bounds only twice. */
   @Override
-  public long get(long index) {
-    return peek(index);
+  public long peekLine(long index, long shifts) {
+    int at = (int) index + pad;
+    return (array[at + 7] >>> (shifts >>> 42))
+        & (array[at] >>> shifts)
+        & (array[at + 1] >>> (shifts >>> 6))
+        & (array[at + 2] >>> (shifts >>> 12))
+        & (array[at + 3] >>> (shifts >>> 18))
+        & (array[at + 4] >>> (shifts >>> 24))
+        & (array[at + 5] >>> (shifts >>> 30))
+        & (array[at + 6] >>> (shifts >>> 36));
   }
 
   @Override
@@ -85,6 +88,23 @@ public final class ArrayWords extends Words {
 
   @Override
   public long bitCount() {
-    return Kernels.ACTIVE.bitCount(array, pad, array.length);
+    return bitCount(array, pad, array.length);
+  }
+
+  static long bitCount(long[] words, int from, int to) {
+    // Memory delivers four streams faster than one.
+    int quarter = (to - from) / 4;
+    long bits = 0;
+    for (int i = from; i < from + quarter; i++) {
+      bits +=
+          Long.bitCount(words[i])
+              + Long.bitCount(words[i + quarter])
+              + Long.bitCount(words[i + 2 * quarter])
+              + Long.bitCount(words[i + 3 * quarter]);
+    }
+    for (int i = from + 4 * quarter; i < to; i++) {
+      bits += Long.bitCount(words[i]);
+    }
+    return bits;
   }
 }

@@ -44,7 +44,14 @@ final class BodyReader implements Directory.WordsOfEntry {
     Words words = Words.NONE;
     for (long done = 0; done < entry.words(); ) {
       if (done == words.length()) {
-        words = words.copyInto(Words.allocate(nextLength(done, entry.words()), workspace), 0);
+        long length = nextLength(done, entry.words());
+        boolean isFields = ByteWords.SECTIONS.contains(entry.type());
+        words =
+            words.copyInto(
+                isFields
+                    ? Words.allocateFields(length, workspace)
+                    : Words.allocate(length, workspace),
+                0);
       }
       int count = next(words.length() - done);
       words.write(done, stride, 0, count);

@@ -3,7 +3,6 @@ package org.bitsieve.internal.container;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Path;
@@ -12,13 +11,15 @@ import java.util.function.Consumer;
 import org.bitsieve.internal.disk.MappedFiles;
 import org.bitsieve.internal.disk.ScratchFile;
 import org.bitsieve.store.FilterUnavailableException;
-import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
 /** Words in a mapped file, saved or temporary, or in a read-only buffer on the heap. */
 public final class BufferWords extends Words {
   /** As {@link MappedFiles#map} gives them. */
   private final ByteBuffer[] segments;
+
+  /** The first segment, if it is the only one. It saves a lookup a third of its instructions. */
+  private final @Nullable ByteBuffer only;
 
   /** The file's word at which these start. */
   private final long start;
@@ -36,6 +37,7 @@ public final class BufferWords extends Words {
       @Nullable ScratchFile scratch) {
     super(length);
     this.segments = segments;
+    only = segments.length == 1 ? segments[0] : null;
     this.start = start;
     this.saved = saved;
     this.scratch = scratch;
@@ -64,30 +66,17 @@ public final class BufferWords extends Words {
     }
   }
 
-  /** Returns the same words in buffers, copying them unless they are in some already. */
-  public static BufferWords of(Words words, Workspace workspace) {
-    try {
-      long bytes = words.length() * Long.BYTES;
-      if (words instanceof BufferWords same) {
-        return same;
-      } else if (bytes > MappedFiles.SEGMENT_BYTES || !fitsHeap(2 * words.length(), workspace)) {
-        // The copy stands beside the original for a moment.
-        return words.streamToBuffers(workspace);
-      }
-      ByteBuffer copy = ByteBuffer.allocate((int) bytes).order(LITTLE_ENDIAN);
-      words.stream(0, copy);
-      return of(copy.flip());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e.getMessage(), e);
-    }
-  }
-
   private ByteBuffer segment(long index) {
     return segments[MappedFiles.segmentOf(start + index)];
   }
 
   private int offset(long index) {
     return MappedFiles.offsetOf(start + index);
+  }
+
+  @Override
+  public long heapBytes() {
+    return 0;
   }
 
   @Override
@@ -132,14 +121,50 @@ public final class BufferWords extends Words {
 
   @Override
   public long peek(long index) {
-    return segment(index).getLong(offset(index));
+    ByteBuffer whole = only;
+    return whole != null
+        ? whole.getLong((int) (start + index) << 3)
+        : segment(index).getLong(offset(index));
+  }
+
+  @Override
+  public long peekField(long position) {
+    ByteBuffer whole = only;
+    long word =
+        whole != null
+            ? whole.getLong(((int) start << 3) + (int) (position >>> 3))
+            : segment(position >>> 6)
+                .getLong(offset(position >>> 6) + (((int) position >>> 3) & 7));
+    return word >>> (position & 7);
+  }
+
+  @Override
+  public long peekLine(long index, long shifts) {
+    ByteBuffer from = only != null ? only : segment(index);
+    int at = offset(index);
+    return (from.getLong(at + 56) >>> (shifts >>> 42))
+        & (from.getLong(at) >>> shifts)
+        & (from.getLong(at + 8) >>> (shifts >>> 6))
+        & (from.getLong(at + 16) >>> (shifts >>> 12))
+        & (from.getLong(at + 24) >>> (shifts >>> 18))
+        & (from.getLong(at + 32) >>> (shifts >>> 24))
+        & (from.getLong(at + 40) >>> (shifts >>> 30))
+        & (from.getLong(at + 48) >>> (shifts >>> 36));
   }
 
   @Override
   public void check(long index) {
-    if (saved != null) {
+    ByteBuffer whole = only;
+    if (saved != null && whole != null) {
+      saved.checkRead(whole, (int) (start + index) << 3);
+    } else if (saved != null) {
       saved.checkRead(segment(index), offset(index), start + index);
     }
+  }
+
+  @Override
+  public boolean isVerified() {
+    return saved == null || saved.isVerified();
   }
 
   @Override
@@ -168,17 +193,24 @@ public final class BufferWords extends Words {
     guard(
         () -> {
           if (saved != null) {
-            saved.checkChunks(start, indexes, count);
+            saved.checkChunks(start, indexes, 0, count);
           }
-          if (segments.length == 1) {
-            ByteBuffer only = segments[0];
-            for (int i = 0; i < count; i++) {
-              values[i] = only.getLong((int) (start + indexes[i]) << 3);
-            }
-          } else {
-            for (int i = 0; i < count; i++) {
-              values[i] = peek(indexes[i]);
-            }
+          for (int i = 0; i < count; i++) {
+            values[i] = peek(indexes[i]);
+          }
+          checkRange(0, 0);
+        });
+  }
+
+  @Override
+  public void gatherFields(long[] positions, int count, long[] values) {
+    guard(
+        () -> {
+          if (saved != null) {
+            saved.checkChunks(start + 1, positions, 6, count);
+          }
+          for (int i = 0; i < count; i++) {
+            values[i] = peekField(positions[i]);
           }
           checkRange(0, 0);
         });
@@ -192,7 +224,7 @@ public final class BufferWords extends Words {
   }
 
   /** Hands over a view of some bytes, which may be read only one value at a time. */
-  public void view(long position, int count, Consumer<ByteBuffer> reader) {
+  private void view(long position, int count, Consumer<ByteBuffer> reader) {
     Objects.checkFromIndexSize(position, count, length() * Long.BYTES);
     long first = position / Long.BYTES;
     long words = (position + count + 7) / Long.BYTES - first;

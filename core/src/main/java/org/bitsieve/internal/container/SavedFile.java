@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.bitsieve.internal.disk.MappedFiles;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.InvalidFileException;
@@ -22,9 +23,9 @@ final class SavedFile {
   /*
    * A plain read of a page that is gone gives any value, and the JVM throws an InternalError some
    * time later. In CRC32C, and on ARM in a bulk copy, it kills the JVM. So only plain reads touch a
-   * file, and they are followed by a read of the chunk's stamp: the sum of the header's checksum and
-   * the chunk's. Those lie at the two ends of the file, so no cut or new content leaves both as they
-   * were.
+   * file, and they are followed by a read of the chunk's stamp: the sum of the header's checksum, the
+   * chunk's and the one's before it. Those lie at the two ends of the file, so no cut or new content
+   * leaves them all as they were. A stamp covers two chunks so that most lookups need only one.
    *
    * A read that fails leaves its register as it was, perhaps with the right value from the last time.
    * Of two that are added, one is overwritten by the result.
@@ -39,16 +40,24 @@ final class SavedFile {
   private final long bodyBytes;
   private final ByteBuffer head;
   private final ByteBuffer tail;
+
+  /** Where chunk 0's stamp starts in the tail: at the body's last four bytes. */
+  private final int stampsOffset;
+
   private final int headerChecksum;
 
-  /** The chunks' checksums when the file was opened. */
-  private final int[] checksums;
+  /** Those four bytes and the chunks' checksums, as they were when the file was opened. */
+  private final ByteBuffer opened;
+
+  // Guarded by this. The count is read without the lock.
+  private final BitSet verified = new BitSet();
+  private int unverified;
 
   /**
-   * The stamp of each chunk that was verified, and its complement for the others. Threads that race
-   * on it at worst verify a chunk twice.
+   * The stamp of each chunk that was verified with the one before it, and its complement for the
+   * others. Threads that race on it at worst verify a chunk twice.
    */
-  private final int[] trusted;
+  private final long[] trusted;
 
   /** Maps a file that began with this header. */
   SavedFile(Path path, FileChannel file, byte[] header, long bodyBytes, MappedFiles.Mapper mapper)
@@ -56,13 +65,15 @@ final class SavedFile {
     name = path.toString();
     this.bodyBytes = bodyBytes;
     headerChecksum = ByteBuffer.wrap(header).order(LITTLE_ENDIAN).getInt(HEADER_CHECKSUM);
-    checksums = new int[Chunks.count(bodyBytes)];
-    Chunks.checksums(name, file, bodyBytes).asIntBuffer().get(checksums);
-    trusted = new int[checksums.length];
+    trusted = new long[Chunks.count(bodyBytes)];
+
+    opened = ByteBuffer.allocate((1 + trusted.length) * Integer.BYTES).order(LITTLE_ENDIAN);
+    Chunks.fill(name, file, opened, bodyBytes - Integer.BYTES);
     distrustAll();
     segments = MappedFiles.map(path, file, Chunks.fileBytes(bodyBytes), mapper);
     head = segments[0];
-    tail = slice(bodyBytes / Long.BYTES, checksums.length * Integer.BYTES);
+    tail = segments[MappedFiles.segmentOf(bodyBytes / Long.BYTES - 1)];
+    stampsOffset = MappedFiles.offsetOf(bodyBytes / Long.BYTES - 1) + Integer.BYTES;
   }
 
   private ByteBuffer slice(long word, int bytes) {
@@ -71,38 +82,57 @@ final class SavedFile {
         .order(LITTLE_ENDIAN);
   }
 
-  private int stamp(int chunk) {
-    return head.getInt(HEADER_CHECKSUM) + tail.getInt(chunk * Integer.BYTES);
+  private long stamp(ByteBuffer first, ByteBuffer last, int chunk) {
+    return first.getInt(HEADER_CHECKSUM) + last.getLong(stampsOffset + chunk * Integer.BYTES);
   }
 
-  /** Follows single reads near a word, which lies at this offset of a segment. */
+  private long openedStamp(int chunk) {
+    return headerChecksum + opened.getLong(chunk * Integer.BYTES);
+  }
+
+  /** Follows single reads that end at this offset of a file that has one segment. */
+  void checkRead(ByteBuffer file, int offset) {
+    checkPage(file, offset);
+    checkChunk(file, file, offset >>> (CHUNK_SHIFT + 3));
+  }
+
+  /** The same for a word of any file, which lies at this offset of a segment. */
   void checkRead(ByteBuffer segment, int offset, long word) {
-    // The stamp may outlast this page by a moment, and asking the JVM takes as long as a lookup. So
-    // the word is read again in halves: failed reads fit together only as zeros.
+    checkPage(segment, offset);
+    checkChunk(head, tail, (int) (word >>> CHUNK_SHIFT));
+  }
+
+  /**
+   * A cut that spares the header may leave the stamp for a moment, and asking the JVM takes as long
+   * as a lookup. So the word is read again in halves: failed reads fit together only as zeros.
+   */
+  private static void checkPage(ByteBuffer segment, int offset) {
     long value = segment.getLong(offset);
     if (value == 0
         || segment.getInt(offset) != (int) value
         || segment.getInt(offset + Integer.BYTES) != (int) (value >>> Integer.SIZE)) {
       takePendingError();
     }
-    checkChunk((int) (word >>> CHUNK_SHIFT));
   }
 
-  private void checkChunk(int chunk) {
-    if (stamp(chunk) != trusted[chunk]) {
-      verifyOnRead(chunk);
+  private void checkChunk(ByteBuffer first, ByteBuffer last, int chunk) {
+    if (stamp(first, last, chunk) != trusted[chunk]) {
+      trust(chunk);
     }
   }
 
-  /** Checks the chunks of many words, with no branch for each. */
-  void checkChunks(long start, long[] indexes, int count) {
-    int differences = 0;
+  /**
+   * Checks the chunks of the words {@code start + (places[i] >>> shift)}, with no branch for each.
+   */
+  void checkChunks(long start, long[] places, int shift, int count) {
+    long differences = 0;
     for (int i = 0; i < count; i++) {
-      int chunk = (int) ((start + indexes[i]) >>> CHUNK_SHIFT);
-      differences |= trusted[chunk] ^ (headerChecksum + tail.getInt(chunk * Integer.BYTES));
+      int chunk = (int) ((start + (places[i] >>> shift)) >>> CHUNK_SHIFT);
+      differences |=
+          trusted[chunk] ^ (headerChecksum + tail.getLong(stampsOffset + chunk * Integer.BYTES));
     }
     for (int i = 0; differences != 0 && i < count; i++) {
-      checkChunk((int) ((start + indexes[i]) >>> CHUNK_SHIFT));
+      checkChunk(head, tail, (int) ((start + (places[i] >>> shift)) >>> CHUNK_SHIFT));
     }
   }
 
@@ -110,29 +140,51 @@ final class SavedFile {
   void checkRange(long from, long count) {
     checkSameFile(0);
     for (long word = from; word < from + count; word = (word | (CHUNK_WORDS - 1)) + 1) {
-      checkChunk((int) (word >>> CHUNK_SHIFT));
+      checkChunk(head, tail, (int) (word >>> CHUNK_SHIFT));
     }
   }
 
   private void checkSameFile(int chunk) {
-    if (stamp(chunk) != headerChecksum + checksums[chunk]) {
+    if (stamp(head, tail, chunk) != openedStamp(chunk)) {
       takePendingError();
       throw overwritten(null);
     }
   }
 
-  private void verifyOnRead(int chunk) {
+  private void trust(int chunk) {
     checkSameFile(chunk);
+    for (int each = Math.max(0, chunk - 1); each <= chunk; each++) {
+      if (!isVerified(each)) {
+        verify(each);
+      }
+    }
+    trusted[chunk] = openedStamp(chunk);
+  }
+
+  private void verify(int chunk) {
     ByteBuffer copy = CHUNK_COPY.get().clear();
     long from = (long) chunk * CHUNK_BYTES;
     copyPlainly(slice(from / Long.BYTES, (int) Math.min(CHUNK_BYTES, bodyBytes - from)), copy);
     takePendingError();
     checkSameFile(chunk);
-    if (Chunks.checksum(copy.flip()) != checksums[chunk]) {
+    if (Chunks.checksum(copy.flip()) != opened.getInt((1 + chunk) * Integer.BYTES)) {
       InvalidFileException damage = Chunks.mismatch(name, chunk);
       throw new FilterUnavailableException(damage.getMessage(), damage);
     }
-    trusted[chunk] = headerChecksum + checksums[chunk];
+    markVerified(chunk);
+  }
+
+  private synchronized boolean isVerified(int chunk) {
+    return verified.get(chunk);
+  }
+
+  private synchronized void markVerified(int chunk) {
+    unverified -= verified.get(chunk) ? 0 : 1;
+    verified.set(chunk);
+  }
+
+  boolean isVerified() {
+    return unverified == 0;
   }
 
   void verifyAll() throws InvalidFileException {
@@ -167,7 +219,9 @@ final class SavedFile {
         cause);
   }
 
-  private void distrustAll() {
-    Arrays.setAll(trusted, chunk -> ~(headerChecksum + checksums[chunk]));
+  private synchronized void distrustAll() {
+    verified.clear();
+    unverified = trusted.length;
+    Arrays.setAll(trusted, chunk -> ~openedStamp(chunk));
   }
 }

@@ -3,7 +3,6 @@ package org.bitsieve.internal.container;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.invoke.VarHandle;
-import org.bitsieve.internal.base.Kernels;
 import org.bitsieve.internal.base.WordOp;
 import org.bitsieve.internal.disk.MeteredWorkspace;
 import org.bitsieve.store.Workspace;
@@ -15,12 +14,18 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A lookup runs as a {@link Probe}, so that a file is checked once and not for each word.
  */
-public abstract sealed class Words implements Content permits ArrayWords, BufferWords {
+public abstract sealed class Words implements Content permits ArrayWords, ByteWords, BufferWords {
   private static final long MAX_HEAP_WORDS = Integer.MAX_VALUE - 16;
+
+  /** The bits that {@link #peekField} is sure to give. */
+  public static final int FIELD_BITS = 57;
+
+  /** How far before a field {@link #checkField} reaches. */
+  public static final long CHECKED_BITS = (Chunks.CHUNK_WORDS - 1L) * Long.SIZE;
 
   public static final Words NONE = onHeap(0);
 
-  /** A lookup. It reads with {@link #peek}, and then calls {@link #check} for each page read. */
+  /** A lookup. It reads with {@link #peek}, and then calls {@link #check} once for each place. */
   public interface Probe {
     boolean test(Words words, long key);
   }
@@ -44,6 +49,15 @@ public abstract sealed class Words implements Content permits ArrayWords, Buffer
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
+  }
+
+  /** As {@link #allocate}, for a table of bit fields. */
+  public static Words allocateFields(long length, Workspace workspace) {
+    if (length > ByteWords.MAX_WORDS || !fitsHeap(length, workspace)) {
+      return allocate(length, workspace);
+    }
+    MeteredWorkspace.report(workspace, length * Long.BYTES);
+    return new ByteWords((int) length);
   }
 
   public static boolean fitsHeap(long length, Workspace workspace) {
@@ -71,7 +85,7 @@ public abstract sealed class Words implements Content permits ArrayWords, Buffer
   }
 
   public long heapBytes() {
-    return 0;
+    return length * Long.BYTES;
   }
 
   /** Tells whether they never change, as those of a saved file. */
@@ -118,11 +132,42 @@ public abstract sealed class Words implements Content permits ArrayWords, Buffer
   /** Reads a word that cannot be believed before its {@link #check}. */
   public abstract long peek(long index);
 
-  /** Throws unless what was just read from this word's page is what the file was saved with. */
+  /**
+   * Returns the bits from a position on, as {@link #peek} does. The word after its own must exist.
+   */
+  public long peekField(long position) {
+    return peekBits(position);
+  }
+
+  /** Returns the AND of eight words, each shifted right by the next six bits of {@code shifts}. */
+  public long peekLine(long index, long shifts) {
+    long all = -1;
+    for (int i = 0; i < 8; i++) {
+      all &= peek(index + i) >>> (shifts >>> (6 * i));
+    }
+    return all;
+  }
+
+  /** As {@link #peekField}, but all 64 bits count. */
+  public final long peekBits(long position) {
+    return join(peek(position >>> 6), peek((position >>> 6) + 1), position);
+  }
+
+  /**
+   * Throws unless what was just read is what the file was saved with. It covers this word, and the
+   * 64 KiB before it.
+   */
   public void check(long index) {}
 
+  /** Tells whether every word has passed its checksum. */
+  public boolean isVerified() {
+    return true;
+  }
+
   /** Reads and checks one word. */
-  public abstract long get(long index);
+  public long get(long index) {
+    return peek(index);
+  }
 
   public abstract void set(long index, long value);
 
@@ -131,13 +176,9 @@ public abstract sealed class Words implements Content permits ArrayWords, Buffer
     return join(get(position >>> 6), get((position >>> 6) + 1), position);
   }
 
-  /** As {@link #bits}, within a probe. */
-  public final long probeBits(long position) {
-    long index = position >>> 6;
-    long bits = join(peek(index), peek(index + 1), position);
-    check(index);
-    check(index + 1);
-    return bits;
+  /** Checks the field at a bit position, as {@link #check} does a word. */
+  public final void checkField(long position) {
+    check((position >>> 6) + 1);
   }
 
   private static long join(long low, long high, long position) {
@@ -145,7 +186,7 @@ public abstract sealed class Words implements Content permits ArrayWords, Buffer
   }
 
   /** Replaces the field at a bit position whose bits are those of a low mask. */
-  public final void setBits(long position, long mask, long value) {
+  public void setBits(long position, long mask, long value) {
     long index = position >>> 6;
     set(index, (peek(index) & ~(mask << position)) | value << position);
     set(index + 1, (peek(index + 1) & ~(mask >>> 1 >>> ~position)) | value >>> 1 >>> ~position);
@@ -171,20 +212,11 @@ public abstract sealed class Words implements Content permits ArrayWords, Buffer
    */
   public abstract void gather(long[] indexes, int count, long[] values);
 
-  /** As {@link #gather}, for {@link #bits}; the two arrays must differ. */
-  public final void gatherBits(long[] positions, int count, long[] values) {
+  /** As {@link #gather}, for the fields at some bit positions. */
+  public void gatherFields(long[] positions, int count, long[] values) {
     for (int i = 0; i < count; i++) {
-      values[i] = positions[i] >>> 6;
+      values[i] = peekField(positions[i]);
     }
-    gather(values, count, values);
-    guard(
-        () -> {
-          for (int i = 0; i < count; i++) {
-            long next = (positions[i] >>> 6) + 1;
-            values[i] = join(values[i], peek(next), positions[i]);
-            check(next);
-          }
-        });
   }
 
   /** Copies words out. */
@@ -224,6 +256,11 @@ public abstract sealed class Words implements Content permits ArrayWords, Buffer
     return copyInto(allocate(length, workspace), 0);
   }
 
+  /** Returns a writable copy of a table of bit fields. */
+  public final Words copyFields(Workspace workspace) {
+    return copyInto(allocateFields(length, workspace), 0);
+  }
+
   /** Writes all of these words into {@code target}, starting at {@code at}, and returns it. */
   public final Words copyInto(Words target, long at) {
     long[] stride = new long[strideAt(0)];
@@ -240,7 +277,7 @@ public abstract sealed class Words implements Content permits ArrayWords, Buffer
     long bits = 0;
     for (long from = 0; from < length; from += STRIDE) {
       read(from, stride, 0, strideAt(from));
-      bits += Kernels.ACTIVE.bitCount(stride, 0, strideAt(from));
+      bits += ArrayWords.bitCount(stride, 0, strideAt(from));
     }
     return bits;
   }

@@ -26,8 +26,8 @@ public final class Evictions {
   private int[] parents = new int[32];
   private int size;
 
-  /** Its last element only keeps the JIT from dropping the loads that fetch ahead. */
-  private final long[] others = new long[AHEAD + 1];
+  /** The other windows of the keys in the slots of the next few nodes. */
+  private final long[] others = new long[AHEAD];
 
   public Evictions(Windows geometry, Slots slots, Duplicates duplicates) {
     this.geometry = geometry;
@@ -37,44 +37,51 @@ public final class Evictions {
 
   /** Puts a key into one of its slots, and tells whether there was a way. */
   public boolean insert(long first, long second, long fingerprint) {
+    int free = Integer.numberOfTrailingZeros(slots.freeIn(first) | slots.freeIn(second) << 2);
+    if (free < Slots.PLACES) {
+      slots.fill(Slots.slot(first, second, free), fingerprint << 2 | free);
+      return true;
+    }
     size = 0;
     if (expand(-1, first, second, fingerprint)) {
       return true;
     }
     long limit = Math.min(MAX_NODES, 16 * geometry.windows());
-    for (int node = 0, fetched = 0; node < size && size < limit; node++) {
-      if (node == fetched) {
-        fetched = fetchAhead(node);
-      }
-      long item = slots.get(targets[node]);
-      long window = targets[node] - (item & 1);
-      boolean inSecond = (item & 2) != 0;
-      long other = others[node % AHEAD];
-      if (expand(node, inSecond ? other : window, inSecond ? window : other, item >>> 2)) {
-        return true;
+    for (int from = 0, to; from < size && size < limit; from = to) {
+      to = Math.min(size, from + AHEAD);
+      // The first node that can move at once is all that needs to be expanded.
+      int movable = Integer.numberOfTrailingZeros(findOthers(from, to));
+      for (int node = movable < AHEAD ? from + movable : from; node < to; node++) {
+        long item = slots.own(targets[node]);
+        long window = targets[node] - (item & 1);
+        boolean inSecond = (item & 2) != 0;
+        long other = others[node - from];
+        if (expand(node, inSecond ? other : window, inSecond ? window : other, item >>> 2)) {
+          return true;
+        }
       }
     }
     return false;
   }
 
-  /** Finds the other windows of the next nodes' keys, with their cache misses overlapped. */
-  private int fetchAhead(int from) {
-    int to = Math.min(size, from + AHEAD);
+  /**
+   * Finds some nodes' other windows with their cache misses overlapped, and returns a bit for each
+   * that has room.
+   */
+  private int findOthers(int from, int to) {
+    int roomy = 0;
     for (int node = from; node < to; node++) {
-      long item = slots.get(targets[node]);
+      long item = slots.own(targets[node]);
       long window = targets[node] - (item & 1);
       if (window < 0 || window >= geometry.windows()) {
         throw new FilterUnavailableException(
             "the cuckoo filter's file is malformed; build it again", null);
       }
-      others[node % AHEAD] = geometry.otherWindow(window, item);
+      long other = geometry.otherWindow(window, item);
+      others[node - from] = other;
+      roomy |= ((slots.freeIn(other) + 3) >>> 2) << (node - from);
     }
-    long sum = 0;
-    for (int node = from; node < to; node++) {
-      sum += slots.get(others[node % AHEAD]);
-    }
-    others[AHEAD] = sum;
-    return to;
+    return roomy;
   }
 
   /** Tries the places of the key that must leave the parent's slot, and finishes if one is free. */
@@ -82,7 +89,7 @@ public final class Evictions {
     for (int place = 0; place < Slots.PLACES; place++) {
       long slot = Slots.slot(first, second, place);
       long item = fingerprint << 2 | place;
-      long held = slots.get(slot);
+      long held = slots.own(slot);
       if (held == 0) {
         slots.fill(slot, item);
         moveAlong(parent);

@@ -1,6 +1,5 @@
 package org.bitsieve.internal.growing;
 
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,6 +11,7 @@ import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
 import org.bitsieve.internal.base.HeapCost;
 import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.container.BufferWords;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.internal.container.Words;
 import org.bitsieve.internal.disk.MeteredWorkspace;
@@ -35,8 +35,6 @@ final class ExpandingTable {
 
   static final String TYPE = "expanding";
 
-  private static final VarHandle SEGMENTS = MethodHandles.arrayElementVarHandle(Segment[].class);
-
   private static final int MIX_DRAW = -5;
 
   private final double rate;
@@ -44,7 +42,7 @@ final class ExpandingTable {
   private final AtomicLong heapBytes = new AtomicLong();
 
   /** Indexed by the bits of a hash that follow its tag. A shallow segment appears many times. */
-  private volatile Segment[] directory;
+  private Segment[] directory;
 
   /**
    * The entries that are second halves of others. Guarded by this, as changes of the directory are.
@@ -73,8 +71,7 @@ final class ExpandingTable {
 
   private Segment segmentOf(long mixed) {
     Segment[] now = directory;
-    return (Segment)
-        SEGMENTS.getAcquire(now, (int) (mixed >>> SegmentShape.TAG_BITS) & (now.length - 1));
+    return now[(int) (mixed >>> SegmentShape.TAG_BITS) & (now.length - 1)];
   }
 
   boolean contains(long hash) {
@@ -93,28 +90,33 @@ final class ExpandingTable {
     }
   }
 
-  /** Brings both windows of each hash into the cache. */
-  void prefetch(Batch batch) {
-    fetch(batch);
-  }
-
   /**
-   * Leaves each hash's windows and its segment's version in the batch, and returns the segments.
+   * Leaves each hash's windows in the batch, with its segment's version if they can be believed,
+   * and returns the segments.
    */
-  private Segment[] fetch(Batch batch) {
+  Segment[] fetch(Batch batch) {
     Segment[] segments = new Segment[batch.count];
+    Words guarded = Words.NONE;
     for (int i = 0; i < batch.count; i++) {
       long mixed = mix(batch.hashes[i]);
       Segment segment = segmentOf(mixed);
       segments[i] = segment;
-      batch.bits[i] = segment.version();
-      batch.first[i] = segment.shape.firstWindow(mixed);
-      batch.second[i] = segment.shape.secondWindow(mixed);
+      batch.bits[i] = segment.isNarrow() ? segment.version() : Long.MAX_VALUE;
+      batch.first[i] = segment.firstPosition(mixed);
+      batch.second[i] = segment.secondPosition(mixed);
+      if (segment.words() instanceof BufferWords unchecked) {
+        guarded = unchecked;
+        batch.bits[i] = Long.MAX_VALUE;
+      }
     }
-    for (int i = 0; i < batch.count; i++) {
-      batch.first[i] = segments[i].from(batch.first[i]);
-      batch.second[i] = segments[i].from(batch.second[i]);
-    }
+    guarded.guard(
+        () -> {
+          for (int i = 0; i < batch.count; i++) {
+            Segment segment = segments[i];
+            batch.first[i] = segment.peekWindow(segment.words(), batch.first[i]);
+            batch.second[i] = segment.peekWindow(segment.words(), batch.second[i]);
+          }
+        });
     return segments;
   }
 
@@ -192,7 +194,7 @@ final class ExpandingTable {
   /** The workspace's meter is not told, as these words take the place of others. */
   private Words allocate(long length) {
     Words words =
-        Words.allocate(
+        Words.allocateFields(
             length,
             new Workspace(workspace.memory(), workspace.tempDir()).without(heapBytes.get()));
     heapBytes.addAndGet(HeapCost.ofArray(words.heapBytes()));
@@ -225,8 +227,11 @@ final class ExpandingTable {
         next = Arrays.copyOf(next, 2 * next.length);
         System.arraycopy(next, 0, next, next.length / 2, next.length / 2);
       }
+      // A reader that finds a segment or a directory must also find its content.
+      VarHandle.storeStoreFence();
       list(low, next);
       list(high, next);
+      VarHandle.storeStoreFence();
       directory = next;
     }
     old.retired = true;
@@ -236,7 +241,7 @@ final class ExpandingTable {
 
   private static void list(Segment segment, Segment[] directory) {
     for (long i = segment.number; i < directory.length; i += 1L << segment.shape.depth()) {
-      SEGMENTS.setRelease(directory, (int) i, segment);
+      directory[(int) i] = segment;
     }
   }
 

@@ -1,10 +1,13 @@
 package org.bitsieve.internal.growing;
 
+import java.lang.invoke.VarHandle;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
+import org.bitsieve.internal.bloom.Shape;
+import org.bitsieve.internal.bloom.Sizing;
 import org.bitsieve.internal.container.ContainerWriter;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.internal.filter.Batch;
@@ -25,7 +28,15 @@ public final class GrowingTable {
   private static final double FIRST_SHARE = 0.7;
   private static final double LATER_SHARE = 0.25;
 
-  /** The part of its rate that a growing filter can use. An expiring filter uses the rest. */
+  /**
+   * Enough for the fastest Bloom layout to be no larger than the smallest is with the usual share.
+   */
+  private static final double FAST_SHARE = 0.78;
+
+  /**
+   * The part of its rate that a filter with the usual share can use. An expiring filter uses the
+   * rest.
+   */
   public static final double USED_SHARE = FIRST_SHARE + LATER_SHARE;
 
   /** Each of the {@link OldLayers} after the first left this much of the later share. */
@@ -38,7 +49,9 @@ public final class GrowingTable {
   public final double fpp;
   private final boolean multiset;
   private final Workspace workspace;
-  private volatile @Nullable ExpandingTable grown;
+
+  /** It is set once, after a fence, so that a lookup can read it plainly. */
+  private @Nullable ExpandingTable grown;
 
   /** In a multiset, a key that is present gets a further copy. */
   public GrowingTable(FixedTable fixed, double fpp, boolean multiset, Workspace workspace) {
@@ -51,6 +64,16 @@ public final class GrowingTable {
   /** Returns the rate for the fixed table. */
   public static double firstRate(long capacity, double fpp) {
     return FIRST_SHARE * Rates.budget(capacity, fpp);
+  }
+
+  /**
+   * Returns the fastest Bloom table to start with, or the smallest of those that leave some of the
+   * rate unused.
+   */
+  public static Shape firstShape(long capacity, double fpp, boolean fastest) {
+    return fastest
+        ? Sizing.fastestPart(capacity, FAST_SHARE * Rates.budget(capacity, fpp))
+        : Sizing.part(capacity, firstRate(capacity, fpp));
   }
 
   /** Reads the children of a filter's section, whose first parameter is its rate. */
@@ -90,10 +113,14 @@ public final class GrowingTable {
     return fixedLayers() + (grown == null ? 0 : 1);
   }
 
-  /** A single lookup asks {@link #fixed} itself, so that each kind has its own call to inline. */
-  public boolean grownContains(long hash) {
+  /**
+   * Finishes a lookup, given the fixed table's answer. Each kind asks that table itself, so that it
+   * has its own call to inline.
+   */
+  @SuppressWarnings("ShortCircuitBoolean") // A branch would keep the cache misses from overlapping.
+  public boolean contains(boolean inFixed, long hash) {
     ExpandingTable table = grown;
-    return table != null && table.contains(hash);
+    return table == null ? inFixed : inFixed | table.contains(hash);
   }
 
   public void contains(Batch batch) {
@@ -120,7 +147,7 @@ public final class GrowingTable {
     if (table == null) {
       return fixed.add(batch);
     }
-    table.prefetch(batch);
+    table.fetch(batch);
     fixed.contains(batch);
     for (int i = 0; i < batch.count; i++) {
       try {
@@ -136,13 +163,16 @@ public final class GrowingTable {
   private synchronized ExpandingTable grow() {
     ExpandingTable table = grown;
     if (table == null) {
-      long capacity = fixed.health().capacity();
+      Health first = fixed.health();
+      long capacity = first.capacity();
       double share = LATER_SHARE * StrictMath.pow(LEFT_BY_A_LAYER, fixedLayers() - 1);
-      double rate = share * (fpp - Rates.floor((double) capacity));
+      double budget = fpp - Rates.floor((double) capacity);
+      double rate = Math.min(share * budget, budget - first.fpp());
       if (rate <= Rates.floor(2)) {
         throw new FilterFullException(capacity, "it cannot grow further at this rate");
       }
       table = ExpandingTable.empty(rate, spareWorkspace());
+      VarHandle.storeStoreFence();
       grown = table;
     }
     return table;

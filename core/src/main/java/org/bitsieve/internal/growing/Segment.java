@@ -1,5 +1,6 @@
 package org.bitsieve.internal.growing;
 
+import java.lang.invoke.VarHandle;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,7 @@ import org.bitsieve.store.FilterUnavailableException;
  * The part of an {@link ExpandingTable} that one range of hashes falls into: a cuckoo table of
  * entries, none of which begins with another. Lookups need no lock; all else needs its monitor.
  */
-final class Segment extends Slots {
+final class Segment extends Slots implements Words.Probe {
   static final String TYPE = "segment";
 
   private static final String SIDE = "copies";
@@ -35,7 +36,20 @@ final class Segment extends Slots {
   private final Map<Long, Long> copies = new HashMap<>();
 
   /** The entries that found no slot. It is replaced whole, and nearly always empty. */
-  private volatile long[] stash = NONE;
+  private long[] stash = NONE;
+
+  // The slots of one or two windows are matched at once, as the lanes of a word.
+  private final boolean isPacked;
+  private final long lowest;
+  private final long highest;
+  private final long places;
+
+  // The shape's figures, worked out for a lookup.
+  private final int cellShift;
+  private final int cellMask;
+  private final int stretch;
+  private final int distanceShift;
+  private final int restShift;
 
   private long entries;
 
@@ -51,6 +65,16 @@ final class Segment extends Slots {
     this.number = number;
     evictions = new Evictions(shape, this, (window, fingerprint) -> false);
     shared = !words.isWritable();
+    cellShift = SegmentShape.TAG_BITS + shape.depth();
+    cellMask = (1 << shape.cellBits()) - 1;
+    stretch = shape.stretch();
+    distanceShift = shape.distanceShift();
+    restShift = shape.minLength() - SegmentShape.TAG_BITS;
+    isPacked = PLACES * width <= Long.SIZE;
+    long pair = 1 | 1L << width;
+    lowest = isPacked ? pair | pair << (2 * width) : pair;
+    highest = lowest << (width - 1);
+    places = isPacked ? 1L << width | 2L << (2 * width) | 3L << (3 * width) : 1L << width;
   }
 
   long entries() {
@@ -62,33 +86,74 @@ final class Segment extends Slots {
   }
 
   boolean contains(long hash) {
-    long first = shape.firstWindow(hash);
-    long second = shape.secondWindow(hash);
-    long found;
-    int before;
-    do {
-      before = version();
-      found = isNarrow() ? matches(hash, from(first), from(second)) : ~slotOf(hash);
-    } while (!isStill(before));
-    return stash.length == 0 ? Mix.isOdd(found >>> 63) : (found < 0 || stashed(hash) != 0);
+    while (true) {
+      int before = version();
+      boolean found = words().test(this, hash);
+      if (isStill(before)) {
+        return stash.length == 0 ? found : (found || stashed(hash) != 0);
+      }
+    }
   }
 
-  /** Answers from two windows that were read after this version and before a fence. */
+  @Override
+  public boolean test(Words from, long hash) {
+    if (!isNarrow()) {
+      return slotOf(hash) >= 0;
+    }
+    long first = firstPosition(hash);
+    long second = secondPosition(hash);
+    boolean found =
+        isPacked
+            ? matches(hash, from.peekField(first), from.peekField(second))
+            : matches(hash, peekWindow(from, first), peekWindow(from, second));
+    from.checkField(second);
+    // The second window follows the first closely, unless it has wrapped round.
+    if (first > second) {
+      from.checkField(first);
+    }
+    return found;
+  }
+
+  /** Answers from two windows that were read after this version, and before a fence. */
   boolean contains(long hash, long first, long second, long version) {
-    return (version == version() && isNarrow() && stash.length == 0)
-        ? Mix.isOdd(matches(hash, first, second) >>> 63)
+    return (version == version() && stash.length == 0)
+        ? matches(hash, first, second)
         : contains(hash);
   }
 
-  /** Returns a negative number if any slot of a hash's two windows matches. */
-  private long matches(long hash, long first, long second) {
-    int width = shape.width();
-    long mask = (1L << width) - 1;
-    long probe = (shape.fingerprint(hash) << 2) | GUARD;
-    return match(first & mask, probe)
-        | match((first >>> width) & mask, probe | 1)
-        | match(second & mask, probe | 2)
-        | match((second >>> width) & mask, probe | 3);
+  long firstPosition(long hash) {
+    return positionOf(hash >>> cellShift);
+  }
+
+  long secondPosition(long hash) {
+    return positionOf(
+        (hash >>> cellShift) + SegmentShape.distance(hash & SegmentShape.TAG_MASK, distanceShift));
+  }
+
+  private long positionOf(long cell) {
+    return (((cell & cellMask) * stretch) >>> 2) * width;
+  }
+
+  /** Tells whether any slot of a hash's two windows matches. */
+  private boolean matches(long hash, long first, long second) {
+    long fingerprint =
+        ((hash >>> restShift) & ~SegmentShape.TAG_MASK) | (hash & SegmentShape.TAG_MASK);
+    long probes = (((fingerprint << 2) & mask) * lowest) | places;
+    return !Mix.isZero(
+        isPacked
+            ? matchLanes((first & ((mask << width) | mask)) | second << (2 * width), probes)
+            : matchLanes(first, probes) | matchLanes(second, probes | (lowest << 1)));
+  }
+
+  /**
+   * Sets the highest bit of each lane whose item is not 0, and has no bit above the first that
+   * differs.
+   */
+  private long matchLanes(long items, long probes) {
+    long below = highest - lowest;
+    long differences = (items ^ probes) | highest;
+    long above = items & ~(differences ^ (differences - lowest));
+    return (((items >>> 1) & below) + below) & ~(((above >>> 1) & below) + below) & highest;
   }
 
   /** Returns a negative number if the probe has all the bits below the item's marker. */
@@ -139,14 +204,20 @@ final class Segment extends Slots {
   void insert(long entry) {
     if (!evictions.insert(
         shape.firstWindow(entry), shape.secondWindow(entry), shape.fingerprint(entry))) {
-      stash = LongStream.concat(LongStream.of(stash), LongStream.of(entry)).toArray();
+      setStash(LongStream.concat(LongStream.of(stash), LongStream.of(entry)));
     }
     entries++;
     rate += rateOf(entry);
   }
 
+  private void setStash(LongStream entries) {
+    long[] next = entries.toArray();
+    VarHandle.storeStoreFence();
+    stash = next;
+  }
+
   static double rateOf(long entry) {
-    return Math.scalb(1.0, -SegmentShape.lengthOf(entry));
+    return Double.longBitsToDouble((1023L - SegmentShape.lengthOf(entry)) << 52);
   }
 
   /** Removes a copy of a key that is present. */
@@ -158,7 +229,7 @@ final class Segment extends Slots {
     }
     long slot = slotOf(hash);
     if (slot < 0) {
-      stash = LongStream.of(stash).filter(other -> other != entry).toArray();
+      setStash(LongStream.of(stash).filter(other -> other != entry));
     } else {
       replace(slot, 0);
     }
@@ -169,14 +240,19 @@ final class Segment extends Slots {
 
   /** Gives every entry the same place in an empty segment that differs only in its stretch. */
   void stretchInto(Segment wider) {
-    SegmentShape to = wider.shape;
-    for (long cell = 0; cell < 1L << shape.cellBits(); cell++) {
+    for (long cell = 0; cell <= cellMask; cell++) {
       long from = shape.windowOf(cell);
       long first = get(from);
       long second = get(from + 1);
       // Each slot of the window counts only if its item says that it is of this window.
-      wider.or(to.windowOf(cell), first & ((first & 1) - 1));
-      wider.or(to.windowOf(cell) + 1, second & -(second & 1));
+      first &= (first & 1) - 1;
+      second &= -(second & 1);
+      if (wider.isNarrow()) {
+        wider.or(wider.positionOf(cell), first | second << wider.width);
+      } else {
+        wider.or(wider.positionOf(cell), first);
+        wider.or(wider.positionOf(cell) + wider.width, second);
+      }
     }
     wider.stash = stash;
     wider.copies.putAll(copies);
@@ -184,10 +260,9 @@ final class Segment extends Slots {
     wider.rate = rate;
   }
 
-  private void or(long slot, long item) {
-    long position = slot * shape.width();
-    words().or(position >>> 6, item << position);
-    words().or((position >>> 6) + 1, item >>> 1 >>> ~position);
+  private void or(long position, long bits) {
+    words().or(position >>> 6, bits << position);
+    words().or((position >>> 6) + 1, bits >>> 1 >>> ~position);
   }
 
   /** Puts every entry into the one or two empty segments that take this one's place. */

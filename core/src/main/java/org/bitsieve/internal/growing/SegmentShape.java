@@ -28,7 +28,7 @@ record SegmentShape(int depth, int cellBits, int stretch, int width) implements 
   /** With fewer, too many entries would run out of bits and be copied. */
   static final int MIN_FINGERPRINT = 13;
 
-  private static final int TAG_MASK = (1 << TAG_BITS) - 1;
+  static final int TAG_MASK = (1 << TAG_BITS) - 1;
 
   private static final int SMALL_CELL_BITS = 16;
 
@@ -138,9 +138,15 @@ record SegmentShape(int depth, int cellBits, int stretch, int width) implements 
 
   /** At least 2 either way round, so that a key's four slots are distinct. */
   private long distance(long bits) {
-    long tag = bits & TAG_MASK;
-    return 2
-        + ((tag * tag * Mix.GOLDEN) >>> (Long.SIZE - Math.min(cellBits - 1, MAX_DISTANCE_BITS)));
+    return distance(bits & TAG_MASK, distanceShift());
+  }
+
+  int distanceShift() {
+    return Long.SIZE - Math.min(cellBits - 1, MAX_DISTANCE_BITS);
+  }
+
+  static long distance(long tag, int shift) {
+    return 2 + ((tag * tag * Mix.GOLDEN) >>> shift);
   }
 
   @Override

@@ -2,9 +2,7 @@ package org.bitsieve.internal.growing;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import org.bitsieve.internal.container.ArrayWords;
 import org.bitsieve.internal.container.Words;
-import org.jspecify.annotations.Nullable;
 
 /** The slots of a cuckoo table: any number of readers, and one writer at a time. */
 public class Slots {
@@ -17,23 +15,27 @@ public class Slots {
 
   public static final int PLACES = 4;
 
-  private static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
+  private static final VarHandle VERSION;
 
-  private final int width;
-  private final long mask;
-  private final int[] version = {0};
+  static {
+    try {
+      VERSION = MethodHandles.lookup().findVarHandle(Slots.class, "version", int.class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Slots has no version", e);
+    }
+  }
+
+  protected final int width;
+  protected final long mask;
+
+  @SuppressWarnings("unused") // It is read and written through its handle.
+  private int version;
 
   private Words words;
-
-  /**
-   * The array of the words, if they have one. It saves a lookup one load that waits for another.
-   */
-  private long @Nullable [] array;
 
   public Slots(int width, Words words) {
     this.width = width;
     this.words = words;
-    array = words.array();
     mask = (1L << width) - 1;
   }
 
@@ -52,33 +54,45 @@ public class Slots {
   }
 
   public final long get(long slot) {
-    return from(slot) & mask;
+    return words.bits(slot * width) & mask;
   }
 
-  /** Tells whether a window fits a word, so that {@link #from} reads all of it. */
+  /** Tells whether a window fits a word, so that {@link #peekWindow} reads all of it. */
   public final boolean isNarrow() {
     return 2 * width <= Long.SIZE;
   }
 
-  /** Returns the 64 bits from a slot on. */
-  public final long from(long slot) {
-    long position = slot * width;
-    long[] heap = array;
-    if (heap == null) {
-      return words.bits(position);
-    }
-    int at = (int) (position >>> 6) + ArrayWords.PAD;
-    return (heap[at + 1] << 1 << ~position) | (heap[at] >>> position);
+  /** Tells whether a window is one field of the words. */
+  public final boolean isField() {
+    return 2 * width <= Words.FIELD_BITS;
+  }
+
+  /** Returns the bits from a position on, within a probe. */
+  public final long peekWindow(Words from, long position) {
+    return isField() ? from.peekField(position) : from.peekBits(position);
+  }
+
+  /** Returns a bit for each empty slot of a window. For the writer. */
+  final int freeIn(long window) {
+    return (int) ((own(window) - 1) >>> 63 | ((own(window + 1) - 1) >>> 63) << 1);
+  }
+
+  /** As {@link #get}, for the writer, whose words are never a saved file's. */
+  final long own(long slot) {
+    return (width <= Words.FIELD_BITS
+            ? words.peekField(slot * width)
+            : words.peekBits(slot * width))
+        & mask;
   }
 
   public final int version() {
-    return (int) INTS.getAcquire(version, 0);
+    return (int) VERSION.getAcquire(this);
   }
 
   /** Tells whether no key has moved since {@link #version}, up to the reads before this call. */
   public final boolean isStill(int before) {
     VarHandle.acquireFence();
-    return version() == before;
+    return (int) VERSION.getOpaque(this) == before;
   }
 
   /** Writes to a slot that is empty. */
@@ -88,7 +102,7 @@ public class Slots {
 
   /** Overwrites an item, which the caller has already copied to its new slot or is removing. */
   public final void replace(long slot, long item) {
-    INTS.setVolatile(version, 0, version[0] + 1);
+    VERSION.setVolatile(this, version() + 1);
     VarHandle.storeStoreFence();
     fill(slot, item);
   }
@@ -98,6 +112,5 @@ public class Slots {
     // A reader that finds the copy through a plain field must also find its content.
     VarHandle.storeStoreFence();
     words = copy;
-    array = copy.array();
   }
 }

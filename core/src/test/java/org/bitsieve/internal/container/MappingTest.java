@@ -12,6 +12,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -41,13 +42,15 @@ class MappingTest {
   static final class Cutter {
     public static void main(String[] args) throws Exception {
       Path file = Path.of(args[0]);
-      for (Kind kind : List.of(Kind.BLOOM, Kind.SCALABLE, Kind.FUSE, Kind.BITMAP, Kind.EXACT)) {
+      for (Kind kind : Kind.values()) {
+        FilterSpec spec = FilterSpec.of(kind);
+        spec = kind.has(Kind.Option.TTL) ? spec.withTtl(Duration.ofDays(1)) : spec;
         byte[] content;
-        try (FilterBuilder<?> builder = FilterSpec.of(kind).builder()) {
+        try (FilterBuilder<?> builder = spec.builder()) {
           builder.add(KEYS);
           content = bytes(builder.finish());
         }
-        for (int round = 0; round < 12; round++) {
+        for (int round = 0; round < Integer.getInteger("bitsieve.cuts"); round++) {
           Files.deleteIfExists(file);
           cutWhileReading(Files.write(file, content), round);
         }
@@ -61,7 +64,7 @@ class MappingTest {
           4,
           thread -> {
             if (thread == 0) {
-              Thread.sleep(3L * round);
+              Thread.sleep(3L * (round % 12));
               try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
                 channel.truncate(round % 3 == 2 ? channel.size() / 2 : 0);
               }
@@ -123,7 +126,11 @@ class MappingTest {
 
   @Test
   void aFileThatIsCutShortIsUnavailableAndNeverAbsent() throws Exception {
-    Fixtures.passes(java(List.of(), Cutter.class, dir.resolve("cut")));
+    Fixtures.passes(
+        java(
+            List.of("-Dbitsieve.cuts=" + Integer.getInteger("bitsieve.cuts", 12)),
+            Cutter.class,
+            dir.resolve("cut")));
   }
 
   @Test

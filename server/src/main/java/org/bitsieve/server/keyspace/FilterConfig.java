@@ -90,8 +90,9 @@ public record FilterConfig(
   }
 
   public MutableHashFilter create(Keyspace keys, long seed, boolean rotates) {
-    if (kind() == Kind.SCALABLE && !rotates) {
-      return Filters.firstVersionScalable(capacity, error, keys.workspace());
+    if (kind() == Kind.SCALABLE) {
+      return Filters.mergeableScalable(
+          capacity, error, KeyHasher.DEFAULT.withSeed(seed), rotates, keys.workspace());
     }
     FilterSpec spec =
         FilterSpec.of(kind())
