@@ -1,17 +1,32 @@
 package org.bitsieve.bench;
 
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.bitsieve.bench.bitmaps.BitmapSuite;
+import org.bitsieve.bench.bitmaps.CompressedSuite;
+import org.bitsieve.bench.filters.BloomSuite;
+import org.bitsieve.bench.filters.CallsSuite;
+import org.bitsieve.bench.filters.EverydaySuite;
+import org.bitsieve.bench.filters.FamilySuite;
+import org.bitsieve.bench.harness.Harness;
+import org.bitsieve.bench.jobs.CommandSuite;
+import org.bitsieve.bench.jobs.CrawlSuite;
+import org.bitsieve.bench.jobs.CsvSuite;
+import org.bitsieve.bench.jobs.DedupeSuite;
+import org.bitsieve.bench.jobs.ParquetSuite;
+import org.bitsieve.bench.jobs.SparkSuite;
+import org.bitsieve.bench.jobs.StateSuite;
+import org.bitsieve.bench.servers.GuardSuite;
+import org.bitsieve.bench.servers.RedisSuite;
+import org.bitsieve.bench.servers.ServerSuite;
+import org.bitsieve.bench.sizes.SizeSuite;
+import org.bitsieve.bench.sizes.TinySuite;
 
 /** Runs the suites that are named, or all of them, and prints their tables as Markdown. */
 public final class Bench {
-  /** Where generated input and scratch files go. */
-  static final Path DIR = Path.of(System.getProperty("bench.dir", "target/bench")).toAbsolutePath();
-
   private interface Suite {
     void run() throws Exception;
   }
@@ -58,7 +73,7 @@ public final class Bench {
           "usage: scripts/bench all | charts | SUITE...\nsuites: " + suites.keySet());
       System.exit(2);
     }
-    Files.createDirectories(DIR);
+    Files.createDirectories(Harness.DIR);
     System.out.printf(
         "Java %s, %s, %d cores%n",
         Runtime.version(),
@@ -67,13 +82,6 @@ public final class Bench {
     for (String name : names) {
       System.out.printf("%n## %s%n", name);
       Objects.requireNonNull(suites.get(name)).run();
-    }
-  }
-
-  /** Stops the run: a time is worth nothing if the answer was wrong. */
-  static void check(boolean right, String what) {
-    if (!right) {
-      throw new AssertionError("wrong answer: " + what);
     }
   }
 }

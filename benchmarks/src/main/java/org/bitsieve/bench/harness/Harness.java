@@ -1,0 +1,19 @@
+package org.bitsieve.bench.harness;
+
+import java.nio.file.Path;
+
+/** What all suites of a run share. */
+public final class Harness {
+  /** Where generated input and scratch files go. */
+  public static final Path DIR =
+      Path.of(System.getProperty("bench.dir", "target/bench")).toAbsolutePath();
+
+  private Harness() {}
+
+  /** Stops the run: a time is worth nothing if the answer was wrong. */
+  public static void check(boolean right, String what) {
+    if (!right) {
+      throw new AssertionError("wrong answer: " + what);
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package org.bitsieve.bench.jobs;
+
+import static org.bitsieve.bench.jobs.CommandSuite.LINES;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.stream.Stream;
+import org.bitsieve.bench.harness.Harness;
+import org.bitsieve.bench.harness.Job;
+import org.bitsieve.bench.harness.Keys;
+import org.bitsieve.bench.harness.Table;
+import org.bitsieve.key.KeyHasher;
+
+/** {@code dedupe} and {@code intersect} as whole processes, each writing its lines to a file. */
+public final class DedupeSuite {
+  private static final Path EXPECTED = Harness.DIR.resolve("expected");
+
+  private DedupeSuite() {}
+
+  /**
+   * Runs statements on the database file that is named first, or in memory if that name is empty.
+   */
+  static final class DuckDb {
+    public static void main(String[] args) throws SQLException {
+      try (Connection db = DriverManager.getConnection("jdbc:duckdb:" + args[0]);
+          Statement statement = db.createStatement()) {
+        statement.execute(args[1]);
+      }
+    }
+
+    static Job script(Object database, String... statements) {
+      return Job.java(DuckDb.class, database, String.join("; ", statements));
+    }
+
+    /** Writes a query's rows to the job's output. */
+    static Job job(String query) {
+      return copy(query, "HEADER false, QUOTE ''");
+    }
+
+    static Job csvJob(String query) {
+      return copy(query, "HEADER true");
+    }
+
+    private static Job copy(String query, String options) {
+      return script(
+          "",
+          "COPY ("
+              + query
+              + ") TO "
+              + quote(Job.OUTPUT)
+              + " ("
+              + options
+              + ", USE_TMP_FILE false)");
+    }
+
+    static String table(Path file) {
+      return "read_csv("
+          + quote(file)
+          + ", header = false, auto_detect = false, quote = '', columns = {line: 'VARCHAR'})";
+    }
+
+    static String quote(Object text) {
+      return "'" + text.toString().replace("'", "''") + "'";
+    }
+  }
+
+  /** The number of lines and the sum of their hashes: equal for the same lines in any order. */
+  private record Digest(long lines, long sum) {
+    static Digest ofOutput() throws IOException {
+      try (Stream<String> lines = Files.lines(Job.OUTPUT)) {
+        var hashes = lines.mapToLong(KeyHasher.DEFAULT::hash).summaryStatistics();
+        return new Digest(hashes.getCount(), hashes.getSum());
+      }
+    }
+
+    void check(String who) throws IOException {
+      Harness.check(equals(ofOutput()), who + " gave other lines");
+    }
+  }
+
+  public static void run() throws Exception {
+    Path urls = Keys.urlFile(LINES);
+    Job.Cost awk = new Job("awk", "!seen[$0]++", urls).env("LC_ALL", "C").time(1);
+    Digest distinct = Digest.ofOutput();
+    Files.move(Job.OUTPUT, EXPECTED, StandardCopyOption.REPLACE_EXISTING);
+    Job.Cost ours = Job.bitsieve("dedupe", urls).time(3);
+    Harness.check(Files.mismatch(Job.OUTPUT, EXPECTED) < 0, "dedupe differs from awk");
+    Job.Cost tight = tight(urls).time(3);
+    Harness.check(Files.mismatch(Job.OUTPUT, EXPECTED) < 0, "dedupe --memory differs from awk");
+    Files.delete(EXPECTED);
+
+    Job.Cost sort = new Job("sort", "-u", urls).env("LC_ALL", "C").time(1);
+    distinct.check("sort");
+    Job.Cost tightSort = new Job("sort", "-S", "256M", "-u", urls).env("LC_ALL", "C").time(1);
+    distinct.check("sort -S");
+    Job.Cost duck = DuckDb.job("SELECT DISTINCT line FROM " + DuckDb.table(urls)).time(3);
+    distinct.check("DuckDB");
+
+    Path other = Keys.file("other.txt", LINES / 4, line -> 7 * line);
+    Job.Cost intersect = Job.bitsieve("intersect", urls, other).time(3);
+    Digest common = Digest.ofOutput();
+    String join =
+        "SELECT DISTINCT line FROM "
+            + DuckDb.table(urls)
+            + " a SEMI JOIN "
+            + DuckDb.table(other)
+            + " b USING (line)";
+    Job.Cost semiJoin = DuckDb.job(join).time(3);
+    common.check("DuckDB's join");
+
+    Table table =
+        new Table("", "seconds", "peak MB", "times `sort -u`'s speed", "times DuckDB's speed");
+    table.cost("`awk '!seen[$0]++'`", awk, "-", "-");
+    table.cost("`dedupe`", ours, ours.speedOver(sort), ours.speedOver(duck));
+    table.cost("`dedupe --memory 256m`", tight, tight.speedOver(tightSort), "-");
+    table.cost("`sort -u`", sort, "-", "-");
+    table.cost("`sort -S 256M -u`", tightSort, "-", "-");
+    table.cost("DuckDB `DISTINCT`", duck, "-", "-");
+    table.cost("`intersect`", intersect, "-", intersect.speedOver(semiJoin));
+    table.cost("DuckDB semi-join", semiJoin, "-", "-");
+  }
+
+  /** Needs about 30 GB of disk. */
+  public static void tenfold() throws Exception {
+    Table table = new Table("", "seconds", "peak MB");
+    table.cost("20 million lines", tight(Keys.urlFile(LINES)).time(3));
+    Path large = Keys.urlFile(10 * LINES);
+    // The input was just written, and must not still be on its way to the disk.
+    new Job("sync").time(1);
+    table.cost("200 million lines", tight(large).time(1));
+    Harness.check(Keys.areFirstOccurrences(Job.OUTPUT, 10 * LINES), "dedupe of the large file");
+    Files.delete(Job.OUTPUT);
+    Files.delete(large);
+  }
+
+  private static Job tight(Path file) {
+    return Job.bitsieve("dedupe", file, "--memory", "256m");
+  }
+}
