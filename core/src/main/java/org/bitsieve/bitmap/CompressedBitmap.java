@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
+import java.util.stream.LongStream;
 import org.bitsieve.filter.Health;
 import org.bitsieve.internal.base.WordOp;
 import org.bitsieve.internal.container.ContainerWriter;
@@ -26,10 +27,17 @@ public final class CompressedBitmap extends Bitmap {
    */
   private static final int PART_BYTES = 8;
 
+  /** The same for a bucket: its place in the index, Roaring's header and padding. */
+  private static final int BUCKET_BYTES = 28;
+
   /** Roaring's bitmaps cannot be read while they change, so changes lie over a packed base. */
   private record State(Packed base, Changes changes) {
     State(Packed base) {
       this(base, new Changes(4));
+    }
+
+    LongStream changedBuckets() {
+      return changes.keys().map(key -> Math.floorDiv(key, PARTS_PER_BUCKET)).sorted().distinct();
     }
 
     /** Returns a bucket as it is now. */
@@ -134,14 +142,7 @@ public final class CompressedBitmap extends Bitmap {
   Iterator<Bucket> buckets(long fromKey) {
     State now = state;
     Iterator<Bucket> changed =
-        now.changes
-            .keys()
-            .map(key -> Math.floorDiv(key, PARTS_PER_BUCKET))
-            .filter(key -> key >= fromKey)
-            .sorted()
-            .distinct()
-            .mapToObj(now::bucket)
-            .iterator();
+        now.changedBuckets().filter(key -> key >= fromKey).mapToObj(now::bucket).iterator();
     return Bucket.join(now.base.buckets(fromKey), changed, (a, b) -> b != Bucket.NONE ? b : a);
   }
 
@@ -186,8 +187,11 @@ public final class CompressedBitmap extends Bitmap {
    * save.
    */
   @Override
-  public synchronized Health health() {
-    return new Health(count, Long.MAX_VALUE, bytes, 0, 0);
+  public Health health() {
+    long buckets = state.changedBuckets().count();
+    synchronized (this) {
+      return new Health(count, Long.MAX_VALUE, bytes + buckets * BUCKET_BYTES, 0, 0);
+    }
   }
 
   @Override

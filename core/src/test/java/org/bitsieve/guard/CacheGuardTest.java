@@ -186,8 +186,7 @@ class CacheGuardTest {
     start(CacheGuard.forOnlyWriter(table).fpp(1e-9).rebuildEvery(Duration.ofMillis(100)), 100);
     rows.removeIf(id -> id >= 50);
 
-    await(() -> reachTheDatabase(0, 100) == 50);
-    assertThat(guard.status().rebuilds()).isGreaterThan(1);
+    await(() -> reachTheDatabase(0, 100) == 50 && guard.status().rebuilds() > 1);
   }
 
   @Test

@@ -9,7 +9,9 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.BitSet;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.stream.IntStream;
 import org.bitsieve.internal.disk.MappedFiles;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.InvalidFileException;
@@ -49,9 +51,10 @@ final class SavedFile {
   /** Those four bytes and the chunks' checksums, as they were when the file was opened. */
   private final ByteBuffer opened;
 
-  // Guarded by this. The count is read without the lock.
-  private final BitSet verified = new BitSet();
-  private int unverified;
+  /** One for each chunk whose checksum was right. */
+  private final AtomicIntegerArray verified;
+
+  private final AtomicInteger verifiedCount = new AtomicInteger();
 
   /**
    * The stamp of each chunk that was verified with the one before it, and its complement for the
@@ -66,6 +69,7 @@ final class SavedFile {
     this.bodyBytes = bodyBytes;
     headerChecksum = ByteBuffer.wrap(header).order(LITTLE_ENDIAN).getInt(HEADER_CHECKSUM);
     trusted = new long[Chunks.count(bodyBytes)];
+    verified = new AtomicIntegerArray(trusted.length);
 
     opened = ByteBuffer.allocate((1 + trusted.length) * Integer.BYTES).order(LITTLE_ENDIAN);
     Chunks.fill(name, file, opened, bodyBytes - Integer.BYTES);
@@ -154,7 +158,7 @@ final class SavedFile {
   private void trust(int chunk) {
     checkSameFile(chunk);
     for (int each = Math.max(0, chunk - 1); each <= chunk; each++) {
-      if (!isVerified(each)) {
+      if (verified.get(each) == 0) {
         verify(each);
       }
     }
@@ -171,20 +175,15 @@ final class SavedFile {
       InvalidFileException damage = Chunks.mismatch(name, chunk);
       throw new FilterUnavailableException(damage.getMessage(), damage);
     }
-    markVerified(chunk);
+    mark(chunk, 1);
   }
 
-  private synchronized boolean isVerified(int chunk) {
-    return verified.get(chunk);
-  }
-
-  private synchronized void markVerified(int chunk) {
-    unverified -= verified.get(chunk) ? 0 : 1;
-    verified.set(chunk);
+  private void mark(int chunk, int isVerified) {
+    verifiedCount.addAndGet(isVerified - verified.getAndSet(chunk, isVerified));
   }
 
   boolean isVerified() {
-    return unverified == 0;
+    return verifiedCount.getPlain() == trusted.length;
   }
 
   void verifyAll() throws InvalidFileException {
@@ -219,9 +218,8 @@ final class SavedFile {
         cause);
   }
 
-  private synchronized void distrustAll() {
-    verified.clear();
-    unverified = trusted.length;
+  private void distrustAll() {
+    IntStream.range(0, trusted.length).forEach(chunk -> mark(chunk, 0));
     Arrays.setAll(trusted, chunk -> ~openedStamp(chunk));
   }
 }
