@@ -68,11 +68,11 @@ public final class CompressedBitmap extends Bitmap {
 
   private volatile State state;
 
-  // Guarded by this.
-  private long count;
+  // Written under the monitor.
+  private volatile long count;
 
   /** The size of its file: exact once it is packed, and estimated after a change. */
-  private long bytes;
+  private volatile long bytes;
 
   CompressedBitmap(Packed base, Workspace workspace) {
     super(workspace);
@@ -118,9 +118,10 @@ public final class CompressedBitmap extends Bitmap {
       Changes changes = now.changes.with(Changes.keyOf(value), set);
       state = changes == now.changes ? now : new State(now.base, changes);
     }
-    count += member ? 1 : -1;
+    int change = member ? 1 : -1;
+    count += change;
     bytes +=
-        (old == null ? PART_BYTES : 0) + (member && set instanceof char[] ? Character.BYTES : 0);
+        (old == null ? PART_BYTES : 0) + (set instanceof char[] ? change * Character.BYTES : 0);
     return true;
   }
 
@@ -132,7 +133,7 @@ public final class CompressedBitmap extends Bitmap {
   }
 
   @Override
-  public synchronized long count() {
+  public long count() {
     return count;
   }
 
@@ -189,9 +190,7 @@ public final class CompressedBitmap extends Bitmap {
   @Override
   public Health health() {
     long buckets = state.changedBuckets().count();
-    synchronized (this) {
-      return new Health(count, Long.MAX_VALUE, bytes + buckets * BUCKET_BYTES, 0, 0);
-    }
+    return new Health(count, Long.MAX_VALUE, Math.max(0, bytes) + buckets * BUCKET_BYTES, 0, 0);
   }
 
   @Override

@@ -85,7 +85,7 @@ record Packed(Words index, Words data, long count) {
     try {
       return lengthAt(place) == 0
           ? index.get(2 * place) == value
-          : new StoredRoaring(data, startAt(place)).contains(Bucket.lowOf(value));
+          : new StoredRoaring(data, startAt(place), lengthAt(place)).contains(Bucket.lowOf(value));
     } catch (FilterUnavailableException e) {
       throw e;
     } catch (RuntimeException e) {

@@ -1,5 +1,6 @@
 package org.bitsieve.bitmap;
 
+import java.util.Objects;
 import org.bitsieve.internal.base.Mix;
 import org.bitsieve.internal.container.Words;
 
@@ -8,8 +9,10 @@ import org.bitsieve.internal.container.Words;
  * bitmap's header into objects, which takes longer than the search.
  *
  * @param start the byte at which the bitmap starts
+ * @param length its bytes
  */
-record StoredRoaring(Words data, long start) {
+record StoredRoaring(Words data, long start, int length) {
+  private static final int COOKIE = 12_346;
   private static final int COOKIE_WITH_RUNS = 12_347;
   private static final int MIN_CONTAINERS_FOR_OFFSETS = 4;
   private static final int MAX_ARRAY_VALUES = 4096;
@@ -17,6 +20,9 @@ record StoredRoaring(Words data, long start) {
 
   boolean contains(int value) {
     boolean hasRuns = u16(0) == COOKIE_WITH_RUNS;
+    if (!hasRuns && u16(0) != COOKIE) {
+      throw new IllegalArgumentException("not a Roaring bitmap");
+    }
     int count = Math.min(MAX_CONTAINERS, hasRuns ? u16(2) + 1 : u16(4));
     int runFlags = hasRuns ? u16(4) : 0;
     int keys = hasRuns ? 4 + (count + 7) / 8 : 8;
@@ -59,7 +65,7 @@ record StoredRoaring(Words data, long start) {
   }
 
   private int u16(int offset) {
-    long at = start + offset;
+    long at = start + Objects.checkIndex(offset, length - 1);
     long bits = data.get(at >>> 3) >>> (at << 3);
     return (char) ((at & 7) < 7 ? bits : bits | data.get((at >>> 3) + 1) << Byte.SIZE);
   }

@@ -2,9 +2,10 @@ package org.bitsieve.composite;
 
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import org.bitsieve.internal.base.Daemon;
 
 /** The system's time at its creation, plus the time that has passed. It ignores later steps. */
 final class SteadyClock implements InstantSource {
@@ -36,8 +37,14 @@ final class SteadyClock implements InstantSource {
   private static long readTimer() {
     long nanos = System.nanoTime();
     if (RECENT_NANOS.compareAndSet(NOT_READ, nanos)) {
-      CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, Runnable::run)
-          .execute(() -> RECENT_NANOS.set(NOT_READ));
+      // The JDK's shared timer will not do, as any callback can block it.
+      ScheduledExecutorService timer = Daemon.named("bitsieve-clock");
+      try {
+        var unused = timer.schedule(() -> RECENT_NANOS.set(NOT_READ), 1, TimeUnit.SECONDS);
+        timer.shutdown();
+      } catch (OutOfMemoryError noThread) {
+        RECENT_NANOS.set(NOT_READ);
+      }
     }
     return nanos;
   }

@@ -192,6 +192,17 @@ class BitmapTest extends FilterContract {
     assertThat(health.bytes()).isCloseTo(packed.toByteArray().length, withinPercentage(10));
   }
 
+  @Test
+  void givesBackTheSizeOfWhatItRemoves() {
+    Bitmap set = CompressedBitmap.create();
+    for (int i = 0; i < 100_000; i++) {
+      set.add(7);
+      set.remove(7);
+    }
+
+    assertThat(set.health().bytes()).isLessThan(1000);
+  }
+
   static Stream<Bitmap> emptySets() {
     return Stream.of(DenseBitmap.create(0, 1 << 20), CompressedBitmap.create());
   }

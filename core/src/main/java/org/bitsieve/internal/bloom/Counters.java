@@ -55,6 +55,7 @@ record Counters(BlockedLayout layout) implements Placement {
     long unused =
         unusedOfThree(from, group, bits, PairBits.firstTurn(bits))
             | unusedOfThree(from, other, bits, PairBits.secondTurn(bits));
+    from.checkPages(Math.min(group, other));
     from.check(Math.max(group, other));
     return Mix.isOdd(~unused >>> 63);
   }
@@ -79,6 +80,7 @@ record Counters(BlockedLayout layout) implements Placement {
               | unused(from, group + 5 * SPREAD, (int) (draw >>> 30))
               | unused(from, group + 6 * SPREAD, (int) (draw >>> 36))
               | unused(from, group + 7 * SPREAD, (int) (draw >>> 42));
+      from.checkPages(group);
       from.check(group + SPREAD * Layout.LINE_WORDS - 1);
     }
     return Mix.isOdd(~unused >>> 63);

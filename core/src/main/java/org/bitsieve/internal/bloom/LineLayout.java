@@ -60,6 +60,7 @@ public record LineLayout(long windows, int slices, int sliceLines) implements Bl
     long line = slices == 1 ? window * LINE_WORDS : line(window, 0, draw);
     long found = words.peekLine(line, draw);
     for (int slice = 1; slice < slices; slice++) {
+      words.checkPages(line);
       draw = Mix.draw(hash, slice);
       line = line(window, slice, draw);
       found &= words.peekLine(line, draw);

@@ -163,6 +163,25 @@ public final class BufferWords extends Words {
   }
 
   @Override
+  public void checkField(long position) {
+    // These bytes are the halves of the field's two words.
+    long index = position >>> 6;
+    ByteBuffer whole = only;
+    if (saved != null && whole != null) {
+      saved.checkRead(whole, ((int) (start + index) << 3) + Integer.BYTES);
+    } else if (saved != null) {
+      saved.checkRead(segment(index), offset(index) + Integer.BYTES, start + index + 1);
+    }
+  }
+
+  @Override
+  public void checkPages(long index) {
+    if (saved != null) {
+      SavedFile.checkPage(only != null ? only : segment(index), offset(index) + Integer.BYTES);
+    }
+  }
+
+  @Override
   public boolean isVerified() {
     return saved == null || saved.isVerified();
   }

@@ -25,9 +25,10 @@ final class SavedFile {
   /*
    * A plain read of a page that is gone gives any value, and the JVM throws an InternalError some
    * time later. In CRC32C, and on ARM in a bulk copy, it kills the JVM. So only plain reads touch a
-   * file, and they are followed by a read of the chunk's stamp: the sum of the header's checksum, the
-   * chunk's and the one's before it. Those lie at the two ends of the file, so no cut or new content
-   * leaves them all as they were. A stamp covers two chunks so that most lookups need only one.
+   * file, and they are followed by a read of the chunk's stamp: the sum of three checksums, the
+   * header's, the chunk's own and the previous chunk's (for chunk 0, the body's last four bytes). Those
+   * lie at the two ends of the file, so no cut or new content leaves them all as they were. A stamp
+   * covers two chunks so that most lookups need only one.
    *
    * A read that fails leaves its register as it was, perhaps with the right value from the last time.
    * Of two that are added, one is overwritten by the result.
@@ -94,13 +95,17 @@ final class SavedFile {
     return headerChecksum + opened.getLong(chunk * Integer.BYTES);
   }
 
-  /** Follows single reads that end at this offset of a file that has one segment. */
+  /**
+   * Follows single reads that end in the eight bytes at this offset of a file that has one segment.
+   */
   void checkRead(ByteBuffer file, int offset) {
     checkPage(file, offset);
-    checkChunk(file, file, offset >>> (CHUNK_SHIFT + 3));
+    checkChunk(file, file, (offset + Integer.BYTES) >>> (CHUNK_SHIFT + 3));
   }
 
-  /** The same for a word of any file, which lies at this offset of a segment. */
+  /**
+   * The same for any file, where the bytes lie at this offset of a segment and end in this word.
+   */
   void checkRead(ByteBuffer segment, int offset, long word) {
     checkPage(segment, offset);
     checkChunk(head, tail, (int) (word >>> CHUNK_SHIFT));
@@ -110,7 +115,7 @@ final class SavedFile {
    * A cut that spares the header may leave the stamp for a moment, and asking the JVM takes as long
    * as a lookup. So the word is read again in halves: failed reads fit together only as zeros.
    */
-  private static void checkPage(ByteBuffer segment, int offset) {
+  static void checkPage(ByteBuffer segment, int offset) {
     long value = segment.getLong(offset);
     if (value == 0
         || segment.getInt(offset) != (int) value

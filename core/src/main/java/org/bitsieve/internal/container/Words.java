@@ -25,7 +25,7 @@ public abstract sealed class Words implements Content permits ArrayWords, ByteWo
 
   public static final Words NONE = onHeap(0);
 
-  /** A lookup. It reads with {@link #peek}, and then calls {@link #check} once for each place. */
+  /** A lookup. It reads with {@link #peek}, and then checks each page that it read. */
   public interface Probe {
     boolean test(Words words, long key);
   }
@@ -154,10 +154,13 @@ public abstract sealed class Words implements Content permits ArrayWords, ByteWo
   }
 
   /**
-   * Throws unless what was just read is what the file was saved with. It covers this word, and the
-   * 64 KiB before it.
+   * Throws unless what was just read is what the file was saved with. It covers this word's page,
+   * and also those pages of the 64 KiB before it that {@link #checkPages} has found.
    */
   public void check(long index) {}
+
+  /** Throws if a cut has taken this word or the next from the file. */
+  public void checkPages(long index) {}
 
   /** Tells whether every word has passed its checksum. */
   public boolean isVerified() {
@@ -177,9 +180,7 @@ public abstract sealed class Words implements Content permits ArrayWords, ByteWo
   }
 
   /** Checks the field at a bit position, as {@link #check} does a word. */
-  public final void checkField(long position) {
-    check((position >>> 6) + 1);
-  }
+  public void checkField(long position) {}
 
   private static long join(long low, long high, long position) {
     return (low >>> position) | (high << 1 << ~position);

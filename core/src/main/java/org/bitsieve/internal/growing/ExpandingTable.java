@@ -105,7 +105,7 @@ final class ExpandingTable {
       batch.first[i] = segment.firstPosition(mixed);
       batch.second[i] = segment.secondPosition(mixed);
       if (segment.words() instanceof BufferWords unchecked) {
-        guarded = unchecked;
+        guarded = guarded.isReadOnly() ? guarded : unchecked;
         batch.bits[i] = Long.MAX_VALUE;
       }
     }

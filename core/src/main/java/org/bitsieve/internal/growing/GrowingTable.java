@@ -101,6 +101,13 @@ public final class GrowingTable {
     return table;
   }
 
+  /** For a caller that must then find all that the fixed table took before it grew. */
+  private @Nullable ExpandingTable grown() {
+    ExpandingTable table = grown;
+    VarHandle.acquireFence();
+    return table;
+  }
+
   private Workspace spareWorkspace() {
     return workspace.without(fixed.health().bytes());
   }
@@ -133,7 +140,7 @@ public final class GrowingTable {
 
   /** Adds a key, and tells whether it was new. */
   public boolean add(long hash) {
-    ExpandingTable table = grown;
+    ExpandingTable table = grown();
     Outcome outcome = table == null || fixed.contains(hash) ? fixed.add(hash) : Outcome.REFUSED;
     if (outcome != Outcome.REFUSED) {
       return outcome == Outcome.NEW;
@@ -143,7 +150,7 @@ public final class GrowingTable {
 
   /** Adds hashes in order, and returns how many it took. {@link #add(long)} takes the rest. */
   public int add(Batch batch) {
-    ExpandingTable table = grown;
+    ExpandingTable table = grown();
     if (table == null) {
       return fixed.add(batch);
     }
@@ -220,12 +227,12 @@ public final class GrowingTable {
   /** Returns the children of the filter's section. An outline has only the right size. */
   public List<Section> sections(boolean outline) {
     // The table that expands is read first: if it exists, the other takes no new key.
-    Stream<Section> later = Stream.ofNullable(grown).map(table -> table.section(outline));
+    Stream<Section> later = Stream.ofNullable(grown()).map(table -> table.section(outline));
     return Stream.concat(fixed.sections(outline).stream(), later).toList();
   }
 
   public GrowingTable copy() {
-    ExpandingTable table = grown;
+    ExpandingTable table = grown();
     GrowingTable copy = new GrowingTable(fixed.copy(), fpp, multiset, workspace);
     copy.grown = table == null ? null : table.copy();
     return copy;

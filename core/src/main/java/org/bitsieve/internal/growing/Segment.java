@@ -110,6 +110,8 @@ final class Segment extends Slots implements Words.Probe {
     // The second window follows the first closely, unless it has wrapped round.
     if (first > second) {
       from.checkField(first);
+    } else {
+      from.checkPages(first >>> 6);
     }
     return found;
   }
