@@ -128,22 +128,17 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter, Wo
         slot(from, start + first * width)
             ^ slot(from, start + Shard.laterSlot(first, mixed, 1, segmentBits) * width)
             ^ slot(from, start + Shard.laterSlot(first, mixed, 2, segmentBits) * width)
-            ^ peekSlot(from, last);
+            ^ (isCompact ? from.peekField(last) : slot(from, last));
     from.checkField(last);
     return Mix.isZero((sum ^ Shard.fingerprint(hash, width)) << -width);
   }
 
-  private long peekSlot(Words from, long position) {
-    return width <= Words.FIELD_BITS ? from.peekField(position) : from.peekBits(position);
-  }
-
   private long slot(Words from, long position) {
-    long bits = peekSlot(from, position);
     if (isCompact) {
-      from.checkPages(position >>> 6);
-    } else {
-      from.checkField(position);
+      return from.peekFieldAndCheckPages(position);
     }
+    long bits = width <= Words.FIELD_BITS ? from.peekField(position) : from.peekBits(position);
+    from.checkField(position);
     return bits;
   }
 

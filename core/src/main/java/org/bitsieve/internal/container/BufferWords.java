@@ -139,6 +139,13 @@ public final class BufferWords extends Words {
   }
 
   @Override
+  public long peekFieldAndCheckPages(long position) {
+    ByteBuffer from = only != null ? only : segment(position >>> 6);
+    int at = offset(position >>> 6) + (((int) position >>> 3) & 7);
+    return SavedFile.readOrThrow(from, at) >>> (position & 7);
+  }
+
+  @Override
   public long peekLine(long index, long shifts) {
     ByteBuffer from = only != null ? only : segment(index);
     int at = offset(index);

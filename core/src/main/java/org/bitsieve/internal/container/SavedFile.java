@@ -124,6 +124,16 @@ final class SavedFile {
     }
   }
 
+  /** As {@link #checkPage}, by the upper half alone, and returns the eight bytes. */
+  static long readOrThrow(ByteBuffer segment, int offset) {
+    long value = segment.getLong(offset);
+    int upper = segment.getInt(offset + Integer.BYTES);
+    if (upper == 0 || upper != (int) (value >>> Integer.SIZE)) {
+      takePendingError();
+    }
+    return value;
+  }
+
   private void checkChunk(ByteBuffer first, ByteBuffer last, int chunk) {
     if (stamp(first, last, chunk) != trusted[chunk]) {
       trust(chunk);

@@ -139,6 +139,11 @@ public abstract sealed class Words implements Content permits ArrayWords, ByteWo
     return peekBits(position);
   }
 
+  /** Does {@link #peekField} and {@link #checkPages} with fewer reads. Zeros are slow. */
+  public long peekFieldAndCheckPages(long position) {
+    return peekField(position);
+  }
+
   /** Returns the AND of eight words, each shifted right by the next six bits of {@code shifts}. */
   public long peekLine(long index, long shifts) {
     long all = -1;
