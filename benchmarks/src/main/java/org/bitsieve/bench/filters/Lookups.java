@@ -7,6 +7,7 @@ import com.google.common.hash.Funnel;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -34,7 +35,8 @@ final class Lookups {
   private static final int PROBES = 250_000;
   private static final int BATCH = 1000;
   private static final int ROUNDS = 7;
-  private static final long WARM_UP_NANOS = 200_000_000;
+  private static final long WARM_UP_STEP_NANOS = 100_000_000;
+  private static final int MAX_WARM_UP_STEPS = 20;
 
   record Pair(long tenant, long id) {
     byte[] key() {
@@ -202,12 +204,28 @@ final class Lookups {
     }
   }
 
+  /** Runs rounds until the JIT compiler's threads are idle, which takes longer on a busy host. */
+  private static void warmUp(Runnable round) {
+    for (int step = 0; step < MAX_WARM_UP_STEPS; step++) {
+      long others = cpuNanosOfOtherThreads();
+      long begin = System.nanoTime();
+      do {
+        round.run();
+      } while (System.nanoTime() - begin < WARM_UP_STEP_NANOS);
+      if (step > 0 && cpuNanosOfOtherThreads() - others < WARM_UP_STEP_NANOS / 5) {
+        return;
+      }
+    }
+  }
+
+  private static long cpuNanosOfOtherThreads() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos()
+        - ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+  }
+
   private void report(String call, Runnable round) {
     Arrays.fill(answers, false);
-    long begin = System.nanoTime();
-    do {
-      round.run();
-    } while (System.nanoTime() - begin < WARM_UP_NANOS);
+    warmUp(round);
     long[] nanos = new long[ROUNDS];
     for (int i = 0; i < ROUNDS; i++) {
       long start = System.nanoTime();
