@@ -26,8 +26,8 @@ public final class Evictions {
   private int[] parents = new int[32];
   private int size;
 
-  /** The other windows of the keys in the slots of the next few nodes. */
-  private final long[] others = new long[AHEAD];
+  /** Its last element only keeps the JIT from dropping the loads that fetch ahead. */
+  private final long[] others = new long[AHEAD + 1];
 
   public Evictions(Windows geometry, Slots slots, Duplicates duplicates) {
     this.geometry = geometry;
@@ -47,29 +47,24 @@ public final class Evictions {
       return true;
     }
     long limit = Math.min(MAX_NODES, 16 * geometry.windows());
-    for (int from = 0, to; from < size && size < limit; from = to) {
-      to = Math.min(size, from + AHEAD);
-      // The first node that can move at once is all that needs to be expanded.
-      int movable = Integer.numberOfTrailingZeros(findOthers(from, to));
-      for (int node = movable < AHEAD ? from + movable : from; node < to; node++) {
-        long item = slots.own(targets[node]);
-        long window = targets[node] - (item & 1);
-        boolean inSecond = (item & 2) != 0;
-        long other = others[node - from];
-        if (expand(node, inSecond ? other : window, inSecond ? window : other, item >>> 2)) {
-          return true;
-        }
+    for (int node = 0, fetched = 0; node < size && size < limit; node++) {
+      if (node == fetched) {
+        fetched = fetchAhead(node);
+      }
+      long item = slots.own(targets[node]);
+      long window = targets[node] - (item & 1);
+      boolean inSecond = (item & 2) != 0;
+      long other = others[node % AHEAD];
+      if (expand(node, inSecond ? other : window, inSecond ? window : other, item >>> 2)) {
+        return true;
       }
     }
     return false;
   }
 
-  /**
-   * Finds some nodes' other windows with their cache misses overlapped, and returns a bit for each
-   * that has room.
-   */
-  private int findOthers(int from, int to) {
-    int roomy = 0;
+  /** Finds the other windows of the next nodes' keys, with their cache misses overlapped. */
+  private int fetchAhead(int from) {
+    int to = Math.min(size, from + AHEAD);
     for (int node = from; node < to; node++) {
       long item = slots.own(targets[node]);
       long window = targets[node] - (item & 1);
@@ -77,11 +72,14 @@ public final class Evictions {
         throw new FilterUnavailableException(
             "the cuckoo filter's file is malformed; build it again", null);
       }
-      long other = geometry.otherWindow(window, item);
-      others[node - from] = other;
-      roomy |= ((slots.freeIn(other) + 3) >>> 2) << (node - from);
+      others[node % AHEAD] = geometry.otherWindow(window, item);
     }
-    return roomy;
+    long sum = 0;
+    for (int node = from; node < to; node++) {
+      sum += slots.own(others[node % AHEAD]);
+    }
+    others[AHEAD] = sum;
+    return to;
   }
 
   /** Tries the places of the key that must leave the parent's slot, and finishes if one is free. */
