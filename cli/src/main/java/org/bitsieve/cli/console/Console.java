@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.bitsieve.spi.OutputFile;
 import org.jspecify.annotations.Nullable;
@@ -54,13 +53,9 @@ public final class Console {
     return out;
   }
 
-  /** Tells whether stdout goes to this regular file. */
-  public boolean outIs(Path file) throws IOException {
-    Path stdout = Path.of("/dev/fd/1");
-    return isSystem
-        && Files.isRegularFile(stdout)
-        && Files.exists(file)
-        && Files.isSameFile(stdout, file);
+  /** Tells whether stdout goes to this input, and that is a regular file. */
+  public boolean outIs(String input) throws IOException {
+    return isSystem && OldFile.is(Path.of("/dev/fd/1"), input);
   }
 
   @Nullable Pipe outPipe() {

@@ -14,26 +14,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a command's lines go: stdout, or a file that appears whole on {@link #commit} or not at
  * all.
+ *
+ * @param path what {@code -o} names, or null for stdout
  */
-public final class Destination implements Closeable {
+public record Destination(
+    LineWriter out, @Nullable OutputFile file, @Nullable Pipe pipe, @Nullable Path path)
+    implements Closeable {
   public static final String DESCRIPTION =
       "Write to this file, which may be an input that is text; .gz, .zst, .bz2 and .xz are compressed; .xlsx takes the rows of workbooks.";
 
   private static final Pattern NOT_TEXT =
       Pattern.compile("(?is).*\\.(sieve|xls[xmb]?|ods|parquet|zip|7z|rar|lz4|tar|tar\\.\\w+|tgz)");
-
-  private final LineWriter out;
-  private final @Nullable OutputFile file;
-  private final @Nullable Pipe pipe;
-  private final @Nullable Path path;
-
-  private Destination(
-      LineWriter out, @Nullable OutputFile file, @Nullable Pipe pipe, @Nullable Path path) {
-    this.path = path;
-    this.pipe = pipe;
-    this.out = out;
-    this.file = file;
-  }
 
   public static boolean isWorkbook(@Nullable Path path) {
     return path != null && path.toString().toLowerCase(Locale.ROOT).endsWith(".xlsx");
@@ -49,12 +40,7 @@ public final class Destination implements Closeable {
     return open(console, path, isWorkbook(path) ? FileContent.PLAIN_WORKBOOK : FileContent.TEXT);
   }
 
-  public static Destination openForRoaring(Console console, @Nullable Path path)
-      throws IOException {
-    return open(console, path, FileContent.ROARING);
-  }
-
-  private static Destination open(Console console, @Nullable Path path, FileContent content)
+  public static Destination open(Console console, @Nullable Path path, FileContent content)
       throws IOException {
     if (path == null || path.toString().equals("-")) {
       return new Destination(console.out(), null, console.outPipe(), null);
@@ -83,21 +69,12 @@ public final class Destination implements Closeable {
     }
   }
 
-  public LineWriter out() {
-    return out;
-  }
-
   public boolean isNamedAsATable() {
     return String.valueOf(path).matches("(?is).*\\.[ct]sv(\\.\\w+)?");
   }
 
   public boolean isStdout() {
     return file == null;
-  }
-
-  /** Returns what {@code -o} names, or null for stdout. */
-  public @Nullable Path path() {
-    return path;
   }
 
   /** Tells whether a line is delivered once it is flushed: to a terminal, or a redirect's file. */

@@ -21,10 +21,9 @@ public final class Errors {
   public static String describe(Throwable thrown) {
     if (thrown instanceof ParameterException e) {
       String command = e.getCommandLine().getCommandSpec().qualifiedName();
-      if (e instanceof UnmatchedArgumentException unknown) {
-        return unmatched(unknown) + "; see " + command + " --help";
-      }
-      return e.getMessage() + "; see " + command + " --help";
+      String problem =
+          e instanceof UnmatchedArgumentException unknown ? unmatched(unknown) : e.getMessage();
+      return problem + "; see " + command + " --help";
     }
     if (thrown instanceof UncheckedIOException e && e.getCause() != null) {
       return describe(e.getCause());

@@ -13,22 +13,16 @@ import java.nio.file.Path;
 import jdk.nio.Channels;
 import org.jspecify.annotations.Nullable;
 
-/** The writing end of a pipe or a socket. What it has taken may never reach its reader. */
-final class Pipe implements Closeable {
+/**
+ * The writing end of a pipe or a socket. What it has taken may never reach its reader.
+ *
+ * @param end null for a socket, which does not tell what its reader has taken
+ */
+record Pipe(@Nullable FileDescriptor end, @Nullable Closeable opened) implements Closeable {
   private static final int TYPE_BITS = 0xF000;
   private static final int FIFO = 0x1000;
   private static final int SOCKET = 0xC000;
   private static final int LONGEST_PAUSE_MILLIS = 50;
-
-  /** Null for a socket, which does not tell what its reader has taken. */
-  private final @Nullable FileDescriptor end;
-
-  private final @Nullable Closeable opened;
-
-  private Pipe(@Nullable FileDescriptor end, @Nullable Closeable opened) {
-    this.end = end;
-    this.opened = opened;
-  }
 
   /** Returns null if stdout is neither a pipe nor a socket. */
   static @Nullable Pipe ofStdout() {

@@ -14,6 +14,7 @@ import org.bitsieve.cli.options.RedisOptions;
 import org.bitsieve.cli.options.Subcommand;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
+import org.bitsieve.input.FileContent;
 import org.bitsieve.redis.SharedBloomFilter;
 import org.bitsieve.spi.OutputFile;
 import org.jspecify.annotations.Nullable;
@@ -60,9 +61,8 @@ public final class ExportCommand extends Subcommand {
     }
     Filter filter = Bitsieve.verify(Path.of(file));
     try (Destination to =
-        format == null
-            ? Destination.open(console, output)
-            : Destination.openForRoaring(console, output)) {
+        Destination.open(
+            console, output, format == null ? FileContent.TEXT : FileContent.ROARING)) {
       if (format != null && to.isStdout() && console.outIsTerminal()) {
         throw new IllegalArgumentException("a Roaring file is binary; name a file with -o");
       } else if (filter instanceof Bitmap set && format != null) {

@@ -74,7 +74,7 @@ public final class Inputs implements KeyFeed {
   public Inputs printingRows(Destination to, InputOptions options, String prefix)
       throws IOException {
     for (String name : names) {
-      if (to.isStdout() && console.outIs(Path.of(name.equals("-") ? "/dev/fd/0" : name))) {
+      if (to.isStdout() && console.outIs(name)) {
         throw new IllegalArgumentException(
             source(console, name).name() + " is also where the output goes; write to another file");
       }
