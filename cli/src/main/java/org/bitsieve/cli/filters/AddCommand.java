@@ -10,7 +10,6 @@ import org.bitsieve.cli.keys.KeyFeed;
 import org.bitsieve.cli.options.RedisOptions;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
-import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.MutableFilter;
@@ -67,15 +66,16 @@ public final class AddCommand extends ChangeCommand {
   }
 
   private Filter add(Console console, Filter filter) throws IOException {
+    KeyFeed keys = keys(console, filter);
     if (filter instanceof ExactIndex index) {
       Workspace workspace = memory.workspace();
-      return index.union(keysAsIndex(console, index, workspace), workspace);
+      return index.union(keys.into(ExactIndex.builder(index.hasher(), workspace)), workspace);
     }
     if (filter instanceof Bitmap set) {
       // A new set may have a wider range, or the other form.
       try (Bitmap.Builder builder = Bitmap.builder(memory.workspace())) {
         builder.addAll(set);
-        keys(console, filter).feed(builder::add);
+        keys.feed(builder::add);
         return builder.finish();
       }
     }
@@ -83,14 +83,10 @@ public final class AddCommand extends ChangeCommand {
       throw new IllegalArgumentException(
           file + ": a filter of kind " + filter.kind() + " takes no new keys; build it again");
     }
-    try (FilterBuilder<?> builder = mutable.bulk()) {
-      KeyFeed keys = keys(console, filter);
-      // A multiset would count a repeated line twice.
-      (filter instanceof RemovableHashFilter
-              ? keys.asSet(filter.hasher(), memory.workspace())
-              : keys)
-          .feed(builder::add);
-      return builder.finish();
-    }
+    // A multiset would count a repeated line twice.
+    return (filter instanceof RemovableHashFilter
+            ? keys.asSet(filter.hasher(), memory.workspace())
+            : keys)
+        .into(mutable.bulk());
   }
 }

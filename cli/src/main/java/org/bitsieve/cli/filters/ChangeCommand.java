@@ -1,16 +1,13 @@
 package org.bitsieve.cli.filters;
 
-import java.io.IOException;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.keys.Inputs;
 import org.bitsieve.cli.keys.KeyFeed;
 import org.bitsieve.cli.options.MemoryOptions;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
-import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.input.InputFormat;
 import org.bitsieve.key.ByteSlices;
-import org.bitsieve.store.Workspace;
 import picocli.CommandLine.Mixin;
 
 /** What {@code add} and {@code remove} share. */
@@ -26,13 +23,5 @@ abstract class ChangeCommand extends KeysCommand {
             .feed(sink);
       }
     };
-  }
-
-  /** Returns an index of the given keys, with the options of another. */
-  ExactIndex keysAsIndex(Console console, ExactIndex like, Workspace workspace) throws IOException {
-    try (FilterBuilder<ExactIndex> builder = ExactIndex.builder(like.hasher(), workspace)) {
-      keys(console, like).feed(builder::add);
-      return builder.finish();
-    }
   }
 }

@@ -6,6 +6,7 @@ import org.bitsieve.Bitsieve;
 import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Text;
+import org.bitsieve.cli.keys.KeyFeed;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.RemovableFilter;
@@ -49,19 +50,18 @@ public final class RemoveCommand extends ChangeCommand {
   }
 
   private Filter remove(Console console, Filter filter, Workspace workspace) throws IOException {
+    KeyFeed unwanted = keys(console, filter);
     if (filter instanceof ExactIndex index) {
-      ExactIndex rest = index.difference(keysAsIndex(console, index, workspace), workspace);
+      ExactIndex rest =
+          index.difference(unwanted.into(ExactIndex.builder(index.hasher(), workspace)), workspace);
       removed = index.health().keys() - rest.health().keys();
       return rest;
     } else if (filter instanceof Bitmap set) {
-      try (Bitmap.Builder unwanted = Bitmap.builder(workspace)) {
-        keys(console, filter).feed(unwanted::add);
-        removed = set.count();
-        set.andNot(unwanted.finish());
-        removed -= set.count();
-      }
+      removed = set.count();
+      set.andNot(unwanted.into(Bitmap.builder(workspace)));
+      removed -= set.count();
     } else if (filter instanceof RemovableFilter removable) {
-      keys(console, filter).asSet(filter.hasher(), workspace).feed(keys -> remove(removable, keys));
+      unwanted.asSet(filter.hasher(), workspace).feed(keys -> remove(removable, keys));
     } else {
       throw new IllegalArgumentException(
           file

@@ -239,10 +239,7 @@ public abstract class SetCommand extends Subcommand {
     if (isFilter(name) && Bitsieve.open(Path.of(name), workspace) instanceof Bitmap bitmap) {
       return bitmap;
     }
-    try (Bitmap.Builder builder = Bitmap.builder(workspace)) {
-      Inputs.ofKeys(console, List.of(name), format, workspace).feed(builder::add);
-      return builder.finish();
-    }
+    return Inputs.ofKeys(console, List.of(name), format, workspace).into(Bitmap.builder(workspace));
   }
 
   @Command(
