@@ -67,14 +67,7 @@ final class ApproximateDedupe {
           state != null && Files.exists(state)
               ? load(state, job.options(), job.workspace())
               : create(job.options(), job.workspace());
-      NewRows rows = new NewRows(seen, job);
-      if (file != null) {
-        rows.printAndSave(file);
-      } else {
-        rows.print();
-        job.to().commit();
-      }
-      return rows.printed();
+      return new NewRows(seen, job).run(file);
     }
   }
 

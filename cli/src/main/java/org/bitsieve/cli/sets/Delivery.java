@@ -31,8 +31,9 @@ final class Delivery {
     void write(OutputFile file) throws IOException;
   }
 
+  /** Prints the rows, and returns their number. */
   interface Run {
-    void run() throws IOException;
+    long run() throws IOException;
   }
 
   private final State state;
@@ -54,14 +55,15 @@ final class Delivery {
     this.file = file;
   }
 
-  /** Runs what prints the rows, and saves the state. */
-  void run(Run rows) throws IOException {
+  /** Runs what prints the rows, saves the state, and returns how many rows there were. */
+  long run(Run rows) throws IOException {
     console.onStop(to.isDirect() ? this::save : this::refuseToSave);
     try {
-      rows.run();
+      long printed = rows.run();
       deliver();
       to.commit();
       save();
+      return printed;
     } catch (Console.ClosedPipeException e) {
       throw new IOException("the output was closed before its end" + NOT_SAVED, e);
     } catch (InputException e) {

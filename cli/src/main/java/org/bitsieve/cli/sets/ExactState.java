@@ -81,9 +81,8 @@ final class ExactState implements Delivery.State, Closeable {
             delivery.remember(both, offset + Integer.BYTES, keyLength);
           }
         };
-    long[] printed = {0};
     try (SetOperation operation = picker.make(hasher, share, sink)) {
-      delivery.run(
+      return delivery.run(
           () -> {
             job.source()
                 .read(
@@ -92,10 +91,9 @@ final class ExactState implements Delivery.State, Closeable {
                       operation.add(batch);
                       delivery.deliver();
                     });
-            printed[0] = operation.finish();
+            return operation.finish();
           });
     }
-    return printed[0];
   }
 
   private SetOperation.Prepared unseen(Chunk chunk, SetOperation operation) {

@@ -8,6 +8,7 @@ import org.bitsieve.input.Chunk;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.OutputFile;
+import org.jspecify.annotations.Nullable;
 
 /** Prints the rows whose keys a filter lacks, and adds those keys to it. */
 final class NewRows implements Delivery.State {
@@ -21,11 +22,20 @@ final class NewRows implements Delivery.State {
     this.job = job;
   }
 
-  long printed() {
-    return printed;
+  /** Saves the filter too, if there is a file for it. Returns how many rows it printed. */
+  long run(@Nullable OutputFile file) throws IOException {
+    if (file == null) {
+      print();
+      job.to().commit();
+      return printed;
+    }
+    Delivery delivery = new Delivery(this, job, file);
+    // Without a direct destination the filter is saved only if every row is delivered, so a key may
+    // enter it before its row.
+    return delivery.run(job.to().isDirect() ? () -> deliverAll(delivery) : this::print);
   }
 
-  void print() throws IOException {
+  private long print() throws IOException {
     job.source()
         .read(
             chunk -> new boolean[chunk.keys().size()],
@@ -33,32 +43,22 @@ final class NewRows implements Delivery.State {
               seen.add(chunk.keys(), isNew);
               for (int i = 0; i < isNew.length; i++) {
                 if (isNew[i] || hasNoKey(chunk, i)) {
-                  printRow(chunk, i);
+                  ByteSlices rows = chunk.rows();
+                  job.to().out().line(rows.data(), rows.offset(i), rows.length(i));
+                  printed++;
                 }
               }
             });
+    return printed;
   }
 
   private boolean hasNoKey(Chunk chunk, int row) {
     return job.emptyKeyIsNull() && chunk.keys().length(row) == 0;
   }
 
-  private void printRow(Chunk chunk, int row) throws IOException {
-    ByteSlices rows = chunk.rows();
-    job.to().out().line(rows.data(), rows.offset(row), rows.length(row));
-    printed++;
-  }
-
-  /** Prints the rows, and saves the filter. */
-  void printAndSave(OutputFile file) throws IOException {
-    Delivery delivery = new Delivery(this, job, file);
-    if (job.to().isDirect()) {
-      delivery.run(
-          () -> job.source().read(chunk -> chunk, (chunk, same) -> deliver(chunk, delivery)));
-    } else {
-      // The filter is saved only if every row is delivered, so a key may enter it before its row.
-      delivery.run(this::print);
-    }
+  private long deliverAll(Delivery delivery) throws IOException {
+    job.source().read(chunk -> chunk, (chunk, same) -> deliver(chunk, delivery));
+    return printed;
   }
 
   private void deliver(Chunk chunk, Delivery delivery) throws IOException {
