@@ -3,14 +3,17 @@ package org.bitsieve.input.lines;
 import java.io.IOException;
 import java.util.Arrays;
 import org.bitsieve.input.batch.BadInput;
+import org.bitsieve.input.batch.Format;
 import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.batch.RowBatch;
 import org.bitsieve.input.stream.TextStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts one source into blocks of whole lines. A block is handed on as soon as it has a line, so a
  * slow pipe is not waited for. Not thread-safe.
  */
-public final class BlockReader {
+public final class BlockReader implements Format.Reader {
   public static final int MAX_LINE = 64 << 20;
 
   /** A line is copied several times on its way through a command, on more than one thread. */
@@ -26,6 +29,7 @@ public final class BlockReader {
     CR
   }
 
+  private final TextFormat format;
   private final TextStream text;
   private final Options options;
   private final boolean allowsCr;
@@ -33,28 +37,47 @@ public final class BlockReader {
   private byte[] carried = {};
   private LineEnds lineEnds;
   private boolean ended;
+  private TextFormat.@Nullable Parser parser;
 
   /** UTF-16 shows in its first line, or at the start of its second. */
   private int linesToCheck;
 
-  BlockReader(TextStream text, Options options, boolean allowsCr, Runnable awaitEarlierBlocks) {
+  BlockReader(TextFormat format, TextStream text, Runnable awaitEarlierBlocks) {
+    this.format = format;
     this.text = text;
-    this.options = options;
-    this.allowsCr = allowsCr;
+    options = format.options;
+    allowsCr = format.allowsCrLineEnds();
     this.awaitEarlierBlocks = awaitEarlierBlocks;
     boolean asItIs = options.raw() || options.terminator() != '\n';
     lineEnds = asItIs && !allowsCr ? LineEnds.LF : LineEnds.UNKNOWN;
     linesToCheck = asItIs ? 0 : 2;
   }
 
-  /** Fills an empty block with the next lines; returns false if there are none. */
-  boolean fill(Block block) throws IOException {
+  @Override
+  public @Nullable RowBatch next(@Nullable RowBatch spare) throws IOException {
+    Block block = spare instanceof Block used ? used : new Block(options);
     if (carried.length > block.capacity()) {
       grow(block, carried.length);
     }
     System.arraycopy(carried, 0, block.data, 0, carried.length);
     block.filled = carried.length;
-    return extend(block);
+    if (!extend(block)) {
+      return null;
+    }
+    if (parser == null) {
+      block.hasByteOrderMark = text.hasByteOrderMark();
+      parser = format.begin(block, this);
+    }
+    parser.frame(block, this);
+    block.parser = parser;
+    // What lies past the block's end is kept for the next block.
+    carried = Arrays.copyOfRange(block.data, block.end, block.filled);
+    return block;
+  }
+
+  @Override
+  public void close() throws IOException {
+    text.utf8().close();
   }
 
   /** Adds at least one line to the block, perhaps in a new array; false at the source's end. */
@@ -97,11 +120,6 @@ public final class BlockReader {
       }
     }
     return -1;
-  }
-
-  /** Keeps what lies past the block's end for the next block. */
-  void carryOver(Block block) {
-    carried = Arrays.copyOfRange(block.data, block.end, block.filled);
   }
 
   private void grow(Block block, int capacity) {

@@ -4,9 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.bitsieve.input.batch.Format;
 import org.bitsieve.input.batch.Options;
-import org.bitsieve.input.batch.RowBatch;
 import org.bitsieve.input.stream.TextStream;
-import org.jspecify.annotations.Nullable;
 
 /** A format made of lines of text, which may be compressed and in any charset. */
 public abstract class TextFormat implements Format {
@@ -36,31 +34,6 @@ public abstract class TextFormat implements Format {
   @Override
   public final Reader open(String name, InputStream stored, Runnable awaitEarlierBatches)
       throws IOException {
-    TextStream text = TextStream.open(stored, name, options);
-    BlockReader lines = new BlockReader(text, options, allowsCrLineEnds(), awaitEarlierBatches);
-    return new Reader() {
-      private @Nullable Parser parser;
-
-      @Override
-      public @Nullable RowBatch next(@Nullable RowBatch spare) throws IOException {
-        Block block = spare instanceof Block used ? used : new Block(options);
-        if (!lines.fill(block)) {
-          return null;
-        }
-        if (parser == null) {
-          block.hasByteOrderMark = text.hasByteOrderMark();
-          parser = begin(block, lines);
-        }
-        parser.frame(block, lines);
-        block.parser = parser;
-        lines.carryOver(block);
-        return block;
-      }
-
-      @Override
-      public void close() throws IOException {
-        text.utf8().close();
-      }
-    };
+    return new BlockReader(this, TextStream.open(stored, name, options), awaitEarlierBatches);
   }
 }
