@@ -25,7 +25,7 @@ final class IndexReader implements Format.Reader {
   /** For the filter of a file from a pipe, and for shuffling. */
   private static final long MEMORY = 32 << 20;
 
-  private final Iterator<byte[]> keys;
+  private final Iterator<byte[]> unread;
   private final Options options;
 
   /** The path is null for a pipe. */
@@ -56,38 +56,27 @@ final class IndexReader implements Format.Reader {
               + "); use the same");
     }
     ExactIndex index = path == null ? opened : ExactIndex.read(path, workspace);
-    keys = anyOrder ? Keys.inStoredOrder(index) : index.keys(workspace);
+    unread = anyOrder ? Keys.inStoredOrder(index) : index.keys(workspace);
   }
 
   @Override
   public @Nullable RowBatch next(@Nullable RowBatch spare) {
     KeyBatch batch = new KeyBatch();
-    for (long bytes = 0; bytes < BATCH_BYTES && keys.hasNext(); batch.read++) {
-      byte[] key = keys.next();
+    for (long bytes = 0; bytes < BATCH_BYTES && unread.hasNext(); ) {
+      byte[] key = unread.next();
       bytes += key.length + 1;
-      batch.keys.append(key, 0, key.length);
+      batch.keys().append(key, 0, key.length);
     }
-    return batch.read == 0 ? null : batch;
+    return batch.keys().size() == 0 ? null : batch;
   }
 
-  @Override
-  public void close() {}
-
   private final class KeyBatch extends RowBatch {
-    final ByteSlices keys = new ByteSlices();
-    int read;
-
     @Override
     public void parse() {}
 
     @Override
-    public ByteSlices keys() {
-      return keys;
-    }
-
-    @Override
     public ByteSlices rows() {
-      int end = keys.offset(read - 1) + keys.length(read - 1);
+      int end = keys.offset(keys.size() - 1) + keys.length(keys.size() - 1);
       if (Bytes.indexOf(keys.data(), 0, end, options.terminator()) < end) {
         throw new IllegalArgumentException(
             "the exact index has a key with a line break, which a list cannot hold; read it with ExactIndex.keys");
@@ -97,7 +86,7 @@ final class IndexReader implements Format.Reader {
 
     @Override
     public long lineCount() {
-      return read;
+      return keys.size();
     }
 
     @Override

@@ -48,8 +48,7 @@ final class Pipeline<R extends @Nullable Object> {
     this.sink = sink;
     this.owner = owner;
     this.worker = worker;
-    sources =
-        new SourceQueue(owner.sources, owner.format, owner.bytesRead, this::awaitEarlierBatches);
+    sources = new SourceQueue(owner, this::awaitEarlierBatches);
   }
 
   /** A batch, or the end of the input; and then perhaps a failure. */

@@ -76,7 +76,7 @@ public final class Source {
   /** Opens the source as a stream that adds the bytes it reads to {@code bytesRead}. */
   InputStream open(AtomicLong bytesRead) throws InputException {
     try {
-      return new Counted(
+      return counted(
           path != null ? Files.newInputStream(path) : Objects.requireNonNull(stream), bytesRead);
     } catch (IOException e) {
       throw unreadable(e);
@@ -94,31 +94,25 @@ public final class Source {
   }
 
   /** Never passes on {@code available()}, which on Java 17 throws for a pipe opened by path. */
-  private final class Counted extends BulkInputStream {
-    private final InputStream in;
-    private final AtomicLong bytesRead;
-
-    Counted(InputStream in, AtomicLong bytesRead) {
-      this.in = in;
-      this.bytesRead = bytesRead;
-    }
-
-    @Override
-    public int read(byte[] buffer, int offset, int length) throws BadInput {
-      try {
-        int count = in.read(buffer, offset, length);
-        bytesRead.addAndGet(Math.max(count, 0));
-        return count;
-      } catch (IOException e) {
-        throw new BadInput("cannot be read: " + e.getMessage(), e);
+  private InputStream counted(InputStream in, AtomicLong bytesRead) {
+    return new BulkInputStream() {
+      @Override
+      public int read(byte[] buffer, int offset, int length) throws BadInput {
+        try {
+          int count = in.read(buffer, offset, length);
+          bytesRead.addAndGet(Math.max(count, 0));
+          return count;
+        } catch (IOException e) {
+          throw new BadInput("cannot be read: " + e.getMessage(), e);
+        }
       }
-    }
 
-    @Override
-    public void close() throws IOException {
-      if (path != null) {
-        in.close();
+      @Override
+      public void close() throws IOException {
+        if (path != null) {
+          in.close();
+        }
       }
-    }
+    };
   }
 }

@@ -38,15 +38,11 @@ final class SourceQueue implements Closeable {
   private String sourceName = "";
   private String name = "";
 
-  SourceQueue(
-      List<Source> sources,
-      InputFormat format,
-      AtomicLong bytesRead,
-      Runnable awaitEarlierBatches) {
-    this.format = format;
-    this.bytesRead = bytesRead;
+  SourceQueue(KeyReader owner, Runnable awaitEarlierBatches) {
+    format = owner.format;
+    bytesRead = owner.bytesRead;
     this.awaitEarlierBatches = awaitEarlierBatches;
-    waiting = new ArrayDeque<>(sources);
+    waiting = new ArrayDeque<>(owner.sources);
   }
 
   /** Returns what messages call the file that was opened last. */

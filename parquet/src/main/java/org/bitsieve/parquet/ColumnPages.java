@@ -27,13 +27,10 @@ final class ColumnPages {
   /** The rows of a page from {@code first} on. */
   record Rows(Page page, int first) {}
 
-  private final FileChannel file;
-  private final Footer footer;
+  private final ParquetReader reader;
   private final Field field;
   private final ColumnMetaData chunk;
   private final long limit;
-  private final Runnable awaitEarlierBatches;
-  private final Buffers buffers;
   private long position;
   private long unreadRows;
   private @Nullable ByteSlices dictionary;
@@ -41,21 +38,11 @@ final class ColumnPages {
   private @Nullable Page page;
   private int taken;
 
-  ColumnPages(
-      FileChannel file,
-      Footer footer,
-      RowGroup group,
-      Field field,
-      Buffers buffers,
-      Runnable awaitEarlierBatches)
-      throws IOException {
-    this.buffers = buffers;
-    this.file = file;
+  ColumnPages(ParquetReader reader, RowGroup group, Field field) throws IOException {
+    this.reader = reader;
     this.field = field;
-    this.awaitEarlierBatches = awaitEarlierBatches;
-    this.footer = footer;
-    chunk = footer.chunk(group, field);
-    limit = footer.limitOf(chunk);
+    chunk = reader.footer.chunk(group, field);
+    limit = reader.footer.limitOf(chunk);
     unreadRows = chunk.getNum_values();
     position = Footer.startOf(chunk);
   }
@@ -80,6 +67,7 @@ final class ColumnPages {
   }
 
   private void readPage() throws IOException {
+    FileChannel file = reader.file;
     BoundedInputStream in =
         BoundedInputStream.builder()
             .setInputStream(
@@ -91,13 +79,13 @@ final class ColumnPages {
         position + in.getCount() + header.getCompressed_page_size() <= limit,
         "a page lies outside its column");
     if (header.getUncompressed_page_size() > LARGE_PAGE) {
-      awaitEarlierBatches.run();
+      reader.awaitEarlierBatches.run();
     }
     ByteBuffer packed =
         ParquetFiles.read(
-            file, position + in.getCount(), buffers.take(header.getCompressed_page_size()));
+            file, position + in.getCount(), reader.buffers.take(header.getCompressed_page_size()));
     position += in.getCount() + packed.limit();
-    Page read = new Page(field, chunk.getCodec(), header, packed, dictionary, buffers);
+    Page read = new Page(field, chunk.getCodec(), header, packed, dictionary, reader.buffers);
     if (header.isSetDictionary_page_header()) {
       ByteSlices words = read.values();
       dictionary = words;
@@ -114,7 +102,7 @@ final class ColumnPages {
 
   /** Old writers, which wrote no checksums, break these rules in files that are whole. */
   private void checkStrictly() throws IOException {
-    check(!footer.isPartlyRead(field), "a column's type cannot be read");
+    check(!reader.footer.isPartlyRead(field), "a column's type cannot be read");
     check(
         unreadRows > 0 || position == Footer.startOf(chunk) + chunk.getTotal_compressed_size(),
         "a column has the wrong size");

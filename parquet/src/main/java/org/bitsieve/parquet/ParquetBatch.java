@@ -21,7 +21,6 @@ final class ParquetBatch extends RowBatch {
   /** The row of each key. */
   private final int[] origins;
 
-  private ByteSlices keys = new ByteSlices();
   private @Nullable ByteSlices rows;
 
   ParquetBatch(List<ColumnPages.Rows> parts, int count, Options options) {
@@ -82,11 +81,6 @@ final class ParquetBatch extends RowBatch {
       cells.add(columns.get(i).copy(parts.get(i).first() + row));
     }
     return cells;
-  }
-
-  @Override
-  public ByteSlices keys() {
-    return keys;
   }
 
   @Override

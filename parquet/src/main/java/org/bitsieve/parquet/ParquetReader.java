@@ -23,13 +23,15 @@ final class ParquetReader implements Format.Reader {
   /** Bounds a batch's values, since a dictionary can repeat a long one any number of times. */
   private static final int MAX_BATCH_BYTES = 16 << 20;
 
-  private final FileChannel file;
+  // Shared by the columns.
+  final FileChannel file;
+  final Footer footer;
+  final Runnable awaitEarlierBatches;
+  final Buffers buffers = new Buffers();
+
   private final Options options;
-  private final Runnable awaitEarlierBatches;
-  private final Footer footer;
   private final Iterator<RowGroup> groups;
   private final List<ColumnPages> columns = new ArrayList<>();
-  private final Buffers buffers = new Buffers();
   private long rowsLeft;
   private boolean begun;
 
@@ -64,7 +66,7 @@ final class ParquetReader implements Format.Reader {
     rowsLeft = group.getNum_rows();
     columns.clear();
     for (Field field : footer.fields()) {
-      columns.add(new ColumnPages(file, footer, group, field, buffers, awaitEarlierBatches));
+      columns.add(new ColumnPages(this, group, field));
     }
   }
 
@@ -87,7 +89,4 @@ final class ParquetReader implements Format.Reader {
     return new TableHeader(
         Csv.row(names.stream().map(name -> name.getBytes(UTF_8)).toList()), names, ",");
   }
-
-  @Override
-  public void close() {}
 }

@@ -19,5 +19,8 @@ public interface Format {
   interface Reader extends Closeable {
     /** Returns the next batch, or null at the end. It may reuse {@code spare}. */
     @Nullable RowBatch next(@Nullable RowBatch spare) throws IOException;
+
+    @Override
+    default void close() throws IOException {}
   }
 }

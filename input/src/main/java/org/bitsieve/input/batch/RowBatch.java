@@ -18,13 +18,17 @@ public abstract class RowBatch {
   public long rowsWithoutKey;
   public long badRows;
 
+  protected ByteSlices keys = new ByteSlices();
+
   /** Finds the rows. It runs beside other batches. After an error, the rows before it stay. */
   public abstract void parse() throws IOException;
 
   public abstract ByteSlices rows();
 
   /** Returns the keys; the same object as {@link #rows} if the rows are their own keys. */
-  public abstract ByteSlices keys();
+  public ByteSlices keys() {
+    return keys;
+  }
 
   /** Returns how many lines of the source it covers, once it has been parsed. */
   public abstract long lineCount();

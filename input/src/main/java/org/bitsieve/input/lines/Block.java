@@ -47,7 +47,6 @@ public final class Block extends RowBatch {
   private final Options options;
   private final byte @Nullable [] comment;
   private final ByteSlices rows = new ByteSlices(data);
-  private final ByteSlices keys = new ByteSlices();
 
   /** The bytes from the last row that was checked up to here are UTF-8. */
   private int checkedTo;

@@ -22,7 +22,6 @@ final class SheetBatch extends RowBatch {
   private final RowBatch text;
   private final Options options;
   private final boolean typedRows;
-  private final ByteSlices keys = new ByteSlices();
   private final ByteSlices rows = new ByteSlices();
   private final List<Integer> origins = new ArrayList<>();
   private boolean lacksValue;
@@ -120,11 +119,6 @@ final class SheetBatch extends RowBatch {
       throw new IllegalArgumentException("a row to print has " + NEVER_CALCULATED);
     }
     return rows;
-  }
-
-  @Override
-  public ByteSlices keys() {
-    return keys;
   }
 
   @Override

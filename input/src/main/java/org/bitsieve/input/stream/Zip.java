@@ -36,13 +36,7 @@ public final class Zip implements Closeable {
       Pattern.compile("(?s)(.*/)?(__MACOSX/.*|\\._[^/]*|\\.DS_Store)");
 
   /** One of its files. */
-  public final class Member {
-    private final ZipArchiveEntry entry;
-
-    private Member(ZipArchiveEntry entry) {
-      this.entry = entry;
-    }
-
+  public record Member(ZipFile zip, ZipArchiveEntry entry) {
     public String name() {
       return entry.getName();
     }
@@ -56,7 +50,7 @@ public final class Zip implements Closeable {
       if (!zip.canReadEntryData(entry)) {
         throw new BadInput("it is encrypted, or packed by an unusual method; unzip it first");
       }
-      return new Checked(zip.getInputStream(entry), entry);
+      return checked(zip.getInputStream(entry), entry);
     }
   }
 
@@ -87,8 +81,9 @@ public final class Zip implements Closeable {
       options.requireHeap(
           HEAP_PER_LIST_BYTE * end.listBytes, "its list of files", "unzip it first");
       zip = ZipFile.builder().setSeekableByteChannel(file).get();
-      checkCount(end.count);
-      checkNames(file);
+      List<ZipArchiveEntry> entries = Collections.list(zip.getEntries());
+      checkCount(end.count, entries.size());
+      checkNames(file, entries);
     } catch (BadInput e) {
       throw e;
     } catch (IOException | RuntimeException e) {
@@ -101,8 +96,7 @@ public final class Zip implements Closeable {
   }
 
   /** The library ends its list without a word at an entry that is damaged. */
-  private void checkCount(char stated) throws IOException {
-    int found = Collections.list(zip.getEntries()).size();
+  private static void checkCount(char stated, int found) throws IOException {
     // The highest value says that the count is in a Zip64 record.
     if (stated != Character.MAX_VALUE && stated != (char) found) {
       throw new IOException("it lists " + found + " files");
@@ -112,8 +106,9 @@ public final class Zip implements Closeable {
   /**
    * No checksum covers a name, but each is stored twice. A workbook's parts are found by theirs.
    */
-  private void checkNames(FileChannel file) throws IOException {
-    for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
+  private static void checkNames(FileChannel file, List<ZipArchiveEntry> entries)
+      throws IOException {
+    for (ZipArchiveEntry entry : entries) {
       ByteBuffer name = ByteBuffer.allocate(entry.getRawName().length);
       file.read(name, entry.getLocalHeaderOffset() + NAME_OFFSET);
       if (!Arrays.equals(name.array(), entry.getRawName())) {
@@ -130,7 +125,7 @@ public final class Zip implements Closeable {
                 !entry.isDirectory()
                     && !entry.isUnixSymlink()
                     && !HIDDEN.matcher(entry.getName()).matches())
-        .map(Member::new)
+        .map(entry -> new Member(zip, entry))
         .toList();
   }
 
@@ -143,37 +138,32 @@ public final class Zip implements Closeable {
     zip.close();
   }
 
-  private static final class Checked extends BulkInputStream {
-    private final InputStream in;
-    private final ZipArchiveEntry entry;
-    private final CRC32 checksum = new CRC32();
-    private long size;
+  private static InputStream checked(InputStream in, ZipArchiveEntry entry) {
+    return new BulkInputStream() {
+      private final CRC32 checksum = new CRC32();
+      private long size;
 
-    Checked(InputStream in, ZipArchiveEntry entry) {
-      this.in = in;
-      this.entry = entry;
-    }
-
-    @Override
-    public int read(byte[] buffer, int offset, int length) throws BadInput {
-      try {
-        int count = in.read(buffer, offset, length);
-        checksum.update(buffer, offset, Math.max(count, 0));
-        size += Math.max(count, 0);
-        if (count < 0
-            ? (size != entry.getSize() || checksum.getValue() != entry.getCrc())
-            : size > entry.getSize()) {
-          throw new IOException("a file in it fails its checksum");
+      @Override
+      public int read(byte[] buffer, int offset, int length) throws BadInput {
+        try {
+          int count = in.read(buffer, offset, length);
+          checksum.update(buffer, offset, Math.max(count, 0));
+          size += Math.max(count, 0);
+          if (count < 0
+              ? (size != entry.getSize() || checksum.getValue() != entry.getCrc())
+              : size > entry.getSize()) {
+            throw new IOException("a file in it fails its checksum");
+          }
+          return count;
+        } catch (IOException | RuntimeException e) {
+          throw BadInput.damaged(NAME, e);
         }
-        return count;
-      } catch (IOException | RuntimeException e) {
-        throw BadInput.damaged(NAME, e);
       }
-    }
 
-    @Override
-    public void close() throws IOException {
-      in.close();
-    }
+      @Override
+      public void close() throws IOException {
+        in.close();
+      }
+    };
   }
 }

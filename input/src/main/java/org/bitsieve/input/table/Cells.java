@@ -28,11 +28,13 @@ final class Cells extends AbstractBaseCsvCallbackHandler<Cells> {
   /** The number of cells up to the last that is not blank. */
   int usedWidth;
 
+  /** The cells that were kept. */
+  final ByteSlices cells = new ByteSlices();
+
   private final Block block;
   private final TableDialect dialect;
   private final int firstKept;
   private final int lastKept;
-  private final ByteSlices cells = new ByteSlices();
   private final int start;
   private final char[] text;
   private final boolean hasCr;
@@ -156,20 +158,14 @@ final class Cells extends AbstractBaseCsvCallbackHandler<Cells> {
     return this;
   }
 
-  /** Returns the cells that were kept. */
-  ByteSlices slices() {
-    return cells;
-  }
-
   /** Returns the cells as a header's names: text without space around it. */
   List<String> names() {
-    ByteSlices all = slices();
     List<String> names = new ArrayList<>();
-    for (int i = 0; i < all.size(); i++) {
+    for (int i = 0; i < cells.size(); i++) {
       // Longer than any name; spares decoding a huge cell.
-      int length = Math.min(all.length(i), 4096);
+      int length = Math.min(cells.length(i), 4096);
       names.add(
-          new String(all.data(), all.offset(i), length, UTF_8).replace('\u00a0', ' ').strip());
+          new String(cells.data(), cells.offset(i), length, UTF_8).replace('\u00a0', ' ').strip());
     }
     return names;
   }

@@ -124,9 +124,9 @@ record TableParser(
             width,
             dialect);
       } else if (isRange) {
-        block.addEachAsItsOwnRow(from, row.slices());
-      } else if (!isAnotherHeader(block, from, row.slices())) {
-        block.add(from, to, row.slices(), fields);
+        block.addEachAsItsOwnRow(from, row.cells);
+      } else if (!isAnotherHeader(block, from, row.cells)) {
+        block.add(from, to, row.cells, fields);
       }
     }
   }
