@@ -15,15 +15,12 @@ import org.junit.jupiter.api.Test;
 /** The commands on files that DuckDB writes. */
 class ParquetFilesTest extends CommandTest {
 
-  private static void sql(String statement) throws SQLException {
-    try (Connection db = DriverManager.getConnection("jdbc:duckdb:");
-        Statement run = db.createStatement()) {
-      run.execute(statement);
-    }
-  }
-
   private Path parquet(String name, String query, String options) throws SQLException {
-    sql("COPY (" + query + ") TO '" + dir.resolve(name) + "' (FORMAT parquet" + options + ")");
+    try (Connection db = DriverManager.getConnection("jdbc:duckdb:");
+        Statement copy = db.createStatement()) {
+      copy.execute(
+          "COPY (" + query + ") TO '" + dir.resolve(name) + "' (FORMAT parquet" + options + ")");
+    }
     return dir.resolve(name);
   }
 
