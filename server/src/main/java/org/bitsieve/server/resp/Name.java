@@ -12,8 +12,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A key's name, which is any bytes, in a database. Names sort by database and then by position,
  * which is SCAN's cursor.
+ *
+ * @param position never 0, which starts and ends a scan
  */
-public final class Name implements Comparable<Name> {
+@SuppressWarnings("ArrayRecordComponent") // It compares the bytes itself.
+public record Name(int database, byte[] bytes, long position) implements Comparable<Name> {
   public static final int DATABASES = 16;
 
   /** Keeps a cursor exact in clients that read it as a double. */
@@ -22,19 +25,9 @@ public final class Name implements Comparable<Name> {
   /** A stored name has its database above its length. */
   private static final int LENGTH_BITS = 24;
 
-  private final int database;
-  private final byte[] bytes;
-  private final long position;
-
   /** Takes over the array. */
   public Name(int database, byte[] bytes) {
     this(database, bytes, 1 + (Hashing.xxh3_64().hashBytesToLong(bytes) >>> DROPPED_BITS));
-  }
-
-  private Name(int database, byte[] bytes, long position) {
-    this.database = database;
-    this.bytes = bytes;
-    this.position = position;
   }
 
   /** Returns a bound that sorts before every name at this position. */
@@ -56,19 +49,6 @@ public final class Name implements Comparable<Name> {
   public void write(DataOutputStream out) throws IOException {
     out.writeInt((database << LENGTH_BITS) | bytes.length);
     out.write(bytes);
-  }
-
-  public int database() {
-    return database;
-  }
-
-  public byte[] bytes() {
-    return bytes;
-  }
-
-  /** Never 0, which starts and ends a scan. */
-  public long position() {
-    return position;
   }
 
   @Override

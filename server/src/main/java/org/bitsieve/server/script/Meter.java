@@ -1,5 +1,7 @@
 package org.bitsieve.server.script;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -43,19 +45,13 @@ final class Meter extends DebugLib {
 
   /** Comes before a library function makes a string or a list of this size. */
   static void require(double bytes) {
-    Meter meter = RUNNING.get();
-    if (meter != null) {
-      meter.allowance.check(bytes);
-    }
+    requireNonNull(RUNNING.get()).allowance.check(bytes);
   }
 
   /** Calls a function that a script gave to the library. It need not be one of Lua's own. */
   static Varargs callBack(LuaValue function, Varargs arguments) {
-    Meter meter = RUNNING.get();
-    if (meter == null) {
-      return function.invoke(arguments);
-    }
-    meter.enter();
+    Meter meter = requireNonNull(RUNNING.get());
+    checkDepth(++meter.depth);
     try {
       meter.allowance.check(0);
       return function.invoke(arguments);
@@ -64,17 +60,11 @@ final class Meter extends DebugLib {
     }
   }
 
-  /** Also keeps the stack from running out in the middle of a command. */
-  private void enter() {
-    if (++depth > MAX_DEPTH) {
-      throw tooDeep();
-    }
-  }
-
   static Allowance.Exceeded tooDeep() {
     return new Allowance.Exceeded("calls and tables may nest at most " + MAX_DEPTH + " deep");
   }
 
+  /** Also keeps the stack from running out in the middle of a command. */
   static void checkDepth(int depth) {
     if (depth > MAX_DEPTH) {
       throw tooDeep();
@@ -83,7 +73,7 @@ final class Meter extends DebugLib {
 
   @Override
   public void onCall(LuaClosure closure, Varargs arguments, LuaValue[] registers) {
-    enter();
+    checkDepth(++depth);
     frames.add(new Frame(closure.p, Arrays.asList(registers)));
   }
 

@@ -19,42 +19,24 @@ import org.luaj.vm2.Prototype;
 import org.luaj.vm2.compiler.LuaC;
 
 /** A compiled script. It is only ever compiled from text, as bytecode could do anything. */
-public final class Script {
+public record Script(String sha, long heldBytes, boolean isReadOnly, Prototype code) {
   private static final String SOURCE_NAME = "user_script";
   private static final Pattern NO_WRITES =
       Pattern.compile("#!lua[^\n]* flags=[^ \n]*\\bno-writes\\b");
 
-  private final String sha;
-  private final long heldBytes;
-  private final boolean readOnly;
-  private final Prototype code;
-
   /** Takes over the array. */
-  Script(String sha, byte[] source) {
-    this.sha = sha;
-    heldBytes = 1024 + 32L * source.length;
+  static Script compile(String sha, byte[] source) {
     String text = new String(source, ISO_8859_1);
-    readOnly = NO_WRITES.matcher(text).lookingAt();
+
     if (text.startsWith("#!lua")) {
       Arrays.fill(source, 0, 2, (byte) '-');
     }
     try {
-      code = LuaC.instance.compile(new ByteArrayInputStream(source), SOURCE_NAME);
+      Prototype code = LuaC.instance.compile(new ByteArrayInputStream(source), SOURCE_NAME);
+      return new Script(sha, 1024 + 32L * source.length, NO_WRITES.matcher(text).lookingAt(), code);
     } catch (IOException | RuntimeException | StackOverflowError e) {
       throw new RespException("ERR Error compiling script (new function): " + e.getMessage());
     }
-  }
-
-  public String sha() {
-    return sha;
-  }
-
-  public boolean isReadOnly() {
-    return readOnly;
-  }
-
-  long heldBytes() {
-    return heldBytes;
   }
 
   /**

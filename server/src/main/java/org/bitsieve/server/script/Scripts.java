@@ -37,7 +37,7 @@ public final class Scripts {
     String sha = sha1(source);
     Script script = known.get(sha);
     if (script == null) {
-      script = new Script(sha, source);
+      script = Script.compile(sha, source);
       known.put(sha, script);
     }
     return script;
