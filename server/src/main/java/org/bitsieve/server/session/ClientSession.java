@@ -3,7 +3,6 @@ package org.bitsieve.server.session;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.server.command.Commands;
 import org.bitsieve.server.context.Client;
-import org.bitsieve.server.context.Context;
 import org.bitsieve.server.context.RespCommand;
 import org.bitsieve.server.context.Services;
 import org.bitsieve.server.journal.Lane;
@@ -13,27 +12,24 @@ import org.bitsieve.server.resp.Replies;
 import org.bitsieve.server.resp.RequestReader;
 import org.bitsieve.server.resp.RespException;
 import org.bitsieve.server.resp.RespRequest;
-import org.bitsieve.server.script.Allowance;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one client's requests in order. It is handed from thread to thread as their lanes need, and
  * only one has it at a time.
  */
-final class ClientSession extends Context {
+final class ClientSession extends Execution {
   private static final long SLICE_NANOS = 2_000_000;
   private static final int SLICE_REPLY_BYTES = 256 << 10;
   private static final int WORDS_PER_CLOCK_READ = 128;
 
   final RequestReader in = new RequestReader();
   final Replies out = new Replies();
-  private final Execution execution = new Execution(this);
 
   private @Nullable RespRequest request;
   private @Nullable RespCommand command;
   private @Nullable QueuedTransaction transaction;
   private @Nullable Watches watches;
-  private Lane here = Lane.LOOP;
   private boolean retryOnWriter;
   private boolean ending;
 
@@ -82,9 +78,9 @@ final class ClientSession extends Context {
       }
     } catch (RuntimeException | OutOfMemoryError e) {
       out.cutTo(0);
-      end(e instanceof RespException refusal ? refusal.reply() : execution.unexpected(e));
+      end(e instanceof RespException refusal ? refusal.reply() : unexpected(e));
     } finally {
-      execution.tally.flush();
+      tally.flush();
       fileName = null;
       file = null;
     }
@@ -145,8 +141,7 @@ final class ClientSession extends Context {
     boolean reads = known.effect().reads() || (open != null && known.name().equals("exec"));
     long stamp = keys.removal.tryOptimisticRead();
     retryOnWriter =
-        !execution.run(known, next, out, here)
-            || (reads && !here.writes() && !keys.removal.validate(stamp));
+        !runCommand(known, next, out) || (reads && !here.writes() && !keys.removal.validate(stamp));
     if (retryOnWriter) {
       out.cutTo(mark);
       transaction = open;
@@ -183,16 +178,6 @@ final class ClientSession extends Context {
   }
 
   @Override
-  public void runNested(RespCommand known, RespRequest next, Replies reply) {
-    execution.runNested(known, next, reply);
-  }
-
-  @Override
-  public Allowance allowance() {
-    return execution.allowance();
-  }
-
-  @Override
   public void watch(RespRequest names) {
     if (transaction != null) {
       throw new RespException("ERR WATCH inside MULTI is not allowed");
@@ -226,7 +211,7 @@ final class ClientSession extends Context {
     if (watched != null && !open.isAborted() && watched.haveChanged(keys)) {
       out.noArray();
     } else {
-      open.run(execution, out);
+      open.run(this, out);
     }
   }
 

@@ -1,13 +1,13 @@
 package org.bitsieve.server.session;
 
 import java.io.UncheckedIOException;
+import org.bitsieve.server.context.Client;
 import org.bitsieve.server.context.Context;
 import org.bitsieve.server.context.RespCommand;
+import org.bitsieve.server.context.Services;
 import org.bitsieve.server.journal.Lane;
 import org.bitsieve.server.journal.Priority;
-import org.bitsieve.server.journal.Writer;
 import org.bitsieve.server.keyspace.Budget;
-import org.bitsieve.server.keyspace.Keyspace;
 import org.bitsieve.server.resp.Replies;
 import org.bitsieve.server.resp.RespException;
 import org.bitsieve.server.resp.RespRequest;
@@ -16,15 +16,13 @@ import org.bitsieve.store.FilterUnavailableException;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one client's commands, with those that a transaction or a script holds as one step. */
-final class Execution {
+abstract class Execution extends Context {
   final Tally tally;
 
-  private final Context context;
-  private final Keyspace keys;
-  private final Writer writer;
+  /** The lane of the thread that has the session. */
+  Lane here = Lane.LOOP;
 
   // Of the request under way.
-  private Lane here = Lane.LOOP;
   private long changesBefore;
 
   /**
@@ -36,16 +34,13 @@ final class Execution {
   private boolean holdsExpiry;
   private @Nullable Allowance allowance;
 
-  Execution(Context context) {
-    this.context = context;
-    tally = new Tally(context.services.traffic());
-    keys = context.keys;
-    writer = context.writer;
+  Execution(Services services, Client client) {
+    super(services, client);
+    tally = new Tally(services.traffic());
   }
 
   /** Writes one reply. In the ADDER lane it may instead change nothing and return false. */
-  boolean run(RespCommand command, RespRequest request, Replies out, Lane lane) {
-    here = lane;
+  boolean runCommand(RespCommand command, RespRequest request, Replies out) {
     changesBefore = writer.changes();
     try {
       execute(command, request, out);
@@ -78,7 +73,8 @@ final class Execution {
   }
 
   /** Runs a command of a transaction or a script. */
-  void runNested(RespCommand command, RespRequest request, Replies out) {
+  @Override
+  public void runNested(RespCommand command, RespRequest request, Replies out) {
     if (here.writes() && !holdsExpiry) {
       holdsExpiry = true;
       keys.holdExpiry();
@@ -104,9 +100,10 @@ final class Execution {
     writer.reserve(bytes + queuedBytes, granted, here, midway);
   }
 
-  Allowance allowance() {
+  @Override
+  public Allowance allowance() {
     if (allowance == null) {
-      allowance = context.services.scripts().allowance();
+      allowance = services.scripts().allowance();
     }
     return allowance;
   }
@@ -131,7 +128,7 @@ final class Execution {
         reserve(command.journalBytes(request), command.priority());
         keys.budget.enforce(here == Lane.ADDER);
       }
-      command.handler().run(context, request, out);
+      command.handler().run(this, request, out);
       return null;
     } catch (Budget.TooSlow e) {
       throw e;
@@ -150,7 +147,7 @@ final class Execution {
 
   /** Tells the operator, and returns the client's error. */
   String unexpected(Throwable failure) {
-    context.services.settings().notes().accept("unexpected failure: " + failure);
+    services.settings().notes().accept("unexpected failure: " + failure);
     return "ERR unexpected failure: " + failure;
   }
 }
