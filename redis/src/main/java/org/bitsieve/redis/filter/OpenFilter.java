@@ -170,63 +170,44 @@ public final class OpenFilter {
     return (int) IntStream.range(0, present.length).takeWhile(i -> present[i]).count();
   }
 
+  /** Writes a batch into every generation, and again wherever the manifest has changed. */
   private boolean[] addStep(KeyBatch keys) {
-    Add add = new Add(keys);
+    // A key is new only if it is so in every generation, so two clients cannot each win one.
+    boolean[] isNew = new boolean[keys.size()];
+    Arrays.fill(isNew, true);
+    // By generation id: the roster whose servers have the batch, and a piece that was missing.
+    Map<Long, Roster> written = new HashMap<>();
+    Map<Long, Integer> lostPieces = new HashMap<>();
     for (Manifest known = manifest(); ; ) {
+      boolean isOutdated = false;
       try {
-        if (!add.writeAll(known)) {
-          return add.isNew;
+        for (Generation generation : known.writable()) {
+          if (known.roster().equals(written.get(generation.id()))) {
+            continue;
+          }
+          Probes probes = Probes.add(new Pieces(catalog, generation, known.roster()), keys);
+          // A repeat for the sake of a new replica finds the keys that it has itself added.
+          if (written.put(generation.id(), known.roster()) == null) {
+            for (int i = 0; i < isNew.length; i++) {
+              isNew[i] &= probes.answers[i];
+            }
+          }
+          capacity(generation).spend(probes.bitsSet);
+          probes.lostPieces.forEach(piece -> lostPieces.put(generation.id(), piece));
+          isOutdated |= !probes.lostPieces.isEmpty() || probes.latestNotice > known.lastId();
         }
       } catch (ServersChanged e) {
         known = withNewRoster(known, e);
         continue;
       }
+      if (!isOutdated) {
+        return isNew;
+      }
       known = refresh();
-      Integer lost = add.lostPieces.get(current(known).id());
+      Integer lost = lostPieces.get(current(known).id());
       if (lost != null) {
         throw catalog.lost("has lost piece " + lost);
       }
-    }
-  }
-
-  /** One batch on its way into every generation. */
-  private final class Add {
-    /** A key is new only if it is so in every generation, so two clients cannot each win one. */
-    final boolean[] isNew;
-
-    /** By generation id. */
-    final Map<Long, Integer> lostPieces = new HashMap<>();
-
-    /** The roster whose servers have the batch, by generation id. */
-    private final Map<Long, Roster> written = new HashMap<>();
-
-    private final KeyBatch keys;
-
-    Add(KeyBatch keys) {
-      this.keys = keys;
-      isNew = new boolean[keys.size()];
-      Arrays.fill(isNew, true);
-    }
-
-    /** Writes what is still unwritten, and tells whether the manifest must be read again. */
-    boolean writeAll(Manifest known) {
-      boolean isOutdated = false;
-      for (Generation generation : known.writable()) {
-        if (known.roster().equals(written.get(generation.id()))) {
-          continue;
-        }
-        Probes probes = Probes.add(new Pieces(catalog, generation, known.roster()), keys);
-        // A repeat for the sake of a new replica finds the keys that it has itself added.
-        if (written.put(generation.id(), known.roster()) == null) {
-          for (int i = 0; i < isNew.length; i++) {
-            isNew[i] &= probes.answers[i];
-          }
-        }
-        capacity(generation).spend(probes.bitsSet);
-        probes.lostPieces.forEach(piece -> lostPieces.put(generation.id(), piece));
-        isOutdated |= !probes.lostPieces.isEmpty() || probes.latestNotice > known.lastId();
-      }
-      return isOutdated;
     }
   }
 
