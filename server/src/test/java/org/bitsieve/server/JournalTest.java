@@ -112,12 +112,12 @@ class JournalTest extends ServerTest {
     Keyspace keys = keyspace();
     long lastStart = 0;
     byte[] crashed;
-    try (Journal journal = Journal.open(journal(), keys)) {
+    try (Journal journal = new Journal(journal(), keys)) {
       for (String name : List.of("a", "b")) {
         lastStart = journal.bytes();
         journal.reserve(1000, Priority.ORDINARY);
         journal.record(
-            new Change.Create(
+            Change.create(
                 new Name(0, name.getBytes(UTF_8)), FilterConfig.bloom(1, 0.1, 0, 0), 0, true));
         journal.commit();
       }

@@ -154,7 +154,7 @@ final class BloomCommands {
     }
     String remedy = "; reserve them alike, with one SEED and the capacity for all their items";
     try {
-      context.writer.make(new Change.Merge(destination, List.copyOf(parts)));
+      context.writer.make(Change.merge(destination, List.copyOf(parts)));
     } catch (IllegalArgumentException | FilterFullException e) {
       throw new RespException("ERR cannot merge: " + e.getMessage() + remedy);
     }

@@ -70,15 +70,15 @@ public final class Commands {
     add("keys", 2, SLOW_READ, ScanCommands::keys);
     add("scan", -2, SLOW_READ, ScanCommands::scan);
     add("dbsize", 1, SLOW_READ, ScanCommands::size);
-    add("expire", -3, REMOVES, ExpiryCommands.after(1000));
-    add("pexpire", -3, REMOVES, ExpiryCommands.after(1));
-    add("expireat", -3, REMOVES, ExpiryCommands.at(1000));
-    add("pexpireat", -3, REMOVES, ExpiryCommands.at(1));
+    add("expire", -3, REMOVES, ExpiryCommands.set(1000, /* relative= */ true));
+    add("pexpire", -3, REMOVES, ExpiryCommands.set(1, /* relative= */ true));
+    add("expireat", -3, REMOVES, ExpiryCommands.set(1000, /* relative= */ false));
+    add("pexpireat", -3, REMOVES, ExpiryCommands.set(1, /* relative= */ false));
     add("persist", 2, WRITES, ExpiryCommands::persist);
-    add("ttl", 2, READS, ExpiryCommands.left(1000));
-    add("pttl", 2, READS, ExpiryCommands.left(1));
-    add("expiretime", 2, READS, ExpiryCommands.deadline(1000));
-    add("pexpiretime", 2, READS, ExpiryCommands.deadline(1));
+    add("ttl", 2, READS, ExpiryCommands.get(1000, /* relative= */ true));
+    add("pttl", 2, READS, ExpiryCommands.get(1, /* relative= */ true));
+    add("expiretime", 2, READS, ExpiryCommands.get(1000, /* relative= */ false));
+    add("pexpiretime", 2, READS, ExpiryCommands.get(1, /* relative= */ false));
 
     add("hello", -1, HANDSHAKE, ClientCommands::hello);
     add("auth", -2, HANDSHAKE, ClientCommands::auth);

@@ -5,7 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.TreeSet;
 import org.bitsieve.server.config.ServerSettings;
 import org.bitsieve.server.context.Context;
 import org.bitsieve.server.context.Defaults;
@@ -49,21 +50,15 @@ final class ConfigCommand {
     defaults.forEach(
         (name, value) ->
             all.put(name, new BigDecimal(value.toString()).stripTrailingZeros().toPlainString()));
-    Map<String, Object> chosen = new TreeMap<>();
+    Set<String> chosen = new TreeSet<>();
     for (int i = 2; i < request.size(); i++) {
       Glob pattern = new Glob(request.lowerCase(i).getBytes(UTF_8));
-      all.forEach(
-          (name, value) -> {
-            if (pattern.matches(name.getBytes(UTF_8))) {
-              chosen.put(name, value);
-            }
-          });
+      all.keySet().stream().filter(n -> pattern.matches(n.getBytes(UTF_8))).forEach(chosen::add);
     }
     out.map(chosen.size());
-    chosen.forEach(
-        (name, value) -> {
-          out.bulk(name);
-          out.bulk(value.toString());
-        });
+    for (String name : chosen) {
+      out.bulk(name);
+      out.bulk(String.valueOf(all.get(name)));
+    }
   }
 }

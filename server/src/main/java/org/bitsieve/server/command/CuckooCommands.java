@@ -120,7 +120,7 @@ final class CuckooCommands {
     long hash = entry.whole().hash(request, 2);
     boolean present = entry.whole().filter.mightContainHash(hash);
     if (present) {
-      context.writer.make(new Change.Remove(name, hash));
+      context.writer.make(Change.remove(name, hash));
     }
     out.bool(present);
   }

@@ -23,10 +23,7 @@ final class DumpCommands {
     long iterator = request.integer(2, bloom ? Long.MIN_VALUE : 0, Long.MAX_VALUE, bad);
     Name name = context.name(request, 1);
     OwnKeys.refuseListedFile(context, name);
-    Entry entry = OwnKeys.find(family, context, name);
-    if (entry == null) {
-      throw OwnKeys.notFound();
-    }
+    Entry entry = OwnKeys.found(OwnKeys.find(family, context, name));
     boolean empty = !bloom && iterator == 0 && entry.whole().items() == 0;
     try {
       if (!empty && context.writer.dumps.reply(entry.whole(), iterator, out)) {
@@ -63,8 +60,8 @@ final class DumpCommands {
     try {
       context.writer.make(
           entry == null
-              ? new Change.Header(name, family, request.bytes(3))
-              : new Change.Chunk(name, iterator, request.bytes(3), KeyHasher.DEFAULT_SEED));
+              ? Change.header(name, family, request.bytes(3))
+              : Change.chunk(name, iterator, request.bytes(3), KeyHasher.DEFAULT_SEED));
     } catch (IllegalArgumentException e) {
       String cuckoo = entry == null ? "Invalid header" : "Couldn't load chunk!";
       throw new RespException(bloom ? "ERR received bad data" : cuckoo);

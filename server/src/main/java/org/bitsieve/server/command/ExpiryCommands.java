@@ -1,11 +1,9 @@
 package org.bitsieve.server.command;
 
-import java.util.function.ToLongFunction;
 import org.bitsieve.server.context.Context;
 import org.bitsieve.server.context.RespCommand;
 import org.bitsieve.server.journal.Change;
 import org.bitsieve.server.keyspace.Entry;
-import org.bitsieve.server.keyspace.ReplayClock;
 import org.bitsieve.server.resp.Name;
 import org.bitsieve.server.resp.Replies;
 import org.bitsieve.server.resp.RespException;
@@ -15,13 +13,14 @@ import org.bitsieve.server.resp.RespRequest;
 final class ExpiryCommands {
   private ExpiryCommands() {}
 
-  static RespCommand.Handler after(long unit) {
+  /** The time counts from now if it is relative, and else from 1970. */
+  static RespCommand.Handler set(long unit, boolean relative) {
     return (context, request, out) ->
-        out.integer(expire(context, request, context.keys.clock.millis(), unit) ? 1 : 0);
+        out.integer(expire(context, request, origin(context, relative), unit) ? 1 : 0);
   }
 
-  static RespCommand.Handler at(long unit) {
-    return (context, request, out) -> out.integer(expire(context, request, 0, unit) ? 1 : 0);
+  private static long origin(Context context, boolean relative) {
+    return relative ? context.keys.clock.millis() : 0;
   }
 
   private static boolean expire(Context context, RespRequest request, long origin, long unit) {
@@ -46,8 +45,8 @@ final class ExpiryCommands {
     if (allowed) {
       context.writer.make(
           deadline <= context.keys.clock.millis()
-              ? new Change.Delete(name)
-              : new Change.Expire(name, deadline));
+              ? Change.delete(name)
+              : Change.expire(name, deadline));
     }
     return allowed;
   }
@@ -56,25 +55,17 @@ final class ExpiryCommands {
     Entry entry = context.keys.get(context.name(request, 1));
     boolean expires = entry != null && entry.deadline != Entry.NEVER;
     if (expires) {
-      context.writer.make(new Change.Expire(context.name(request, 1), Entry.NEVER));
+      context.writer.make(Change.expire(context.name(request, 1), Entry.NEVER));
     }
     out.integer(expires ? 1 : 0);
   }
 
-  static RespCommand.Handler left(long unit) {
-    return deadline(unit, ReplayClock::millis);
-  }
-
-  static RespCommand.Handler deadline(long unit) {
-    return deadline(unit, clock -> 0);
-  }
-
-  private static RespCommand.Handler deadline(long unit, ToLongFunction<ReplayClock> origin) {
+  static RespCommand.Handler get(long unit, boolean relative) {
     return (context, request, out) -> {
       Entry entry = context.keys.get(context.name(request, 1));
       long deadline = entry == null ? Entry.NEVER : entry.deadline;
       if (deadline != Entry.NEVER) {
-        long millis = Math.max(0, deadline - origin.applyAsLong(context.keys.clock));
+        long millis = Math.max(0, deadline - origin(context, relative));
         out.integer(Long.divideUnsigned(millis + unit / 2, unit));
       } else {
         out.integer(

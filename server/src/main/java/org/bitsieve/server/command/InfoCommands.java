@@ -43,10 +43,7 @@ final class InfoCommands {
     if (request.size() > 3) {
       throw RespException.arity("bf.info");
     }
-    long[] values = bloomValues(context, context.name(request, 1));
-    if (values == null) {
-      throw OwnKeys.notFound();
-    }
+    long[] values = OwnKeys.found(bloomValues(context, context.name(request, 1)));
     if (request.size() == 2) {
       out.map(values.length);
       for (int i = 0; i < values.length; i++) {
@@ -124,11 +121,8 @@ final class InfoCommands {
   static void health(Family family, Context context, RespRequest request, Replies out) {
     Name name = context.name(request, 1);
     Entry entry = OwnKeys.find(family, context, name);
-    Filter file = entry == null ? context.file(name) : null;
-    Health health = entry != null ? entry.whole().health() : file != null ? file.health() : null;
-    if (health == null) {
-      throw OwnKeys.notFound();
-    }
+    Health health =
+        entry != null ? entry.whole().health() : OwnKeys.found(context.file(name)).health();
     out.map(5);
     field("Distinct items", health.keys(), out);
     field("Capacity", health.capacity(), out);

@@ -25,7 +25,7 @@ final class KeyCommands {
         names.add(context.name(request, i));
       }
     }
-    names.forEach(name -> context.writer.make(new Change.Delete(name)));
+    names.forEach(name -> context.writer.make(Change.delete(name)));
     out.integer(names.size());
   }
 
@@ -49,7 +49,7 @@ final class KeyCommands {
     }
     OwnKeys.refuseFile(context, to);
     context.keys.budget.require(request.length(2) - request.length(1));
-    context.writer.make(new Change.Rename(from, to));
+    context.writer.make(Change.rename(from, to));
     return true;
   }
 
@@ -76,7 +76,7 @@ final class KeyCommands {
     boolean copies = context.keys.get(from) != null && (replaces || familyOf(context, to) == null);
     if (copies) {
       OwnKeys.refuseFile(context, to);
-      context.writer.make(new Change.Copy(from, to));
+      context.writer.make(Change.copy(from, to));
     }
     out.integer(copies ? 1 : 0);
   }
@@ -110,7 +110,7 @@ final class KeyCommands {
     int database = context.client.database;
     // With no key to delete, no space in the journal was set aside for the record.
     if (!(all ? context.keys.all() : context.keys.from(database, 0)).isEmpty()) {
-      context.writer.make(all ? new Change.Flush() : new Change.FlushDatabase(database));
+      context.writer.make(all ? Change.flushAll() : Change.flush(database));
     }
     out.ok();
   }

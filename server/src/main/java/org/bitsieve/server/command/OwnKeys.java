@@ -63,7 +63,7 @@ final class OwnKeys {
     if (config == null) {
       throw notFound();
     }
-    context.writer.make(new Change.Create(name, config, KeyHasher.DEFAULT_SEED, true));
+    context.writer.make(Change.create(name, config, KeyHasher.DEFAULT_SEED, true));
     return context.keys.named(name).whole();
   }
 
@@ -71,7 +71,15 @@ final class OwnKeys {
     if (toChange(config.family(), context, name) != null) {
       throw new RespException("ERR item exists");
     }
-    context.writer.make(new Change.Create(name, config, seed, true));
+    context.writer.make(Change.create(name, config, seed, true));
+  }
+
+  /** Returns what was looked for, or refuses if it is missing. */
+  static <T> T found(@Nullable T value) {
+    if (value == null) {
+      throw notFound();
+    }
+    return value;
   }
 
   static RespException notFound() {

@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import org.bitsieve.server.resp.Blobs;
+import org.bitsieve.store.InvalidFileException;
 
 /**
  * The payloads of a journal's frames, as one stream. It ends at a last frame that a crash may have
@@ -19,7 +20,11 @@ public final class FrameReader extends InputStream {
   private final FileChannel file;
   private final long size;
   private final DataInputStream in;
-  private final Frames.Start start;
+  final Frames frames;
+
+  /** Every frame before this place is known to have been synced. */
+  private final long settled;
+
   private ByteBuffer payload = ByteBuffer.allocate(0);
   private long end = Frames.HEADER_BYTES;
   private boolean ended;
@@ -28,11 +33,20 @@ public final class FrameReader extends InputStream {
     this.file = file;
     size = file.size();
     in = streamAt(0);
-    start = Frames.readHeader(source, in.readNBytes(Frames.HEADER_BYTES));
-  }
-
-  Frames frames() {
-    return start.frames();
+    if (size < Frames.HEADER_BYTES || in.readLong() != Frames.MAGIC) {
+      throw new InvalidFileException(source, "this is not a whole journal; restore it from a copy");
+    }
+    long version = in.readLong();
+    frames = new Frames(version, in.readLong());
+    settled = in.readLong();
+    if (in.readLong() != frames.seal(version, settled)) {
+      throw Frames.damaged(source, "its header fails its checksum");
+    }
+    if (version != Frames.FIRST_VERSION && version != Frames.VERSION) {
+      throw new InvalidFileException(
+          source,
+          "format version " + version + " is unknown to this release; use a newer Bitsieve");
+    }
   }
 
   /** Returns where the last frame that was read ends. */
@@ -58,7 +72,7 @@ public final class FrameReader extends InputStream {
   private boolean fill() throws IOException {
     while (!ended && !payload.hasRemaining()) {
       ended = !readFrame();
-      if (ended && (end < start.settled() || hasLaterFrame())) {
+      if (ended && (end < settled || hasLaterFrame())) {
         throw new IllegalArgumentException("the record at byte " + end + " is changed or missing");
       }
     }
@@ -72,7 +86,7 @@ public final class FrameReader extends InputStream {
     long word = in.readLong();
     long length = word >>> 32;
     long next = end + Frames.PREFIX_BYTES + length + Frames.padding(length);
-    if (in.readLong() != frames().seal(end, word) || next > size || (int) length < 0) {
+    if (in.readLong() != frames.seal(end, word) || next > size || (int) length < 0) {
       return false;
     }
     byte[] bytes = new byte[(int) length];
@@ -97,7 +111,7 @@ public final class FrameReader extends InputStream {
         size - position >= Frames.PREFIX_BYTES;
         position += Long.BYTES) {
       long seal = rest.readLong();
-      if (seal != 0 && seal == frames().seal(position, word)) {
+      if (seal != 0 && seal == frames.seal(position, word)) {
         return true;
       }
       word = seal;

@@ -13,31 +13,9 @@ import org.bitsieve.store.InvalidFileException;
 record Frames(long version, long salt) {
   static final int HEADER_BYTES = 40;
   static final int PREFIX_BYTES = 16;
-  private static final long MAGIC = 0x894A524E4C0D0A00L;
+  static final long MAGIC = 0x894A524E4C0D0A00L;
   static final long FIRST_VERSION = 1;
   static final long VERSION = 2;
-
-  /** What a file's header says. Every frame before {@code settled} is known to have been synced. */
-  record Start(Frames frames, long settled) {}
-
-  static Start readHeader(String source, byte[] bytes) throws InvalidFileException {
-    ByteBuffer in = ByteBuffer.wrap(bytes);
-    if (bytes.length < HEADER_BYTES || in.getLong() != MAGIC) {
-      throw new InvalidFileException(source, "this is not a whole journal; restore it from a copy");
-    }
-    long version = in.getLong();
-    Frames frames = new Frames(version, in.getLong());
-    long settled = in.getLong();
-    if (in.getLong() != frames.seal(version, settled)) {
-      throw damaged(source, "its header fails its checksum");
-    }
-    if (version != FIRST_VERSION && version != VERSION) {
-      throw new InvalidFileException(
-          source,
-          "format version " + version + " is unknown to this release; use a newer Bitsieve");
-    }
-    return new Start(frames, settled);
-  }
 
   static InvalidFileException damaged(String source, String how) {
     return new InvalidFileException(

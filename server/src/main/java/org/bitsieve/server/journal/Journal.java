@@ -55,14 +55,22 @@ public final class Journal implements Closeable {
   /** Set while the file may not match the keys. Only a snapshot clears it. */
   private volatile @Nullable IOException failure;
 
-  private Journal(Path path, Keyspace keys, FileChannel file, Frames frames, long end)
-      throws IOException {
+  /** Fills the keyspace from a journal, which then takes further changes. */
+  public Journal(Path path, Keyspace keys) throws IOException {
     this.path = path;
     this.keys = keys;
-    this.file = file;
-    this.frames = frames;
-    this.end = end;
-    allocated = file.size();
+    FrameReader read = replay(path, keys);
+    frames = read.frames;
+    end = read.end();
+    file = FileChannel.open(path, StandardOpenOption.WRITE);
+    try {
+      // What a torn frame left among the zeros has no valid seal, and is overwritten as they are.
+      file.force(false);
+      allocated = file.size();
+    } catch (IOException e) {
+      file.close();
+      throw e;
+    }
   }
 
   /** Writes the journal of no keys. */
@@ -77,23 +85,9 @@ public final class Journal implements Closeable {
   public static FrameReader replay(Path path, Keyspace keys) throws IOException {
     try (FileChannel file = FileChannel.open(path)) {
       FrameReader reader = new FrameReader(path.toString(), file);
-      keys.firstVersion = reader.frames().version() == Frames.FIRST_VERSION;
+      keys.firstVersion = reader.frames.version() == Frames.FIRST_VERSION;
       Snapshot.replay(path.toString(), reader, keys);
       return reader;
-    }
-  }
-
-  /** Fills the keyspace from a journal, which then takes further changes. */
-  public static Journal open(Path path, Keyspace keys) throws IOException {
-    FrameReader read = replay(path, keys);
-    FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE);
-    try {
-      // What a torn frame left among the zeros has no valid seal, and is overwritten as they are.
-      file.force(false);
-      return new Journal(path, keys, file, read.frames(), read.end());
-    } catch (IOException e) {
-      file.close();
-      throw e;
     }
   }
 

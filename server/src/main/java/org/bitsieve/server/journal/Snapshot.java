@@ -32,7 +32,7 @@ public final class Snapshot {
     Framing framing = new Framing(frames, file);
     try (DataOutputStream out = new DataOutputStream(framing)) {
       for (Map.Entry<Name, Entry> key : keys.all().entrySet()) {
-        new Change.Put(key.getKey(), key.getValue()).write(out);
+        Change.put(key.getKey(), key.getValue()).write(out);
       }
       out.writeByte(END);
     }

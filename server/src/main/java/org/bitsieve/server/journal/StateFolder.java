@@ -89,7 +89,7 @@ public final class StateFolder implements Closeable {
     }
     // Clears what a server that was killed in a snapshot left.
     OutputFile.begin(journal()).close();
-    return Journal.open(journal(), keys);
+    return new Journal(journal(), keys);
   }
 
   @Override

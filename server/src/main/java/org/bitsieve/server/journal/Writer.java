@@ -245,7 +245,7 @@ public final class Writer implements Closeable {
     try {
       for (Name name : keys.expired().limit(SWEPT_AT_ONCE).toList()) {
         log.reserve(Keyspace.DELETION_BYTES + (long) name.bytes().length, Priority.DELETION);
-        make(new Change.Delete(name));
+        make(Change.delete(name));
         swept.increment();
       }
     } finally {
