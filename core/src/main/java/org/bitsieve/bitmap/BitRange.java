@@ -17,7 +17,7 @@ import org.roaringbitmap.buffer.BufferBitSetUtil;
  * The words of a dense bitmap, with no locking. A value is bit {@code value & 63} of word {@code
  * value >> 6}, counted from {@code min}'s word, so that any two ranges line up word for word.
  */
-record BitRange(long min, long max, Words words) implements Words.Probe {
+record BitRange(long min, long max, Words words) {
   private static final long MAX_WORDS = 1L << 40;
   private static final long WORDS_PER_THREAD = 1 << 21;
 
@@ -70,15 +70,7 @@ record BitRange(long min, long max, Words words) implements Words.Probe {
   }
 
   boolean get(long value) {
-    return words.test(this, value);
-  }
-
-  @Override
-  public boolean test(Words from, long value) {
-    long index = (value >> 6) - firstWord();
-    long word = from.peek(index);
-    from.check(index);
-    return Mix.isOdd(word >>> value);
+    return Mix.isOdd(words.get((value >> 6) - firstWord()) >>> value);
   }
 
   boolean put(long value, boolean member) {

@@ -76,9 +76,7 @@ public final class CompressedBitmap extends Bitmap {
 
   CompressedBitmap(Packed base, Workspace workspace) {
     super(workspace);
-    state = new State(base);
-    count = base.count();
-    bytes = ContainerWriter.size(base.section());
+    replace(base);
   }
 
   private void replace(Packed base) {

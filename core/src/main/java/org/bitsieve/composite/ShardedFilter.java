@@ -109,7 +109,18 @@ final class ShardedFilter extends AbstractHashFilter {
   @Override
   protected void lookUp(Batch batch) {
     for (int i = 0; i < batch.count; i++) {
-      batch.answers[i] = mightContainHash(batch.hashes[i]);
+      batch.bits[i] = Sharding.inner(batch.hashes[i]);
+    }
+    shards[0]
+        .words()
+        .guard(
+            () -> {
+              for (int i = 0; i < batch.count; i++) {
+                batch.first[i] = shards[sharding.shardOf(batch.hashes[i])].touch(batch.bits[i]);
+              }
+            });
+    for (int i = 0; i < batch.count; i++) {
+      batch.answers[i] = shards[sharding.shardOf(batch.hashes[i])].contains(batch.bits[i]);
     }
   }
 

@@ -1,10 +1,6 @@
 package org.bitsieve.cuckoo;
 
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.LongStream;
 import org.bitsieve.filter.Health;
 import org.bitsieve.internal.base.Mix;
 import org.bitsieve.internal.container.Content;
@@ -14,6 +10,7 @@ import org.bitsieve.internal.filter.Batch;
 import org.bitsieve.internal.filter.Outcome;
 import org.bitsieve.internal.growing.Evictions;
 import org.bitsieve.internal.growing.FixedTable;
+import org.bitsieve.internal.growing.Overflow;
 import org.bitsieve.internal.growing.Slots;
 import org.bitsieve.store.Workspace;
 
@@ -28,7 +25,6 @@ final class CuckooTable implements FixedTable {
    * fingerprint, takes a slot while there is one to spare. All further copies are only counted.
    */
   private static final String TYPE = "slots";
-  private static final String SIDE = "copies";
 
   /** Keys that crowd one place make a growing filter grow, where a fixed one must stash them. */
   private static final int MAX_STASH_BEFORE_GROWTH = 16;
@@ -39,10 +35,7 @@ final class CuckooTable implements FixedTable {
 
   private final Lookups slots;
   private final Evictions evictions;
-  private final Map<Long, Long> counted = new HashMap<>();
-
-  /** Sorted, and replaced whole. It is nearly always empty. */
-  private volatile long[] stash = {};
+  private final Overflow overflow;
 
   private long keys;
   private long duplicateSlots;
@@ -52,6 +45,7 @@ final class CuckooTable implements FixedTable {
     this.workspace = workspace;
     this.geometry = geometry;
     slots = new Lookups(geometry, words);
+    overflow = slots.overflow;
     evictions = new Evictions(geometry, slots, this::giveUpDuplicate);
   }
 
@@ -60,20 +54,19 @@ final class CuckooTable implements FixedTable {
   }
 
   private boolean isStashed(long hash) {
-    long[] now = stash;
-    return now.length > 0
-        && Arrays.binarySearch(now, id(geometry.window(hash), geometry.fingerprint(hash))) >= 0;
+    return overflow.stashed() > 0
+        && overflow.isStashed(id(geometry.window(hash), geometry.fingerprint(hash)));
   }
 
   @Override
   public boolean contains(long hash) {
-    return stash.length == 0 ? slots.contains(hash) : (slots.contains(hash) || isStashed(hash));
+    return overflow.stashed() == 0 ? slots.inSlots(hash) : (slots.inSlots(hash) || isStashed(hash));
   }
 
   @Override
   public void contains(Batch batch) {
     slots.contains(batch);
-    for (int i = 0; stash.length > 0 && i < batch.count; i++) {
+    for (int i = 0; overflow.stashed() > 0 && i < batch.count; i++) {
       batch.answers[i] |= isStashed(batch.hashes[i]);
     }
   }
@@ -110,7 +103,7 @@ final class CuckooTable implements FixedTable {
           && evictions.insert(first, second, fingerprint)) {
         duplicateSlots++;
       } else {
-        counted.merge(id(first, fingerprint), 1L, Long::sum);
+        overflow.addCopy(id(first, fingerprint));
       }
       return Outcome.PRESENT;
     }
@@ -118,13 +111,10 @@ final class CuckooTable implements FixedTable {
       return Outcome.REFUSED;
     }
     if (!evictions.insert(first, second, fingerprint)) {
-      if (keys >= geometry.capacity() || (grows && stash.length >= MAX_STASH_BEFORE_GROWTH)) {
+      if (keys >= geometry.capacity() || (grows && overflow.stashed() >= MAX_STASH_BEFORE_GROWTH)) {
         return Outcome.REFUSED;
       }
-      stash =
-          LongStream.concat(LongStream.of(stash), LongStream.of(id(first, fingerprint)))
-              .sorted()
-              .toArray();
+      overflow.stash(id(first, fingerprint));
     }
     keys++;
     return Outcome.NEW;
@@ -145,7 +135,7 @@ final class CuckooTable implements FixedTable {
       return false;
     }
     duplicateSlots--;
-    counted.merge(id(firstWindow, fingerprint), 1L, Long::sum);
+    overflow.addCopy(id(firstWindow, fingerprint));
     return true;
   }
 
@@ -156,7 +146,7 @@ final class CuckooTable implements FixedTable {
     int found = slots.find(first, geometry.secondWindow(first, fingerprint), fingerprint);
     return Integer.bitCount(found)
         + (isStashed(hash) ? 1 : 0)
-        + counted.getOrDefault(id(first, fingerprint), 0L);
+        + overflow.copies(id(first, fingerprint));
   }
 
   /** Removes a copy of a key that is present; counted ones first, as readers do not see those. */
@@ -167,13 +157,12 @@ final class CuckooTable implements FixedTable {
     long first = geometry.window(hash);
     long second = geometry.secondWindow(first, fingerprint);
     long id = id(first, fingerprint);
-    if (counted.containsKey(id)) {
-      counted.computeIfPresent(id, (key, copies) -> copies == 1 ? null : copies - 1);
+    if (overflow.removeCopy(id)) {
       return;
     }
     int found = slots.find(first, second, fingerprint);
     if (found == 0) {
-      stash = LongStream.of(stash).filter(other -> other != id).toArray();
+      overflow.unstash(id);
     } else {
       slots.replace(Slots.slot(first, second, Integer.numberOfTrailingZeros(found)), 0);
     }
@@ -198,8 +187,7 @@ final class CuckooTable implements FixedTable {
   public CuckooTable copy() {
     CuckooTable copy =
         new CuckooTable(geometry, slots.words().copyFields(workspace), grows, workspace);
-    copy.counted.putAll(counted);
-    copy.stash = stash;
+    copy.overflow.copy(overflow);
     copy.keys = keys;
     copy.duplicateSlots = duplicateSlots;
     return copy;
@@ -208,38 +196,20 @@ final class CuckooTable implements FixedTable {
   /**
    * Reserves space for the duplicates that occur by chance, so that a file has its planned size.
    */
-  private static long sideWords(Geometry geometry, long needed) {
-    return Math.max(
-        needed,
-        16 + (long) (expectedDuplicateSlots(geometry) * geometry.rate(geometry.capacity())));
+  private static long overflowWords(Geometry geometry) {
+    return 16 + (long) (expectedDuplicateSlots(geometry) * geometry.rate(geometry.capacity()));
   }
 
   static Section planned(Geometry geometry) {
-    Section side = Section.of(SIDE, Content.planned(sideWords(geometry, 0)), 0, 0);
+    Section side =
+        new Overflow().section(overflowWords(geometry), /* outline= */ true, Workspace.defaults());
     return section(geometry, Content.planned(geometry.words()), 0, 0, side);
   }
 
   @Override
   public List<Section> sections(boolean outline) {
-    long length = sideWords(geometry, stash.length + 2L * counted.size());
-    Section side =
-        Section.of(
-            SIDE,
-            outline ? Content.planned(length) : listCopies(length),
-            stash.length,
-            counted.size());
+    Section side = overflow.section(overflowWords(geometry), outline, workspace);
     return List.of(section(geometry, slots.words(), keys, duplicateSlots, side));
-  }
-
-  private Words listCopies(long length) {
-    Words side = Words.allocate(length, workspace);
-    side.write(0, stash, 0, stash.length);
-    long at = stash.length;
-    for (long id : counted.keySet().stream().mapToLong(Long::longValue).sorted().toArray()) {
-      side.set(at++, id);
-      side.set(at++, counted.getOrDefault(id, 0L));
-    }
-    return side;
   }
 
   private static Section section(
@@ -268,15 +238,7 @@ final class CuckooTable implements FixedTable {
     CuckooTable table = new CuckooTable(geometry, section.words(), grows, workspace);
     table.keys = section.param(4, 0, geometry.limit());
     table.duplicateSlots = section.param(5, 0, table.keys);
-    Section side = section.child(0).expect(SIDE, 2);
-    Words words = side.words();
-    long stashed = side.param(0, 0, Math.min(words.length(), 1 << 30));
-    table.stash = LongStream.range(0, stashed).map(words::get).sorted().toArray();
-    for (long i = 0, n = side.param(1, 0, (words.length() - stashed) / 2); i < n; i++) {
-      long copies = words.get(stashed + 2 * i + 1);
-      side.check(copies > 0, "count");
-      table.counted.put(words.get(stashed + 2 * i), copies);
-    }
+    table.overflow.restore(section.child(0), 1 << 30);
     return table;
   }
 }

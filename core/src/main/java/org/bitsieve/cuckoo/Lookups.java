@@ -6,7 +6,7 @@ import org.bitsieve.internal.filter.Batch;
 import org.bitsieve.internal.growing.Slots;
 
 /** The slots of a table of fixed size, and how keys are found in them. */
-final class Lookups extends Slots implements Words.Probe {
+final class Lookups extends Slots {
   private final Geometry geometry;
 
   Lookups(Geometry geometry, Words words) {
@@ -24,16 +24,6 @@ final class Lookups extends Slots implements Words.Probe {
               : 0;
     }
     return found;
-  }
-
-  boolean contains(long hash) {
-    while (true) {
-      int before = version();
-      boolean found = words().test(this, hash);
-      if (isStill(before)) {
-        return found;
-      }
-    }
   }
 
   @Override
@@ -61,7 +51,7 @@ final class Lookups extends Slots implements Words.Probe {
     }
     if (!isField() || !isStill(before)) {
       for (int i = 0; i < batch.count; i++) {
-        batch.answers[i] = contains(batch.hashes[i]);
+        batch.answers[i] = inSlots(batch.hashes[i]);
       }
     }
   }

@@ -128,7 +128,7 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter, Wo
         slot(from, start + first * width)
             ^ slot(from, start + Shard.laterSlot(first, mixed, 1, segmentBits) * width)
             ^ slot(from, start + Shard.laterSlot(first, mixed, 2, segmentBits) * width)
-            ^ (isCompact ? from.peekField(last) : slot(from, last));
+            ^ (width <= Words.FIELD_BITS ? from.peekField(last) : from.peekBits(last));
     from.checkField(last);
     return Mix.isZero((sum ^ Shard.fingerprint(hash, width)) << -width);
   }

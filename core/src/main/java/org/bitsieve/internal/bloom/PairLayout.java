@@ -62,7 +62,7 @@ public record PairLayout(long lines) implements BlockedLayout {
       batch.second[i] = second(first, batch.bits[i]);
     }
     words.gather(batch.first, batch.count, batch.first);
-    words.gather(batch.second, batch.count, batch.second);
+    words.gatherBeside(batch.second, batch.count, batch.second);
     for (int i = 0; i < batch.count; i++) {
       batch.answers[i] = PairBits.allSet(batch.bits[i], batch.first[i], batch.second[i]);
     }

@@ -161,12 +161,16 @@ public final class BufferWords extends Words {
 
   @Override
   public void check(long index) {
+    read(index);
+  }
+
+  private long read(long index) {
     ByteBuffer whole = only;
-    if (saved != null && whole != null) {
-      saved.checkRead(whole, (int) (start + index) << 3);
-    } else if (saved != null) {
-      saved.checkRead(segment(index), offset(index), start + index);
-    }
+    return saved == null
+        ? peek(index)
+        : whole != null
+            ? saved.read(whole, (int) (start + index) << 3)
+            : saved.read(segment(index), offset(index), start + index);
   }
 
   @Override
@@ -175,9 +179,9 @@ public final class BufferWords extends Words {
     long index = position >>> 6;
     ByteBuffer whole = only;
     if (saved != null && whole != null) {
-      saved.checkRead(whole, ((int) (start + index) << 3) + Integer.BYTES);
+      saved.read(whole, ((int) (start + index) << 3) + Integer.BYTES);
     } else if (saved != null) {
-      saved.checkRead(segment(index), offset(index) + Integer.BYTES, start + index + 1);
+      saved.read(segment(index), offset(index) + Integer.BYTES, start + index + 1);
     }
   }
 
@@ -197,9 +201,7 @@ public final class BufferWords extends Words {
   public long get(long index) {
     try {
       try {
-        long value = peek(index);
-        check(index);
-        return value;
+        return read(index);
       } catch (InternalError e) {
         SavedFile.takePendingError();
         throw e;
@@ -216,11 +218,16 @@ public final class BufferWords extends Words {
 
   @Override
   public void gather(long[] indexes, int count, long[] values) {
+    if (saved != null) {
+      guard(() -> saved.checkChunks(start, indexes, 0, count));
+    }
+    gatherBeside(indexes, count, values);
+  }
+
+  @Override
+  public void gatherBeside(long[] indexes, int count, long[] values) {
     guard(
         () -> {
-          if (saved != null) {
-            saved.checkChunks(start, indexes, 0, count);
-          }
           for (int i = 0; i < count; i++) {
             values[i] = peek(indexes[i]);
           }

@@ -95,33 +95,32 @@ final class SavedFile {
     return headerChecksum + opened.getLong(chunk * Integer.BYTES);
   }
 
-  /**
-   * Follows single reads that end in the eight bytes at this offset of a file that has one segment.
-   */
-  void checkRead(ByteBuffer file, int offset) {
-    checkPage(file, offset);
+  /** Checks and returns the eight bytes at an offset of a file that has one segment. */
+  long read(ByteBuffer file, int offset) {
+    long value = checkPage(file, offset);
     checkChunk(file, file, (offset + Integer.BYTES) >>> (CHUNK_SHIFT + 3));
+    return value;
   }
 
-  /**
-   * The same for any file, where the bytes lie at this offset of a segment and end in this word.
-   */
-  void checkRead(ByteBuffer segment, int offset, long word) {
-    checkPage(segment, offset);
+  /** The same for any file, where the bytes lie in this segment and end in this word. */
+  long read(ByteBuffer segment, int offset, long word) {
+    long value = checkPage(segment, offset);
     checkChunk(head, tail, (int) (word >>> CHUNK_SHIFT));
+    return value;
   }
 
   /**
    * A cut that spares the header may leave the stamp for a moment, and asking the JVM takes as long
    * as a lookup. So the word is read again in halves: failed reads fit together only as zeros.
    */
-  static void checkPage(ByteBuffer segment, int offset) {
+  static long checkPage(ByteBuffer segment, int offset) {
     long value = segment.getLong(offset);
     if (value == 0
         || segment.getInt(offset) != (int) value
         || segment.getInt(offset + Integer.BYTES) != (int) (value >>> Integer.SIZE)) {
       takePendingError();
     }
+    return value;
   }
 
   /** As {@link #checkPage}, by the upper half alone, and returns the eight bytes. */

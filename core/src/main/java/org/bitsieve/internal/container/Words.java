@@ -218,6 +218,11 @@ public abstract sealed class Words implements Content permits ArrayWords, ByteWo
    */
   public abstract void gather(long[] indexes, int count, long[] values);
 
+  /** As {@link #gather}, for words in the cache lines that it has just fetched. */
+  public void gatherBeside(long[] indexes, int count, long[] values) {
+    gather(indexes, count, values);
+  }
+
   /** As {@link #gather}, for the fields at some bit positions. */
   public void gatherFields(long[] positions, int count, long[] values) {
     for (int i = 0; i < count; i++) {

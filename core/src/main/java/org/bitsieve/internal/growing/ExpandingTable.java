@@ -11,7 +11,6 @@ import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
 import org.bitsieve.internal.base.HeapCost;
 import org.bitsieve.internal.base.Mix;
-import org.bitsieve.internal.container.BufferWords;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.internal.container.Words;
 import org.bitsieve.internal.disk.MeteredWorkspace;
@@ -43,6 +42,9 @@ final class ExpandingTable {
 
   /** Indexed by the bits of a hash that follow its tag. A shallow segment appears many times. */
   private Segment[] directory;
+
+  /** Some words of the file that it was opened from, which guard the reads of all its words. */
+  private Words origin = Words.NONE;
 
   /**
    * The entries that are second halves of others. Guarded by this, as changes of the directory are.
@@ -81,43 +83,23 @@ final class ExpandingTable {
 
   /** Sets the answers of the hashes that it has, and leaves the others as they are. */
   void markContained(Batch batch) {
-    Segment[] segments = fetch(batch);
-    VarHandle.acquireFence();
+    prefetch(batch);
     for (int i = 0; i < batch.count; i++) {
-      batch.answers[i] |=
-          segments[i].contains(
-              mix(batch.hashes[i]), batch.first[i], batch.second[i], batch.bits[i]);
+      batch.answers[i] |= segmentOf(batch.bits[i]).contains(batch.bits[i]);
     }
   }
 
-  /**
-   * Leaves each hash's windows in the batch, with its segment's version if they can be believed,
-   * and returns the segments.
-   */
-  Segment[] fetch(Batch batch) {
-    Segment[] segments = new Segment[batch.count];
-    Words guarded = Words.NONE;
+  /** Brings the hashes' windows into the cache, and leaves the mixed hashes in the batch's bits. */
+  void prefetch(Batch batch) {
     for (int i = 0; i < batch.count; i++) {
-      long mixed = mix(batch.hashes[i]);
-      Segment segment = segmentOf(mixed);
-      segments[i] = segment;
-      batch.bits[i] = segment.isNarrow() ? segment.version() : Long.MAX_VALUE;
-      batch.first[i] = segment.firstPosition(mixed);
-      batch.second[i] = segment.secondPosition(mixed);
-      if (segment.words() instanceof BufferWords unchecked) {
-        guarded = guarded.isReadOnly() ? guarded : unchecked;
-        batch.bits[i] = Long.MAX_VALUE;
-      }
+      batch.bits[i] = mix(batch.hashes[i]);
     }
-    guarded.guard(
+    origin.guard(
         () -> {
           for (int i = 0; i < batch.count; i++) {
-            Segment segment = segments[i];
-            batch.first[i] = segment.peekWindow(segment.words(), batch.first[i]);
-            batch.second[i] = segment.peekWindow(segment.words(), batch.second[i]);
+            batch.first[i] = segmentOf(batch.bits[i]).touch(batch.bits[i]);
           }
         });
-    return segments;
   }
 
   /**
@@ -295,7 +277,7 @@ final class ExpandingTable {
     Listing now = listing();
     return Section.of(
         TYPE,
-        now.map(outline ? Segment::outline : Segment::section),
+        now.map(segment -> segment.section(outline)),
         Double.doubleToLongBits(rate),
         Math.max(0, now.doubled));
   }
@@ -317,6 +299,12 @@ final class ExpandingTable {
     segments.forEach(segment -> list(segment, directory));
     section.check(!Arrays.asList(directory).contains(null), "set of segments");
     ExpandingTable table = new ExpandingTable(section.rate(0), workspace, directory);
+    table.origin =
+        segments.stream()
+            .map(Segment::words)
+            .filter(Words::isReadOnly)
+            .findAny()
+            .orElse(Words.NONE);
     table.doubled = section.param(1, 0, 1L << 50);
     table.heapBytes.set(
         segments.stream()

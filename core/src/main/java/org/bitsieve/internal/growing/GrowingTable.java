@@ -154,7 +154,7 @@ public final class GrowingTable {
     if (table == null) {
       return fixed.add(batch);
     }
-    table.fetch(batch);
+    table.prefetch(batch);
     fixed.contains(batch);
     for (int i = 0; i < batch.count; i++) {
       try {

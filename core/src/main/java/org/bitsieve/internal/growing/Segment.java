@@ -1,25 +1,19 @@
 package org.bitsieve.internal.growing;
 
-import java.lang.invoke.VarHandle;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.LongStream;
 import org.bitsieve.internal.base.Mix;
-import org.bitsieve.internal.container.Content;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.internal.container.Words;
 import org.bitsieve.store.FilterUnavailableException;
+import org.bitsieve.store.Workspace;
 
 /**
  * The part of an {@link ExpandingTable} that one range of hashes falls into: a cuckoo table of
  * entries, none of which begins with another. Lookups need no lock; all else needs its monitor.
  */
-final class Segment extends Slots implements Words.Probe {
+final class Segment extends Slots {
   static final String TYPE = "segment";
-
-  private static final String SIDE = "copies";
-  private static final long[] NONE = {};
 
   /** A bit above every slot, so that an empty slot matches nothing. */
   private static final long GUARD = 1L << 62;
@@ -31,12 +25,6 @@ final class Segment extends Slots implements Words.Probe {
   boolean retired;
 
   private final Evictions evictions;
-
-  /** The further copies of an entry, for a multiset. */
-  private final Map<Long, Long> copies = new HashMap<>();
-
-  /** The entries that found no slot. It is replaced whole, and nearly always empty. */
-  private long[] stash = NONE;
 
   // The slots of one or two windows are matched at once, as the lanes of a word.
   private final boolean isPacked;
@@ -86,13 +74,7 @@ final class Segment extends Slots implements Words.Probe {
   }
 
   boolean contains(long hash) {
-    while (true) {
-      int before = version();
-      boolean found = words().test(this, hash);
-      if (isStill(before)) {
-        return stash.length == 0 ? found : (found || stashed(hash) != 0);
-      }
-    }
+    return overflow.stash.length == 0 ? inSlots(hash) : (inSlots(hash) || stashed(hash) != 0);
   }
 
   @Override
@@ -116,18 +98,16 @@ final class Segment extends Slots implements Words.Probe {
     return found;
   }
 
-  /** Answers from two windows that were read after this version, and before a fence. */
-  boolean contains(long hash, long first, long second, long version) {
-    return (version == version() && stash.length == 0)
-        ? matches(hash, first, second)
-        : contains(hash);
+  /** Brings a hash's windows into the cache, and returns some of their bits. */
+  long touch(long hash) {
+    return words().peek(firstPosition(hash) >>> 6) + words().peek(secondPosition(hash) >>> 6);
   }
 
-  long firstPosition(long hash) {
+  private long firstPosition(long hash) {
     return positionOf(hash >>> cellShift);
   }
 
-  long secondPosition(long hash) {
+  private long secondPosition(long hash) {
     return positionOf(
         (hash >>> cellShift) + SegmentShape.distance(hash & SegmentShape.TAG_MASK, distanceShift));
   }
@@ -164,7 +144,7 @@ final class Segment extends Slots implements Words.Probe {
   }
 
   private long stashed(long hash) {
-    for (long entry : stash) {
+    for (long entry : overflow.stash) {
       if (match(entry, hash) < 0) {
         return entry;
       }
@@ -194,28 +174,22 @@ final class Segment extends Slots implements Words.Probe {
 
   long count(long hash) {
     long entry = entryOf(hash);
-    return entry == 0 ? 0 : 1 + copies.getOrDefault(entry, 0L);
+    return entry == 0 ? 0 : 1 + overflow.copies(entry);
   }
 
   /** Counts a further copy of a key that is present. */
   void addCopy(long hash) {
-    copies.merge(entryOf(hash), 1L, Long::sum);
+    overflow.addCopy(entryOf(hash));
   }
 
   /** Adds an entry that has one place here, and that matches no other. */
   void insert(long entry) {
     if (!evictions.insert(
         shape.firstWindow(entry), shape.secondWindow(entry), shape.fingerprint(entry))) {
-      setStash(LongStream.concat(LongStream.of(stash), LongStream.of(entry)));
+      overflow.stash(entry);
     }
     entries++;
     rate += rateOf(entry);
-  }
-
-  private void setStash(LongStream entries) {
-    long[] next = entries.toArray();
-    VarHandle.storeStoreFence();
-    stash = next;
   }
 
   static double rateOf(long entry) {
@@ -225,18 +199,17 @@ final class Segment extends Slots implements Words.Probe {
   /** Removes a copy of a key that is present. */
   void remove(long hash) {
     long entry = entryOf(hash);
-    if (copies.containsKey(entry)) {
-      copies.computeIfPresent(entry, (key, more) -> more == 1 ? null : more - 1);
+    if (overflow.removeCopy(entry)) {
       return;
     }
     long slot = slotOf(hash);
     if (slot < 0) {
-      setStash(LongStream.of(stash).filter(other -> other != entry));
+      overflow.unstash(entry);
     } else {
       replace(slot, 0);
     }
     // A file's counts are not checked against its slots.
-    entries = Math.max(stash.length, entries - 1);
+    entries = Math.max(overflow.stashed(), entries - 1);
     rate = Math.max(0, rate - rateOf(entry));
   }
 
@@ -256,8 +229,7 @@ final class Segment extends Slots implements Words.Probe {
         wider.or(wider.positionOf(cell) + wider.width, second);
       }
     }
-    wider.stash = stash;
-    wider.copies.putAll(copies);
+    wider.overflow.copy(overflow);
     wider.entries = entries;
     wider.rate = rate;
   }
@@ -275,10 +247,10 @@ final class Segment extends Slots implements Words.Probe {
         move(shape.entryAt(number, slot, item), 0, low, high);
       }
     }
-    for (long entry : stash) {
+    for (long entry : overflow.stash) {
       move(entry, 0, low, high);
     }
-    copies.forEach((entry, more) -> move(entry, more, low, high));
+    overflow.copies.forEach((entry, more) -> move(entry, more, low, high));
   }
 
   /** Moves an entry or, if {@code more} is not 0, the count of its copies. */
@@ -298,7 +270,7 @@ final class Segment extends Slots implements Words.Probe {
     if (more == 0) {
       target.insert(entry);
     } else {
-      target.copies.put(entry, more);
+      target.overflow.copies.put(entry, more);
     }
   }
 
@@ -312,22 +284,9 @@ final class Segment extends Slots implements Words.Probe {
     shared = false;
   }
 
-  /** Returns its present content, which later writes do not change. */
-  Section section() {
-    shared = true;
-    LongStream counted =
-        copies.keySet().stream()
-            .sorted()
-            .flatMapToLong(entry -> LongStream.of(entry, copies.getOrDefault(entry, 0L)));
-    return section(Words.of(LongStream.concat(LongStream.of(stash), counted).toArray()));
-  }
-
-  /** Returns a section that only has the right size. */
-  Section outline() {
-    return section(Content.planned(stash.length + 2L * copies.size()));
-  }
-
-  private Section section(Content side) {
+  /** Returns its present content, which later writes do not change, or an outline of that. */
+  Section section(boolean outline) {
+    shared |= !outline;
     List<Long> params =
         List.of(
             (long) shape.depth(),
@@ -338,7 +297,7 @@ final class Segment extends Slots implements Words.Probe {
             entries,
             Double.doubleToLongBits(rate));
     return new Section(
-        TYPE, params, words(), List.of(Section.of(SIDE, side, stash.length, copies.size())));
+        TYPE, params, words(), List.of(overflow.section(0, outline, Workspace.defaults())));
   }
 
   /** Reads a segment; if it is {@code shared}, the section's words are another's too. */
@@ -359,17 +318,10 @@ final class Segment extends Slots implements Words.Probe {
     segment.rate = Double.longBitsToDouble(section.params().get(6));
     section.check(segment.rate >= 0 && segment.rate < 1, "rate");
 
-    Section side = section.child(0).expect(SIDE, 2);
-    Words words = side.words();
-    long stashed = side.param(0, 0, Math.min(words.length(), segment.entries));
-    segment.stash = LongStream.range(0, stashed).map(words::get).toArray();
-    for (long i = 0, n = side.param(1, 0, (words.length() - stashed) / 2); i < n; i++) {
-      segment.copies.put(words.get(stashed + 2 * i), words.get(stashed + 2 * i + 1));
-    }
-    side.check(
-        segment.copies.values().stream().allMatch(more -> more > 0)
-            && LongStream.of(segment.stash)
-                .allMatch(entry -> entry != 0 && SegmentShape.lengthOf(entry) <= shape.length()),
+    segment.overflow.restore(section.child(0), segment.entries);
+    section.check(
+        LongStream.of(segment.overflow.stash)
+            .allMatch(entry -> entry != 0 && SegmentShape.lengthOf(entry) <= shape.length()),
         "entry");
     return segment;
   }

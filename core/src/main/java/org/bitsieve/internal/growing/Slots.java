@@ -5,7 +5,7 @@ import java.lang.invoke.VarHandle;
 import org.bitsieve.internal.container.Words;
 
 /** The slots of a cuckoo table: any number of readers, and one writer at a time. */
-public class Slots {
+public abstract class Slots implements Words.Probe {
   /*
    * A key that moves is written to its new slot before its old one is reused, so it is always in the
    * table. A reader can still miss it, by reading the new place too early and the old one too late.
@@ -33,6 +33,9 @@ public class Slots {
 
   private Words words;
 
+  /** What has no slot. */
+  public final Overflow overflow = new Overflow();
+
   public Slots(int width, Words words) {
     this.width = width;
     this.words = words;
@@ -46,6 +49,17 @@ public class Slots {
 
   public final Words words() {
     return words;
+  }
+
+  /** Tells whether a slot matches a hash. */
+  public final boolean inSlots(long hash) {
+    while (true) {
+      int before = version();
+      boolean found = words.test(this, hash);
+      if (isStill(before)) {
+        return found;
+      }
+    }
   }
 
   /** Returns the slot of one of a key's places; a place is the low two bits of what it holds. */
