@@ -35,7 +35,7 @@ class LayeringTest {
           "bloom cuckoo fuse bitmap",
           "composite",
           "exact",
-          "internal.scan",
+          "internal.scan internal.rebuild",
           "internal.changelog",
           "guard spi",
           "root");

@@ -12,6 +12,8 @@ import java.util.function.BiFunction;
 import java.util.function.IntPredicate;
 import org.bitsieve.guard.GuardStatus.State;
 import org.bitsieve.internal.filter.Rates;
+import org.bitsieve.internal.rebuild.RebuildPolicy;
+import org.bitsieve.internal.rebuild.RebuildScheduler;
 import org.bitsieve.store.FilterUnavailableException;
 import org.jspecify.annotations.Nullable;
 
@@ -50,18 +52,18 @@ public final class CacheGuard implements AutoCloseable {
     UNKNOWN
   }
 
-  private final Settings settings;
+  private final GuardSettings settings;
   private final GuardStore.Handle store;
   private final GuardState state;
   private final AuditQuota audits;
   private final RebuildScheduler scheduler;
 
-  private CacheGuard(Settings settings, Builder options) {
+  private CacheGuard(GuardSettings settings, Builder options) {
     this.settings = settings;
     store = options.store.apply(settings, options);
     state = new GuardState(settings.name(), store, options.observeOnly);
     audits = new AuditQuota(options.auditsPerSecond);
-    scheduler = new RebuildScheduler(settings, store, state);
+    scheduler = new RebuildScheduler(new Upkeep(settings, store, state));
   }
 
   /**
@@ -251,7 +253,7 @@ public final class CacheGuard implements AutoCloseable {
   /** A guard's options. */
   public static final class Builder {
     private final KeySource source;
-    private final BiFunction<Settings, Builder, GuardStore.Handle> store;
+    private final BiFunction<GuardSettings, Builder, GuardStore.Handle> store;
     private boolean follows;
     private @Nullable Duration maxStaleness;
     private double fpp = 0.005;
@@ -263,7 +265,7 @@ public final class CacheGuard implements AutoCloseable {
     private int auditsPerSecond = 50;
     private String keyVersion = "";
 
-    private Builder(KeySource source, BiFunction<Settings, Builder, GuardStore.Handle> store) {
+    private Builder(KeySource source, BiFunction<GuardSettings, Builder, GuardStore.Handle> store) {
       this.source = source;
       this.store = store;
     }
@@ -364,7 +366,9 @@ public final class CacheGuard implements AutoCloseable {
         throw new IllegalArgumentException("rebuildEvery must be positive, not " + schedule);
       }
       return new CacheGuard(
-          new Settings(source, fpp, limit, minimumAge, schedule, expectedKeys), this);
+          new GuardSettings(
+              source, fpp, new RebuildPolicy.Limits(limit, minimumAge, schedule), expectedKeys),
+          this);
     }
   }
 }

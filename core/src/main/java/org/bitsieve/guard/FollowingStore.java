@@ -31,11 +31,11 @@ final class FollowingStore extends LocalStore implements ChangeLog.Sink {
 
   private static final long NEVER = TimeUnit.DAYS.toNanos(1);
 
-  private final Settings settings;
+  private final GuardSettings settings;
   private final @Nullable Duration maxStaleness;
   private final LogFollower follower;
 
-  FollowingStore(JdbcKeys keys, Settings settings, @Nullable Duration maxStaleness) {
+  FollowingStore(JdbcKeys keys, GuardSettings settings, @Nullable Duration maxStaleness) {
     super(/* needsOpenWrites= */ false);
     this.settings = settings;
     this.maxStaleness = maxStaleness;

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import org.bitsieve.guard.GuardStatus.State;
+import org.bitsieve.internal.rebuild.Backoff;
 import org.bitsieve.store.FilterUnavailableException;
 
 /** A guard's state and counts. It logs each change of state. Thread-safe. */

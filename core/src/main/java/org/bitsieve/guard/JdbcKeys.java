@@ -20,17 +20,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdbcKeys implements KeySource {
   /** All that does not depend on a condition. */
-  private record Keys(
+  private record Column(
       DataSource database,
       KeyColumn column,
       UnaryOperator<String> normalizer,
       Function<Object, List<byte[]>> forms,
       @Nullable ChangeLog log) {}
 
-  private final Keys keys;
+  private final Column keys;
   private final String conditions;
 
-  private JdbcKeys(Keys keys, String conditions) {
+  private JdbcKeys(Column keys, String conditions) {
     this.keys = keys;
     this.conditions = conditions;
   }
@@ -60,7 +60,7 @@ public final class JdbcKeys implements KeySource {
       KeyColumn key = KeyColumn.of(transaction.connection, table, column);
       Function<Object, List<byte[]>> forms = KeyForms.of(transaction, key, normalizer);
       ChangeLog log = ChangeLog.of(transaction, key);
-      return new JdbcKeys(new Keys(database, key, normalizer, forms, log), "");
+      return new JdbcKeys(new Column(database, key, normalizer, forms, log), "");
     }
   }
 

@@ -15,21 +15,21 @@ import org.jspecify.annotations.Nullable;
 final class Loader implements Consumer<Object> {
   private static final SecureRandom SEEDS = new SecureRandom();
 
-  private final Settings settings;
+  private final GuardSettings settings;
   private final GuardStore.Rebuild rebuild;
   private final List<byte[]> batch = new ArrayList<>();
 
   /** Kept because the source may swallow it, or wrap it in an exception of its own. */
   private @Nullable Exception failure;
 
-  private Loader(Settings settings, GuardStore.Rebuild rebuild) {
+  private Loader(GuardSettings settings, GuardStore.Rebuild rebuild) {
     this.settings = settings;
     this.rebuild = rebuild;
   }
 
   /** Rebuilds with capacity for twice the keys. */
   static void rebuild(
-      Settings settings, GuardStore.Handle store, long keysLastSeen, boolean requested)
+      GuardSettings settings, GuardStore.Handle store, long keysLastSeen, boolean requested)
       throws Exception {
     for (int attempt = 0; ; attempt++) {
       int doublings = 2 * attempt;
@@ -50,7 +50,7 @@ final class Loader implements Consumer<Object> {
     }
   }
 
-  private static long capacity(Settings settings, long keysLastSeen) throws Exception {
+  private static long capacity(GuardSettings settings, long keysLastSeen) throws Exception {
     // The last filter also counted pinned keys, and each form of a key.
     long keys = Math.max(settings.source().estimate(), keysLastSeen);
     return Math.max(Math.max(1000, settings.expectedKeys()), 2 * keys);

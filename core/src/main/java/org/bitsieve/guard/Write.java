@@ -14,13 +14,13 @@ public final class Write implements AutoCloseable {
    * adds, then takes the pinned keys, then scans. So a key is pinned in time, or added in time, or
    * already committed; and nobody waits for anybody.
    */
-  private final Settings settings;
+  private final GuardSettings settings;
   private final GuardState state;
   private final GuardStore.OpenWrite pins;
   private boolean recorded;
   private boolean closed;
 
-  Write(Settings settings, GuardState state, GuardStore.OpenWrite pins) {
+  Write(GuardSettings settings, GuardState state, GuardStore.OpenWrite pins) {
     this.settings = settings;
     this.state = state;
     this.pins = pins;

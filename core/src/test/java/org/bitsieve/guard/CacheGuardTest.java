@@ -19,15 +19,15 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 import java.util.stream.LongStream;
-import org.bitsieve.bloom.BloomFilter;
-import org.bitsieve.filter.Health;
 import org.bitsieve.guard.GuardStatus.State;
 import org.bitsieve.guard.GuardStore.Complete;
+import org.bitsieve.internal.rebuild.RebuildPolicy;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -290,15 +290,15 @@ class CacheGuardTest {
   @Test
   void rebuildsThatDoNotLowerTheRateBackOff() {
     start(CacheGuard.forOnlyWriter(table), 0);
-    GuardState counts = new GuardState("test", new LocalStore(true), false);
+    LongAdder passed = new LongAdder();
     RebuildPolicy policy =
-        new RebuildPolicy(new Settings(table, 0.01, 0.03, Duration.ofMinutes(1), null, 0), counts);
-    Health health = BloomFilter.create(10, 0.01).health();
+        new RebuildPolicy(
+            new RebuildPolicy.Limits(0.03, Duration.ofMinutes(1), null), new LongAdder(), passed);
     List<Integer> minutes = new ArrayList<>();
     for (int filter = 1; filter <= 4; filter++) {
       int age = 0;
-      for (; !policy.isDue(new Complete(filter, Duration.ofMinutes(age), health)); age++) {
-        counts.falsePositives.add(10_000);
+      for (; !policy.isDue(filter, Duration.ofMinutes(age), 0); age++) {
+        passed.add(10_000);
       }
       minutes.add(age);
     }

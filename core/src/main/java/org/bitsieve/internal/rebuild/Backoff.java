@@ -1,12 +1,12 @@
-package org.bitsieve.guard;
+package org.bitsieve.internal.rebuild;
 
 import java.time.Duration;
 
 /** Pauses that double. */
-final class Backoff {
+public final class Backoff {
   private Backoff() {}
 
-  static Duration next(Duration last, Duration least, Duration most) {
+  public static Duration next(Duration last, Duration least, Duration most) {
     Duration doubled = last.multipliedBy(2);
     return doubled.compareTo(least) < 0 ? least : doubled.compareTo(most) > 0 ? most : doubled;
   }

@@ -1,25 +1,12 @@
 package org.bitsieve.guard;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.bitsieve.internal.rebuild.RebuildPolicy;
 import org.bitsieve.internal.scan.KeyForms;
-import org.jspecify.annotations.Nullable;
 
-/**
- * What a guard was built with.
- *
- * @param fppLimit the observed rate that starts a rebuild
- * @param minimumAge how old the filter must be for such a rebuild
- * @param maximumAge the age at which the filter is rebuilt in any case
- */
-record Settings(
-    KeySource source,
-    double fpp,
-    double fppLimit,
-    Duration minimumAge,
-    @Nullable Duration maximumAge,
-    long expectedKeys) {
+/** What a guard was built with. */
+record GuardSettings(KeySource source, double fpp, RebuildPolicy.Limits limits, long expectedKeys) {
   /** Returns what the log calls the guard. */
   String name() {
     String keys = source.description().replace("\n", "");

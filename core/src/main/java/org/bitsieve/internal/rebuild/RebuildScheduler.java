@@ -1,17 +1,14 @@
-package org.bitsieve.guard;
+package org.bitsieve.internal.rebuild;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.bitsieve.guard.GuardStatus.State;
-import org.bitsieve.guard.GuardStore.Complete;
-import org.bitsieve.guard.GuardStore.Postponed;
 import org.bitsieve.internal.base.Daemon;
 import org.jspecify.annotations.Nullable;
 
@@ -19,14 +16,41 @@ import org.jspecify.annotations.Nullable;
  * A guard's background work: one thread watches the filter, and another rebuilds it when that is
  * due.
  */
-final class RebuildScheduler implements AutoCloseable {
+public final class RebuildScheduler implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(250);
   private static final Duration MAX_BACKOFF = Duration.ofMinutes(1);
 
-  private final Settings settings;
-  private final GuardStore.Handle store;
-  private final GuardState state;
-  private final RebuildPolicy policy;
+  /** What is known of a filter. */
+  public enum Finding {
+    MISSING,
+    COMPLETE,
+    /** It is complete, and due for a rebuild. */
+    DUE
+  }
+
+  /** How a rebuild ended. */
+  public enum Ending {
+    DONE,
+    /** Another instance is in the way for a moment. */
+    WAITS,
+    /** Other instances are in the way until this one is ready. */
+    WAITS_READY,
+    /** Changes overtook it, and it is tried again after a pause. */
+    OVERTAKEN,
+    FAILED
+  }
+
+  /** The filter to keep complete. Only the watching thread calls it, except to rebuild. */
+  public interface Target {
+    /** Throws if the filter cannot be reached. */
+    Finding observe();
+
+    void rebuild(boolean requested) throws Exception;
+
+    Ending ended(@Nullable Throwable failure);
+  }
+
+  private final Target target;
   private final Queue<CompletableFuture<Void>> requests = new ConcurrentLinkedQueue<>();
   private final ScheduledExecutorService thread = Daemon.named("bitsieve-guard");
   private final ScheduledExecutorService loader = Daemon.named("bitsieve-guard-rebuild");
@@ -34,25 +58,21 @@ final class RebuildScheduler implements AutoCloseable {
 
   // Used by the watching thread alone.
   private boolean rebuilding;
-  private long keysLastSeen;
+
   private Duration backoff = Duration.ZERO;
   private long failedAt;
-  private String lastFailure = "";
 
   @SuppressWarnings("FutureReturnValueIgnored") // A tick reports its own failures.
-  RebuildScheduler(Settings settings, GuardStore.Handle store, GuardState state) {
-    this.settings = settings;
-    this.store = store;
-    this.state = state;
-    policy = new RebuildPolicy(settings, state);
+  public RebuildScheduler(Target target) {
+    this.target = target;
     thread.scheduleWithFixedDelay(this::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
   }
 
-  CompletableFuture<Void> ready() {
+  public CompletableFuture<Void> ready() {
     return ready.copy();
   }
 
-  CompletableFuture<Void> request() {
+  public CompletableFuture<Void> request() {
     CompletableFuture<Void> done = new CompletableFuture<>();
     requests.add(done);
     try {
@@ -69,36 +89,19 @@ final class RebuildScheduler implements AutoCloseable {
     }
     List<CompletableFuture<Void>> asked = List.copyOf(requests);
     try {
-      boolean due = observe();
+      Finding found = target.observe();
+      if (found != Finding.MISSING && !rebuilding) {
+        becomeReady();
+      }
+      boolean due = found != Finding.COMPLETE;
       boolean backoffOver = backoff.isZero() || System.nanoTime() - failedAt >= backoff.toNanos();
       if (!rebuilding && (!asked.isEmpty() || (due && backoffOver))) {
         startRebuild(asked);
       }
     } catch (RuntimeException e) {
-      state.enter(State.UNAVAILABLE, String.valueOf(e.getMessage()));
+
       fail(asked, e);
     }
-  }
-
-  /** Brings the state up to date, and tells whether a rebuild is due. */
-  private boolean observe() {
-    state.invalidateIfWanted();
-    State before = state.state();
-    Optional<Complete> filter = store.inspect(before != State.GUARDING);
-    if (filter.isEmpty()) {
-      if (before == State.GUARDING || before == State.UNAVAILABLE) {
-        state.enter(State.LOADING, "the filter was invalidated, or may have lost keys");
-      }
-      return true;
-    }
-    keysLastSeen = filter.get().health().keys();
-    state.enter(
-        State.GUARDING,
-        "the filter is complete" + (lastFailure.isEmpty() ? "" : "; " + lastFailure));
-    if (!rebuilding) {
-      becomeReady();
-    }
-    return policy.isDue(filter.get());
   }
 
   private void becomeReady() {
@@ -108,11 +111,11 @@ final class RebuildScheduler implements AutoCloseable {
   }
 
   private void startRebuild(List<CompletableFuture<Void>> asked) {
-    long keys = keysLastSeen;
+
     rebuilding = true;
     loader.execute(
         () -> {
-          Throwable failure = tryRebuild(keys, !asked.isEmpty());
+          Throwable failure = tryRebuild(!asked.isEmpty());
           try {
             thread.execute(() -> endRebuild(asked, failure));
           } catch (RejectedExecutionException closed) {
@@ -121,9 +124,9 @@ final class RebuildScheduler implements AutoCloseable {
         });
   }
 
-  private @Nullable Throwable tryRebuild(long keys, boolean requested) {
+  private @Nullable Throwable tryRebuild(boolean requested) {
     try {
-      Loader.rebuild(settings, store, keys, requested);
+      target.rebuild(requested);
       return null;
     } catch (Exception | Error e) {
       // An Error would otherwise be lost without a word.
@@ -133,28 +136,22 @@ final class RebuildScheduler implements AutoCloseable {
 
   private void endRebuild(List<CompletableFuture<Void>> asked, @Nullable Throwable failure) {
     rebuilding = false;
-    if (failure instanceof Postponed e) {
-      state.enterUnlessGuarding(State.LOADING, String.valueOf(e.getMessage()));
-      if (e.why == Postponed.Cause.OTHER_KEYS) {
-        // A rolling deploy stops the old instances only once the new ones are ready.
-        becomeReady();
-      } else if (e.why == Postponed.Cause.OVERTAKEN) {
+    switch (target.ended(failure)) {
+      case WAITS -> {}
+      case WAITS_READY -> becomeReady();
+      case OVERTAKEN -> backOff();
+      case FAILED -> {
         backOff();
+        fail(asked, Objects.requireNonNull(failure));
       }
-    } else if (failure != null) {
-      lastFailure = "the last load failed: " + failure;
-      backOff();
-      state.enterUnlessGuarding(State.FAILED, lastFailure);
-      fail(asked, failure);
-    } else {
-      lastFailure = "";
-      backoff = Duration.ZERO;
-      state.rebuilds.increment();
-      // Requests only join at the end, so these are the first.
-      asked.forEach(done -> requests.poll());
-      // The state is brought up to date before those who asked go on.
-      tick();
-      asked.forEach(done -> done.complete(null));
+      case DONE -> {
+        backoff = Duration.ZERO;
+        // Requests only join at the end, so these are the first.
+        asked.forEach(done -> requests.poll());
+        // The state is brought up to date before those who asked go on.
+        tick();
+        asked.forEach(done -> done.complete(null));
+      }
     }
   }
 
