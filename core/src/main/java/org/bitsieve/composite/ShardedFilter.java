@@ -29,6 +29,9 @@ import org.bitsieve.store.Workspace;
 final class ShardedFilter extends AbstractHashFilter {
   private static final long KEYS_PER_SHARD = 100_000_000;
 
+  /** A shard needs so many keys of a batch to gain from overlapping their cache misses. */
+  private static final int MIN_GROUP = 4;
+
   private final Sharding sharding;
   private final BitTable[] shards;
 
@@ -108,19 +111,31 @@ final class ShardedFilter extends AbstractHashFilter {
 
   @Override
   protected void lookUp(Batch batch) {
-    for (int i = 0; i < batch.count; i++) {
-      batch.bits[i] = Sharding.inner(batch.hashes[i]);
+    if (shards.length > batch.count / MIN_GROUP) {
+      for (int i = 0; i < batch.count; i++) {
+        batch.answers[i] = mightContainHash(batch.hashes[i]);
+      }
+      return;
     }
-    shards[0]
-        .words()
-        .guard(
-            () -> {
-              for (int i = 0; i < batch.count; i++) {
-                batch.first[i] = shards[sharding.shardOf(batch.hashes[i])].touch(batch.bits[i]);
-              }
-            });
+    // Each shard's keys are chained through the batch, by their places from 1.
+    int[] heads = new int[shards.length];
     for (int i = 0; i < batch.count; i++) {
-      batch.answers[i] = shards[sharding.shardOf(batch.hashes[i])].contains(batch.bits[i]);
+      int shard = sharding.shardOf(batch.hashes[i]);
+      batch.first[i] = heads[shard];
+      heads[shard] = i + 1;
+    }
+    Batch group = batch.selectAll();
+    for (int shard = 0; shard < shards.length; shard++) {
+      int count = 0;
+      for (int next = heads[shard]; next != 0; next = (int) batch.first[next - 1]) {
+        batch.second[count] = next - 1;
+        group.hashes[count++] = Sharding.inner(batch.hashes[next - 1]);
+      }
+      group.count = count;
+      shards[shard].contains(group);
+      for (int i = 0; i < count; i++) {
+        batch.answers[(int) batch.second[i]] = group.answers[i];
+      }
     }
   }
 

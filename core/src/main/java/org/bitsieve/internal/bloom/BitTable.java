@@ -1,7 +1,6 @@
 package org.bitsieve.internal.bloom;
 
 import org.bitsieve.filter.FilterFullException;
-import org.bitsieve.internal.base.Mix;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.internal.container.Words;
 import org.bitsieve.internal.filter.Outcome;
@@ -49,19 +48,6 @@ public final class BitTable extends BloomTable {
         : placement instanceof LineLayout lines
             ? words.test(lines, hash)
             : words.test((ClassicLayout) placement, hash);
-  }
-
-  /** Brings a key's lines of a blocked layout into the cache, within a guard. */
-  public long touch(long hash) {
-    if (placement instanceof PairLayout pair) {
-      return words.peek(pair.first(hash));
-    }
-    LineLayout lines = (LineLayout) placement;
-    long sum = 0;
-    for (int slice = 0; slice < lines.slices(); slice++) {
-      sum += words.peek(lines.line(lines.region(hash), slice, Mix.draw(hash, slice)));
-    }
-    return sum;
   }
 
   public Outcome add(long hash) {

@@ -40,7 +40,10 @@ final class ExpandingTable {
   private final Workspace workspace;
   private final AtomicLong heapBytes = new AtomicLong();
 
-  /** Indexed by the bits of a hash that follow its tag. A shallow segment appears many times. */
+  /**
+   * Indexed by the bits of a hash that follow its tag. A shallow segment appears many times. It is
+   * replaced whole.
+   */
   private Segment[] directory;
 
   /** Some words of the file that it was opened from, which guard the reads of all its words. */
@@ -72,8 +75,11 @@ final class ExpandingTable {
   }
 
   private Segment segmentOf(long mixed) {
-    Segment[] now = directory;
-    return now[(int) (mixed >>> SegmentShape.TAG_BITS) & (now.length - 1)];
+    return segmentOf(directory, mixed);
+  }
+
+  private static Segment segmentOf(Segment[] directory, long mixed) {
+    return directory[(int) (mixed >>> SegmentShape.TAG_BITS) & (directory.length - 1)];
   }
 
   boolean contains(long hash) {
@@ -83,23 +89,53 @@ final class ExpandingTable {
 
   /** Sets the answers of the hashes that it has, and leaves the others as they are. */
   void markContained(Batch batch) {
-    prefetch(batch);
+    Segment[] segments = directory;
+    long before = prefetch(segments, batch);
+    VarHandle.acquireFence();
+    long after = 0;
     for (int i = 0; i < batch.count; i++) {
-      batch.answers[i] |= segmentOf(batch.bits[i]).contains(batch.bits[i]);
+      long mixed = batch.bits[i];
+      Segment segment = segmentOf(segments, mixed);
+      after += segment.plainVersion();
+      batch.answers[i] |=
+          origin.length() == 0 && segment.isNarrow() && segment.overflow.stashed() == 0
+              ? segment.matches(mixed, batch.first[i], batch.second[i])
+              : segment.contains(mixed);
+    }
+    // Versions only rise, so equal sums show that no key has moved.
+    for (int i = 0; after != before && i < batch.count; i++) {
+      batch.answers[i] |= contains(batch.hashes[i]);
     }
   }
 
-  /** Brings the hashes' windows into the cache, and leaves the mixed hashes in the batch's bits. */
   void prefetch(Batch batch) {
+    prefetch(directory, batch);
+  }
+
+  /**
+   * Leaves the mixed hashes and their windows in the batch; a file's windows are unchecked. Returns
+   * the sum of their segments' versions.
+   */
+  private long prefetch(Segment[] segments, Batch batch) {
+    long versions = 0;
     for (int i = 0; i < batch.count; i++) {
-      batch.bits[i] = mix(batch.hashes[i]);
+      long mixed = mix(batch.hashes[i]);
+      Segment segment = segmentOf(segments, mixed);
+      versions += segment.plainVersion();
+      batch.bits[i] = mixed;
+      batch.first[i] = segment.firstPosition(mixed);
+      batch.second[i] = segment.secondPosition(mixed);
     }
+    VarHandle.acquireFence();
     origin.guard(
         () -> {
           for (int i = 0; i < batch.count; i++) {
-            batch.first[i] = segmentOf(batch.bits[i]).touch(batch.bits[i]);
+            Segment segment = segmentOf(segments, batch.bits[i]);
+            batch.first[i] = segment.peekWindow(segment.words(), batch.first[i]);
+            batch.second[i] = segment.peekWindow(segment.words(), batch.second[i]);
           }
         });
+    return versions;
   }
 
   /**
@@ -197,6 +233,9 @@ final class ExpandingTable {
         splits
             ? new Segment(shape, old.number | (1L << old.shape.depth()), allocate(shape.words()))
             : low;
+    if (old.words().isReadOnly()) {
+      unshare(old);
+    }
     if (shape.stretch() > old.shape.stretch()) {
       old.stretchInto(low);
     } else {
@@ -204,15 +243,11 @@ final class ExpandingTable {
     }
     synchronized (this) {
       doubled += low.entries() + (splits ? high.entries() : 0) - old.entries();
-      Segment[] next = directory;
-      if (next.length < 1 << shape.depth()) {
-        next = Arrays.copyOf(next, 2 * next.length);
-        System.arraycopy(next, 0, next, next.length / 2, next.length / 2);
-      }
-      // A reader that finds a segment or a directory must also find its content.
-      VarHandle.storeStoreFence();
+      Segment[] next = new Segment[Math.max(directory.length, 1 << shape.depth())];
+      Arrays.setAll(next, i -> directory[i % directory.length]);
       list(low, next);
       list(high, next);
+      // A reader that finds a segment or a directory must also find its content.
       VarHandle.storeStoreFence();
       directory = next;
     }

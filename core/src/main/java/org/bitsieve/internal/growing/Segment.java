@@ -98,16 +98,11 @@ final class Segment extends Slots {
     return found;
   }
 
-  /** Brings a hash's windows into the cache, and returns some of their bits. */
-  long touch(long hash) {
-    return words().peek(firstPosition(hash) >>> 6) + words().peek(secondPosition(hash) >>> 6);
-  }
-
-  private long firstPosition(long hash) {
+  long firstPosition(long hash) {
     return positionOf(hash >>> cellShift);
   }
 
-  private long secondPosition(long hash) {
+  long secondPosition(long hash) {
     return positionOf(
         (hash >>> cellShift) + SegmentShape.distance(hash & SegmentShape.TAG_MASK, distanceShift));
   }
@@ -117,7 +112,7 @@ final class Segment extends Slots {
   }
 
   /** Tells whether any slot of a hash's two windows matches. */
-  private boolean matches(long hash, long first, long second) {
+  boolean matches(long hash, long first, long second) {
     long fingerprint =
         ((hash >>> restShift) & ~SegmentShape.TAG_MASK) | (hash & SegmentShape.TAG_MASK);
     long probes = (((fingerprint << 2) & mask) * lowest) | places;
@@ -217,8 +212,8 @@ final class Segment extends Slots {
   void stretchInto(Segment wider) {
     for (long cell = 0; cell <= cellMask; cell++) {
       long from = shape.windowOf(cell);
-      long first = get(from);
-      long second = get(from + 1);
+      long first = own(from);
+      long second = own(from + 1);
       // Each slot of the window counts only if its item says that it is of this window.
       first &= (first & 1) - 1;
       second &= -(second & 1);
@@ -242,7 +237,7 @@ final class Segment extends Slots {
   /** Puts every entry into the one or two empty segments that take this one's place. */
   void moveInto(Segment low, Segment high) {
     for (long slot = 0; slot <= shape.windows(); slot++) {
-      long item = get(slot);
+      long item = own(slot);
       if (item != 0) {
         move(shape.entryAt(number, slot, item), 0, low, high);
       }

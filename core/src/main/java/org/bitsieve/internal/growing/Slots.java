@@ -28,7 +28,6 @@ public abstract class Slots implements Words.Probe {
   protected final int width;
   protected final long mask;
 
-  @SuppressWarnings("unused") // It is read and written through its handle.
   private int version;
 
   private Words words;
@@ -101,6 +100,11 @@ public abstract class Slots implements Words.Probe {
 
   public final int version() {
     return (int) VERSION.getAcquire(this);
+  }
+
+  /** Reads the version with no fence, for a caller that has its own. */
+  final long plainVersion() {
+    return Integer.toUnsignedLong(version);
   }
 
   /** Tells whether no key has moved since {@link #version}, up to the reads before this call. */
