@@ -283,6 +283,8 @@ public final class Journal implements Closeable {
         out.write(blank, 0, (int) Math.min(left, blank.length));
       }
       try {
+        // Whatever is thrown, no change may go to a file that the rename has unlinked.
+        failure = UNFINISHED;
         replacement.commit();
         reopen(length);
       } catch (IOException e) {
