@@ -42,7 +42,7 @@ interface Contender {
       case "spark" -> new BloomPeers.Spark(keys, fpp);
       case "datasketches" -> new BloomPeers.DataSketches(keys, fpp);
       case "fastfilter" -> new BloomPeers.FastFilter(keys);
-      case "fastfilter-fuse" -> new FamilyPeers.Fuse();
+      case "fastfilter-fuse" -> FamilyPeers.fuse();
       case "fastfilter-cuckoo" -> FamilyPeers.cuckoo(keys);
       case "fastfilter-counting" -> FamilyPeers.counting(keys);
       case "floor" -> new BloomPeers.Floor(keys, fpp);

@@ -14,7 +14,7 @@ final class FamilyPeers {
   /** Loaded to 94%, as its own {@code construct} does. */
   static Contender cuckoo(int keys) {
     CuckooPlus16 filter = new CuckooPlus16((int) (keys / 0.94));
-    return new Changing(filter, filter::insert);
+    return new Peer(filter, filter::insert);
   }
 
   /** Ten counters a key come nearest to 1%. It can only be made from keys, so those are removed. */
@@ -22,44 +22,34 @@ final class FamilyPeers {
     long[] placeholders = LongStream.range(0, keys).toArray();
     CountingBloom filter = CountingBloom.construct(placeholders, 10);
     LongStream.of(placeholders).forEach(filter::remove);
-    return new Changing(filter, filter::add);
+    return new Peer(filter, filter::add);
+  }
+
+  /** It collects the keys, and is built from them when it is sealed. */
+  static Contender fuse() {
+    LongStream.Builder collected = LongStream.builder();
+    return new Peer(XorFuse8.construct(LongStream.range(0, 1000).toArray()), collected) {
+      @Override
+      public void seal() {
+        filter = XorFuse8.construct(collected.build().toArray());
+      }
+    };
   }
 
   /** A JVM tries one filter, so these calls are still inlined. */
-  private record Changing(Filter filter, LongConsumer adder) implements Contender {
+  private static class Peer implements Contender {
+    Filter filter;
+    private final LongConsumer adder;
+
+    Peer(Filter filter, LongConsumer adder) {
+      this.filter = filter;
+      this.adder = adder;
+    }
+
     @Override
     public void add(long[] keys, boolean[] answers) {
       for (long key : keys) {
         adder.accept(key);
-      }
-    }
-
-    @Override
-    public void query(long[] keys, boolean[] answers) {
-      for (int i = 0; i < keys.length; i++) {
-        answers[i] = filter.mayContain(keys[i]);
-      }
-    }
-
-    @Override
-    public long bits() {
-      return filter.getBitCount();
-    }
-  }
-
-  static final class Fuse implements Contender {
-    private final LongStream.Builder collected = LongStream.builder();
-    private XorFuse8 filter = XorFuse8.construct(LongStream.range(0, 1000).toArray());
-
-    @Override
-    public void seal() {
-      filter = XorFuse8.construct(collected.build().toArray());
-    }
-
-    @Override
-    public void add(long[] keys, boolean[] answers) {
-      for (long key : keys) {
-        collected.add(key);
       }
     }
 
