@@ -1,13 +1,9 @@
 package org.bitsieve.bloom;
 
-import java.io.IOException;
-import java.io.OutputStream;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.internal.bloom.BitTable;
-import org.bitsieve.internal.container.ContainerWriter;
-import org.bitsieve.internal.container.Outlined;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.internal.filter.AbstractMutableHashFilter;
 import org.bitsieve.internal.filter.Batch;
@@ -16,8 +12,7 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
 /** A filter that is one bit table. */
-abstract class FixedBloomFilter extends AbstractMutableHashFilter
-    implements MergeableFilter, Outlined {
+abstract class FixedBloomFilter extends AbstractMutableHashFilter implements MergeableFilter {
   final BitTable table;
 
   FixedBloomFilter(BitTable table, KeyHasher hasher, Workspace workspace) {
@@ -73,12 +68,7 @@ abstract class FixedBloomFilter extends AbstractMutableHashFilter
   }
 
   @Override
-  public void writeTo(OutputStream out) throws IOException {
-    ContainerWriter.write(hasher(), table.section(), out);
-  }
-
-  @Override
-  public Section outline() {
+  protected Section section() {
     return table.section();
   }
 }

@@ -116,6 +116,11 @@ final class LocalCountingBloomFilter extends AbstractRemovableHashFilter
   }
 
   @Override
+  protected Section section() {
+    return table.section();
+  }
+
+  @Override
   public void writeTo(OutputStream out) throws IOException {
     table.write(hasher(), out);
   }

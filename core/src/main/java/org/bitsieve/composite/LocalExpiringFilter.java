@@ -1,7 +1,6 @@
 package org.bitsieve.composite;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,7 +13,6 @@ import org.bitsieve.composite.Timeline.Config;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.internal.container.ContainerWriter;
-import org.bitsieve.internal.container.Outlined;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.internal.disk.HashSpool;
 import org.bitsieve.internal.filter.AbstractMutableHashFilter;
@@ -26,7 +24,7 @@ import org.bitsieve.store.Workspace;
 
 /** The implementation of {@link ExpiringFilter}: a {@link Timeline}, seen by one clock. */
 final class LocalExpiringFilter extends AbstractMutableHashFilter
-    implements ExpiringFilter, Outlined, Timeline.Time {
+    implements ExpiringFilter, Timeline.Time {
   static final String NAME = "expiring";
   static final long MAX_TTL_MILLIS = Duration.ofDays(365_000).toMillis();
   static final int MAX_LATENESS_IN_TTLS = 1000;
@@ -291,8 +289,8 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
   }
 
   @Override
-  public void writeTo(OutputStream out) throws IOException {
-    ContainerWriter.write(hasher(), section(LocalScalableBloomFilter::section), out);
+  protected Section section() {
+    return section(LocalScalableBloomFilter::section);
   }
 
   @Override

@@ -1,7 +1,5 @@
 package org.bitsieve.composite;
 
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.List;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
@@ -175,11 +173,7 @@ final class LocalLayeredFilter extends AbstractMutableHashFilter implements Laye
   }
 
   @Override
-  public void writeTo(OutputStream out) throws IOException {
-    ContainerWriter.write(hasher(), section(), out);
-  }
-
-  private Section section() {
+  protected Section section() {
     return section(top.section(), lower.section(), fpp);
   }
 

@@ -1,15 +1,11 @@
 package org.bitsieve.composite;
 
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.List;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.internal.bloom.BitTable;
 import org.bitsieve.internal.bloom.Shape;
-import org.bitsieve.internal.container.ContainerWriter;
-import org.bitsieve.internal.container.Outlined;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.internal.filter.AbstractMutableHashFilter;
 import org.bitsieve.internal.filter.Batch;
@@ -23,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The implementation of {@link ScalableBloomFilter}. */
 final class LocalScalableBloomFilter extends AbstractMutableHashFilter
-    implements ScalableBloomFilter, UngrownMerge, Outlined {
+    implements ScalableBloomFilter, UngrownMerge {
   static final String NAME = "scalable";
   static final int SWAP_HALVES = Integer.SIZE;
 
@@ -155,11 +151,7 @@ final class LocalScalableBloomFilter extends AbstractMutableHashFilter
   }
 
   @Override
-  public void writeTo(OutputStream out) throws IOException {
-    ContainerWriter.write(hasher(), section(), out);
-  }
-
-  Section section() {
+  protected Section section() {
     return section(table.sections(false), table.fpp, rotation);
   }
 

@@ -1,7 +1,5 @@
 package org.bitsieve.composite;
 
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Collections;
 import org.bitsieve.filter.FilterBuilder;
@@ -159,11 +157,7 @@ final class ShardedFilter extends AbstractHashFilter {
   }
 
   @Override
-  public void writeTo(OutputStream out) throws IOException {
-    ContainerWriter.write(hasher(), section(), out);
-  }
-
-  private Section section() {
+  protected Section section() {
     return sharding.section(
         Sharding.WHOLE_TYPE, Arrays.stream(shards).map(BitTable::section).toList());
   }

@@ -9,7 +9,6 @@ import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.internal.container.ContainerWriter;
-import org.bitsieve.internal.container.Outlined;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.internal.container.Words;
 import org.bitsieve.internal.filter.AbstractRemovableHashFilter;
@@ -22,8 +21,7 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
 /** The implementation of {@link CuckooFilter}. */
-final class LocalCuckooFilter extends AbstractRemovableHashFilter
-    implements CuckooFilter, Outlined {
+final class LocalCuckooFilter extends AbstractRemovableHashFilter implements CuckooFilter {
   static final String NAME = "cuckoo";
 
   private final StampedLock lock = new StampedLock();
@@ -169,11 +167,12 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter
   public void writeTo(OutputStream out) throws IOException {
     long stamp = lock.readLock();
     ContainerWriter.writeLocked(
-        hasher(),
-        () -> section(table.sections(false), table.fpp, grows),
-        workspace(),
-        () -> lock.unlockRead(stamp),
-        out);
+        hasher(), this::section, workspace(), () -> lock.unlockRead(stamp), out);
+  }
+
+  @Override
+  protected Section section() {
+    return section(table.sections(false), table.fpp, grows);
   }
 
   @Override

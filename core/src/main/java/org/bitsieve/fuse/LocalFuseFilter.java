@@ -1,7 +1,5 @@
 package org.bitsieve.fuse;
 
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
 import org.bitsieve.filter.Health;
@@ -209,11 +207,7 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter, Wo
   }
 
   @Override
-  public void writeTo(OutputStream out) throws IOException {
-    ContainerWriter.write(hasher(), section(), out);
-  }
-
-  private Section section() {
+  protected Section section() {
     Words table = Words.onHeap(2 * starts.length);
     for (int i = 0; i < starts.length; i++) {
       table.set(2L * i, starts[i]);

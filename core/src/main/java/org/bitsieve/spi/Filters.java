@@ -14,10 +14,10 @@ import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.internal.base.HeapCost;
 import org.bitsieve.internal.base.OneUse;
 import org.bitsieve.internal.bloom.Shape;
-import org.bitsieve.internal.container.Outlined;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.internal.container.Words;
 import org.bitsieve.internal.disk.MeteredWorkspace;
+import org.bitsieve.internal.filter.AbstractHashFilter;
 import org.bitsieve.internal.filter.Rates;
 import org.bitsieve.internal.filter.TrustedClock;
 import org.bitsieve.internal.filter.UngrownMerge;
@@ -51,7 +51,7 @@ public final class Filters {
 
   /** Gives the bytes of each table of a bloom, scalable, cuckoo or expiring filter. */
   public static void forEachTable(Filter filter, LongConsumer bytes) {
-    forEachTable(((Outlined) filter).outline(), bytes);
+    forEachTable(((AbstractHashFilter) filter).outline(), bytes);
   }
 
   private static void forEachTable(Section section, LongConsumer bytes) {

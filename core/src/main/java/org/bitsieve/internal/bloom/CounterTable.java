@@ -103,13 +103,17 @@ public final class CounterTable extends BloomTable {
     }
   }
 
+  public Section section() {
+    return section(remaining());
+  }
+
+  private Section section(long remaining) {
+    return shape.section(Shape.COUNTING, words, Math.max(0, shape.limit() - remaining));
+  }
+
   public void write(KeyHasher hasher, OutputStream out) throws IOException {
     long remaining = lockAll();
     ContainerWriter.writeLocked(
-        hasher,
-        () -> shape.section(Shape.COUNTING, words, Math.max(0, shape.limit() - remaining)),
-        workspace,
-        () -> unlockAll(remaining),
-        out);
+        hasher, () -> section(remaining), workspace, () -> unlockAll(remaining), out);
   }
 }

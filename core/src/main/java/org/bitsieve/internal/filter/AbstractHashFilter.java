@@ -1,12 +1,20 @@
 package org.bitsieve.internal.filter;
 
+import java.io.IOException;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
+import java.io.OutputStream;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import org.bitsieve.filter.HashFilter;
-import org.bitsieve.internal.serial.Contents;
+import org.bitsieve.internal.container.ContainerWriter;
+import org.bitsieve.internal.container.Section;
 import org.bitsieve.internal.serial.SerializedFilter;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
@@ -22,6 +30,19 @@ public abstract class AbstractHashFilter implements HashFilter, Serializable {
 
   /** Sets the batch's answers from its hashes. */
   protected abstract void lookUp(Batch batch);
+
+  /** Returns what its file holds. A kind whose writers must wait for a save overrides writeTo. */
+  protected abstract Section section();
+
+  /** Returns a section that only has the right size, without reading or copying a table. */
+  public Section outline() {
+    return section();
+  }
+
+  @Override
+  public void writeTo(OutputStream out) throws IOException {
+    ContainerWriter.write(hasher(), section(), out);
+  }
 
   @Override
   public final KeyHasher hasher() {
@@ -98,11 +119,28 @@ public abstract class AbstractHashFilter implements HashFilter, Serializable {
 
   @Override
   public final boolean equals(@Nullable Object other) {
-    return this == other || Contents.equal(this, other);
+    return this == other
+        || (other instanceof AbstractHashFilter that
+            && kind().equals(that.kind())
+            && hasher.equals(that.hasher)
+            && Arrays.equals(digest(), that.digest()));
   }
 
   @Override
   public final int hashCode() {
-    return Contents.hash(this);
+    return Arrays.hashCode(digest());
+  }
+
+  /** Filters are compared by a digest of their files, which needs no copy of either. */
+  private byte[] digest() {
+    try {
+      MessageDigest digest = MessageDigest.getInstance("SHA-256");
+      writeTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+      return digest.digest();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("every JDK has SHA-256", e);
+    }
   }
 }
