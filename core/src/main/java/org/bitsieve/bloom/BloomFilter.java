@@ -6,6 +6,7 @@ import java.util.stream.Collector;
 import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.filter.Plan;
+import org.bitsieve.internal.bloom.BitTable;
 import org.bitsieve.internal.bloom.Sizing;
 import org.bitsieve.key.Key;
 import org.bitsieve.key.KeyHasher;
@@ -37,7 +38,8 @@ public interface BloomFilter extends MutableHashFilter, MergeableFilter, Seriali
 
   /** Creates an empty filter with these key options, in this workspace. */
   static BloomFilter create(long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
-    return LocalBloomFilter.create(capacity, fpp, hasher, workspace);
+    return LocalBloomFilter.of(
+        BitTable.empty(Sizing.fastest(capacity, fpp), workspace), hasher, workspace);
   }
 
   /** Returns the size and rate of the filter that {@link #create} would make. */

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.filter.Plan;
+import org.bitsieve.internal.bloom.BitTable;
 import org.bitsieve.internal.bloom.Sizing;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
@@ -25,7 +26,8 @@ public interface ClassicBloomFilter extends MutableHashFilter, MergeableFilter, 
   /** Creates an empty filter with these key options, in this workspace. */
   static ClassicBloomFilter create(
       long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
-    return LocalClassicBloomFilter.create(capacity, fpp, hasher, workspace);
+    BitTable table = BitTable.empty(Sizing.classic(capacity, fpp), workspace);
+    return new LocalClassicBloomFilter(table, hasher, workspace);
   }
 
   /** Returns the size and rate of the filter that {@link #create} would make. */

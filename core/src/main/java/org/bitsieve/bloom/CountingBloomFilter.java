@@ -4,6 +4,9 @@ import java.io.Serializable;
 import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.filter.RemovableHashFilter;
+import org.bitsieve.internal.bloom.CounterTable;
+import org.bitsieve.internal.bloom.Shape;
+import org.bitsieve.internal.bloom.Sizing;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
@@ -28,12 +31,24 @@ public interface CountingBloomFilter extends RemovableHashFilter, MergeableFilte
   /** Creates an empty filter with these key options, in this workspace. */
   static CountingBloomFilter create(
       long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
-    return LocalCountingBloomFilter.create(capacity, fpp, hasher, workspace);
+    CounterTable table = CounterTable.empty(Sizing.fastest(capacity, fpp), workspace);
+    return new LocalCountingBloomFilter(table, hasher, workspace);
   }
 
   /** Returns the size and rate of the filter that {@link #create} would make. */
   static Plan plan(long capacity, double fpp) {
-    return LocalCountingBloomFilter.plan(capacity, fpp);
+    Shape shape = Sizing.fastest(capacity, fpp);
+    Plan bits = shape.plan(CounterTable.planned(shape), fpp);
+    int reads = Math.max(2, bits.hashes() / 8 * 4);
+    return new Plan(
+        bits.kind(),
+        capacity,
+        fpp,
+        bits.expectedFpp(),
+        4 * bits.bits(),
+        bits.bytes(),
+        bits.hashes(),
+        reads);
   }
 
   /** Returns an independent filter with the same keys. */

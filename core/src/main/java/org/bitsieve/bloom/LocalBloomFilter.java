@@ -4,7 +4,6 @@ import org.bitsieve.internal.bloom.BitTable;
 import org.bitsieve.internal.bloom.LineLayout;
 import org.bitsieve.internal.bloom.PairLayout;
 import org.bitsieve.internal.bloom.Shape;
-import org.bitsieve.internal.bloom.Sizing;
 import org.bitsieve.internal.container.ArrayWords;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.key.KeyHasher;
@@ -16,7 +15,7 @@ sealed class LocalBloomFilter extends FixedBloomFilter implements BloomFilter {
     super(table, hasher, workspace);
   }
 
-  private static LocalBloomFilter of(BitTable table, KeyHasher hasher, Workspace workspace) {
+  static LocalBloomFilter of(BitTable table, KeyHasher hasher, Workspace workspace) {
     long[] array = table.words().array();
     if (array != null && table.shape().layout() instanceof LineLayout lines) {
       return new LinesOnHeap((ArrayWords) table.words(), lines, table, hasher, workspace);
@@ -84,11 +83,6 @@ sealed class LocalBloomFilter extends FixedBloomFilter implements BloomFilter {
     public boolean mightContainHash(long hash) {
       return layout.test(words, hash);
     }
-  }
-
-  static LocalBloomFilter create(long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
-    BitTable table = BitTable.empty(Sizing.fastest(capacity, fpp), workspace);
-    return of(table, hasher, workspace);
   }
 
   static LocalBloomFilter restore(Section section, KeyHasher hasher, Workspace workspace) {

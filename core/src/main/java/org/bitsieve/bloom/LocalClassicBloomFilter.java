@@ -2,21 +2,14 @@ package org.bitsieve.bloom;
 
 import org.bitsieve.internal.bloom.BitTable;
 import org.bitsieve.internal.bloom.Shape;
-import org.bitsieve.internal.bloom.Sizing;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
 /** The implementation of {@link ClassicBloomFilter}. */
 final class LocalClassicBloomFilter extends FixedBloomFilter implements ClassicBloomFilter {
-  private LocalClassicBloomFilter(BitTable table, KeyHasher hasher, Workspace workspace) {
+  LocalClassicBloomFilter(BitTable table, KeyHasher hasher, Workspace workspace) {
     super(table, hasher, workspace);
-  }
-
-  static LocalClassicBloomFilter create(
-      long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
-    BitTable table = BitTable.empty(Sizing.classic(capacity, fpp), workspace);
-    return new LocalClassicBloomFilter(table, hasher, workspace);
   }
 
   static LocalClassicBloomFilter restore(Section section, KeyHasher hasher, Workspace workspace) {

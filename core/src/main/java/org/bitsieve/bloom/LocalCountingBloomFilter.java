@@ -5,11 +5,8 @@ import java.io.OutputStream;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.Health;
-import org.bitsieve.filter.Plan;
 import org.bitsieve.internal.bloom.CounterTable;
 import org.bitsieve.internal.bloom.Shape;
-import org.bitsieve.internal.bloom.Sizing;
-import org.bitsieve.internal.container.ContainerWriter;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.internal.filter.AbstractRemovableHashFilter;
 import org.bitsieve.internal.filter.Batch;
@@ -23,31 +20,9 @@ final class LocalCountingBloomFilter extends AbstractRemovableHashFilter
     implements CountingBloomFilter {
   private final CounterTable table;
 
-  private LocalCountingBloomFilter(CounterTable table, KeyHasher hasher, Workspace workspace) {
+  LocalCountingBloomFilter(CounterTable table, KeyHasher hasher, Workspace workspace) {
     super(hasher, workspace);
     this.table = table;
-  }
-
-  static LocalCountingBloomFilter create(
-      long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
-    return new LocalCountingBloomFilter(
-        CounterTable.empty(Sizing.fastest(capacity, fpp), workspace), hasher, workspace);
-  }
-
-  static Plan plan(long capacity, double fpp) {
-    Shape shape = Sizing.fastest(capacity, fpp);
-    Section section = CounterTable.planned(shape);
-    Plan bits = shape.plan();
-    int reads = Math.max(2, bits.hashes() / 8 * 4);
-    return new Plan(
-        Shape.COUNTING,
-        capacity,
-        fpp,
-        bits.expectedFpp(),
-        4 * bits.bits(),
-        ContainerWriter.size(section),
-        bits.hashes(),
-        reads);
   }
 
   static LocalCountingBloomFilter restore(Section section, KeyHasher hasher, Workspace workspace) {
