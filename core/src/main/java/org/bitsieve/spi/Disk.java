@@ -3,6 +3,7 @@ package org.bitsieve.spi;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.bitsieve.internal.container.Container;
 import org.bitsieve.internal.disk.AtomicFile;
@@ -13,9 +14,14 @@ import org.bitsieve.internal.disk.ScratchFile;
 public final class Disk {
   private Disk() {}
 
-  /** Tells whether a file starts as a filter's does. */
+  /** Tells whether a regular file starts as a filter's does. */
   public static boolean isFilter(Path path) throws IOException {
-    return Container.isContainer(path);
+    if (!Files.isRegularFile(path)) {
+      return false;
+    }
+    try (InputStream in = Files.newInputStream(path)) {
+      return isFilter(in);
+    }
   }
 
   /** Tells the same of a stream, from which it reads a few bytes. */

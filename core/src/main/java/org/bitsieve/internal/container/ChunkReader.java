@@ -26,7 +26,8 @@ final class ChunkReader {
     this.file = file;
     this.bodyBytes = bodyBytes;
     verified = new boolean[Chunks.count(bodyBytes)];
-    checksums = Chunks.checksums(name, file, bodyBytes);
+    checksums = ByteBuffer.allocate(verified.length * Integer.BYTES).order(LITTLE_ENDIAN);
+    Chunks.fill(name, file, checksums, bodyBytes);
   }
 
   Content content(long start, long words) {

@@ -2,7 +2,6 @@ package org.bitsieve.internal.container;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.util.Locale;
 import java.util.zip.CRC32C;
@@ -21,12 +20,6 @@ final class Chunks {
 
   static long fileBytes(long bodyBytes) {
     return bodyBytes + (long) Integer.BYTES * count(bodyBytes);
-  }
-
-  /** Reads the checksums that follow a file's body. */
-  static ByteBuffer checksums(String source, FileChannel file, long bodyBytes) throws IOException {
-    ByteBuffer table = ByteBuffer.allocate(count(bodyBytes) * Integer.BYTES);
-    return fill(source, file, table.order(ByteOrder.LITTLE_ENDIAN), bodyBytes);
   }
 
   /** Fills an empty buffer from a place in a file, and flips it. */

@@ -20,22 +20,10 @@ import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
 /** A file that was read: its key options and its tree of sections. */
-public final class Container {
+public record Container(String source, KeyHasher hasher, Section root, @Nullable SavedFile mapped) {
   /** One way to read a file. */
   public interface Reader {
     Container read(Path file) throws IOException;
-  }
-
-  private final String source;
-  private final KeyHasher hasher;
-  private final Section root;
-  private final @Nullable SavedFile mapped;
-
-  private Container(String source, KeyHasher hasher, Section root, @Nullable SavedFile mapped) {
-    this.source = source;
-    this.hasher = hasher;
-    this.root = root;
-    this.mapped = mapped;
   }
 
   /** Maps a file until it is garbage; see {@link #map(Path, Workspace, MappedFiles.Mapper)}. */
@@ -128,16 +116,7 @@ public final class Container {
     return start.readRest(in, true, workspace);
   }
 
-  /** Tells whether a regular file begins as a Bitsieve file does. */
-  public static boolean isContainer(Path path) throws IOException {
-    if (!Files.isRegularFile(path)) {
-      return false;
-    }
-    try (InputStream in = Files.newInputStream(path)) {
-      return isContainer(in);
-    }
-  }
-
+  /** Tells whether a stream begins as a Bitsieve file does. */
   public static boolean isContainer(InputStream in) throws IOException {
     byte[] start = in.readNBytes(Long.BYTES);
     return start.length == Long.BYTES && Header.hasMagic(start);
@@ -145,14 +124,6 @@ public final class Container {
 
   public Container withRoot(Section other) {
     return new Container(source, hasher, other, null);
-  }
-
-  public KeyHasher hasher() {
-    return hasher;
-  }
-
-  public String source() {
-    return source;
   }
 
   public String type() {

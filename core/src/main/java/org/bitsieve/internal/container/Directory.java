@@ -12,7 +12,7 @@ import java.util.List;
 import org.bitsieve.store.InvalidFileException;
 
 /** The tree of a file's sections, flattened with parents first, and where each one's words lie. */
-final class Directory {
+record Directory(List<Entry> entries) {
   private static final int TYPE_BYTES = 16;
   private static final int ENTRY_BYTES = TYPE_BYTES + 24;
   private static final int MAX_DEPTH = 8;
@@ -30,12 +30,6 @@ final class Directory {
   /** Supplies the words of each entry, in the order of the file. */
   interface WordsOfEntry {
     Content words(Entry entry) throws IOException;
-  }
-
-  private final List<Entry> entries;
-
-  private Directory(List<Entry> entries) {
-    this.entries = entries;
   }
 
   static List<Section> flatten(Section root) {
@@ -65,10 +59,6 @@ final class Directory {
 
   private static int entryBytes(List<Long> params) {
     return ENTRY_BYTES + params.size() * Long.BYTES;
-  }
-
-  List<Entry> entries() {
-    return entries;
   }
 
   long bodyBytes() {

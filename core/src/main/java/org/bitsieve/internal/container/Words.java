@@ -68,12 +68,6 @@ public abstract sealed class Words implements Content permits ArrayWords, ByteWo
     return new ArrayWords(length);
   }
 
-  public static Words of(long[] values) {
-    Words words = onHeap(values.length);
-    words.write(0, values, 0, values.length);
-    return words;
-  }
-
   @Override
   public final long length() {
     return length;

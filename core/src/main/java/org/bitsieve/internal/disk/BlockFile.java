@@ -4,7 +4,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +21,7 @@ public final class BlockFile implements Closeable {
   private final int blockBytes;
   private @Nullable ScratchFile file;
   private int extents;
-  private int[] free = new int[16];
-  private int freeCount;
+  private final Deque<Integer> free = new ArrayDeque<>();
 
   public BlockFile(Path dir, int blockBytes) {
     this.dir = dir;
@@ -40,7 +40,7 @@ public final class BlockFile implements Closeable {
   }
 
   private synchronized int newExtent() {
-    return EXTENT * (freeCount > 0 ? free[--freeCount] : extents++);
+    return EXTENT * (free.isEmpty() ? extents++ : free.pop());
   }
 
   /** Reads a block, and frees its extent if the run has no more in it. */
@@ -52,10 +52,7 @@ public final class BlockFile implements Closeable {
   }
 
   private synchronized void release(int extent) {
-    if (freeCount == free.length) {
-      free = Arrays.copyOf(free, 2 * freeCount);
-    }
-    free[freeCount++] = extent;
+    free.push(extent);
   }
 
   private synchronized ScratchFile file() throws IOException {

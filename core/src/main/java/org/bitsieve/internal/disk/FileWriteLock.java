@@ -18,7 +18,7 @@ import java.util.HashSet;
 import java.util.Set;
 
 /** The exclusive right, among all threads and processes, to change one file. Not reentrant. */
-final class FileWriteLock implements Closeable {
+record FileWriteLock(Path lock, FileChannel holder, FileChannel witness) implements Closeable {
   /*
    * A lock on the file itself would not survive its replacement, so a file beside it is locked.
    * The holder deletes that file before it lets go. A waiter may therefore wake holding a file that
@@ -27,16 +27,6 @@ final class FileWriteLock implements Closeable {
    * open, because closing any descriptor of a file drops a process's POSIX locks on it.
    */
   private static final Set<Path> TAKEN = new HashSet<>();
-
-  private final Path lock;
-  private final FileChannel holder;
-  private final FileChannel witness;
-
-  private FileWriteLock(Path lock, FileChannel holder, FileChannel witness) {
-    this.lock = lock;
-    this.holder = holder;
-    this.witness = witness;
-  }
 
   /** Waits for the lock. The path must be a real path, so that a file has only one name here. */
   static FileWriteLock await(Path lock, Runnable onWait) throws IOException {

@@ -14,14 +14,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 
 /** A private temporary file that the system frees when it is closed or the process ends. */
-public final class ScratchFile implements Closeable {
-  private final Path dir;
-  private final FileChannel channel;
-
-  private ScratchFile(Path dir, FileChannel channel) {
-    this.dir = dir;
-    this.channel = channel;
-  }
+public record ScratchFile(Path dir, FileChannel channel) implements Closeable {
 
   public static ScratchFile create(Path dir) throws IOException {
     try {
@@ -31,10 +24,6 @@ public final class ScratchFile implements Closeable {
     } catch (IOException e) {
       throw failure(dir, IoErrors.reason(e), e);
     }
-  }
-
-  public FileChannel channel() {
-    return channel;
   }
 
   /** Takes the space now: a write to a hole in a mapping, on a full disk, would kill the JVM. */

@@ -24,7 +24,8 @@ class WordsTest {
   @TempDir Path dir;
 
   private List<Words> forms(long[] values) throws IOException {
-    Words heap = Words.of(values);
+    Words heap = Words.onHeap(values.length);
+    heap.write(0, values, 0, values.length);
     Path file = dir.resolve("words" + values.length);
     try (OutputStream out = Files.newOutputStream(file)) {
       ContainerWriter.write(KeyHasher.DEFAULT, Section.of("words", heap), out);
