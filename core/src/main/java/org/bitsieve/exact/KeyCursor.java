@@ -73,6 +73,12 @@ final class KeyCursor {
     return (int) (position - windowStart);
   }
 
+  /** Returns a word that lies no earlier than what was last read. */
+  long word(long index) {
+    int at = view(index * Long.BYTES, Long.BYTES);
+    return ByteBuffer.wrap(window).order(LITTLE_ENDIAN).getLong(at);
+  }
+
   private void fill(long position, int count) {
     windowStart = position & -Long.BYTES;
     long ahead = Math.min(end, position + (isPass ? PASS_WINDOW : LOOKUP_WINDOW));

@@ -1,10 +1,7 @@
 package org.bitsieve.exact;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -77,12 +74,9 @@ final class KeyFile {
   }
 
   private long end(long bucket) {
-    if (bucket < 0) {
-      return 0;
-    }
-    KeyCursor at = new KeyCursor(ends, bucket * Long.BYTES, (bucket + 1) * Long.BYTES, false);
-    int offset = at.view(bucket * Long.BYTES, Long.BYTES);
-    return ByteBuffer.wrap(at.window).order(LITTLE_ENDIAN).getLong(offset);
+    return bucket < 0
+        ? 0
+        : new KeyCursor(ends, bucket * Long.BYTES, (bucket + 1) * Long.BYTES, false).word(bucket);
   }
 
   boolean contains(long hash, byte[] key) {

@@ -1,6 +1,7 @@
 package org.bitsieve.exact;
 
 import java.io.IOException;
+import java.util.Arrays;
 import org.bitsieve.internal.base.Share;
 import org.bitsieve.internal.disk.BlockFile;
 import org.bitsieve.internal.disk.Run;
@@ -24,9 +25,7 @@ final class Partitions {
     this.skippedBits = skippedBits;
     runs = new Run[1 << bits];
     lastPlaces = new long[runs.length];
-    for (int i = 0; i < runs.length; i++) {
-      runs[i] = new Run(file);
-    }
+    Arrays.setAll(runs, i -> new Run(file));
   }
 
   static BlockFile newFile(Workspace workspace) {

@@ -33,9 +33,10 @@ final class Pass {
     void select(long place, byte[] row, int offset, int length, long count) throws IOException;
   }
 
-  /** What all the passes of a job share. */
+  /** What all the passes of a job share. The other inputs come before {@code lastInput}. */
   record Job(
       Rule rule,
+      int lastInput,
       BlockFile file,
       Pages pages,
       AtomicLong selected,
@@ -45,7 +46,7 @@ final class Pass {
   final KeyHasher hasher = KeyHasher.DEFAULT.withSeed(ThreadLocalRandom.current().nextLong());
 
   private final Job job;
-  private final Rule.Type type;
+  private final Rule rule;
   private final long memory;
   private final KeyTable table;
   private final Output output;
@@ -64,12 +65,12 @@ final class Pass {
 
   Pass(Job job, long memory, Output output) {
     this.job = job;
-    this.type = job.rule.type();
+    this.rule = job.rule;
     this.memory = memory;
     this.output = output;
     current = output;
-    table = new KeyTable(job.pages, Share.PARTITION_BUFFERS.rest(memory), type.words);
-    held = type == Rule.Type.LAST ? new Results(new Run(job.file)) : null;
+    table = new KeyTable(job.pages, Share.PARTITION_BUFFERS.rest(memory), rule.words);
+    held = rule == Rule.LAST ? new Results(new Run(job.file)) : null;
   }
 
   /** Does most of a batch's lookups before the batch is taken. Any thread may call it. */
@@ -103,9 +104,9 @@ final class Pass {
           meetAgain(entry, records, i);
         } else if (spilled != null) {
           spilled.add(records, i);
-        } else if (type == Rule.Type.UNMATCHED && records.input == job.rule.lastInput()) {
+        } else if (rule == Rule.UNMATCHED && records.input == job.lastInput) {
           selectIfLast(records, i);
-        } else if (!type.intersects() || records.input == 0) {
+        } else if (!rule.intersects() || records.input == 0) {
           meetFirst(records, i);
         }
       }
@@ -114,17 +115,16 @@ final class Pass {
   }
 
   private void meetAgain(int entry, Records records, int i) throws IOException {
-    if (type.counts()) {
+    if (rule.counts()) {
       table.setWord(entry, COUNT, table.word(entry, COUNT) + 1);
     } else if (held != null) {
       hold(held, entry, records, i);
-    } else if (!type.intersects()) {
-      matched |=
-          records.input == job.rule.lastInput() && Integer.toUnsignedLong(entry) <= lastOtherEntry;
+    } else if (!rule.intersects()) {
+      matched |= records.input == job.lastInput && Integer.toUnsignedLong(entry) <= lastOtherEntry;
     } else if (table.word(entry, 0) == records.input - 1) {
-      boolean last = records.input == job.rule.lastInput();
+      boolean last = records.input == job.lastInput;
       matched |= last;
-      if (type == Rule.Type.COMMON || !last) {
+      if (rule == Rule.COMMON || !last) {
         table.setWord(entry, 0, records.input);
       }
       selectIfLast(records, i);
@@ -146,11 +146,11 @@ final class Pass {
     ByteSlices keys = records.keys;
     ByteSlices rows = records.rows;
     // A row is kept behind a byte of its own, so that no tail means "the key is the row".
-    int tail = type.counts() && rows != keys ? 1 + rows.length(i) : 0;
+    int tail = rule.counts() && rows != keys ? 1 + rows.length(i) : 0;
     int entry = table.add(records.hashes[i], keys.data(), keys.offset(i), keys.length(i), tail);
     if (entry == KeyTable.ABSENT) {
       startSpilling().add(records, i);
-    } else if (type.counts()) {
+    } else if (rule.counts()) {
       table.setWord(entry, COUNT, 1);
       table.setWord(entry, PLACE, records.place(i));
       if (tail > 0) {
@@ -160,10 +160,10 @@ final class Pass {
     } else if (held != null) {
       hold(held, entry, records, i);
     } else {
-      if (type.intersects()) {
+      if (rule.intersects()) {
         table.setWord(entry, 0, 0);
       }
-      if (records.input < job.rule.lastInput()) {
+      if (records.input < job.lastInput) {
         lastOtherEntry = Integer.toUnsignedLong(entry);
       }
       selectIfLast(records, i);
@@ -172,7 +172,7 @@ final class Pass {
 
   private Partitions startSpilling() {
     spilled = new Partitions(job.file, memory, 0);
-    if (type.intersects() || held != null) {
+    if (rule.intersects() || held != null) {
       // The table goes on selecting rows, which must now wait for the earlier ones on disk.
       current = newResults();
     }
@@ -185,9 +185,9 @@ final class Pass {
   }
 
   private void selectIfLast(Records records, int i) throws IOException {
-    if (records.input == job.rule.lastInput()) {
+    if (records.input == job.lastInput) {
       selected++;
-      if (type != Rule.Type.TALLY) {
+      if (rule != Rule.TALLY) {
         ByteSlices rows = records.rows;
         current.select(records.place(i), rows.data(), rows.offset(i), rows.length(i), 1);
       }
@@ -196,7 +196,7 @@ final class Pass {
 
   private void selectCounted(int entry) throws IOException {
     long count = table.word(entry, COUNT);
-    if (type == Rule.Type.COUNTED || count > 1) {
+    if (rule == Rule.COUNTED || count > 1) {
       int tail = table.tailLength(entry);
       int offset = tail == 0 ? table.keyOffset(entry) : table.tailOffset(entry) + 1;
       int length = tail == 0 ? table.keyLength(entry) : tail - 1;
@@ -214,7 +214,7 @@ final class Pass {
   }
 
   void finish() throws IOException {
-    if (type.counts()) {
+    if (rule.counts()) {
       table.forEach(this::selectCounted);
     }
     if (held != null) {

@@ -56,18 +56,17 @@ public final class SetOperation implements Closeable {
   private int input;
   private long place;
 
-  private SetOperation(
-      Rule.Type type, int others, KeyHasher options, Workspace workspace, Sink sink) {
+  private SetOperation(Rule rule, int others, KeyHasher options, Workspace workspace, Sink sink) {
     if (others < 0) {
       throw new IllegalArgumentException("the number of other inputs is negative: " + others);
     }
     this.options = options;
-    Pages pages = new Pages(workspace.memory());
     job =
         new Pass.Job(
-            new Rule(type, others),
+            rule,
+            others,
             Partitions.newFile(workspace),
-            pages,
+            new Pages(workspace.memory()),
             new AtomicLong(),
             new AtomicBoolean(),
             new AtomicBoolean());
@@ -88,22 +87,22 @@ public final class SetOperation implements Closeable {
    * temporary file until {@link #finish}.
    */
   public static SetOperation last(KeyHasher options, Workspace workspace, Sink sink) {
-    return new SetOperation(Rule.Type.LAST, 0, options, workspace, sink);
+    return new SetOperation(Rule.LAST, 0, options, workspace, sink);
   }
 
   /** Selects each key's first row, with its count. All are selected in {@link #finish}. */
   public static SetOperation counts(KeyHasher options, Workspace workspace, Sink sink) {
-    return new SetOperation(Rule.Type.COUNTED, 0, options, workspace, sink);
+    return new SetOperation(Rule.COUNTED, 0, options, workspace, sink);
   }
 
   /** As {@link #counts}, but only for keys that come more than once. */
   public static SetOperation repeated(KeyHasher options, Workspace workspace, Sink sink) {
-    return new SetOperation(Rule.Type.REPEATED, 0, options, workspace, sink);
+    return new SetOperation(Rule.REPEATED, 0, options, workspace, sink);
   }
 
   /** Selects nothing; {@link #finish} returns the number of distinct keys. */
   public static SetOperation count(KeyHasher options, Workspace workspace) {
-    return new SetOperation(Rule.Type.TALLY, 0, options, workspace, (row, offset, length, n) -> {});
+    return new SetOperation(Rule.TALLY, 0, options, workspace, (row, offset, length, n) -> {});
   }
 
   /**
@@ -113,7 +112,7 @@ public final class SetOperation implements Closeable {
    */
   public static SetOperation intersect(
       int others, KeyHasher options, Workspace workspace, Sink sink) {
-    return new SetOperation(Rule.Type.COMMON, others, options, workspace, sink);
+    return new SetOperation(Rule.COMMON, others, options, workspace, sink);
   }
 
   /**
@@ -122,20 +121,20 @@ public final class SetOperation implements Closeable {
    */
   public static SetOperation subtract(
       int others, KeyHasher options, Workspace workspace, Sink sink) {
-    return new SetOperation(Rule.Type.FIRST, others, options, workspace, sink);
+    return new SetOperation(Rule.FIRST, others, options, workspace, sink);
   }
 
   /** As {@link #intersect}, but selects every row of such a key. */
   public static SetOperation semiJoin(
       int others, KeyHasher options, Workspace workspace, Sink sink) {
     return new SetOperation(
-        others == 0 ? Rule.Type.UNMATCHED : Rule.Type.MATCHED, others, options, workspace, sink);
+        others == 0 ? Rule.UNMATCHED : Rule.MATCHED, others, options, workspace, sink);
   }
 
   /** As {@link #subtract}, but selects every row of such a key. */
   public static SetOperation antiJoin(
       int others, KeyHasher options, Workspace workspace, Sink sink) {
-    return new SetOperation(Rule.Type.UNMATCHED, others, options, workspace, sink);
+    return new SetOperation(Rule.UNMATCHED, others, options, workspace, sink);
   }
 
   /**
@@ -172,7 +171,7 @@ public final class SetOperation implements Closeable {
   public void add(Prepared batch) throws IOException {
     use.check();
     Records records = batch.records;
-    if (input < job.rule().lastInput() || job.rule().type() == Rule.Type.TALLY) {
+    if (input < job.lastInput() || job.rule() == Rule.TALLY) {
       records.rows = records.keys;
     }
     records.startAt(place, input);
@@ -197,7 +196,7 @@ public final class SetOperation implements Closeable {
 
   /** Ends one of the other inputs. */
   public void nextInput() {
-    if (input == job.rule().lastInput()) {
+    if (input == job.lastInput()) {
       throw new IllegalStateException("there are only " + input + " other inputs");
     }
     input++;
@@ -205,7 +204,7 @@ public final class SetOperation implements Closeable {
 
   /** Selects the remaining rows, and returns how many were selected in all. Call it once. */
   public long finish() throws IOException {
-    if (input != job.rule().lastInput()) {
+    if (input != job.lastInput()) {
       throw new IllegalStateException("nextInput was not called after each of the other inputs");
     }
     use.finish();

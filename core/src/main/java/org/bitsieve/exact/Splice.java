@@ -1,7 +1,5 @@
 package org.bitsieve.exact;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -114,13 +112,10 @@ record Splice(List<Content> sources, Words pieces, long bytes, Workspace workspa
     }
 
     private void nextPiece() {
-      int offset = list.view(listed * Long.BYTES, 2 * Long.BYTES);
-      ByteBuffer piece = ByteBuffer.wrap(list.window).order(LITTLE_ENDIAN);
-      position = piece.getLong(offset);
-      long rest = piece.getLong(offset + Long.BYTES);
+      position = list.word(listed++);
+      long rest = list.word(listed++);
       source = cursors.get((int) (rest & 1));
       left = rest >>> 1;
-      listed += 2;
     }
   }
 }
