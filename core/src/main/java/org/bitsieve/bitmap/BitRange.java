@@ -1,7 +1,5 @@
 package org.bitsieve.bitmap;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Locale;
@@ -132,19 +130,15 @@ record BitRange(long min, long max, Words words) {
     drop(op, done, from);
     // One core cannot draw all that memory can deliver.
     int parts = (int) Math.min(Parallel.cores(), 1 + (to - from) / WORDS_PER_THREAD);
-    try {
-      Parallel.forEach(
-          from < to ? parts : 0,
-          parts,
-          part -> {
-            long start = from + (to - from) * part / parts;
-            long end = from + (to - from) * (part + 1) / parts;
-            words.combine(
-                op, start - firstWord(), other.words, start - other.firstWord(), end - start);
-          });
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Parallel.forEach(
+        from < to ? parts : 0,
+        parts,
+        part -> {
+          long start = from + (to - from) * part / parts;
+          long end = from + (to - from) * (part + 1) / parts;
+          words.combine(
+              op, start - firstWord(), other.words, start - other.firstWord(), end - start);
+        });
   }
 
   private void drop(WordOp op, long from, long to) {

@@ -159,7 +159,7 @@ public abstract sealed class Bitmap
 
   @Override
   public final void mightContain(List<? extends CharSequence> keys, boolean[] answers) {
-    mightContain(Integers.parse(keys), answers);
+    mightContain(ByteSlices.of(keys), answers);
   }
 
   /** Makes each value a member or not, in order, and tells for each whether that changed it. */
@@ -190,7 +190,7 @@ public abstract sealed class Bitmap
 
   @Override
   public final void add(List<? extends CharSequence> keys, boolean[] isNew) {
-    add(Integers.parse(keys), isNew);
+    add(ByteSlices.of(keys), isNew);
   }
 
   @Override

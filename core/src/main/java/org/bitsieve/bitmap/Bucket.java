@@ -2,6 +2,7 @@ package org.bitsieve.bitmap;
 
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import org.bitsieve.internal.base.WordOp;
 import org.jspecify.annotations.Nullable;
@@ -62,11 +63,6 @@ record Bucket(long key, ImmutableRoaringBitmap lows) {
     };
   }
 
-  /** How two buckets of one key become one; either may be {@link #NONE} itself. */
-  interface Joiner {
-    ImmutableRoaringBitmap join(ImmutableRoaringBitmap first, ImmutableRoaringBitmap second);
-  }
-
   static Iterator<Bucket> combine(WordOp op, Iterator<Bucket> first, Iterator<Bucket> second) {
     return join(
         first,
@@ -84,8 +80,14 @@ record Bucket(long key, ImmutableRoaringBitmap lows) {
         });
   }
 
-  /** Walks two ascending sequences together. */
-  static Iterator<Bucket> join(Iterator<Bucket> first, Iterator<Bucket> second, Joiner joiner) {
+  /**
+   * Walks two ascending sequences together. The joiner gets {@link #NONE} itself for a bucket that
+   * one of them lacks.
+   */
+  static Iterator<Bucket> join(
+      Iterator<Bucket> first,
+      Iterator<Bucket> second,
+      BinaryOperator<ImmutableRoaringBitmap> joiner) {
     Bucket end = new Bucket(Long.MAX_VALUE, NONE);
     Bucket[] heads = {first.hasNext() ? first.next() : end, second.hasNext() ? second.next() : end};
     return from(
@@ -99,7 +101,7 @@ record Bucket(long key, ImmutableRoaringBitmap lows) {
           heads[0] = a.key != key ? a : first.hasNext() ? first.next() : end;
           heads[1] = b.key != key ? b : second.hasNext() ? second.next() : end;
           return new Bucket(
-              key, joiner.join(a.key == key ? a.lows : NONE, b.key == key ? b.lows : NONE));
+              key, joiner.apply(a.key == key ? a.lows : NONE, b.key == key ? b.lows : NONE));
         });
   }
 }

@@ -1,6 +1,5 @@
 package org.bitsieve.internal.base;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -18,8 +17,8 @@ public final class Parallel {
   public static final String THREADS = "bitsieve.threads";
 
   /** One task of the job. */
-  public interface Task {
-    void run(int index) throws IOException;
+  public interface Task<E extends Exception> {
+    void run(int index) throws E;
   }
 
   private Parallel() {}
@@ -29,7 +28,8 @@ public final class Parallel {
     return Math.max(1, Integer.getInteger(THREADS, Runtime.getRuntime().availableProcessors()));
   }
 
-  public static void forEach(int count, int threads, Task task) throws IOException {
+  @SuppressWarnings("unchecked") // A task throws no other checked exception.
+  public static <E extends Exception> void forEach(int count, int threads, Task<E> task) throws E {
     AtomicInteger next = new AtomicInteger();
     AtomicReference<Throwable> failure = new AtomicReference<>();
     Runnable worker =
@@ -38,7 +38,7 @@ public final class Parallel {
             for (int i; failure.get() == null && (i = next.getAndIncrement()) < count; ) {
               task.run(i);
             }
-          } catch (IOException | RuntimeException | Error e) {
+          } catch (Exception | Error e) {
             failure.compareAndSet(null, e);
           }
         };
@@ -49,12 +49,10 @@ public final class Parallel {
     worker.run();
     helpers.forEach(CompletableFuture::join);
     Throwable thrown = failure.get();
-    if (thrown instanceof IOException e) {
+    if (thrown instanceof Error e) {
       throw e;
-    } else if (thrown instanceof RuntimeException e) {
-      throw e;
-    } else if (thrown instanceof Error e) {
-      throw e;
+    } else if (thrown != null) {
+      throw (E) thrown;
     }
   }
 }

@@ -72,11 +72,6 @@ public final class Batch {
     return all;
   }
 
-  /** Returns where a hash of the last selection stands in this batch. */
-  public int origin(int selected) {
-    return origins[selected];
-  }
-
   /** Copies the last selection's answers to their places in this batch. */
   public void takeSelectedAnswers() {
     Batch selected = Objects.requireNonNull(selection);

@@ -2,7 +2,6 @@ package org.bitsieve.internal.keys;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.List;
 import java.util.Objects;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.InvalidKeyException;
@@ -15,17 +14,6 @@ public final class Integers {
     long[] values = new long[keys.size()];
     for (int i = 0; i < values.length; i++) {
       values[i] = parse(keys.data(), keys.offset(i), keys.length(i), i);
-    }
-    return values;
-  }
-
-  public static long[] parse(List<? extends CharSequence> keys) {
-    long[] values = new long[keys.size()];
-    int i = 0;
-    for (CharSequence key : keys) {
-      byte[] bytes = key.toString().getBytes(UTF_8);
-      values[i] = parse(bytes, 0, bytes.length, i);
-      i++;
     }
     return values;
   }
