@@ -20,6 +20,7 @@ module org.bitsieve {
   exports org.bitsieve.spi to
       org.bitsieve.formats,
       org.bitsieve.input,
+      org.bitsieve.micrometer,
       org.bitsieve.redis,
       org.bitsieve.server,
       org.bitsieve.spark;

@@ -4,13 +4,13 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.time.Duration;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.bitsieve.Kind;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.Measurement;
+import org.bitsieve.spi.Threads;
 
 /**
  * Measures a filter's real false-positive rate from time to time, on random keys that no set holds.
@@ -22,13 +22,7 @@ public final class RateProbe implements MeterBinder, AutoCloseable {
   private static final double MAX_PROBES = 10_000_000;
 
   private final String name;
-  private final ScheduledExecutorService thread =
-      Executors.newSingleThreadScheduledExecutor(
-          task -> {
-            Thread daemon = new Thread(task, "bitsieve-probe");
-            daemon.setDaemon(true);
-            return daemon;
-          });
+  private final ScheduledExecutorService thread = Threads.daemon("bitsieve-probe");
   private volatile double rate = Double.NaN;
 
   private RateProbe(String name) {
