@@ -126,7 +126,7 @@ final class ShardedFilter extends AbstractHashFilter {
     for (int shard = 0; shard < shards.length; shard++) {
       int count = 0;
       for (int next = heads[shard]; next != 0; next = (int) batch.first[next - 1]) {
-        batch.second[count] = next - 1;
+        batch.second[count] = next - 1L;
         group.hashes[count++] = Sharding.inner(batch.hashes[next - 1]);
       }
       group.count = count;

@@ -98,7 +98,7 @@ final class ExpandingTable {
       Segment segment = segmentOf(segments, mixed);
       after += segment.plainVersion();
       batch.answers[i] |=
-          origin.length() == 0 && segment.isNarrow() && segment.overflow.stashed() == 0
+          (origin.length() == 0 && segment.isNarrow() && segment.overflow.stashed() == 0)
               ? segment.matches(mixed, batch.first[i], batch.second[i])
               : segment.contains(mixed);
     }
