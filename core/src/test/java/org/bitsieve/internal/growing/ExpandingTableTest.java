@@ -87,7 +87,7 @@ class ExpandingTableTest {
     LongStream.of(hashes).forEach(hash -> segment.insert(SegmentShape.entry(hash, shape.length())));
     SegmentShape next = shape.next(0.01, 0.01);
     Segment larger = new Segment(next, 0, Words.onHeap((int) next.words()));
-    Segment.restore(segment.section(), false).moveInto(larger, larger);
+    Segment.restore(segment.section(false), false).moveInto(larger, larger);
 
     for (long hash : hashes) {
       assertThat(larger.contains(hash)).isTrue();
