@@ -31,6 +31,7 @@ import org.bitsieve.filter.RemovableHashFilter;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.Disk;
 import org.bitsieve.spi.OutputFile;
+import org.bitsieve.spi.Shares;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -206,7 +207,7 @@ public final class BuildCommand extends Subcommand {
         FilterSpec.of(kind)
             .withFpp(fpp)
             .withHasher(keyOptions.hasher().withSeed(seed))
-            .withWorkspace(isMultiset() ? memory.workspace().share(2) : memory.workspace());
+            .withWorkspace(isMultiset() ? Shares.stage(memory.workspace()) : memory.workspace());
     spec = range == null ? spec : spec.withRange(range.min(), range.max());
     spec = ttl == null ? spec : spec.withTtl(ttl);
     spec = grow && kind.has(Kind.Option.GROWTH) ? spec.withGrowth() : spec;

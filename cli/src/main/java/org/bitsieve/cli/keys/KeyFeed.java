@@ -5,6 +5,7 @@ import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.Shares;
 import org.bitsieve.store.Workspace;
 
 /** A run's keys, given in batches and perhaps from several threads. */
@@ -26,6 +27,6 @@ public interface KeyFeed {
 
   /** Gives each key once, from one thread at a time. It takes half the budget. */
   default KeyFeed asSet(KeyHasher options, Workspace workspace) {
-    return sink -> new DistinctKeys(sink).take(this, options, workspace.share(2));
+    return sink -> new DistinctKeys(sink).take(this, options, Shares.stage(workspace));
   }
 }

@@ -2,6 +2,7 @@ package org.bitsieve.cli.options;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.bitsieve.spi.Shares;
 import org.bitsieve.spi.Threads;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +33,7 @@ public final class MemoryOptions {
   /** Returns a job's workspace, and limits its threads to those that the budget can pay for. */
   public Workspace workspace() {
     Workspace whole = whole();
-    // The buffers of further threads may take a quarter of the budget.
-    long affordable = FREE_THREADS + whole.memory() / 4 / THREAD_BYTES;
+    long affordable = FREE_THREADS + Shares.readers(whole) / THREAD_BYTES;
     if (Threads.cores() > affordable) {
       Threads.limit((int) affordable);
     }

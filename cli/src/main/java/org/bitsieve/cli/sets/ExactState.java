@@ -14,6 +14,7 @@ import org.bitsieve.input.Chunk;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.OutputFile;
+import org.bitsieve.spi.Shares;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
@@ -41,10 +42,10 @@ final class ExactState implements Delivery.State, Closeable {
   /** Half of the budget is for the earlier keys' filter. */
   private ExactState(DedupeJob job, Path path) throws IOException {
     this.job = job;
-    Workspace half = job.workspace().share(2);
+    Workspace half = Shares.stage(job.workspace());
     earlier = Files.exists(path) ? read(path, job.options(), half) : null;
     hasher = earlier == null ? job.options() : earlier.hasher();
-    share = earlier == null ? half : half.share(2);
+    share = earlier == null ? half : Shares.stage(half);
     added = ExactIndex.builder(hasher, share);
   }
 

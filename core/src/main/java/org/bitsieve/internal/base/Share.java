@@ -17,7 +17,9 @@ public enum Share {
   /** The buffers in which a bitmap's values are sorted. */
   SORT_BUFFERS(2),
   /** Words of unknown number, before they move to disk. */
-  OUTPUT_BUFFER(16);
+  OUTPUT_BUFFER(16),
+  /** The buffers of reading threads beyond the first few. */
+  READERS(4);
 
   private final int parts;
 
