@@ -2,15 +2,15 @@ package org.bitsieve.guard;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
-import java.util.function.IntPredicate;
 import org.bitsieve.guard.GuardStatus.State;
+import org.bitsieve.guard.Judge.Verdict;
 import org.bitsieve.internal.filter.Rates;
 import org.bitsieve.internal.rebuild.RebuildPolicy;
 import org.bitsieve.internal.rebuild.RebuildScheduler;
@@ -43,33 +43,39 @@ public final class CacheGuard implements AutoCloseable {
     Map<K, V> find(List<K> keys) throws E;
   }
 
-  private enum Verdict {
-    /** The filter lacks the key, and the lookup is denied. */
-    DENIED,
-    /** The filter lacks the key, but the store is asked too. */
-    AUDITED,
-    MAYBE,
-    UNKNOWN
-  }
+  private static final int AUDITS_PER_SECOND = 50;
+
+  /**
+   * No writer can bypass a change log, so the audit finds only lookups that are wrongly guarded.
+   */
+  private static final int AUDITS_PER_SECOND_IF_FOLLOWING = 5;
+
+  /** The process that was the only writer may write on for a while after a deploy. */
+  private static final List<Duration> RESCANS_OF_ONLY_WRITER =
+      List.of(Duration.ofMinutes(1), Duration.ofMinutes(10));
 
   private final GuardSettings settings;
   private final GuardStore.Handle store;
   private final GuardState state;
-  private final AuditQuota audits;
+  private final Judge judge;
   private final RebuildScheduler scheduler;
 
   private CacheGuard(GuardSettings settings, Builder options) {
     this.settings = settings;
     store = options.store.apply(settings, options);
-    state = new GuardState(settings.name(), store, options.observeOnly);
-    audits = new AuditQuota(options.auditsPerSecond);
-    scheduler = new RebuildScheduler(new Upkeep(settings, store, state));
+    state = new GuardState(settings, store, options.observeOnly);
+    if (options.recordOnly) {
+      state.enter(State.CLOSED, "the guard only records keys");
+    }
+    judge = new Judge(settings.source(), store, state, new Audit(options.auditsPerSecond));
+    scheduler = new RebuildScheduler(new Upkeep(settings, store, state, judge));
   }
 
   /**
    * Returns a builder for a guard that reads new keys from the table's {@linkplain
    * JdbcKeys#installChangeLog change log}, whoever writes them. It never denies a row that was
-   * committed before the lookup began.
+   * committed before the lookup began. A denial must therefore wait for a read of the log. While
+   * too few lookups would share that read for it to pay, they pass.
    *
    * <p>It ignores {@link JdbcKeys#where}, because a row can start to meet a condition without any
    * write.
@@ -82,17 +88,20 @@ public final class CacheGuard implements AutoCloseable {
         new Builder(
             all, (settings, options) -> new FollowingStore(all, settings, options.maxStaleness));
     builder.follows = true;
+    builder.auditsPerSecond = AUDITS_PER_SECOND_IF_FOLLOWING;
     return builder;
   }
 
   /** Returns a builder for a guard of keys that only this process creates. */
   public static Builder forOnlyWriter(KeySource source) {
-    return new Builder(source, (settings, options) -> new LocalStore(/* needsOpenWrites= */ true));
+    Builder builder = new Builder(source, (settings, options) -> new LocalStore());
+    builder.rescans = RESCANS_OF_ONLY_WRITER;
+    return builder;
   }
 
   /**
    * Returns a builder for a guard whose filter is shared, through this store, by all processes that
-   * create keys.
+   * create keys. It uses no filter whose scan began before it started.
    */
   public static Builder shared(KeySource source, GuardStore store) {
     return new Builder(
@@ -102,99 +111,40 @@ public final class CacheGuard implements AutoCloseable {
   /** Runs the lookup, unless the key surely does not exist. */
   public <V, E extends Exception> Optional<V> get(Object key, Lookup<V, E> lookup) throws E {
     List<?> keys = List.of(key);
-    Verdict[] verdicts = judge(keys);
-    if (verdicts[0] == Verdict.DENIED) {
-      return Optional.empty();
-    }
-    Optional<V> found = lookup.find();
-    review(keys, verdicts, i -> found.isPresent());
+    Verdict[] verdicts = judge.judge(keys);
+    Optional<V> found = verdicts[0] == Verdict.DENIED ? saved(Optional.empty()) : lookup.find();
+    judge.review(keys, verdicts, i -> found.isPresent());
     return found;
   }
 
   /**
-   * Runs the lookup once, on those keys that may exist, and returns what it finds. The lookup is
-   * not run if there are none.
+   * Runs the lookup on those keys that may exist, and returns what it finds. It is not run if there
+   * are none. If it finds a key that the filter lacked, it is run again, on all the other keys.
    */
   public <K, V, E extends Exception> Map<K, V> getAll(
       Collection<? extends K> keys, BatchLookup<K, V, E> lookup) throws E {
     List<K> all = List.copyOf(keys);
-    Verdict[] verdicts = judge(all);
+    if (all.isEmpty()) {
+      return Map.of();
+    }
+    Verdict[] verdicts = judge.judge(all);
     List<K> passed = new ArrayList<>();
+    List<K> denied = new ArrayList<>();
     for (int i = 0; i < verdicts.length; i++) {
-      if (verdicts[i] != Verdict.DENIED) {
-        passed.add(all.get(i));
-      }
+      (verdicts[i] == Verdict.DENIED ? denied : passed).add(all.get(i));
     }
-    Map<K, V> found = passed.isEmpty() ? Map.of() : lookup.find(passed);
-    review(all, verdicts, i -> found.get(all.get(i)) != null);
-    return found;
+    Map<K, V> found = passed.isEmpty() ? saved(Map.of()) : lookup.find(passed);
+    if (!judge.review(all, verdicts, i -> found.get(all.get(i)) != null) || denied.isEmpty()) {
+      return found;
+    }
+    Map<K, V> whole = new LinkedHashMap<>(found);
+    whole.putAll(lookup.find(denied));
+    return whole;
   }
 
-  private Verdict[] judge(List<?> keys) {
-    Verdict[] verdicts = ask(keys, /* allowLag= */ true);
-    for (int i = 0; i < verdicts.length; i++) {
-      if (verdicts[i] == Verdict.DENIED) {
-        state.denied.increment();
-        if (state.isObserving() || audits.tryTake()) {
-          state.audited.increment();
-          verdicts[i] = Verdict.AUDITED;
-        }
-      }
-    }
-    return verdicts;
-  }
-
-  private Verdict[] ask(List<?> keys, boolean allowLag) {
-    if (!state.hasFilter()) {
-      return unknown(keys.size());
-    }
-    List<byte[]> forms = new ArrayList<>(keys.size());
-    int[] ends = new int[keys.size()];
-    for (int i = 0; i < ends.length; i++) {
-      forms.addAll(settings.source().forms(keys.get(i)));
-      ends[i] = forms.size();
-    }
-    try {
-      Verdict[] first = verdicts(store.mightContain(forms), ends);
-      return Arrays.asList(first).contains(Verdict.DENIED) && store.catchUp(!allowLag)
-          ? verdicts(store.mightContain(forms), ends)
-          : first;
-    } catch (FilterUnavailableException e) {
-      state.suspect(e);
-      return unknown(keys.size());
-    }
-  }
-
-  private static Verdict[] unknown(int count) {
-    Verdict[] verdicts = new Verdict[count];
-    Arrays.fill(verdicts, Verdict.UNKNOWN);
-    return verdicts;
-  }
-
-  /** Joins the answers for each key's forms, which end at its place in {@code ends}. */
-  private static Verdict[] verdicts(boolean[] present, int[] ends) {
-    Verdict[] verdicts = unknown(ends.length);
-    for (int i = 0, form = 0; i < ends.length; i++) {
-      for (; form < ends[i]; form++) {
-        verdicts[i] =
-            present[form] || verdicts[i] == Verdict.MAYBE ? Verdict.MAYBE : Verdict.DENIED;
-      }
-    }
-    return verdicts;
-  }
-
-  /** Compares the filter's verdicts with what the store found. */
-  private void review(List<?> keys, Verdict[] verdicts, IntPredicate found) {
-    for (int i = 0; i < verdicts.length; i++) {
-      if (verdicts[i] == Verdict.MAYBE && !found.test(i)) {
-        state.falsePositives.increment();
-      } else if (verdicts[i] == Verdict.AUDITED
-          && found.test(i)
-          // Asked again, because the key may have been written in between.
-          && ask(keys.subList(i, i + 1), /* allowLag= */ false)[0] == Verdict.DENIED) {
-        state.mistake();
-      }
-    }
+  private <T> T saved(T nothing) {
+    state.queriesSaved.increment();
+    return nothing;
   }
 
   /** Call this before a transaction that creates keys, and close the result after it. */
@@ -262,7 +212,9 @@ public final class CacheGuard implements AutoCloseable {
     private long expectedKeys;
     private @Nullable Duration schedule;
     private boolean observeOnly;
-    private int auditsPerSecond = 50;
+    private boolean recordOnly;
+    private List<Duration> rescans = List.of();
+    private int auditsPerSecond = AUDITS_PER_SECOND;
     private String keyVersion = "";
 
     private Builder(KeySource source, BiFunction<GuardSettings, Builder, GuardStore.Handle> store) {
@@ -303,9 +255,13 @@ public final class CacheGuard implements AutoCloseable {
     }
 
     /**
-     * Sets how many denied lookups per second still run, as a check; 50 by default, and 0 for none.
-     * If one finds a row, the guard returns the row, counts and logs the mistake, and invalidates
-     * the filter.
+     * Sets how many denied lookups per second still run, as a check: by default 50, or 5 for a
+     * guard that follows a change log. As many again run of keys that were denied before. If one
+     * finds a row, the guard returns the row, counts and logs the mistake, and invalidates the
+     * filter.
+     *
+     * <p>With 0, a missing key is denied even where its lookup would be cheaper, as a test may
+     * need.
      */
     public Builder audit(int lookupsPerSecond) {
       if (lookupsPerSecond < 0) {
@@ -354,6 +310,15 @@ public final class CacheGuard implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Makes a guard that denies nothing and scans nothing, but still records its writes. Other
+     * instances that share its filter depend on those.
+     */
+    public Builder recordOnly() {
+      recordOnly = true;
+      return this;
+    }
+
     /** Returns the guard at once; it loads in the background. */
     public CacheGuard start() {
       Rates.budget(Math.max(1, expectedKeys), fpp);
@@ -367,7 +332,10 @@ public final class CacheGuard implements AutoCloseable {
       }
       return new CacheGuard(
           new GuardSettings(
-              source, fpp, new RebuildPolicy.Limits(limit, minimumAge, schedule), expectedKeys),
+              source,
+              fpp,
+              new RebuildPolicy.Limits(limit, minimumAge, schedule, rescans),
+              expectedKeys),
           this);
     }
   }

@@ -5,6 +5,7 @@ import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
 import org.bitsieve.guard.GuardStatus.State;
 import org.bitsieve.internal.rebuild.Backoff;
 import org.bitsieve.store.FilterUnavailableException;
@@ -28,8 +29,10 @@ final class GuardState {
   final LongAdder falsePositives = new LongAdder();
   final LongAdder mistakes = new LongAdder();
   final LongAdder rebuilds = new LongAdder();
+  final LongAdder queriesSaved = new LongAdder();
 
   private final String name;
+  private final LongSupplier queriesSpent;
   private final GuardStore.Handle store;
 
   /** While fewer are done than wanted, the store may have a filter that lacks a key. */
@@ -44,8 +47,9 @@ final class GuardState {
   private long mistakeAt = System.nanoTime() - FORGET_NANOS;
   private Duration pause = Duration.ZERO;
 
-  GuardState(String name, GuardStore.Handle store, boolean observing) {
-    this.name = name;
+  GuardState(GuardSettings settings, GuardStore.Handle store, boolean observing) {
+    name = settings.name();
+    queriesSpent = settings.source() instanceof JdbcKeys keys ? keys.countQueries() : () -> 0;
     this.store = store;
     this.observing = observing;
   }
@@ -91,7 +95,9 @@ final class GuardState {
   /** A lookup got no answer. The reason stands unless a better one is known already. */
   synchronized void suspect(FilterUnavailableException failure) {
     if (state == State.GUARDING) {
-      enter(State.UNAVAILABLE, String.valueOf(failure.getMessage()));
+      enter(
+          failure instanceof LocalStore.Dropped ? State.LOADING : State.UNAVAILABLE,
+          String.valueOf(failure.getMessage()));
     }
   }
 
@@ -154,6 +160,8 @@ final class GuardState {
         audited.sum(),
         falsePositives.sum(),
         mistakes.sum(),
-        rebuilds.sum());
+        rebuilds.sum(),
+        queriesSaved.sum(),
+        queriesSpent.getAsLong());
   }
 }

@@ -5,11 +5,13 @@ package org.bitsieve.guard;
  *
  * @param reason why it is in this state, and what last went wrong
  * @param turnedAway the lookups that the filter denied, including the audited ones
- * @param audited the denied lookups that ran anyway, as a check; in the state {@code OBSERVING},
- *     all of them
+ * @param audited the denied lookups that ran anyway: as a check, or because a denial would have
+ *     cost more; in the state {@code OBSERVING}, all of them
  * @param falsePositives the lookups that the filter let through and that found nothing
  * @param mistakes the audited lookups that found something
  * @param rebuilds the rebuilds that this instance has completed
+ * @param queriesSaved the calls whose lookup did not run at all
+ * @param queriesSpent the queries that its {@link JdbcKeys} has sent to the database
  */
 public record GuardStatus(
     State state,
@@ -18,7 +20,9 @@ public record GuardStatus(
     long audited,
     long falsePositives,
     long mistakes,
-    long rebuilds) {
+    long rebuilds,
+    long queriesSaved,
+    long queriesSpent) {
   /** The guard denies lookups only in the first of these states. */
   public enum State {
     GUARDING,

@@ -30,21 +30,14 @@ public interface GuardStore {
    * org.bitsieve.store.FilterUnavailableException}. Thread-safe.
    */
   interface Handle extends AutoCloseable {
-    /** Returns the complete filter, if there is one; {@code verify} also looks for lost parts. */
+    /**
+     * Returns the complete filter, if there is one whose rebuild began after this was opened.
+     * {@code verify} also looks for lost parts.
+     */
     Optional<Complete> inspect(boolean verify);
 
     /** Asks the complete filter, and throws if there is none. */
     boolean[] mightContain(List<byte[]> keys);
-
-    /**
-     * Called before a lookup is denied: brings a filter that lags behind up to date. Returns true
-     * if the key must be looked up again.
-     *
-     * @param fully whether to do so even if the user allows some lag
-     */
-    default boolean catchUp(boolean fully) {
-      return false;
-    }
 
     OpenWrite beginWrite();
 
@@ -54,7 +47,7 @@ public interface GuardStore {
     /**
      * Begins a rebuild that already holds the keys of open and recently closed writes.
      *
-     * @param capacity may cost a count of the table, so it is called only if needed
+     * @param capacity may cost a query, so it is called only if needed
      * @param requested whether the user asked for it, which overrides a pause
      */
     Rebuild beginRebuild(Callable<Long> capacity, double fpp, KeyHasher hasher, boolean requested)

@@ -2,15 +2,18 @@ package org.bitsieve.guard;
 
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.bitsieve.internal.changelog.ChangeLog;
 import org.bitsieve.internal.changelog.LogFollower;
 import org.bitsieve.internal.scan.KeyColumn;
 import org.bitsieve.internal.scan.KeyForms;
-import org.bitsieve.internal.scan.Transaction;
+import org.bitsieve.internal.scan.Scan;
+import org.bitsieve.internal.scan.Session;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class JdbcKeys implements KeySource {
   /** All that does not depend on a condition. */
   private record Column(
-      DataSource database,
       KeyColumn column,
       UnaryOperator<String> normalizer,
       Function<Object, List<byte[]>> forms,
@@ -37,7 +39,8 @@ public final class JdbcKeys implements KeySource {
 
   /**
    * Reads a column that compares its values exactly. Names are quoted, so their letter case counts;
-   * a table may be {@code schema.table}.
+   * a table may be {@code schema.table}. It is looked up now, and stays the same table on every
+   * connection.
    *
    * @throws IllegalArgumentException if the column ignores case or accents, or is of another type
    */
@@ -56,11 +59,10 @@ public final class JdbcKeys implements KeySource {
   public static JdbcKeys of(
       DataSource database, String table, String column, UnaryOperator<String> normalizer)
       throws SQLException {
-    try (Transaction transaction = Transaction.readCommitted(database)) {
-      KeyColumn key = KeyColumn.of(transaction.connection, table, column);
-      Function<Object, List<byte[]>> forms = KeyForms.of(transaction, key, normalizer);
-      ChangeLog log = ChangeLog.of(transaction, key);
-      return new JdbcKeys(new Column(database, key, normalizer, forms, log), "");
+    try (Session session = new Session(database, new LongAdder())) {
+      KeyColumn key = KeyColumn.of(database, session, table, column);
+      Function<Object, List<byte[]>> forms = KeyForms.of(session, key, normalizer);
+      return new JdbcKeys(new Column(key, normalizer, forms, ChangeLog.of(session, key)), "");
     }
   }
 
@@ -77,17 +79,15 @@ public final class JdbcKeys implements KeySource {
 
   /**
    * Creates the table and the triggers that {@link CacheGuard#following} needs, unless they are
-   * already correct. It must run as the role that owns the table. It waits up to five seconds for
-   * open transactions on the table, and new ones wait for it meanwhile. It fails if the log table
-   * would become part of a publication.
+   * already correct. It must run as the role that owns the table. It tries for about five seconds
+   * to get its locks, and holds others up for at most 100 ms at a time; if that fails, a guard that
+   * follows these keys goes on trying. It fails if the log table would become part of a
+   * publication.
    *
    * @throws UnsupportedOperationException unless the database is PostgreSQL 13 or later
    */
   public void installChangeLog() throws SQLException {
-    ChangeLog log = changeLog();
-    try (Transaction transaction = Transaction.readCommitted(keys.database)) {
-      log.install(transaction);
-    }
+    changeLog().install();
   }
 
   /** Returns the SQL that installs the change log, for a migration. It can be run twice. */
@@ -117,23 +117,20 @@ public final class JdbcKeys implements KeySource {
     return new JdbcKeys(keys, "");
   }
 
-  LogFollower follow(ChangeLog.Sink sink, long periodNanos) {
-    return new LogFollower(keys.database, changeLog().newReader(sink), periodNanos);
+  LogFollower follow(ChangeLog.Sink sink) {
+    return new LogFollower(keys.column, changeLog().newReader(sink));
   }
 
-  /** Returns the FROM and WHERE clauses. */
-  private String rows() {
-    return " FROM "
-        + keys.column.table
-        + " WHERE "
-        + keys.column.name
-        + " IS NOT NULL"
-        + conditions;
+  /** Returns a count of the queries that are sent from now on. */
+  LongSupplier countQueries() {
+    long before = keys.column.queries.sum();
+    return () -> keys.column.queries.sum() - before;
   }
 
   @Override
   public String description() {
-    return keys.column.name + rows();
+    String rows = conditions.isEmpty() ? "" : " WHERE true" + conditions;
+    return keys.column + " in " + keys.column.databaseName() + rows;
   }
 
   @Override
@@ -146,24 +143,19 @@ public final class JdbcKeys implements KeySource {
     return keys.forms.apply(key);
   }
 
+  /** Returns what the database's statistics say of the whole table. */
   @Override
   public long estimate() throws SQLException {
-    try (Transaction transaction = Transaction.readCommitted(keys.database)) {
-      return Long.parseLong(transaction.texts("SELECT count(*)" + rows() + " LIMIT 1").get(0));
-    }
+    return keys.column.estimate();
   }
 
   @Override
   public void forEach(Consumer<Object> sink) throws SQLException {
-    try (Transaction transaction = Transaction.readCommitted(keys.database)) {
-      keys.column.scan(transaction, "SELECT " + keys.column.name + rows(), sink);
-    }
+    Scan.run(keys.column, conditions, sink);
   }
 
   @Override
   public void forEachUncommitted(Consumer<Object> sink) throws SQLException, InterruptedException {
-    try (Transaction transaction = Transaction.readCommitted(keys.database)) {
-      keys.column.scanUncommitted(transaction, "SELECT " + keys.column.name + rows(), sink);
-    }
+    keys.column.scanUncommitted(conditions, sink);
   }
 }

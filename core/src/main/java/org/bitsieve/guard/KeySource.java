@@ -26,8 +26,8 @@ public interface KeySource {
   }
 
   /**
-   * Says what this source reads, such as a table and a column. A guard never uses a shared filter
-   * that was built from a source with another description.
+   * Says what this source reads, such as a database, a table and a column. A guard never uses a
+   * shared filter that was built from a source with another description.
    */
   default String description() {
     return "";

@@ -23,6 +23,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A guard's filter on the heap. Lookups take no lock. */
 class LocalStore implements GuardStore.Handle {
+  /** The filter is gone, though nothing is broken. */
+  static final class Dropped extends FilterUnavailableException {
+    Dropped() {
+      super("the filter may have lost keys", null);
+    }
+  }
+
   private record ClosedWrite(long closedAt, List<byte[]> packedKeys) {}
 
   private final Set<LocalWrite> open = new HashSet<>();
@@ -34,13 +41,9 @@ class LocalStore implements GuardStore.Handle {
   private volatile long builtAt;
 
   /** Until the first rebuild, the last commit of an earlier process may still be on its way. */
-  private boolean needsOpenWrites;
+  private boolean needsOpenWrites = true;
 
   private long pausedUntil = System.nanoTime();
-
-  LocalStore(boolean needsOpenWrites) {
-    this.needsOpenWrites = needsOpenWrites;
-  }
 
   @Override
   public Optional<Complete> inspect(boolean verify) {
@@ -60,7 +63,7 @@ class LocalStore implements GuardStore.Handle {
   public boolean[] mightContain(List<byte[]> keys) {
     BloomFilter filter = current;
     if (filter == null) {
-      throw new FilterUnavailableException("there is no complete filter", null);
+      throw new Dropped();
     }
     boolean[] present = new boolean[keys.size()];
     for (int i = 0; i < present.length; i++) {
@@ -110,11 +113,17 @@ class LocalStore implements GuardStore.Handle {
   }
 
   /** Drops both filters, and tells whether one answered. */
-  synchronized boolean drop() {
+  private boolean drop() {
     boolean hadFilter = current != null;
     current = null;
     next = null;
     return hadFilter;
+  }
+
+  /** The same, when a transaction that is still open may have a key that nothing will report. */
+  synchronized boolean dropUntilWritesEnd() {
+    needsOpenWrites = true;
+    return drop();
   }
 
   /** Returns the filter, or null if it cannot take the keys. */
@@ -165,7 +174,9 @@ class LocalStore implements GuardStore.Handle {
 
     @Override
     public boolean mayLackPins() {
-      return needsOpenWrites;
+      synchronized (LocalStore.this) {
+        return needsOpenWrites;
+      }
     }
 
     @Override

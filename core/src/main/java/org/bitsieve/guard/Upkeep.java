@@ -1,5 +1,6 @@
 package org.bitsieve.guard;
 
+import java.time.Duration;
 import java.util.Optional;
 import org.bitsieve.guard.GuardStatus.State;
 import org.bitsieve.guard.GuardStore.Complete;
@@ -15,11 +16,14 @@ final class Upkeep implements RebuildScheduler.Target {
   private final GuardSettings settings;
   private final GuardStore.Handle store;
   private final GuardState state;
+  private final Judge judge;
   private final RebuildPolicy policy;
+  private final long start = System.nanoTime();
   private volatile long keysLastSeen;
   private String lastFailure = "";
 
-  Upkeep(GuardSettings settings, GuardStore.Handle store, GuardState state) {
+  Upkeep(GuardSettings settings, GuardStore.Handle store, GuardState state, Judge judge) {
+    this.judge = judge;
     this.settings = settings;
     this.store = store;
     this.state = state;
@@ -30,7 +34,11 @@ final class Upkeep implements RebuildScheduler.Target {
   public Finding observe() {
     try {
       state.invalidateIfWanted();
+      judge.checkSuspects();
       State before = state.state();
+      if (before == State.CLOSED) {
+        return Finding.COMPLETE;
+      }
       Optional<Complete> found = store.inspect(before != State.GUARDING);
       if (found.isEmpty()) {
         if (before == State.GUARDING || before == State.UNAVAILABLE) {
@@ -43,7 +51,11 @@ final class Upkeep implements RebuildScheduler.Target {
       state.enter(
           State.GUARDING,
           "the filter is complete" + (lastFailure.isEmpty() ? "" : "; " + lastFailure));
-      return policy.isDue(filter.id(), filter.age(), filter.health().fill())
+      return policy.isDue(
+              filter.id(),
+              filter.age(),
+              filter.health().fill(),
+              Duration.ofNanos(System.nanoTime() - start))
           ? Finding.DUE
           : Finding.COMPLETE;
     } catch (RuntimeException e) {
@@ -54,7 +66,9 @@ final class Upkeep implements RebuildScheduler.Target {
 
   @Override
   public void rebuild(boolean requested) throws Exception {
-    Loader.rebuild(settings, store, keysLastSeen, requested);
+    if (state.state() != State.CLOSED) {
+      Loader.rebuild(settings, store, keysLastSeen, requested);
+    }
   }
 
   @Override

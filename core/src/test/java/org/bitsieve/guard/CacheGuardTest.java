@@ -24,6 +24,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.bitsieve.guard.GuardStatus.State;
 import org.bitsieve.guard.GuardStore.Complete;
@@ -267,6 +268,62 @@ class CacheGuardTest {
   }
 
   @Test
+  void aBatchThatFindsAMistakeAsksForTheRest() {
+    guard = CacheGuard.forOnlyWriter(table).fpp(1e-9).start();
+    guard.ready().join();
+    LongStream.range(0, 200).forEach(rows::add);
+
+    Map<Long, Long> found =
+        guard.getAll(rows, keys -> keys.stream().collect(Collectors.toMap(key -> key, key -> key)));
+
+    assertThat(found).hasSize(200);
+  }
+
+  @Test
+  void theAuditPrefersAKeyThatComesAgain() {
+    guard = CacheGuard.forOnlyWriter(table).fpp(1e-9).start();
+    guard.ready().join();
+    rows.add(-7L);
+    LongStream.range(0, 500).forEach(this::finds);
+
+    finds(-7);
+
+    assertThat(finds(-7)).isTrue();
+    assertThat(guard.status().mistakes()).isOne();
+  }
+
+  @Test
+  void countsTheCallsThatItSaves() {
+    start(CacheGuard.forOnlyWriter(table).fpp(1e-9), 3);
+
+    LongStream.range(0, 10).forEach(this::finds);
+    guard.getAll(List.of(1L, 20L), keys -> Map.of());
+    guard.getAll(List.of(20L, 21L), keys -> Map.of());
+
+    assertThat(guard.status().queriesSaved()).isEqualTo(8);
+  }
+
+  @Test
+  void scansAgainAtEachGivenTimeAfterTheStart() {
+    start(CacheGuard.forOnlyWriter(table), 0);
+    List<Duration> times = List.of(Duration.ofMinutes(1), Duration.ofMinutes(10));
+    RebuildPolicy policy =
+        new RebuildPolicy(
+            new RebuildPolicy.Limits(0.03, Duration.ZERO, null, times),
+            new LongAdder(),
+            new LongAdder());
+
+    List<Integer> rescans = new ArrayList<>();
+    for (int minute = 0; minute < 60; minute++) {
+      if (policy.isDue(1 + rescans.size(), Duration.ZERO, 0, Duration.ofMinutes(minute))) {
+        rescans.add(minute);
+      }
+    }
+
+    assertThat(rescans).containsExactly(1, 10);
+  }
+
+  @Test
   void everyJavaTypeOfAKeyIsNormalized() {
     UUID id = new UUID(-1, -2);
     KeySource upperCase =
@@ -293,11 +350,13 @@ class CacheGuardTest {
     LongAdder passed = new LongAdder();
     RebuildPolicy policy =
         new RebuildPolicy(
-            new RebuildPolicy.Limits(0.03, Duration.ofMinutes(1), null), new LongAdder(), passed);
+            new RebuildPolicy.Limits(0.03, Duration.ofMinutes(1), null, List.of()),
+            new LongAdder(),
+            passed);
     List<Integer> minutes = new ArrayList<>();
     for (int filter = 1; filter <= 4; filter++) {
       int age = 0;
-      for (; !policy.isDue(filter, Duration.ofMinutes(age), 0); age++) {
+      for (; !policy.isDue(filter, Duration.ofMinutes(age), 0, Duration.ZERO); age++) {
         passed.add(10_000);
       }
       minutes.add(age);
@@ -320,7 +379,7 @@ class CacheGuardTest {
         };
     Semaphore inspections = new Semaphore(0);
     LocalStore store =
-        new LocalStore(/* needsOpenWrites= */ true) {
+        new LocalStore() {
           @Override
           public Optional<Complete> inspect(boolean verify) {
             inspections.release();

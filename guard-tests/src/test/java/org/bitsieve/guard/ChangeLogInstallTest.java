@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -59,23 +60,50 @@ class ChangeLogInstallTest extends PostgresFixture {
   }
 
   @Test
-  void onlyTheTablesOwnerCanAttachTheTrigger() throws Exception {
+  void theTriggersAreOfNoUseOnAnotherTable() throws Exception {
     String schema = value("SELECT current_schema");
-    run(
-        "CREATE ROLE keeper LOGIN; CREATE ROLE visitor LOGIN",
-        "GRANT CREATE ON SCHEMA " + schema + " TO PUBLIC",
-        "ALTER DEFAULT PRIVILEGES IN SCHEMA " + schema + " GRANT EXECUTE ON FUNCTIONS TO visitor");
-    DataSource keeper = new Switch(url.replace("user=test", "user=keeper"));
+    DataSource keeper = as("keeper");
+    DataSource visitor = as("visitor");
+    run("GRANT CREATE ON SCHEMA " + schema + " TO PUBLIC");
     run(keeper, "CREATE TABLE parts (id int) PARTITION BY LIST (id)");
     JdbcKeys.of(db, "parts", "id").installChangeLog();
     run(keeper, "CREATE TABLE rest PARTITION OF parts DEFAULT", "INSERT INTO parts VALUES (2)");
-    assertFinds(follow(JdbcKeys.of(keeper, "parts", "id")), -1, 2);
+    CacheGuard guard = follow(JdbcKeys.of(keeper, "parts", "id"));
+    assertFinds(guard, -1, 2);
 
-    String attach =
-        "CREATE TABLE own (id int); CREATE TRIGGER t AFTER INSERT ON own FOR EACH ROW EXECUTE FUNCTION "
-            + (log() + "_write()");
-    assertThatThrownBy(() -> run(new Switch(url.replace("user=test", "user=visitor")), attach))
-        .hasMessageContaining("permission denied for function");
+    run("GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA " + schema + " TO PUBLIC");
+    run(
+        visitor,
+        "CREATE TABLE own (id int, xid xid8, key text)",
+        "CREATE TRIGGER w AFTER INSERT ON own FOR EACH ROW EXECUTE FUNCTION " + log() + "_write()",
+        "CREATE TRIGGER m AFTER DELETE ON own REFERENCING OLD TABLE AS deleted EXECUTE FUNCTION "
+            + log()
+            + "_mark()",
+        "INSERT INTO own VALUES (3, pg_current_xact_id(), '')",
+        "DELETE FROM own");
+
+    assertThat(value("SELECT string_agg(key, ' ') FROM " + log())).isEqualTo("2");
+    assertThat(value("SELECT is_called FROM " + log() + "_gaps")).isEqualTo("f");
+  }
+
+  @Test
+  void theLogShowsNoMoreThanTheTable() throws Exception {
+    String schema = value("SELECT current_schema");
+    DataSource stranger = as("stranger");
+    run("ALTER DEFAULT PRIVILEGES IN SCHEMA " + schema + " GRANT ALL ON TABLES TO stranger");
+    CacheGuard guard = follow(ids());
+    run("INSERT INTO users VALUES (2)");
+    assertThatThrownBy(() -> run(stranger, "TABLE " + log())).hasMessageContaining("denied");
+
+    String count = "SELECT count(*) FROM " + log();
+    run("GRANT ALL ON ALL TABLES IN SCHEMA " + schema + " TO stranger");
+    assertThat(value(stranger, count)).isEqualTo("1");
+    run("ALTER TABLE users ENABLE ROW LEVEL SECURITY");
+    Programs.await("the repair", () -> !passes(guard, -1) && value(stranger, count).equals("0"));
+
+    run("INSERT INTO users VALUES (3)");
+    run(stranger, "UPDATE " + log() + " SET key = '9'");
+    assertFinds(guard, -1, 2, 3);
   }
 
   @Test
@@ -116,11 +144,34 @@ class ChangeLogInstallTest extends PostgresFixture {
     run(
         "ALTER TABLE users OWNER TO heir; ALTER SCHEMA " + schema + " OWNER TO heir",
         "INSERT INTO users VALUES (2)");
-    assertThat(passes(guard, 2)).isTrue();
-    awaitReason(guard, "another owner");
-    ids().installChangeLog();
+
+    assertFinds(guard, -1, 2);
     run("INSERT INTO users VALUES (3)");
     assertFinds(guard, -1, 2, 3);
+  }
+
+  @Test
+  void aNewOwnerOfEveryTableCanInstallAndUninstall() throws Exception {
+    DataSource heir = as("second");
+    DataSource founder = as("first");
+    run(
+        "GRANT CREATE ON SCHEMA " + value("SELECT current_schema") + " TO PUBLIC",
+        "ALTER TABLE users OWNER TO first");
+    JdbcKeys before = JdbcKeys.of(founder, "users", "id");
+    before.installChangeLog();
+    run("ALTER TABLE users OWNER TO second; ALTER TABLE " + log() + " OWNER TO second");
+    run(heir, "INSERT INTO users VALUES (2)", before.changeLogSql(), before.changeLogSql());
+
+    CacheGuard guard = start(CacheGuard.following(JdbcKeys.of(heir, "users", "id")));
+    guard.ready().join();
+    run(heir, "INSERT INTO users VALUES (3)");
+    assertFinds(guard, -1, 2, 3);
+    assertThat(guard.status().rebuilds()).isOne();
+
+    run(heir, before.dropChangeLogSql(), "INSERT INTO users VALUES (4)");
+    awaitReason(guard, "not installed");
+    assertThat(value("SELECT count(*) FROM pg_trigger WHERE tgrelid = 'users'::regclass"))
+        .isEqualTo("0");
   }
 
   @Test
@@ -169,13 +220,41 @@ class ChangeLogInstallTest extends PostgresFixture {
   }
 
   @Test
-  void followsALogThatWasInstalledFromStoredSql() throws Exception {
-    String stored = Files.readString(Path.of("src/test/resources/golden/change-log.sql"));
-    run("CREATE TABLE public.users (id bigint)", stored);
-    assertThat(JdbcKeys.of(db, "public.users", "id").changeLogSql()).isEqualTo(stored);
+  void upgradesTheLogOfRelease02InPlace() throws Exception {
+    String stored = golden("change-log.sql");
+    run("CREATE TABLE public.users (id int)", stored, "INSERT INTO public.users VALUES (1)");
+
+    DataSource reader = as("watcher");
+    run("GRANT SELECT ON ALL TABLES IN SCHEMA public TO watcher");
+    CacheGuard unable = start(CacheGuard.following(JdbcKeys.of(reader, "public.users", "id")));
+    awaitReason(unable, "changeLogSql");
+
     CacheGuard guard = start(CacheGuard.following(JdbcKeys.of(db, "public.users", "id")));
     guard.ready().join();
-    run("INSERT INTO public.users VALUES (2)");
+    run("ALTER TABLE public.users ALTER id TYPE bigint", "INSERT INTO public.users VALUES (2)");
+    assertFinds(guard, -1, 1, 2);
+    assertFinds(unable, -1, 1, 2);
+
+    // An instance of that release installs its own log again when it starts.
+    run(stored, "INSERT INTO public.users VALUES (3)");
+    assertFinds(guard, -1, 1, 2, 3);
+  }
+
+  @Test
+  void followsALogThatWasInstalledFromStoredSql() throws Exception {
+    run("CREATE SCHEMA stored; CREATE TABLE stored.users (id bigint)");
+    JdbcKeys ids = JdbcKeys.of(db, "stored.users", "id");
+    String stored = golden("change-log-0.3.sql");
+    assertThat(ids.changeLogSql()).isEqualTo(stored);
+
+    run(stored);
+    CacheGuard guard = start(CacheGuard.following(ids));
+    guard.ready().join();
+    run("INSERT INTO stored.users VALUES (2)");
     assertFinds(guard, -1, 2);
+  }
+
+  private static String golden(String name) throws IOException {
+    return Files.readString(Path.of("src/test/resources/golden", name));
   }
 }

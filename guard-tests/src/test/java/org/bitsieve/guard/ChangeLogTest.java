@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import java.io.StringReader;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
@@ -87,6 +88,11 @@ class ChangeLogTest extends PostgresFixture {
         "ALTER TABLE users DISABLE TRIGGER ALL; INSERT INTO users VALUES (2); ALTER TABLE users ENABLE TRIGGER ALL",
         "INSERT INTO users VALUES (2); DELETE FROM LOG",
         "INSERT INTO users VALUES (2); TRUNCATE LOG",
+        "ALTER TABLE users RENAME id TO former; ALTER TABLE users ADD id int DEFAULT 2; INSERT INTO users (id) VALUES (1)",
+        "INSERT INTO users VALUES (2); UPDATE LOG SET key = '7'",
+        "INSERT INTO users VALUES (2); UPDATE LOG SET xid = '3'",
+        "ALTER TABLE users RENAME TO away; INSERT INTO away VALUES (2); ALTER TABLE away RENAME TO users",
+        "ALTER TABLE users ALTER id TYPE numeric USING id + 1; INSERT INTO users VALUES (1); ALTER TABLE users ALTER id TYPE bigint",
         "ALTER TABLE LOG RENAME TO away; INSERT INTO users VALUES (2); ALTER TABLE away RENAME TO LOG",
         "ALTER TABLE users RENAME id TO n; INSERT INTO users VALUES (2); ALTER TABLE users RENAME n TO id",
       })
@@ -105,15 +111,17 @@ class ChangeLogTest extends PostgresFixture {
         "DROP TRIGGER LOG_delete ON LOG",
         "CREATE OR REPLACE FUNCTION LOG_write() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END'",
         "ALTER TABLE users RENAME TO former; CREATE TABLE users AS TABLE former",
-        "ALTER TABLE users RENAME id TO former; ALTER TABLE users ADD id int DEFAULT 1",
       })
   void passesUntilABrokenLogIsInstalledAgain(String script) throws Exception {
-    CacheGuard guard = follow(ids());
-    run(script.replace("LOG", log()), "INSERT INTO users (id) VALUES (2)");
+    CacheGuard guard = followAsReader();
+    run(
+        script.replace("LOG", log()),
+        "INSERT INTO users (id) VALUES (2)",
+        "GRANT SELECT ON users TO reader");
     assertThat(passes(guard, 2)).isTrue();
     awaitReason(guard, "installChangeLog");
-
     ids().installChangeLog();
+    run("GRANT SELECT ON " + log() + " TO reader");
     assertFinds(guard, -1, 1, 2);
     run("INSERT INTO users (id) VALUES (3)");
     assertFinds(guard, -1, 3);
@@ -121,9 +129,10 @@ class ChangeLogTest extends PostgresFixture {
 
   @Test
   void passesWhileAPolicyCouldHideRowsOfTheLog() throws Exception {
-    CacheGuard guard = follow(ids());
-    run("ALTER TABLE " + log() + " ENABLE ROW LEVEL SECURITY");
-    awaitReason(guard, "not whole");
+    CacheGuard guard = followAsReader();
+    run("ALTER TABLE " + log() + " ENABLE ROW LEVEL SECURITY", "INSERT INTO users VALUES (2)");
+    assertThat(passes(guard, 2)).isTrue();
+    awaitReason(guard, "row-level");
   }
 
   @Test
@@ -157,8 +166,8 @@ class ChangeLogTest extends PostgresFixture {
     run("INSERT INTO users SELECT generate_series(10001, 22000)");
     assertThat(value(rows)).isEqualTo("12000");
 
-    CacheGuard guard = follow(ids);
     run(age);
+    CacheGuard guard = follow(ids);
     Programs.await("the guard to prune", () -> value(rows).equals("0"));
     assertThat(value("SELECT count(*) FROM " + log())).isEqualTo("1");
     assertFinds(guard, -1, 2, 22_000);
@@ -190,8 +199,9 @@ class ChangeLogTest extends PostgresFixture {
     run("INSERT INTO users VALUES (3)");
     assertFinds(guard, 2, 3);
     run(new Switch(standby), nCopies(20, "SELECT pg_current_xact_id()").toArray(String[]::new));
+    long rebuilds = guard.status().rebuilds();
     route.setUrl(standby);
-    Programs.await("the switch", () -> guard.status().rebuilds() > 1);
+    Programs.await("the switch", () -> !passes(guard, -1) && guard.status().rebuilds() > rebuilds);
     assertFinds(guard, 3, 1, 2);
   }
 
@@ -200,7 +210,7 @@ class ChangeLogTest extends PostgresFixture {
   void rebuildsAfterItsWorkersCrash() throws Exception {
     CacheGuard guard = follow(JdbcKeys.of(new Switch(url), "users", "id"));
     server.signalWorkers("KILL");
-    Programs.await("a rebuild", () -> guard.status().rebuilds() > 1);
+    Programs.await("a rebuild", () -> !passes(guard, -1) && guard.status().rebuilds() > 1);
     assertFinds(guard, -1, 1);
   }
 
@@ -211,6 +221,7 @@ class ChangeLogTest extends PostgresFixture {
         Statement statement = locker.createStatement()) {
       locker.setAutoCommit(false);
       statement.execute("LOCK " + log() + "; INSERT INTO users VALUES (2)");
+      commitSomething();
       assertThat(passes(guard, -1)).isTrue();
       awaitReason(guard, "not read in time");
       locker.commit();
@@ -232,6 +243,7 @@ class ChangeLogTest extends PostgresFixture {
         Statement statement = locker.createStatement()) {
       locker.setAutoCommit(false);
       statement.execute("LOCK " + log());
+      commitSomething();
       long lockedAt = System.nanoTime();
       Programs.await("the limit to pass", () -> System.nanoTime() - lockedAt > limit.toNanos());
       assertThat(passes(guard, -1)).isTrue();
@@ -243,16 +255,22 @@ class ChangeLogTest extends PostgresFixture {
   }
 
   @Test
-  void theAuditTakesAllowedLagForNoMistake() throws Exception {
+  void theAuditTellsANewRowFromAMistake() throws Exception {
     ids().installChangeLog();
-    CacheGuard guard =
-        closeLater(CacheGuard.following(ids()).maxStaleness(Duration.ofMinutes(1)).start());
+    CacheGuard guard = closeLater(CacheGuard.following(ids()).audit(50).start());
     guard.ready().join();
     for (int id = 2; id < 10; id++) {
       run("INSERT INTO users VALUES (" + id + ")");
       assertThat(passes(guard, id)).isTrue();
     }
-    assertThat(guard.status().mistakes()).isZero();
+    assertThat(passes(guard, "77")).as("a row that is not of this table").isTrue();
+
+    // A large batch is worth a read.
+    List<Long> many = LongStream.range(-1000, 0).boxed().toList();
+    Programs.await(
+        "the audit",
+        () -> guard.getAll(many, passed -> Map.of()).isEmpty() && guard.status().mistakes() > 0);
+    assertThat(guard.status().mistakes()).isOne();
   }
 
   @Test
@@ -260,5 +278,10 @@ class ChangeLogTest extends PostgresFixture {
     CacheGuard guard = follow(ids().where("name IS NOT NULL"));
     run("UPDATE users SET name = 'restored'");
     assertFinds(guard, -1, 1);
+  }
+
+  /** While nothing is committed, a guard need not read its log. */
+  private void commitSomething() throws SQLException {
+    run("SELECT pg_current_xact_id()");
   }
 }

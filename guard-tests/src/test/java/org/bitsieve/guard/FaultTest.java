@@ -11,12 +11,14 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -39,8 +41,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 
 /**
- * Two instances write and look up while servers fail. The properties {@code bitsieve.faults} and
- * {@code bitsieve.seed} set the number of faults for each deployment, and their order.
+ * Two instances write and look up while servers fail. A guard that follows a log also sees
+ * migrations, and must fail or hold up no write. The properties {@code bitsieve.faults} and {@code
+ * bitsieve.seed} set the number of faults for each deployment, and their order.
  */
 class FaultTest {
   private static final int FAULTS = Integer.getInteger("bitsieve.faults", 3);
@@ -59,6 +62,8 @@ class FaultTest {
   private enum LogFault {
     RESTART,
     COPY,
+    MIGRATE,
+    CHANGE_OWNER,
     KILL_WORKERS,
     FREEZE,
     DISABLE_TRIGGERS,
@@ -66,18 +71,32 @@ class FaultTest {
     EMPTY_THE_LOG
   }
 
+  private static final Set<LogFault> OUTAGES =
+      Set.of(LogFault.RESTART, LogFault.KILL_WORKERS, LogFault.FREEZE);
+
   @TempDir Path dir;
   private final Random random = new Random(SEED);
   private final List<Long> committed = Collections.synchronizedList(new ArrayList<>());
   private final Queue<Long> denied = new ConcurrentLinkedQueue<>();
   private final List<String> history = new ArrayList<>();
+  private final Queue<String> harmed = new ConcurrentLinkedQueue<>();
   private volatile boolean done;
+
+  /** Odd while the database itself is made to fail or stall, and counted up at each change. */
+  private final AtomicLong outages = new AtomicLong();
 
   /** How instances get their guard and write their rows, and what goes wrong. */
   private interface Scenario {
     Instance newInstance() throws SQLException;
 
     void disturb(int number) throws Exception;
+
+    default void recovered() throws Exception {}
+
+    /** How long the slower writers keep a transaction open, at most. */
+    default int openMillis() {
+      return 3000;
+    }
   }
 
   @ParameterizedTest
@@ -88,6 +107,7 @@ class FaultTest {
         HikariDataSource database = usersTable(postgres)) {
       run(
           kind,
+          FAULTS,
           new Scenario() {
             @Override
             public Instance newInstance() throws SQLException {
@@ -113,6 +133,7 @@ class FaultTest {
       ids.installChangeLog();
       run(
           "following",
+          FAULTS + 1,
           new Scenario() {
             @Override
             public Instance newInstance() {
@@ -121,39 +142,57 @@ class FaultTest {
 
             @Override
             public void disturb(int number) throws Exception {
-              // The first two are fixed, so that even a short run has them.
+              // The first four are fixed, so that even a short run has them.
               LogFault[] all = LogFault.values();
-              LogFault fault = all[number <= 2 ? number - 1 : random.nextInt(all.length)];
+              LogFault fault = all[number <= 4 ? number - 1 : random.nextInt(all.length)];
               history.add(number + " " + fault);
+              if (OUTAGES.contains(fault)) {
+                outages.incrementAndGet();
+              }
               inflict(fault, postgres, ids);
               Thread.sleep(random.nextInt(1000));
+            }
+
+            @Override
+            public void recovered() {
+              assertThat(harmed).as("seed %d, %s", SEED, history).isEmpty();
+              if (outages.get() % 2 == 1) {
+                // The pool would otherwise still hand out connections that have died.
+                database.getHikariPoolMXBean().softEvictConnections();
+                outages.incrementAndGet();
+              }
+            }
+
+            /** A migration waits for open writes, and new ones wait for it. */
+            @Override
+            public int openMillis() {
+              return 300;
             }
           });
     }
   }
 
-  private void run(String kind, Scenario scenario) throws Exception {
+  private void run(String kind, int faults, Scenario scenario) throws Exception {
     ExecutorService threads = Executors.newCachedThreadPool();
     try (Instance one = scenario.newInstance();
         Instance other = scenario.newInstance()) {
       List<Future<?>> load = new ArrayList<>();
       for (Instance instance : List.of(one, other)) {
         load.add(threads.submit(() -> instance.keepWriting(0)));
-        load.add(threads.submit(() -> instance.keepWriting(3000)));
+        load.add(threads.submit(() -> instance.keepWriting(scenario.openMillis())));
         load.add(threads.submit(instance::keepReading));
       }
-      for (int fault = 0, checked = 0; fault <= FAULTS; fault++) {
+      for (int fault = 0, checked = 0; fault <= faults; fault++) {
         if (fault > 0) {
           scenario.disturb(fault);
         }
         one.awaitRecovery();
         other.awaitRecovery();
-        // A newcomer remembers nothing, so it has only what is stored to go by.
         int rows = committed.size();
-        try (Instance newcomer = scenario.newInstance()) {
-          newcomer.awaitGuarding();
-          IntStream.range(fault == FAULTS ? 0 : checked, rows).forEach(newcomer::lookUp);
+        for (Instance instance : List.of(one, other)) {
+          IntStream.range(fault == faults ? 0 : checked, rows).forEach(instance::lookUp);
         }
+        scenario.recovered();
         checked = rows;
         assertThat(denied.size()).as("rows denied; seed %d, %s", SEED, history).isZero();
       }
@@ -162,7 +201,7 @@ class FaultTest {
         task.get();
       }
       assertThat(denied).isEmpty();
-      System.out.printf("%s: %d faults, %,d rows, none denied%n", kind, FAULTS, committed.size());
+      System.out.printf("%s: %d faults, %,d rows, none denied%n", kind, faults, committed.size());
     } finally {
       done = true;
       threads.shutdownNow();
@@ -248,6 +287,25 @@ class FaultTest {
               .copyIn("COPY users FROM STDIN", new StringReader(lines));
           committed.addAll(rows);
         }
+        case MIGRATE -> {
+          statement.execute("ALTER TABLE users ADD added int");
+          statement.execute("ALTER TABLE users DROP added, ALTER id SET NOT NULL");
+          statement.execute("ALTER TABLE users ALTER id TYPE bigint USING id + 0");
+          statement.execute("ALTER TABLE users RENAME id TO renamed");
+          Thread.sleep(random.nextInt(300));
+          statement.execute("ALTER TABLE users RENAME renamed TO id");
+        }
+        case CHANGE_OWNER ->
+            // By their names, the log comes before its table.
+            statement.execute(
+                """
+                DO $$ DECLARE t text; BEGIN
+                  CREATE ROLE %1$s;
+                  FOR t IN SELECT tablename FROM pg_tables WHERE schemaname = 'public' ORDER BY 1 LOOP
+                    EXECUTE format('ALTER TABLE %%I OWNER TO %1$s', t);
+                  END LOOP;
+                END $$"""
+                    .formatted("owner" + history.size()));
         case KILL_WORKERS -> postgres.signalWorkers("KILL");
         case FREEZE -> {
           postgres.signalWorkers("STOP");
@@ -306,11 +364,16 @@ class FaultTest {
     /** Keeps each transaction open for a random time below this. */
     Void keepWriting(int openMillis) throws InterruptedException {
       for (Random pauses = new Random(SEED); !done; Thread.sleep(10)) {
+        long outagesBefore = outages.get();
+        String harm = null;
         try (Write write = guard.beginWrite();
             Connection connection = database.getConnection();
             Statement statement = connection.createStatement()) {
           connection.setAutoCommit(false);
-          ResultSet row = statement.executeQuery("INSERT INTO users DEFAULT VALUES RETURNING id");
+          long start = System.nanoTime();
+          ResultSet row = statement.executeQuery("INSERT INTO users DEFAULT VALUES RETURNING *");
+          Duration took = Duration.ofNanos(System.nanoTime() - start);
+          harm = took.toMillis() > 1000 ? "an insert took " + took : null;
           row.next();
           long id = row.getLong(1);
           if (filters != null) {
@@ -322,6 +385,10 @@ class FaultTest {
           writes.incrementAndGet();
         } catch (SQLException | FilterUnavailableException failed) {
           // The row was not stored, or nobody was told that it was.
+          harm = failed.toString();
+        }
+        if (harm != null && outagesBefore % 2 == 0 && outagesBefore == outages.get()) {
+          harmed.add(harm);
         }
       }
       return null;

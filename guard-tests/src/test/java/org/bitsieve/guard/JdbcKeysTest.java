@@ -2,11 +2,13 @@ package org.bitsieve.guard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -24,7 +26,9 @@ import java.util.function.UnaryOperator;
 import org.bitsieve.testing.Database;
 import org.bitsieve.testing.Programs;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class JdbcKeysTest {
   /** Prints how many keys a table has, in whatever heap it was given. */
   static final class Counter {
@@ -45,7 +49,7 @@ class JdbcKeysTest {
           db,
           "CREATE EXTENSION citext",
           "CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level1', deterministic = false)",
-          "CREATE TABLE \"odd\"\"; name\" (n int, padded char(9), u uuid, b bytea, ci citext, icu text COLLATE loose, f float)",
+          "CREATE TABLE \"odd\"\"; name\" (n int, padded char(9), u uuid, b bytea, ci citext, icu text COLLATE loose, f float, nm name)",
           "INSERT INTO \"odd\"\"; name\" VALUES (42, 'ab', 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', '\\xff00', 'Ann', 'é', 1), (NULL, NULL, NULL, NULL, NULL, NULL, NULL)",
           "CREATE VIEW big AS SELECT repeat('k', 500) || n AS k FROM generate_series(1, 300000) n");
       String table = "public.odd\"; name";
@@ -67,6 +71,9 @@ class JdbcKeysTest {
       assertThatIllegalArgumentException()
           .isThrownBy(() -> JdbcKeys.of(db, table, "f"))
           .withMessageContaining("float");
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> JdbcKeys.of(db, table, "nm"))
+          .withMessageContaining("type name");
       assertStreams(server.url());
     }
   }
@@ -77,8 +84,8 @@ class JdbcKeysTest {
       try (HikariDataSource db = pool(server.url())) {
         run(
             db,
-            "CREATE TABLE t (ci varchar(9) COLLATE utf8mb4_general_ci, exact varchar(9) COLLATE utf8mb4_bin, latin varchar(9) COLLATE latin1_bin, n int(5) zerofill)",
-            "INSERT INTO t VALUES ('Café', 'ab', 'é', 42)",
+            "CREATE TABLE t (ci varchar(9) COLLATE utf8mb4_general_ci, exact varchar(9) COLLATE utf8mb4_bin, latin varchar(9) COLLATE latin1_bin, n int(5) zerofill, ip inet6, u uuid)",
+            "INSERT INTO t VALUES ('Café', 'ab', 'é', 42, '::1', 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11')",
             "CREATE TABLE big ENGINE = MyISAM SELECT concat(repeat('k', 480), seq) COLLATE utf8mb4_bin AS k FROM seq_1_to_300000");
       }
       for (String url : List.of(server.url(), server.url().replace("mariadb", "mysql"))) {
@@ -90,6 +97,10 @@ class JdbcKeysTest {
           assertPasses(JdbcKeys.of(db, "t", "exact"), "ab  ");
           assertPasses(JdbcKeys.of(db, "t", "latin"), "é");
           assertPasses(JdbcKeys.of(db, "t", "n"), 42);
+          assertPasses(JdbcKeys.of(db, "t", "u"), "a0eebc999c0b4ef8bb6d6bb9bd380a11");
+          assertThatIllegalArgumentException()
+              .isThrownBy(() -> JdbcKeys.of(db, "t", "ip"))
+              .withMessageContaining("inet6");
           assertStreams(url);
         }
       }
@@ -121,6 +132,10 @@ class JdbcKeysTest {
             .hasMessageContaining("row-level");
       }
       assertCoversAnOpenTransaction(db, "INSERT INTO t VALUES (5, false)");
+      assertReadsInPages(
+          db,
+          "SELECT n, chr(92) || chr(39) || n, int4send(n) FROM generate_series(1, 5000) n",
+          "bytea");
     }
   }
 
@@ -131,12 +146,40 @@ class JdbcKeysTest {
       run(db, "CREATE TABLE t (id int)", "INSERT INTO t VALUES (1), (2), (3)");
       assertThat(scan(JdbcKeys.of(db, "t", "id"))).hasSize(3);
       assertCoversAnOpenTransaction(db, "INSERT INTO t VALUES (5)");
+      assertReadsInPages(
+          db,
+          "SELECT seq, concat(char(92, 39), seq), unhex(hex(seq)) FROM seq_1_to_5000",
+          "varbinary(9)");
 
       assertThatThrownBy(() -> CacheGuard.following(JdbcKeys.of(db, "t", "id")))
           .hasMessageContaining("MariaDB");
 
       run(db, "SET GLOBAL read_only = 1");
       assertThatThrownBy(() -> scan(JdbcKeys.of(db, "t", "id"))).hasMessageContaining("replica");
+    }
+  }
+
+  /** The table cannot be altered while a query reads it, so the scan must be between two. */
+  private static void assertReadsInPages(HikariDataSource db, String rows, String binary)
+      throws SQLException {
+    run(
+        db,
+        "CREATE TABLE paged (n int UNIQUE, t varchar(9) %s UNIQUE, b %s UNIQUE)"
+            .formatted(binary.equals("bytea") ? "" : "COLLATE utf8mb4_bin", binary),
+        "INSERT INTO paged " + rows);
+    for (String column : List.of("n", "t", "b")) {
+      List<Object> keys = new ArrayList<>();
+      JdbcKeys.of(db, "paged", column)
+          .where("n <> 7")
+          .forEach(
+              key -> {
+                if (keys.isEmpty()) {
+                  assertThatCode(() -> run(db, "ALTER TABLE paged ADD beside_" + column + " int"))
+                      .doesNotThrowAnyException();
+                }
+                keys.add(key instanceof byte[] raw ? ByteBuffer.wrap(raw) : key);
+              });
+      assertThat(keys).hasSize(4999).doesNotHaveDuplicates();
     }
   }
 

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Timeout;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** Guards that follow a change log, with the audit off. Each test has a schema of its own. */
-@Timeout(120)
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class PostgresFixture {
   private static final AtomicInteger SCHEMAS = new AtomicInteger();
   static Database server;
@@ -53,7 +53,7 @@ abstract class PostgresFixture {
     run(
         "CREATE SCHEMA " + schema,
         "GRANT USAGE ON SCHEMA " + schema + " TO PUBLIC",
-        "CREATE TABLE users (id bigint, name text)",
+        "CREATE TABLE users (id bigint UNIQUE, name text)",
         "INSERT INTO users VALUES (1)");
   }
 
@@ -91,7 +91,11 @@ abstract class PostgresFixture {
   }
 
   String value(String query) throws IOException {
-    try (Connection connection = db.getConnection();
+    return value(db, query);
+  }
+
+  static String value(DataSource on, String query) throws IOException {
+    try (Connection connection = on.getConnection();
         Statement statement = connection.createStatement();
         ResultSet row = statement.executeQuery(query)) {
       row.next();
@@ -103,7 +107,7 @@ abstract class PostgresFixture {
 
   String log() throws IOException {
     return value(
-        "SELECT tablename FROM pg_tables WHERE schemaname = current_schema AND tablename LIKE 'bitsieve%'");
+        "SELECT tablename FROM pg_tables WHERE schemaname = current_schema AND tablename LIKE 'bitsieve%' ORDER BY 1 DESC");
   }
 
   JdbcKeys ids() throws SQLException {
@@ -132,8 +136,37 @@ abstract class PostgresFixture {
     assertThat(keys).allMatch(key -> passes(guard, key));
   }
 
+  /** Returns a source whose role is new, and has only what is granted to it. */
+  Switch as(String role) throws SQLException {
+    run(
+        "DO 'BEGIN CREATE ROLE %s LOGIN; EXCEPTION WHEN duplicate_object THEN END'"
+            .formatted(role));
+    return new Switch(url.replace("user=test", "user=" + role));
+  }
+
+  /** Starts a guard whose role may only read, so that it cannot repair the log. */
+  CacheGuard followAsReader() throws Exception {
+    ids().installChangeLog();
+    Switch reader = as("reader");
+    run("GRANT SELECT ON users, " + log() + " TO reader");
+    CacheGuard guard =
+        start(CacheGuard.following(JdbcKeys.of(pool(reader.address, 2), "users", "id")));
+    guard.ready().join();
+    return guard;
+  }
+
+  /** Returns a connection in an open transaction that has run this. */
+  Connection open(String sql) throws SQLException {
+    Connection connection = closeLater(DriverManager.getConnection(url));
+    connection.setAutoCommit(false);
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+    return connection;
+  }
+
   static void awaitReason(CacheGuard guard, String words) throws IOException {
-    Programs.await(words, () -> guard.status().reason().contains(words));
+    Programs.await(words, () -> passes(guard, -1) && guard.status().reason().contains(words));
     assertThat(passes(guard, -1)).isTrue();
   }
 

@@ -41,6 +41,12 @@ public final class GuardMetrics implements MeterBinder {
         GuardStatus::falsePositives);
     counter(registry, "mistakes", "Audited lookups that found something", GuardStatus::mistakes);
     counter(registry, "rebuilds", "Rebuilds completed by this instance", GuardStatus::rebuilds);
+    counter(registry, "queries.saved", "Calls whose lookup did not run", GuardStatus::queriesSaved);
+    counter(
+        registry,
+        "queries.spent",
+        "Queries that the guard sent to the database",
+        GuardStatus::queriesSpent);
   }
 
   private void counter(

@@ -7,11 +7,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.bitsieve.guard.CacheGuard;
@@ -67,16 +65,15 @@ class SharedGuardTest extends RedisGuardFixture {
   }
 
   @Test
-  void oneInstanceLoadsForAllAndAnInvalidationReachesThemAtOnce() throws Exception {
-    AtomicInteger scans = new AtomicInteger();
-    KeySource counted =
-        sink -> {
-          scans.incrementAndGet();
-          rowsOf(table).forEach(sink);
-        };
-    CacheGuard one = readyGuard(counted);
-    CacheGuard other = readyGuard(counted);
-    assertThat(scans).hasValue(1);
+  void aStartTrustsNoOlderFilterAndAnInvalidationReachesAllAtOnce() throws Exception {
+    CacheGuard one = readyGuard(rowsOf(table));
+    Files.createFile(table.resolve("seeded"));
+    CacheGuard other = readyGuard(rowsOf(table));
+
+    assertThat(passes(other, "seeded")).isTrue();
+    Programs.await("the new filter", () -> passes(one, "seeded") && !passes(one, "never"));
+    assertThat(one.status().rebuilds()).as("the newcomer scans for both").isOne();
+
     Files.createFile(table.resolve("imported"));
     awaitDenial(other, "imported");
     runEventually(one::invalidate);
@@ -235,27 +232,6 @@ class SharedGuardTest extends RedisGuardFixture {
 
     awaitDenial(next, "never");
     assertThat(List.of("ANN", "BOB", "CY")).allMatch(row -> passes(next, row));
-  }
-
-  @Test
-  void instancesThatLiveForLessThanTheScheduleStillRebuild() throws IOException {
-    readyGuard(rowsOf(table)).close();
-    RedisFilters redis = connect(server.url());
-
-    Programs.await(
-        "a rebuild",
-        () -> {
-          try (CacheGuard guard =
-              CacheGuard.shared(rowsOf(table), redis.guardStore("rows"))
-                  .rebuildEvery(Duration.ofSeconds(4))
-                  .start()) {
-            long end = System.nanoTime() + Duration.ofSeconds(2).toNanos();
-            Programs.await(
-                "a rebuild or the end of its life",
-                () -> guard.status().rebuilds() > 0 || System.nanoTime() - end > 0);
-            return guard.status().rebuilds() > 0;
-          }
-        });
   }
 
   @Test

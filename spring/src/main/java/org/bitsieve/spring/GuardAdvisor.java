@@ -52,9 +52,9 @@ final class GuardAdvisor extends StaticMethodMatcherPointcutAdvisor {
         absent -> GuardedMethod.of(AopUtils.getMostSpecificMethod(method, type)));
   }
 
-  /** Refuses a name that no property has. */
+  /** Refuses a name that no property has, and a method that does not fit its guard. */
   void checkNames(GuardProperties properties) {
-    methods.values().forEach(method -> properties.guard(method.guard()));
+    methods.values().forEach(method -> method.check(properties.guard(method.guard())));
   }
 
   private @Nullable Object invoke(MethodInvocation call) throws Throwable {

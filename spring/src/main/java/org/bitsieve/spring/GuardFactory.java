@@ -60,6 +60,21 @@ final class GuardFactory implements AutoCloseable {
     }
   }
 
+  /** Starts a guard that only records keys, for the instances that share its filter. */
+  CacheGuard startRecording(String name, Guard settings) {
+    try {
+      return builder(name, settings, keys(name, settings))
+          .keyVersion(settings.keyVersion())
+          .recordOnly()
+          .start();
+    } catch (SQLException | RuntimeException e) {
+      throw new IllegalStateException(
+          "bitsieve.guards.%s is shared, so it records keys even when disabled, and cannot: %s. If no other instance uses this database, set its mode to only-writer"
+              .formatted(name, e.getMessage()),
+          e);
+    }
+  }
+
   private CacheGuard.Builder builder(String name, Guard settings, JdbcKeys keys) {
     return switch (settings.mode()) {
       case FOLLOWING -> {
@@ -107,12 +122,14 @@ final class GuardFactory implements AutoCloseable {
         settings.normalizer() == null
             ? UnaryOperator.identity()
             : beans.getBean(settings.normalizer(), UnaryOperator.class);
+    String table = Objects.requireNonNullElse(settings.table(), name);
+    if (!table.contains(".") && Tenancy.isUsed(beans)) {
+      throw new IllegalStateException(
+          "Hibernate gives each tenant its own tables, and a guard knows only one; if all tenants share this one, set table to SCHEMA."
+              + table);
+    }
     JdbcKeys keys =
-        JdbcKeys.of(
-            outsideTransactions(database),
-            Objects.requireNonNullElse(settings.table(), name),
-            settings.column(),
-            normalizer);
+        JdbcKeys.of(outsideTransactions(database), table, settings.column(), normalizer);
     return settings.where() == null ? keys : keys.where(settings.where());
   }
 
@@ -141,7 +158,10 @@ final class GuardFactory implements AutoCloseable {
     }
   }
 
-  /** A guard rolls back the connections that it borrows, which must not be the caller's. */
+  /**
+   * A guard ends the transactions of the connections that it borrows, which must not be the
+   * caller's.
+   */
   private static DataSource outsideTransactions(DataSource database) {
     return database instanceof TransactionAwareDataSourceProxy proxy
         ? Objects.requireNonNull(proxy.getTargetDataSource())

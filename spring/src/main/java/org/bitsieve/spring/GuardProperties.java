@@ -9,7 +9,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * The properties under {@code bitsieve}.
  *
- * @param enabled false turns all guards off, as for tests on another database
+ * @param enabled false lets every lookup pass, as for tests on another database; shared guards
+ *     still record keys
  * @param guards each guard's settings, by its name
  */
 @ConfigurationProperties(prefix = "bitsieve")

@@ -22,4 +22,10 @@ public @interface Guarded {
 
   /** The name of the parameter that is the key, if the method has several. */
   String key() default "";
+
+  /**
+   * The guard's column. Give it to confirm that the method finds only rows that have its key there,
+   * if its name suggests otherwise, as {@code findByLogin} does for a column {@code username}.
+   */
+  String column() default "";
 }

@@ -14,13 +14,39 @@ import org.springframework.util.ClassUtils;
  * @param key the key's place among the arguments
  * @param missing what the method returns for a key that does not exist
  */
-record GuardedMethod(String guard, int key, @Nullable Object missing) {
+record GuardedMethod(Method method, Guarded guarded, int key, @Nullable Object missing) {
   /** Returns null if the method is not guarded, and throws if it cannot be. */
   static @Nullable GuardedMethod of(Method method) {
     Guarded guarded = AnnotatedElementUtils.findMergedAnnotation(method, Guarded.class);
     return guarded == null
         ? null
-        : new GuardedMethod(guarded.value(), key(method, guarded.key()), missing(method));
+        : new GuardedMethod(method, guarded, key(method, guarded.key()), missing(method));
+  }
+
+  String guard() {
+    return guarded.value();
+  }
+
+  /** Throws if the method may find a row that its guard would deny. */
+  void check(GuardProperties.Guard settings) {
+    String column = settings.column();
+    if (guarded.column().isEmpty()) {
+      String doubt =
+          QueryName.doubt(
+              method.getName(),
+              key,
+              method.getParameterCount(),
+              column,
+              settings.normalizer() != null);
+      if (doubt != null) {
+        throw refusal(
+            method,
+            "by its name, %s. If it does find only rows whose %s equals its key, add column = \"%s\""
+                .formatted(doubt, column, column));
+      }
+    } else if (!guarded.column().equals(column)) {
+      throw refusal(method, "its guard's column is " + column + ", not " + guarded.column());
+    }
   }
 
   private static int key(Method method, String name) {

@@ -45,7 +45,7 @@ public final class Guards implements SmartLifecycle, DisposableBean {
 
   /**
    * Returns the guard of this name, and starts it if needed. With {@code bitsieve.enabled=false} it
-   * is a closed guard, which lets every lookup pass.
+   * * lets every lookup pass; a shared one still records keys.
    *
    * @throws IllegalArgumentException if no property names it
    * @throws IllegalStateException if it cannot be started now
@@ -53,6 +53,10 @@ public final class Guards implements SmartLifecycle, DisposableBean {
   public CacheGuard get(String name) {
     CacheGuard guard = started.get(name);
     return guard != null ? guard : startOne(name);
+  }
+
+  private boolean isShared(String name) {
+    return properties.guards().containsKey(name) && properties.guard(name).mode() == Mode.SHARED;
   }
 
   private static CacheGuard disabled() {
@@ -65,7 +69,10 @@ public final class Guards implements SmartLifecycle, DisposableBean {
     CacheGuard guard = started.get(name);
     if (guard == null) {
       // Not computeIfAbsent, as a stop must not wait for the database.
-      guard = properties.enabled() ? factory.start(name, properties.guard(name)) : disabled();
+      guard =
+          properties.enabled()
+              ? factory.start(name, properties.guard(name))
+              : isShared(name) ? factory.startRecording(name, properties.guard(name)) : disabled();
       started.put(name, guard);
     }
     return guard;
@@ -78,7 +85,8 @@ public final class Guards implements SmartLifecycle, DisposableBean {
    * @throws IllegalStateException if there is no transaction
    */
   public void record(String name, Object key) {
-    if (properties.enabled() && properties.guard(name).mode() != Mode.FOLLOWING) {
+    if (isShared(name)
+        || (properties.enabled() && properties.guard(name).mode() == Mode.ONLY_WRITER)) {
       TransactionWrite.of(get(name)).record(key);
     }
   }
@@ -98,7 +106,7 @@ public final class Guards implements SmartLifecycle, DisposableBean {
   Map<String, GuardStatus> statuses() {
     Map<String, GuardStatus> all = new TreeMap<>();
     GuardStatus waiting =
-        new GuardStatus(State.LOADING, "the database has not answered yet", 0, 0, 0, 0, 0);
+        new GuardStatus(State.LOADING, "the database has not answered yet", 0, 0, 0, 0, 0, 0, 0);
     names().forEach(name -> all.put(name, waiting));
     started.forEach((name, guard) -> all.replace(name, guard.status()));
     return all;

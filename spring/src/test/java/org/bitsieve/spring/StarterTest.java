@@ -14,12 +14,17 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.sql.DataSource;
 import org.bitsieve.guard.CacheGuard;
 import org.bitsieve.guard.GuardStatus;
 import org.bitsieve.guard.Write;
 import org.bitsieve.testing.Database;
 import org.bitsieve.testing.Programs;
 import org.bitsieve.testing.RedisServer;
+import org.hibernate.SessionFactory;
+import org.hibernate.cfg.Configuration;
+import org.hibernate.cfg.MultiTenancySettings;
+import org.hibernate.engine.jdbc.connections.spi.AbstractDataSourceBasedMultiTenantConnectionProviderImpl;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -174,6 +179,19 @@ class StarterTest {
           .isEqualTo(3);
       assertThat(health(app)).startsWith("UP").contains("GUARDING");
 
+      assertThat(
+              app.getBean(MeterRegistry.class)
+                  .get("bitsieve.guard.queries.saved")
+                  .functionCounter()
+                  .count())
+          .isEqualTo(3);
+      assertThat(
+              app.getBean(MeterRegistry.class)
+                  .get("bitsieve.guard.queries.spent")
+                  .functionCounter()
+                  .count())
+          .isPositive();
+
       jdbc.execute("ALTER TABLE users DISABLE TRIGGER ALL; INSERT INTO users VALUES (3)");
       assertThat(users.exists(3L)).isTrue();
       assertThat(health(app)).startsWith("UNKNOWN");
@@ -226,6 +244,11 @@ class StarterTest {
         assertThat(String.valueOf(redis.call("INFO", "keyspace")))
             .contains("db3")
             .doesNotContain("db0");
+
+        try (var disabled = start("shared", settings[0], "bitsieve.enabled=false")) {
+          disabled.getBean(Users.class).create(22);
+          assertThat(users.exists(22L)).as("a row of a disabled instance").isTrue();
+        }
       }
     }
   }
@@ -299,6 +322,43 @@ class StarterTest {
     }
   }
 
+  static class ByAnotherColumn {
+    @Guarded("users")
+    public Optional<String> findByUsername(String name) {
+      return Optional.empty();
+    }
+  }
+
+  static class Confirmed {
+    @Guarded(value = "users", column = "id")
+    public Optional<String> findByNumber(long id) {
+      return Optional.empty();
+    }
+  }
+
+  static class SchemaPerTenant {
+    @Bean
+    SessionFactory sessions(DataSource database) {
+      Configuration hibernate = new Configuration();
+      hibernate
+          .getProperties()
+          .put(
+              MultiTenancySettings.MULTI_TENANT_CONNECTION_PROVIDER,
+              new AbstractDataSourceBasedMultiTenantConnectionProviderImpl<String>() {
+                @Override
+                protected DataSource selectAnyDataSource() {
+                  return database;
+                }
+
+                @Override
+                protected DataSource selectDataSource(String tenant) {
+                  return database;
+                }
+              });
+      return hibernate.buildSessionFactory();
+    }
+  }
+
   @Test
   void aDisabledGuardNeedsNoDatabaseAndDeniesNothing() {
     try (var context = builder(Bare.class).properties("bitsieve.enabled=false").run()) {
@@ -320,6 +380,11 @@ class StarterTest {
     builder(Bare.class, Misspelt.class).properties("bitsieve.enabled=false").run().close();
     assertThatThrownBy(() -> builder(App.class, Tenants.class).run())
         .hasStackTraceContaining("routes");
+    assertThatThrownBy(() -> builder(App.class, SchemaPerTenant.class).run())
+        .hasStackTraceContaining("each tenant");
+    assertThatThrownBy(() -> builder(App.class, ByAnotherColumn.class).run())
+        .hasStackTraceContaining("does not compare its key with id");
+    builder(App.class, Confirmed.class).run().close();
     assertThatThrownBy(() -> start("following", "bitsieve.guards.users.column=di"))
         .hasStackTraceContaining("cannot start bitsieve.guards.users");
   }

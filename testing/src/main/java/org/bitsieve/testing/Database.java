@@ -1,6 +1,7 @@
 package org.bitsieve.testing;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -8,9 +9,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** An empty PostgreSQL or MariaDB server on a free loopback port, with no password. */
+/**
+ * An empty PostgreSQL or MariaDB server, or a pooler, on a free loopback port, with no password.
+ */
 public final class Database implements AutoCloseable {
   private static final boolean ROOT = System.getProperty("user.name").equals("root");
+
+  private static final String POOLER_READY = "process up";
 
   private final Path dir;
   private final ProcessBuilder command;
@@ -67,11 +72,7 @@ public final class Database implements AutoCloseable {
       }
     }
     Path server = Path.of(Programs.find("postgres", folders)).toRealPath();
-    Path dir = Files.createTempDirectory("postgres");
-    if (ROOT) {
-      Files.setOwner(
-          dir, dir.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
-    }
+    Path dir = unprivilegedFolder("postgres");
     String data = dir.resolve("data").toString();
     List<String> make =
         unprivileged(
@@ -84,6 +85,44 @@ public final class Database implements AutoCloseable {
         unprivileged(server.toString(), "-D", data, "-h", "127.0.0.1", "-p", port, "-k", ""),
         "database system is ready to accept",
         "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=test");
+  }
+
+  /** Starts PgBouncer in transaction mode, with so many connections to this PostgreSQL server. */
+  public Database pgBouncer(int connections) throws IOException {
+    String program = Programs.find("pgbouncer", Path.of("/usr/sbin"));
+    Path folder = unprivilegedFolder("pgbouncer");
+    int port = Programs.freePort();
+    Path settings =
+        Files.writeString(
+            folder.resolve("pgbouncer.ini"),
+            """
+            [databases]
+            * = host=127.0.0.1 port=%d user=test
+            [pgbouncer]
+            listen_addr = 127.0.0.1
+            listen_port = %d
+            unix_socket_dir =
+            auth_type = any
+            pool_mode = transaction
+            default_pool_size = %d
+            ignore_startup_parameters = extra_float_digits
+            """
+                .formatted(
+                    URI.create(url.substring("jdbc:".length())).getPort(), port, connections));
+    return new Database(
+        folder,
+        unprivileged(program, settings.toString()),
+        POOLER_READY,
+        "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=test&prepareThreshold=0");
+  }
+
+  private static Path unprivilegedFolder(String name) throws IOException {
+    Path dir = Files.createTempDirectory(name);
+    if (ROOT) {
+      Files.setOwner(
+          dir, dir.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
+    }
+    return dir;
   }
 
   /** PostgreSQL will not run as root. */
@@ -143,8 +182,8 @@ public final class Database implements AutoCloseable {
   }
 
   private void kill() throws IOException {
-    // Both take this signal as "stop at once", and PostgreSQL then frees its shared memory.
-    Programs.signal(process, "QUIT");
+    // The databases take QUIT as "stop at once", and PostgreSQL then frees its shared memory.
+    Programs.signal(process, ready.equals(POOLER_READY) ? "TERM" : "QUIT");
     process.onExit().join();
   }
 

@@ -1,130 +1,185 @@
 package org.bitsieve.internal.changelog;
 
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
+import static org.bitsieve.internal.scan.PostgresColumn.text;
+
 import java.sql.SQLException;
 import java.util.List;
-import org.bitsieve.internal.scan.KeyColumn;
-import org.bitsieve.internal.scan.Transaction;
+import org.bitsieve.internal.scan.PostgresColumn;
+import org.bitsieve.internal.scan.Session;
 import org.jspecify.annotations.Nullable;
 
 /** A table that triggers fill. This installs it, and checks that no write can get past it. */
 final class PostgresLog implements ChangeLog {
   static final int FIRST_VERSION = 13;
-  private static final String REMEDY = "call installChangeLog(), or run changeLogSql()";
+  static final String LOCK_NOT_AVAILABLE = "55P03";
+
+  /** A try waits 100 ms for its locks, and the pause before the next is twice that. */
+  private static final int TRIES = 15;
+
+  private static final int SCRIPT_TRIES = 100;
+  private static final long PAUSE_MILLIS = 200;
+  private static final String REMEDY =
+      "call installChangeLog(), or run changeLogSql(), as the table's owner";
 
   /** What decides which values of the column are equal. It follows {@code FROM pg_attribute a}. */
   private static final String EQUALITY =
       """
-      (SELECT CASE WHEN typname IN ('citext', 'uuid', 'bytea') THEN typname::text ELSE typcategory::text END
-        || coalesce((SELECT collname::text FROM pg_collation WHERE oid = attcollation AND NOT collisdeterministic), '')
-      FROM pg_type WHERE oid = atttypid)""";
+      (SELECT CASE WHEN typname IN ('citext', 'uuid', 'bytea', 'name') THEN typname::text ELSE typcategory::text END
+          || coalesce((SELECT collname::text FROM pg_collation WHERE oid = attcollation AND NOT collisdeterministic), '')
+        FROM pg_type WHERE oid = atttypid)""";
 
   /**
-   * Starts a query that has {@code tables}, the table and all that inherit from it; {@code
-   * key_column}; and {@code log_table}. Their names are looked up each time it runs.
+   * Starts a query that has {@code tables}, the table and all that inherit from it; and the rows of
+   * the catalog for the table, its key column and the log.
    */
   static final String WITH_CATALOG =
       """
-      WITH RECURSIVE tables(id, link) AS (
-        SELECT to_regclass({'givenTable'})::oid, ''
-        UNION ALL SELECT inhrelid, i.xmin::text FROM tables JOIN pg_inherits i ON inhparent = id),
-      key_column AS (SELECT xmin, * FROM pg_attribute WHERE attrelid = to_regclass({'givenTable'}) AND attname = {'columnName'}),
-      log_table(id) AS (SELECT to_regclass({'log'})::oid)
+      WITH RECURSIVE tables(id, is_root) AS (
+          SELECT to_regclass({'table'})::oid, true
+          UNION ALL SELECT inhrelid, false FROM tables JOIN pg_inherits ON inhparent = id),
+        guarded AS (SELECT * FROM pg_class WHERE oid = to_regclass({'table'})),
+        key_column AS (SELECT ctid AS tid, xmin AS version, * FROM pg_attribute
+          WHERE attrelid = to_regclass({'table'}) AND attname = {'columnName'}),
+        log AS (SELECT * FROM pg_class WHERE oid = to_regclass({'log'}))
       """;
 
   private static final String REASONS_TO_REFUSE =
       """
-      SELECT 'it does not exist' WHERE NOT EXISTS (SELECT FROM key_column)
+      SELECT 'it does not exist; guard its new name, and run dropChangeLogSql() of this one'
+        WHERE NOT EXISTS (SELECT FROM key_column)
       UNION ALL SELECT id::regclass || ' is a view or a foreign table'
         FROM tables JOIN pg_class c ON c.oid = id WHERE relkind NOT IN ('r', 'p')
       UNION ALL SELECT id::regclass || ' inherits from its table without being a partition'
-        FROM tables JOIN pg_class c ON c.oid = id WHERE link <> '' AND NOT relispartition
+        FROM tables JOIN pg_class c ON c.oid = id WHERE NOT is_root AND NOT relispartition
       UNION ALL SELECT 'the owner of its table lacks USAGE on the schema'
-        FROM tables JOIN pg_class c ON c.oid = id WHERE link = '' AND NOT has_schema_privilege(relowner, relnamespace, 'USAGE')
+        FROM guarded WHERE NOT has_schema_privilege(relowner, relnamespace, 'USAGE')
       UNION ALL SELECT 'the values of an enum or a virtual column can change without a write'
         FROM key_column JOIN pg_type t ON t.oid = atttypid WHERE typcategory = 'E' OR attgenerated = 'v'
       UNION ALL SELECT 'its type or collation has changed; call JdbcKeys.of again, or restart'
-        FROM key_column a WHERE %s <> {'equality'}"""
+        FROM key_column a WHERE %s <> {'equality'}
+      UNION ALL SELECT 'a rule or a BEFORE trigger can change what ' || oid::regclass || ' gets; drop it'
+        FROM log WHERE EXISTS (SELECT FROM pg_rewrite WHERE ev_class = log.oid)
+          OR EXISTS (SELECT FROM pg_trigger WHERE tgrelid = log.oid AND tgtype & 2 <> 0)"""
           .formatted(EQUALITY);
 
-  /**
-   * Gives each trigger's {@code tgenabled} on each table, or else "missing". A table can have the
-   * triggers, but for a column that has since given its name to another; hence {@code pg_depend}.
-   */
-  private static final String TRIGGER_STATES =
+  /** Gives each trigger's {@code tgenabled} on each table, "missing" for a part, and "shows". */
+  private static final String STATES =
       """
-      , expected(id, link, name, type, body) AS (
-        SELECT id, link, '{name}_insert', 5, {'writeBody'} FROM tables
-        UNION ALL SELECT id, link, '{name}_update', 17, {'writeBody'} FROM tables
-        UNION ALL SELECT id, '', '{name}_delete', 8, {'markBody'} FROM log_table)
-      SELECT DISTINCT coalesce((SELECT tgenabled::text FROM pg_trigger t JOIN pg_proc p ON p.oid = tgfoid
-        WHERE tgrelid = id AND tgname = name AND tgtype = type AND prosrc = body
-          AND (name <> '{name}_update' OR link <> '' OR EXISTS (SELECT FROM pg_depend, key_column
-            WHERE classid = 'pg_trigger'::regclass AND objid = t.oid AND refobjid = attrelid AND refobjsubid = attnum))
-          AND (name <> '{name}_delete' OR NOT (SELECT relrowsecurity FROM pg_class WHERE oid = id))
-          AND proowner = ALL (SELECT relowner FROM pg_class c
-            WHERE c.oid IN (SELECT id FROM tables WHERE link = '' UNION TABLE log_table))), 'missing')
-      FROM expected""";
+      , expected(id, name, type, body) AS (
+        SELECT id, '{name}_insert', 5, {'writeBody'} FROM tables
+        UNION ALL SELECT id, '{name}_update', 17, {'writeBody'} FROM tables
+        UNION ALL SELECT oid, '{name}_delete', 8, {'markBody'} FROM log
+        UNION ALL SELECT oid, '{name}_change', 16, {'markBody'} FROM log)
+      SELECT coalesce((SELECT tgenabled::text FROM pg_trigger t JOIN pg_proc p ON p.oid = tgfoid, guarded
+            WHERE tgrelid = id AND tgname = name AND tgtype = type AND tgqual IS NULL AND tgattr = ''
+              AND prosrc = body AND prosecdef AND proowner = relowner), 'missing')
+          FROM expected
+      UNION SELECT 'missing' WHERE NOT EXISTS (SELECT FROM guarded, log, pg_class gaps
+        WHERE gaps.oid = to_regclass({'gaps'}) AND guarded.relowner = ALL (ARRAY[log.relowner, gaps.relowner])
+          AND NOT log.relforcerowsecurity AND has_table_privilege(log.relowner, log.oid, 'INSERT')
+          AND has_table_privilege(gaps.relowner, gaps.oid, 'UPDATE'))
+      UNION SELECT 'shows' FROM guarded, log
+        WHERE guarded.relrowsecurity <> log.relrowsecurity OR EXISTS {otherReaders}""";
+
+  /** A log that was uninstalled stays so, and only its table's owner can install one. */
+  private static final String MAY_REPAIR =
+      """
+      SELECT EXISTS (SELECT FROM {triggers})
+          OR EXISTS (SELECT FROM {objects} WHERE kind = 'TABLE' AND generation IS NOT NULL AND pg_has_role(owner, 'USAGE'))
+        FROM guarded WHERE pg_has_role(relowner, 'USAGE')""";
 
   private static final String PUBLICATIONS =
       """
-      SELECT pubname FROM pg_publication_tables, log_table WHERE format('%I.%I', schemaname, tablename) =
-        (SELECT format('%I.%I', nspname, relname) FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid = id)""";
+      SELECT pubname FROM pg_publication_tables
+        WHERE to_regnamespace(quote_ident(schemaname)) = to_regnamespace({'schema'}) AND tablename ~ '^{base}[0-9]*$'""";
 
-  /** The triggers are enabled, but no longer for every session, as after ENABLE TRIGGER ALL. */
-  static final class NotAlwaysEnabled extends SQLException {
-    NotAlwaysEnabled(String message) {
+  /** What is wrong with the log, which an install would fix. */
+  static final class Fault extends SQLException {
+    /** Whether somebody switched it off, who will then switch it on. */
+    final boolean isDeliberate;
+
+    Fault(String message, boolean isDeliberate) {
       super(message);
+      this.isDeliberate = isDeliberate;
     }
   }
 
-  final KeyColumn column;
-  final PostgresLogSql sql;
+  final PostgresColumn column;
+  private final PostgresLogSql.Column names;
+  private final PostgresLogSql first;
 
-  PostgresLog(Transaction transaction, KeyColumn column) throws SQLException {
+  /** Set while an install that the user asked for has not got its locks. */
+  private volatile boolean isWanted;
+
+  PostgresLog(Session session, PostgresColumn column) throws SQLException {
     this.column = column;
-    String query =
-        "SELECT nspname, relname, attname, "
-            + EQUALITY
-            + " FROM pg_attribute a JOIN pg_class c ON c.oid = attrelid JOIN pg_namespace n ON n.oid = relnamespace"
-            + " WHERE attrelid = to_regclass(?) AND attname = (parse_ident(?))[1]::name";
-    try (PreparedStatement statement = transaction.connection.prepareStatement(query)) {
-      statement.setString(1, column.table);
-      statement.setString(2, column.name);
-      try (ResultSet row = statement.executeQuery()) {
-        row.next();
-        sql =
-            new PostgresLogSql(
-                column, row.getString(1), row.getString(2), row.getString(3), row.getString(4));
+    List<String> row =
+        session
+            .rows(
+                ("SELECT nspname, relname, attname, " + EQUALITY)
+                    + " FROM pg_attribute a JOIN pg_class c ON c.oid = attrelid JOIN pg_namespace n ON n.oid = relnamespace"
+                    + (" WHERE attrelid = " + text(column.table) + "::regclass")
+                    + (" AND attname = (parse_ident(" + text(column.name) + "))[1]::name"))
+            .get(0);
+    names =
+        new PostgresLogSql.Column(
+            row.get(0), row.get(1), row.get(2), column.isBinary(), row.get(3));
+    first = new PostgresLogSql(names, "");
+  }
+
+  @Override
+  public void install() throws SQLException {
+    for (int tries = 1; ; tries++) {
+      try (Session session = column.borrow()) {
+        tryInstall(session);
+        return;
+      } catch (SQLException e) {
+        isWanted = LOCK_NOT_AVAILABLE.equals(e.getSQLState());
+        if (!isWanted || tries == TRIES) {
+          throw e;
+        }
+      }
+      try {
+        Thread.sleep(PAUSE_MILLIS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new SQLException("the install of a change log was interrupted", e);
       }
     }
   }
 
-  @Override
-  public void install(Transaction transaction) throws SQLException {
-    transaction.execute(sql.expand("SELECT pg_advisory_xact_lock(hashtext({'log'}))"));
-    if (findFault(transaction) != null) {
-      boolean wasPublished = !askCatalog(transaction, PUBLICATIONS).isEmpty();
-      transaction.execute(installSql());
-      if (!wasPublished && !askCatalog(transaction, PUBLICATIONS).isEmpty()) {
+  void tryInstall(Session session) throws SQLException {
+    column.begin(session);
+    session.execute(
+        first.expand(
+            "SET LOCAL lock_timeout = 100; SELECT pg_advisory_xact_lock(hashtext({'log'}))"));
+    if (findFault(session, installed(session)) != null) {
+      boolean wasPublished = !session.texts(first.expand(PUBLICATIONS)).isEmpty();
+      session.execute(first.install(1));
+      if (!wasPublished && !session.texts(first.expand(PUBLICATIONS)).isEmpty()) {
         throw new SQLException(
             "a publication would include the change log of "
                 + column
                 + ", and a subscriber that lacks that table stops; run changeLogSql() on any subscribers, and then here");
       }
     }
-    transaction.connection.commit();
+    session.commit();
+    isWanted = false;
+  }
+
+  boolean mayRepair(Session session) throws SQLException {
+    List<String> remains = session.texts(first.expand(WITH_CATALOG + MAY_REPAIR));
+    return !remains.isEmpty() && (isWanted || remains.get(0).startsWith("t"));
   }
 
   @Override
   public String installSql() {
-    return sql.script(PostgresLogSql.INSTALL);
+    return first.install(SCRIPT_TRIES);
   }
 
   @Override
   public String uninstallSql() {
-    return sql.script(PostgresLogSql.UNINSTALL);
+    return first.uninstall(SCRIPT_TRIES);
   }
 
   @Override
@@ -132,34 +187,32 @@ final class PostgresLog implements ChangeLog {
     return new PostgresLogReader(this, sink);
   }
 
-  /** Throws if the log may miss keys. */
-  void check(Transaction transaction) throws SQLException {
-    SQLException fault = findFault(transaction);
-    if (fault != null) {
-      throw fault;
-    }
+  /** Returns the generation whose triggers the table has, or else the first. */
+  PostgresLogSql installed(Session session) throws SQLException {
+    String query = "SELECT max(substring(tgname FROM '^{base}([0-9]*)_')) FROM {triggers}";
+    return new PostgresLogSql(names, session.texts(first.expand(query)).get(0));
   }
 
-  /** Returns a fault that an install would fix, or null. Throws if the column cannot have a log. */
-  private @Nullable SQLException findFault(Transaction transaction) throws SQLException {
-    List<String> reasons = askCatalog(transaction, REASONS_TO_REFUSE);
+  /** Returns null if the log is whole. Throws if the column cannot have a log. */
+  @Nullable Fault findFault(Session session, PostgresLogSql sql) throws SQLException {
+    List<String> reasons = session.texts(sql.expand(WITH_CATALOG + REASONS_TO_REFUSE));
     if (!reasons.isEmpty()) {
       throw new SQLException(column + " cannot be followed: " + reasons.get(0));
     }
-    List<String> states = askCatalog(transaction, TRIGGER_STATES);
-    String log = "the change log of " + column;
-    if (states.contains("missing")) {
-      return new SQLException(
-          log + " is not installed, not whole, or has another owner; " + REMEDY);
-    } else if (states.contains("D") || states.contains("R")) {
-      return new SQLException(log + " has a disabled trigger; enable it, or " + REMEDY);
+    List<String> states = session.texts(sql.expand(WITH_CATALOG + STATES));
+    boolean disabled = states.contains("D") || states.contains("R");
+    String problem;
+    if (disabled) {
+      problem = "has a disabled trigger; enable it, or ";
+    } else if (states.contains("missing")) {
+      problem = "is not installed, is not whole, is of an earlier release or has another owner; ";
+    } else if (states.contains("O")) {
+      problem = "has a trigger that is not ENABLE ALWAYS; ";
+    } else if (states.contains("shows")) {
+      problem = "differs from its table in who may read it; ";
+    } else {
+      return null;
     }
-    return states.contains("O")
-        ? new NotAlwaysEnabled(log + " has a trigger that is not ENABLE ALWAYS; " + REMEDY)
-        : null;
-  }
-
-  private List<String> askCatalog(Transaction transaction, String query) throws SQLException {
-    return transaction.texts(sql.expand(WITH_CATALOG + query));
+    return new Fault("the change log of " + column + " " + problem + REMEDY, disabled);
   }
 }

@@ -1,6 +1,7 @@
 package org.bitsieve.internal.changelog;
 
-import static java.util.stream.Collectors.joining;
+import static org.bitsieve.internal.scan.PostgresColumn.identifier;
+import static org.bitsieve.internal.scan.PostgresColumn.text;
 
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -9,42 +10,68 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.bitsieve.internal.scan.KeyColumn;
 import org.bitsieve.key.KeyHasher;
 
 /**
  * The PostgreSQL objects that log one column's new keys; docs/format.md describes them. Users keep
- * this text in their migrations, so a later release must still accept these names and bodies.
+ * this text in their migrations, so a later release must accept or upgrade what it makes.
  */
 final class PostgresLogSql {
   /*
-   * Each statement is one line with no dollar quotes, because some migration tools split a script
-   * at semicolons. Row triggers are used because only they are inherited by partitions.
+   * A script is one line with no dollar quotes, because some migration tools split a script at
+   * semicolons. Row triggers are used because only they are inherited by partitions. Nothing here
+   * may depend on the key's column in the catalog, as a trigger's WHEN would: that blocks migrations.
    */
 
   static final int PRUNE_LIMIT = 10_000;
   private static final int MAX_READABLE_NAME = 36;
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{('?)(\\w+)\\1}");
 
-  /**
-   * A renamed column or log, or a new owner, must not fail the writer; a null in the log tells
-   * readers to rebuild. About one key in 1,000 prunes. Setting the search path would cost 40% more,
-   * so every name and operator is qualified instead: the function has its owner's rights.
+  /*
+   * It has its owner's rights, and anyone may be able to attach it to a table. So it serves one table
+   * only, and runs no cast of the key's type. Setting the search path would cost 40% more, so every
+   * name and operator is qualified instead.
+   *
+   * A session's plan fails once the key's type has changed, and a dynamic query then takes over.
+   *
+   * It neither fails nor waits for the log: a migration that holds that may want the table next. It
+   * counts a gap instead. If it may not do even that, the catalog shows why. The insert is outside the
+   * handlers, where each row would take a transaction id. About one key in 1,000 prunes.
    */
   private static final String WRITE_BODY =
       """
-      DECLARE k pg_catalog.text;
+      DECLARE k pg_catalog.text; o pg_catalog.text;
       BEGIN
         BEGIN
-          k := {newKey};
-          IF k IS NULL OR pg_catalog.to_regclass({'log'}) IS NULL THEN RETURN NULL; END IF;
-        EXCEPTION WHEN insufficient_privilege THEN RETURN NULL;
-        WHEN OTHERS THEN
-          IF pg_catalog.to_regclass({'log'}) IS NULL THEN RETURN NULL; END IF;
+          IF TG_RELID OPERATOR(pg_catalog.<>) {'table'}::pg_catalog.regclass THEN
+            IF NOT EXISTS (SELECT FROM pg_catalog.pg_partition_ancestors(TG_RELID) a
+                WHERE a.relid OPERATOR(pg_catalog.=) {'table'}::pg_catalog.regclass) THEN
+              RETURN NULL;
+            END IF;
+          END IF;
+          BEGIN
+            k := {newKey};
+            IF TG_OP OPERATOR(pg_catalog.=) 'UPDATE' THEN o := {oldKey}; END IF;
+          EXCEPTION WHEN datatype_mismatch THEN
+            EXECUTE {'selectKeys'} INTO k, o USING NEW, OLD;
+          END;
+          IF k IS NULL OR k OPERATOR(pg_catalog.=) o THEN RETURN NULL; END IF;
+          LOCK TABLE {log} IN ROW EXCLUSIVE MODE NOWAIT;
+          IF pg_catalog.row_security_active({'log'}::pg_catalog.regclass)
+              OR NOT pg_catalog.has_table_privilege({'log'}::pg_catalog.regclass, 'INSERT') THEN
+            RETURN NULL;
+          END IF;
+        EXCEPTION WHEN OTHERS THEN
+          BEGIN
+            PERFORM pg_catalog.nextval({'gaps'}::pg_catalog.text::pg_catalog.regclass);
+          EXCEPTION WHEN syntax_error_or_access_rule_violation OR invalid_schema_name THEN NULL;
+          END;
+          RETURN NULL;
         END;
         INSERT INTO {log} VALUES (pg_catalog.pg_current_xact_id(), pg_catalog.statement_timestamp(), k);
-        IF (pg_catalog.hashtext(k) OPERATOR(pg_catalog.>) 2143000000) IS NOT FALSE THEN PERFORM {log}_prune(); END IF;
+        IF pg_catalog.hashtext(k) OPERATOR(pg_catalog.>) 2143000000 THEN
+          BEGIN PERFORM {log}_prune(); EXCEPTION WHEN OTHERS THEN NULL; END;
+        END IF;
         RETURN NULL;
       END""";
 
@@ -52,10 +79,12 @@ final class PostgresLogSql {
   private static final String MARK_BODY =
       """
       BEGIN
-        INSERT INTO {log} SELECT '0', statement_timestamp(), id::text
-        FROM (SELECT CASE xid WHEN '0' THEN key::xid8 ELSE xid END AS id FROM deleted) ids
-        WHERE id <= greatest(pg_snapshot_xmax(pg_current_snapshot()), pg_current_xact_id())
-        ORDER BY id DESC LIMIT 1;
+        IF TG_RELID = to_regclass({'log'}) THEN
+          INSERT INTO {log} SELECT '0', statement_timestamp(), id::text
+            FROM (SELECT CASE WHEN xid <> '0' THEN xid WHEN key ~ '^[0-9]{1,18}$' THEN key::xid8 END AS id FROM deleted) ids
+            WHERE id <= greatest(pg_snapshot_xmax(pg_current_snapshot()), pg_current_xact_id())
+            ORDER BY id DESC LIMIT 1;
+        END IF;
         RETURN NULL;
       END""";
 
@@ -81,99 +110,150 @@ final class PostgresLogSql {
       END""";
 
   /**
-   * Whoever may attach a trigger function to a table of their own can run a cast of their own with
-   * its owner's rights. So only the table's owner may, who needs to for each new partition.
+   * Without the replica identity, a publication of all tables would forbid pruning. A vacuum that
+   * truncates takes a lock, and so would cause a gap. Without ENABLE ALWAYS, a session whose {@code
+   * session_replication_role} is replica skips a trigger.
    */
-  private static final String SET_OWNER =
+  private static final String CREATE =
       """
-      DECLARE who text := (SELECT relowner::regrole FROM pg_class WHERE oid = {'table'}::regclass); f record;
-      BEGIN
-        EXECUTE format('ALTER TABLE %s OWNER TO %s', {'log'}, who);
-        FOR f IN SELECT unnest(ARRAY['_mark()', '_prune()', '_write()']) AS suffix LOOP
-          EXECUTE format('ALTER FUNCTION %s%s OWNER TO %s', {'log'}, f.suffix, who);
-        END LOOP;
-        FOR f IN SELECT oid::regprocedure AS name, coalesce(nullif(grantee, 0)::regrole::text, 'PUBLIC') AS other
-            FROM pg_proc, aclexplode(coalesce(proacl, acldefault('f', proowner)))
-            WHERE oid IN (to_regprocedure({'log'} || '_mark()'), to_regprocedure({'log'} || '_write()')) AND grantee <> proowner LOOP
-          EXECUTE format('REVOKE ALL ON FUNCTION %s FROM %s', f.name, f.other);
-        END LOOP;
-      END""";
+      CREATE TABLE IF NOT EXISTS {log} (xid xid8 NOT NULL, at timestamptz NOT NULL, key text);
+      CREATE INDEX IF NOT EXISTS {name}_xid ON {log} (xid);
+      ALTER TABLE {log} REPLICA IDENTITY FULL, NO FORCE ROW LEVEL SECURITY, SET (vacuum_truncate = off);
+      CREATE SEQUENCE IF NOT EXISTS {gaps};
+      CREATE OR REPLACE FUNCTION {log}_mark() RETURNS trigger LANGUAGE plpgsql
+        SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS {'markBody'};
+      CREATE OR REPLACE FUNCTION {log}_prune() RETURNS integer LANGUAGE plpgsql
+        SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = 1 SET enable_seqscan = off AS {'pruneBody'};
+      CREATE OR REPLACE FUNCTION {log}_write() RETURNS trigger LANGUAGE plpgsql
+        SECURITY DEFINER AS {'writeBody'};
+      DROP TRIGGER IF EXISTS {name}_delete ON {log};
+      DROP TRIGGER IF EXISTS {name}_change ON {log};
+      CREATE TRIGGER {name}_delete AFTER DELETE ON {log} REFERENCING OLD TABLE AS deleted
+        FOR EACH STATEMENT EXECUTE FUNCTION {log}_mark();
+      CREATE TRIGGER {name}_change AFTER UPDATE ON {log} REFERENCING OLD TABLE AS deleted
+        FOR EACH STATEMENT EXECUTE FUNCTION {log}_mark();
+      CREATE TRIGGER {name}_insert AFTER INSERT ON {table} FOR EACH ROW EXECUTE FUNCTION {log}_write();
+      CREATE TRIGGER {name}_update AFTER UPDATE ON {table} FOR EACH ROW EXECUTE FUNCTION {log}_write();
+      ALTER TABLE {table} ENABLE ALWAYS TRIGGER {name}_insert, ENABLE ALWAYS TRIGGER {name}_update;
+      ALTER TABLE {log} ENABLE ALWAYS TRIGGER {name}_delete, ENABLE ALWAYS TRIGGER {name}_change""";
+
+  /** The log's objects in every generation, in the order in which they are dropped. */
+  private static final String OBJECTS =
+      """
+      (SELECT 'FUNCTION' AS kind, oid::regprocedure::text AS object, proowner AS owner,
+            substring(proname FROM '^({base}[0-9]*)_(?:write|mark|prune)$') AS generation
+          FROM pg_proc WHERE pronamespace = to_regnamespace({'schema'}) AND proname ~ '^{base}'
+        UNION ALL SELECT CASE relkind WHEN 'S' THEN 'SEQUENCE' ELSE 'TABLE' END, oid::regclass::text, relowner,
+            substring(relname FROM '^({base}[0-9]*)(?:_gaps)?$')
+          FROM pg_class WHERE relnamespace = to_regnamespace({'schema'}) AND relname ~ '^{base}') objects""";
+
+  /** The triggers that were put on the table itself. */
+  private static final String TRIGGERS =
+      """
+      pg_trigger WHERE tgrelid = to_regclass({'table'}) AND tgparentid = 0
+        AND tgname ~ '^{base}[0-9]*_(insert|update)$'""";
+
+  /** Those who may read the log, but not the column. */
+  private static final String OTHER_READERS =
+      """
+      (SELECT grantee FROM aclexplode(log.relacl) WHERE privilege_type = 'SELECT' AND grantee <> log.relowner
+        AND NOT has_column_privilege(grantee, {'table'}, {'columnName'}, 'SELECT'))""";
+
+  /** Drops all that this role may, except the generation named by {@code kept}. */
+  private static final String DROP =
+      """
+      FOR r IN SELECT tgname FROM {triggers} LOOP
+        EXECUTE format('DROP TRIGGER %I ON %s', r.tgname, {'table'});
+      END LOOP;
+      FOR r IN SELECT * FROM {objects} WHERE generation <> kept AND pg_has_role(owner, 'USAGE') LOOP
+        EXECUTE format('DROP %s %s CASCADE', r.kind, r.object);
+      END LOOP;""";
 
   /**
-   * Writers lock the table and then the log, so a script that did otherwise would deadlock with
-   * them. All who use the table wait behind it, so it does not wait long.
+   * A new owner of the table cannot replace what the former one still owns, and so makes a further
+   * generation, whose names have a number. The log then shows no more than the table does.
    */
-  private static final String LOCK_TABLE =
+  private static final String INSTALL =
       """
-      DECLARE former text := current_setting('lock_timeout');
+      LOCK TABLE {table} IN SHARE ROW EXCLUSIVE MODE;
+      SELECT relowner::regrole::text AS owner, relrowsecurity INTO guarded FROM pg_class WHERE oid = {'table'}::regclass;
+      SELECT candidate INTO kept FROM generate_series(0, 999) n, concat({'base'}, nullif(n, 0)) candidate
+        WHERE NOT EXISTS (SELECT FROM {objects} WHERE generation = candidate AND NOT pg_has_role(owner, 'USAGE'))
+        ORDER BY n LIMIT 1;
+      {drop}
+      EXECUTE replace({'create'}, {'base'}, kept);
+      FOR r IN SELECT * FROM {objects} WHERE generation = kept LOOP
+        EXECUTE format('ALTER %s %s OWNER TO %s; GRANT ALL ON %1$s %2$s TO %3$s', r.kind, r.object, guarded.owner);
+      END LOOP;
+      kept := {'schema'} || '.' || kept;
+      EXECUTE format('GRANT SELECT ON %s_gaps TO PUBLIC; ALTER TABLE %1$s %s ROW LEVEL SECURITY',
+        kept, CASE WHEN guarded.relrowsecurity THEN 'ENABLE' ELSE 'DISABLE' END);
+      FOR r IN SELECT grantee FROM pg_class log, LATERAL {otherReaders} others WHERE log.oid = kept::regclass LOOP
+        EXECUTE format('REVOKE ALL ON %s FROM %s CASCADE', kept, coalesce(nullif(r.grantee, 0)::regrole::text, 'PUBLIC'));
+      END LOOP;""";
+
+  /** All who use the table wait behind a statement that waits for its lock, so none waits long. */
+  private static final String WITH_RETRIES =
+      """
+      DECLARE former text := current_setting('lock_timeout'); kept text := ''; r record; guarded record;
       BEGIN
-        PERFORM set_config('lock_timeout', '5s', true);
-        IF to_regclass({'table'}) IS NOT NULL THEN LOCK TABLE {table}; END IF;
+        FOR try IN 1..{tries} LOOP
+          BEGIN
+            PERFORM set_config('lock_timeout', '100', true);
+            {steps}
+            EXIT;
+          EXCEPTION WHEN lock_not_available THEN
+            IF try = {tries} THEN RAISE; END IF;
+            PERFORM pg_sleep(0.2);
+          END;
+        END LOOP;
         PERFORM set_config('lock_timeout', former, true);
       END""";
 
-  /** Without this, a session whose {@code session_replication_role} is replica skips a trigger. */
-  static final String ENABLE_ALWAYS =
-      """
-      ALTER TABLE {table} ENABLE ALWAYS TRIGGER {name}_insert, ENABLE ALWAYS TRIGGER {name}_update;
-      ALTER TABLE {log} ENABLE ALWAYS TRIGGER {name}_delete;
-      """;
-
-  /** Without the replica identity, a publication of all tables would forbid pruning. */
-  static final String INSTALL =
-      """
-      DO {'lockTable'};
-      CREATE TABLE IF NOT EXISTS {log} (xid xid8 NOT NULL, at timestamptz NOT NULL, key text);
-      CREATE INDEX IF NOT EXISTS {name}_xid ON {log} (xid);
-      ALTER TABLE {log} REPLICA IDENTITY FULL;
-      CREATE OR REPLACE FUNCTION {log}_mark() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
-        SET search_path = pg_catalog, pg_temp AS {'markBody'};
-      CREATE OR REPLACE FUNCTION {log}_prune() RETURNS integer LANGUAGE plpgsql SECURITY DEFINER
-        SET search_path = pg_catalog, pg_temp SET lock_timeout = 1 SET enable_seqscan = off AS {'pruneBody'};
-      CREATE OR REPLACE FUNCTION {log}_write() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER AS {'writeBody'};
-      DO {'setOwner'};
-      DROP TRIGGER IF EXISTS {name}_delete ON {log};
-      CREATE TRIGGER {name}_delete AFTER DELETE ON {log} REFERENCING OLD TABLE AS deleted
-        FOR EACH STATEMENT EXECUTE FUNCTION {log}_mark();
-      DROP TRIGGER IF EXISTS {name}_insert ON {table};
-      CREATE TRIGGER {name}_insert AFTER INSERT ON {table} FOR EACH ROW EXECUTE FUNCTION {log}_write();
-      DROP TRIGGER IF EXISTS {name}_update ON {table};
-      CREATE TRIGGER {name}_update AFTER UPDATE ON {table} FOR EACH ROW
-        WHEN (OLD.{column}::text COLLATE "C" IS DISTINCT FROM NEW.{column}::text COLLATE "C")
-        EXECUTE FUNCTION {log}_write();
-      """
-          + ENABLE_ALWAYS;
-
-  static final String UNINSTALL =
-      """
-      DO {'lockTable'};
-      DROP FUNCTION IF EXISTS {log}_write(), {log}_prune(), {log}_mark() CASCADE;
-      DROP TABLE IF EXISTS {log};
-      """;
+  /** The names as the catalog has them, and what decides which values of the column are equal. */
+  record Column(String schema, String table, String name, boolean isBinary, String equality) {}
 
   private final Map<String, String> values = new HashMap<>();
 
-  /** The names are as the catalog has them. */
-  PostgresLogSql(KeyColumn key, String schema, String table, String column, String equality) {
-    String readable = (table + "_" + column).toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "_");
+  /** The generation is the number in the objects' names; the first has none. */
+  PostgresLogSql(Column column, String generation) {
+    String readable =
+        (column.table + "_" + column.name).toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "_");
     String prefix = readable.substring(0, Math.min(readable.length(), MAX_READABLE_NAME));
-    int hash = (int) KeyHasher.DEFAULT.withSeed(0).hash(table + "\0" + column);
-    values.put("name", "bitsieve_" + prefix + "_" + HexFormat.of().toHexDigits(hash));
-    values.put("log", identifier(schema) + expand(".{name}"));
-    values.put("table", identifier(schema) + "." + identifier(table));
-    values.put("column", identifier(column));
-    values.put("givenTable", key.table);
-    values.put("columnName", column);
-    values.put("equality", equality);
+    int hash = (int) KeyHasher.DEFAULT.withSeed(0).hash(column.table + "\0" + column.name);
+    values.put("base", "bitsieve_" + prefix + "_" + HexFormat.of().toHexDigits(hash));
+    values.put("name", expand("{base}") + generation);
+    values.put("schema", identifier(column.schema));
+    values.put("table", identifier(column.schema) + "." + identifier(column.table));
+    values.put("columnName", column.name);
+    values.put("equality", column.equality);
     values.put("pruneLimit", Integer.toString(PRUNE_LIMIT));
-    String newKey =
-        key.isBinary() ? "pg_catalog.encode(NEW.{column}, 'hex')" : "NEW.{column}::pg_catalog.text";
-    values.put("newKey", expand(newKey));
-    values.put("writeBody", expand(WRITE_BODY));
-    values.put("markBody", expand(MARK_BODY));
-    values.put("pruneBody", expand(PRUNE_BODY));
-    values.put("setOwner", expand(SET_OWNER));
-    values.put("lockTable", expand(LOCK_TABLE));
+    values.put("newKey", key(column, "NEW"));
+    values.put("oldKey", key(column, "OLD"));
+    values.put("selectKeys", "SELECT " + key(column, "($1)") + ", " + key(column, "($2)"));
+    define("log", "{schema}.{name}");
+    define("gaps", "{log}_gaps");
+    define("writeBody", WRITE_BODY);
+    define("markBody", MARK_BODY);
+    define("pruneBody", PRUNE_BODY);
+    define("create", CREATE);
+    define("objects", OBJECTS);
+    define("triggers", TRIGGERS);
+    define("otherReaders", OTHER_READERS);
+    define("drop", DROP);
+  }
+
+  private static String key(Column column, String row) {
+    String value = row + "." + identifier(column.name);
+    String text = "pg_catalog.format('%s', " + value + ")";
+    return "CASE WHEN %s IS NOT NULL THEN %s END"
+        .formatted(
+            value,
+            column.isBinary ? "pg_catalog.encode(" + text + "::pg_catalog.bytea, 'hex')" : text);
+  }
+
+  private void define(String name, String template) {
+    values.put(name, expand(template));
   }
 
   /**
@@ -186,20 +266,21 @@ final class PostgresLogSql {
         .replaceAll(
             found -> {
               String value = Objects.requireNonNull(values.get(found.group(2)), found.group());
-              return Matcher.quoteReplacement(found.group(1).isEmpty() ? value : literal(value));
+              return Matcher.quoteReplacement(found.group(1).isEmpty() ? value : text(value));
             });
   }
 
-  /** Expands a template of several statements, each to a line of its own. */
-  String script(String template) {
-    return Stream.of(template.split(";\n")).map(one -> expand(one) + ";\n").collect(joining());
+  /** Only the first generation has the scripts. */
+  String install(int tries) {
+    return script(INSTALL, tries);
   }
 
-  private static String identifier(String name) {
-    return KeyColumn.quote(name, "\"");
+  String uninstall(int tries) {
+    return script(DROP, tries);
   }
 
-  private static String literal(String text) {
-    return "E'" + text.replace("\\", "\\\\").replace("'", "''") + "'";
+  private String script(String steps, int tries) {
+    String block = WITH_RETRIES.replace("{steps}", steps).replace("{tries}", "" + tries);
+    return "DO " + text(expand(block)) + ";\n";
   }
 }

@@ -1,6 +1,7 @@
 package org.bitsieve.internal.rebuild;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -16,13 +17,16 @@ public final class RebuildPolicy {
    * @param fpp the observed rate that does
    * @param minimumAge how old the filter must be for such a rebuild
    * @param maximumAge the age at which the filter is rebuilt in any case
+   * @param rescans the times after the start at which it is, in ascending order
    */
-  public record Limits(double fpp, Duration minimumAge, @Nullable Duration maximumAge) {}
+  public record Limits(
+      double fpp, Duration minimumAge, @Nullable Duration maximumAge, List<Duration> rescans) {}
 
   private final Limits limits;
   private final LongAdder denied;
   private final LongAdder falsePositives;
   private long filterId;
+  private Duration gotFilterAt = Duration.ZERO;
   private Duration ageAtCommit = Duration.ZERO;
 
   // The counts when the present sample of lookups began.
@@ -40,11 +44,12 @@ public final class RebuildPolicy {
     this.falsePositives = falsePositives;
   }
 
-  public boolean isDue(long id, Duration wholeAge, double fill) {
+  public boolean isDue(long id, Duration wholeAge, double fill, Duration sinceStart) {
     if (id != filterId) {
       // A filter's age may count from the start of a long scan, while this is its end.
       ageAtCommit = filterId == 0 ? Duration.ZERO : wholeAge;
       filterId = id;
+      gotFilterAt = sinceStart;
       // Keys that the lookup hides, such as soft-deleted rows, pass every new filter too.
       backoff = rateTooHigh ? Backoff.next(minimumAge(), LEAST_BACKOFF, MAX_BACKOFF) : backoff;
       startSample();
@@ -61,6 +66,8 @@ public final class RebuildPolicy {
     Duration age = wholeAge.minus(ageAtCommit);
     Duration maximumAge = limits.maximumAge;
     return fill > NEARLY_FULL
+        || limits.rescans.stream()
+            .anyMatch(at -> at.compareTo(gotFilterAt) > 0 && at.compareTo(sinceStart) <= 0)
         || (rateTooHigh && age.compareTo(minimumAge()) >= 0)
         || (maximumAge != null && age.compareTo(maximumAge) >= 0);
   }

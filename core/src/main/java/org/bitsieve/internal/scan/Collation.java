@@ -61,12 +61,12 @@ final class Collation {
    *
    * @throws IllegalArgumentException if the normalizer misses a kind of difference that it ignores
    */
-  static Collation of(Transaction transaction, KeyColumn column, UnaryOperator<String> normalizer)
+  static Collation of(Session session, KeyColumn column, UnaryOperator<String> normalizer)
       throws SQLException {
-    String query = column.rankQuery(transaction);
+    String query = column.rankQuery(session);
     boolean exact = true;
     for (Difference d : DIFFERENCES) {
-      int[] ranks = rank(transaction, query, List.of(d.one, d.other));
+      int[] ranks = rank(session, query, List.of(d.one, d.other));
       if (ranks[0] == ranks[1]) {
         exact = false;
         if (!normalizer.apply(d.one).equals(normalizer.apply(d.other))) {
@@ -81,7 +81,7 @@ final class Collation {
       return new Collation(Map.of());
     }
     List<String> spellings = spellings();
-    return of(spellings, rank(transaction, query, spellings));
+    return of(spellings, rank(session, query, spellings));
   }
 
   /** Returns the empty text first, then characters and the sequences that they may stand for. */
@@ -140,10 +140,9 @@ final class Collation {
   }
 
   /** Gives equal texts one rank. A text that the column cannot hold gets a rank of its own. */
-  private static int[] rank(Transaction transaction, String query, List<String> texts)
-      throws SQLException {
+  private static int[] rank(Session session, String query, List<String> texts) throws SQLException {
     int[] ranks = IntStream.range(0, texts.size()).map(i -> -1 - i).toArray();
-    try (PreparedStatement statement = transaction.connection.prepareStatement(query)) {
+    try (PreparedStatement statement = session.prepare(query)) {
       statement.setString(1, probes(texts));
       try (ResultSet rows = statement.executeQuery()) {
         while (rows.next()) {
@@ -155,7 +154,7 @@ final class Collation {
       if (!String.valueOf(e.getSQLState()).startsWith("22")) {
         throw e;
       }
-      transaction.connection.rollback();
+      session.rollBack();
     }
     return ranks;
   }

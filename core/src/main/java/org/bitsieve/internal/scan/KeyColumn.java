@@ -2,53 +2,59 @@ package org.bitsieve.internal.scan;
 
 import static java.util.stream.Collectors.joining;
 
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
-import java.util.Locale;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 
-/** A column of keys. Each database has a subclass, which knows how to miss none of them. */
+/**
+ * A column of keys. Its table is looked up once, so no connection's settings can make it another.
+ * Each database has a subclass, which knows how to miss none of the keys.
+ */
 public abstract class KeyColumn {
   static final int FETCH_ROWS = 10_000;
 
-  // Both are quoted for SQL.
+  public final DataSource database;
+
+  /** The queries that have been sent for this column. */
+  public final LongAdder queries = new LongAdder();
+
+  // Both are quoted for SQL, and the table has its schema.
   public final String table;
   public final String name;
 
   /** One of {@link Types}. */
   final int type;
 
-  final String typeName;
   final int precision;
 
   /** A query of this column that gives no row. */
   final String selectNone;
 
-  KeyColumn(Connection connection, String tableName, String columnName) throws SQLException {
-    String mark = connection.getMetaData().getIdentifierQuoteString();
-    table =
-        Stream.of(tableName.split("\\.", -1)).map(part -> quote(part, mark)).collect(joining("."));
-    name = quote(columnName, mark);
+  KeyColumn(DataSource database, Session session, String table, String name) throws SQLException {
+    this.database = database;
+    this.table = table;
+    this.name = name;
     selectNone = "SELECT " + name + " FROM " + table + " LIMIT 0";
-    try (Statement statement = connection.createStatement();
+    try (Statement statement = session.statement();
         ResultSet empty = statement.executeQuery(selectNone)) {
       ResultSetMetaData about = empty.getMetaData();
       type = about.getColumnType(1);
-      typeName = about.getColumnTypeName(1).toLowerCase(Locale.ROOT);
       precision = about.getPrecision(1);
     }
   }
 
-  public static KeyColumn of(Connection connection, String table, String name) throws SQLException {
-    String product = connection.getMetaData().getDatabaseProductName();
+  public static KeyColumn of(DataSource database, Session session, String table, String name)
+      throws SQLException {
+    String product = session.connection.getMetaData().getDatabaseProductName();
     return switch (product) {
-      case "PostgreSQL" -> new PostgresColumn(connection, table, name);
-      case "MariaDB", "MySQL" -> new MySqlColumn(connection, table, name);
+      case "PostgreSQL" -> PostgresColumn.find(database, session, table, name);
+      case "MariaDB", "MySQL" -> MySqlColumn.find(database, session, table, name);
       default ->
           throw new IllegalArgumentException(
               "JdbcKeys can prove a scan complete only on PostgreSQL, MariaDB and MySQL, not on "
@@ -57,48 +63,71 @@ public abstract class KeyColumn {
     };
   }
 
-  /** Gives every committed key that a query of this column selects, or fails. */
-  public abstract void scan(Transaction transaction, String query, Consumer<Object> sink)
-      throws SQLException;
+  public final Session borrow() throws SQLException {
+    return new Session(database, queries);
+  }
+
+  /** Names the database, so that it differs from any other that has such a table. */
+  public abstract String databaseName();
+
+  /** Returns about how many rows the table has, from the database's statistics; or 0. */
+  public abstract long estimate() throws SQLException;
 
   /** Gives the keys that open transactions have written, or waits until those have ended. */
-  public abstract void scanUncommitted(Transaction transaction, String query, Consumer<Object> sink)
+  public abstract void scanUncommitted(String conditions, Consumer<Object> sink)
       throws SQLException, InterruptedException;
+
+  /**
+   * Begins the transaction of a scan's page, and fails if that could miss rows. Returns a text that
+   * changes when the keys may have another order, or another server gives them.
+   */
+  abstract String beginPage(Session session, boolean isFirst, boolean uncommitted)
+      throws SQLException;
+
+  /** Tells whether an index gives a page's rows in their order, from where it starts. */
+  abstract boolean usesIndex(Session session, String page, boolean isFirst) throws SQLException;
+
+  /** Returns a key that a scan gave, as SQL. */
+  abstract String literal(Object key);
+
+  /** Gives a query's keys as they arrive. */
+  abstract void stream(Session session, String query, Consumer<Object> sink) throws SQLException;
+
+  /** Returns the database's name for the column's type, without its size. */
+  abstract String typeName();
+
+  /** Tells whether {@link KeyForms} knows all the spellings by which this type finds a value. */
+  abstract boolean hasKnownSpellings();
 
   /**
    * Returns a query that takes a JSON array of texts. For each it gives its position, from 1, and
    * its rank by the column's collation.
    */
-  abstract String rankQuery(Transaction transaction) throws SQLException;
+  abstract String rankQuery(Session session) throws SQLException;
 
   /** Tells whether the number 42 finds texts such as "042" and "42abc". */
   abstract boolean comparesTextAsNumber();
 
-  void stream(Transaction transaction, String query, int fetchSize, Consumer<Object> sink)
-      throws SQLException {
-    try (Statement statement = transaction.connection.createStatement()) {
-      // A driver can be configured to cut every result short.
-      statement.setMaxRows(0);
-      statement.setFetchSize(fetchSize);
-      try (ResultSet rows = statement.executeQuery(query)) {
-        while (rows.next()) {
-          sink.accept(isBinary() ? rows.getBytes(1) : rows.getString(1));
-        }
-      }
-    }
+  final Object key(ResultSet row) throws SQLException {
+    return isBinary() ? row.getBytes(1) : row.getString(1);
   }
 
-  public boolean isBinary() {
+  public final boolean isBinary() {
     return type == Types.BINARY || type == Types.VARBINARY || type == Types.LONGVARBINARY;
   }
 
-  public SQLException replicaError() {
+  public final SQLException replicaError() {
     return new SQLException(
         this + " is read from a replica, which may lack committed rows; connect to the primary");
   }
 
   public static String quote(String name, String mark) {
     return mark + name.replace(mark, mark + mark) + mark;
+  }
+
+  /** Quotes each part of a name such as {@code schema.table}. */
+  static String quoteParts(String name, String mark) {
+    return Stream.of(name.split("\\.", -1)).map(part -> quote(part, mark)).collect(joining("."));
   }
 
   @Override

@@ -30,12 +30,14 @@ public final class KeyForms {
   private KeyForms() {}
 
   public static Function<Object, List<byte[]>> of(
-      Transaction transaction, KeyColumn column, UnaryOperator<String> normalizer)
-      throws SQLException {
-    if (column.typeName.equals("uuid")) {
+      Session session, KeyColumn column, UnaryOperator<String> normalizer) throws SQLException {
+    String type = column.typeName();
+    if (!column.hasKnownSpellings()) {
+      throw unknown(column);
+    } else if (type.equals("uuid")) {
       return key -> uuid(key, normalizer);
-    } else if (column.typeName.contains("citext") || TEXTS.contains(column.type)) {
-      Collation collation = Collation.of(transaction, column, normalizer);
+    } else if (type.equals("citext") || TEXTS.contains(column.type)) {
+      Collation collation = Collation.of(session, column, normalizer);
       return key ->
           column.comparesTextAsNumber() && key instanceof Number
               ? List.of()
@@ -43,11 +45,18 @@ public final class KeyForms {
     } else if (INTEGERS.contains(column.type)) {
       return KeyForms::integer;
     } else if (column.isBinary()) {
-      int width = column.typeName.equals("binary") ? column.precision : 0;
+      int width = type.equals("binary") ? column.precision : 0;
       return key -> binary(key, width);
     }
-    throw new IllegalArgumentException(
-        column + " is of type " + column.typeName + ", whose values have no single form as a key");
+    throw unknown(column);
+  }
+
+  private static IllegalArgumentException unknown(KeyColumn column) {
+    return new IllegalArgumentException(
+        column
+            + " is of type "
+            + column.typeName()
+            + ", whose values have no single form as a key");
   }
 
   /** For a source of any type. */

@@ -54,6 +54,11 @@ public final class RedisGuardStore implements GuardStore.Handle {
   private final ScheduledExecutorService upkeep = Threads.daemon("bitsieve-guard-upkeep");
   private volatile boolean hasOwned;
 
+  /**
+   * The generations that were there when it first looked. They may lack rows that nobody recorded.
+   */
+  private @Nullable List<Long> older;
+
   @SuppressWarnings("FutureReturnValueIgnored") // The task catches its own failures.
   public RedisGuardStore(Catalog catalog, String fingerprint) {
     AtomicReference<@Nullable Roster> roster = new AtomicReference<>();
@@ -96,7 +101,10 @@ public final class RedisGuardStore implements GuardStore.Handle {
   public Optional<Complete> inspect(boolean verify) {
     Manifest found = background.settle();
     Generation current = found.current();
-    if (current == null || !background.isOurs(found)) {
+    if (older == null) {
+      older = found.generations().stream().map(Generation::id).toList();
+    }
+    if (current == null || !background.isOurs(found) || older.contains(current.id())) {
       return Optional.empty();
     }
     Pieces pieces = new Pieces(background.catalog, current, found.roster());
