@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
+import java.util.Locale;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -23,12 +23,14 @@ import javax.sql.DataSource;
 import org.bitsieve.bench.harness.Harness;
 import org.bitsieve.bench.harness.Table;
 import org.bitsieve.guard.CacheGuard;
+import org.bitsieve.guard.GuardStatus;
 import org.bitsieve.guard.JdbcKeys;
 import org.bitsieve.testing.Database;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A guard that follows a change log: how many lookups it denies, and what the log costs a writer.
+ * A guard that follows a change log: what it costs the database, how many lookups it denies, and
+ * what the log costs a writer.
  */
 public final class GuardSuite {
   private static final int ROWS = 1_000_000;
@@ -36,6 +38,8 @@ public final class GuardSuite {
   private static final int FLOOD_SECONDS = 15;
   private static final int ROUNDS = 21;
   private static final int INSERTS = 1000;
+  private static final String INSERT = "INSERT INTO %s (name) VALUES ('a name')";
+  private static final int INSERTS_PER_SECOND = 100;
   private static final int BULK_ROWS = 200_000;
 
   private static final Logger LOG = Logger.getLogger(CacheGuard.class.getName());
@@ -57,7 +61,9 @@ public final class GuardSuite {
       JdbcKeys ids = JdbcKeys.of(pool, "logged", "id");
       ids.installChangeLog();
 
-      Table floods = new Table("", "denied per second", "log reads per second", "rows read back");
+      compareCosts(postgres);
+
+      Table floods = new Table("", "denied per second", "queries per second", "rows read back");
       Flood waiting = flood(CacheGuard.following(ids), pool, statement);
       Harness.check(waiting.denied == 0, "a committed row was denied");
       floods.row("Default", waiting.denials, waiting.reads, waiting.rows);
@@ -66,12 +72,50 @@ public final class GuardSuite {
       floods.row("`maxStaleness` of a second", stale.denials, stale.reads, "-");
 
       Table writes = new Table("Microseconds per row", "no log", "with the log", "ratio");
-      compareInserts(writes, "Single insert", connection);
+      compare(writes, "Single insert", connection, INSERT);
       statement.execute("SET synchronous_commit = off");
-      compareInserts(writes, "The same, with `synchronous_commit` off", connection);
+      compare(writes, "The same, with `synchronous_commit` off", connection, INSERT);
+      compare(
+          writes,
+          "Single update of another column, likewise",
+          connection,
+          "UPDATE %s SET name = 'another' WHERE id = 1");
       double plain = bulkMicros(statement, "plain");
       double logged = bulkMicros(statement, "logged");
       writes.row("Bulk insert", plain, logged, logged / plain);
+    }
+  }
+
+  private static void compareCosts(Database postgres) throws Exception {
+    Table costs =
+        new Table(
+            "Instances x misses per second",
+            "inserts per second",
+            "no guard, microseconds",
+            "default guard",
+            "ratio",
+            "with the trigger's cost",
+            "p99 of a denial, ms");
+    GuardLoad.Result writes;
+    try (GuardLoad load = new GuardLoad(postgres)) {
+      writes = load.inserts(INSERTS_PER_SECOND);
+    }
+    for (int inserts : List.of(0, INSERTS_PER_SECOND)) {
+      for (int misses : List.of(10_000, 1500, 250, 20)) {
+        int instances = misses == 20 ? 10 : 1;
+        try (GuardLoad load = new GuardLoad(postgres)) {
+          GuardLoad.Result cost = load.lookups(instances, misses, inserts);
+          double trigger = (writes.logged() - writes.plain()) * inserts / (instances * misses);
+          costs.row(
+              String.format(Locale.ROOT, "%d x %,d", instances, misses),
+              Integer.toString(inserts),
+              cost.plain(),
+              cost.logged(),
+              cost.logged() / cost.plain(),
+              (cost.logged() + trigger) / cost.plain(),
+              cost.waitMillis() == 0 ? "-" : cost.waitMillis());
+        }
+      }
     }
   }
 
@@ -82,7 +126,7 @@ public final class GuardSuite {
       throws Exception {
     ExecutorService threads = Executors.newCachedThreadPool();
     AtomicBoolean done = new AtomicBoolean();
-    try (CacheGuard guard = builder.audit(0).start()) {
+    try (CacheGuard guard = builder.start()) {
       guard.ready().join();
       List<Future<?>> flood = new ArrayList<>();
       for (int i = 0; i < THREADS; i++) {
@@ -90,16 +134,15 @@ public final class GuardSuite {
       }
       Thread.sleep(5000);
       long start = System.nanoTime();
-      long denials = guard.status().turnedAway();
-      long reads = rollbacks(statement);
+      GuardStatus before = guard.status();
       long rows = 0;
       long denied = 0;
       for (; System.nanoTime() - start < FLOOD_SECONDS * 1e9; rows++, Thread.sleep(10)) {
         long id = number(statement, "INSERT INTO logged DEFAULT VALUES RETURNING id");
-        denied += guard.get(id, () -> find(pool, id)).isEmpty() ? 1 : 0;
+        denied += guard.get(id, () -> GuardLoad.find(pool, "logged", id)).isEmpty() ? 1 : 0;
       }
-      reads = rollbacks(statement) - reads;
-      denials = guard.status().turnedAway() - denials;
+      long reads = guard.status().queriesSpent() - before.queriesSpent();
+      long denials = guard.status().queriesSaved() - before.queriesSaved();
       double seconds = (System.nanoTime() - start) / 1e9;
       done.set(true);
       for (Future<?> task : flood) {
@@ -116,25 +159,11 @@ public final class GuardSuite {
       CacheGuard guard, DataSource pool, AtomicBoolean done) throws SQLException {
     while (!done.get()) {
       long id = ThreadLocalRandom.current().nextLong(1L << 40, Long.MAX_VALUE);
-      Harness.check(guard.get(id, () -> find(pool, id)).isEmpty(), "a missing key has a row");
+      Harness.check(
+          guard.get(id, () -> GuardLoad.find(pool, "logged", id)).isEmpty(),
+          "a missing key has a row");
     }
     return null;
-  }
-
-  private static Optional<Long> find(DataSource pool, long id) throws SQLException {
-    try (Connection connection = pool.getConnection();
-        PreparedStatement query =
-            connection.prepareStatement("SELECT id FROM logged WHERE id = ?")) {
-      query.setLong(1, id);
-      try (ResultSet row = query.executeQuery()) {
-        return row.next() ? Optional.of(id) : Optional.empty();
-      }
-    }
-  }
-
-  /** Each read of the log ends in a rollback, and nothing else here does. */
-  private static long rollbacks(Statement statement) throws SQLException {
-    return number(statement, "SELECT sum(xact_rollback) FROM pg_stat_database");
   }
 
   private static long number(Statement statement, String query) throws SQLException {
@@ -144,13 +173,13 @@ public final class GuardSuite {
     }
   }
 
-  private static void compareInserts(Table table, String name, Connection connection)
+  private static void compare(Table table, String name, Connection connection, String write)
       throws SQLException {
     double[] plain = new double[ROUNDS];
     double[] logged = new double[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
-      plain[round] = insertMicros(connection, "plain");
-      logged[round] = insertMicros(connection, "logged");
+      plain[round] = writeMicros(connection, write.formatted("plain"));
+      logged[round] = writeMicros(connection, write.formatted("logged"));
     }
     Arrays.sort(plain);
     Arrays.sort(logged);
@@ -158,12 +187,11 @@ public final class GuardSuite {
     table.row(name, plain[ROUNDS / 2], logged[ROUNDS / 2], ratio);
   }
 
-  private static double insertMicros(Connection connection, String table) throws SQLException {
-    try (PreparedStatement insert =
-        connection.prepareStatement("INSERT INTO " + table + " (name) VALUES ('a name')")) {
+  private static double writeMicros(Connection connection, String sql) throws SQLException {
+    try (PreparedStatement write = connection.prepareStatement(sql)) {
       long start = System.nanoTime();
       for (int i = 0; i < INSERTS; i++) {
-        insert.execute();
+        write.execute();
       }
       return (System.nanoTime() - start) / 1e3 / INSERTS;
     }
