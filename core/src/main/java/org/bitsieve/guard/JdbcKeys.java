@@ -80,9 +80,8 @@ public final class JdbcKeys implements KeySource {
   /**
    * Creates the table and the triggers that {@link CacheGuard#following} needs, unless they are
    * already correct. It must run as the role that owns the table. It tries for about five seconds
-   * to get its locks, and holds others up for at most 100 ms at a time; if that fails, a guard that
-   * follows these keys goes on trying. It fails if the log table would become part of a
-   * publication.
+   * to get its locks, and waits for them 100 ms at a time; if that fails, a guard that follows
+   * these keys goes on trying. It fails if the log table would become part of a publication.
    *
    * @throws UnsupportedOperationException unless the database is PostgreSQL 13 or later
    */

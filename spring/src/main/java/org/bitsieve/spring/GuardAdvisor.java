@@ -13,6 +13,7 @@ import org.bitsieve.guard.CacheGuard;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.aop.support.StaticMethodMatcherPointcutAdvisor;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.core.MethodClassKey;
 import org.springframework.core.MethodIntrospector;
 import org.springframework.core.Ordered;
@@ -53,8 +54,8 @@ final class GuardAdvisor extends StaticMethodMatcherPointcutAdvisor {
   }
 
   /** Refuses a name that no property has, and a method that does not fit its guard. */
-  void checkNames(GuardProperties properties) {
-    methods.values().forEach(method -> method.check(properties.guard(method.guard())));
+  void checkNames(GuardProperties properties, BeanFactory beans) {
+    methods.values().forEach(method -> method.check(properties.guard(method.guard()), beans));
   }
 
   private @Nullable Object invoke(MethodInvocation call) throws Throwable {

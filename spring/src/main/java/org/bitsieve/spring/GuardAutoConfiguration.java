@@ -32,8 +32,9 @@ public class GuardAutoConfiguration {
   }
 
   @Bean
-  SmartInitializingSingleton bitsieveGuardNames(GuardAdvisor advisor, GuardProperties properties) {
-    return properties.enabled() ? () -> advisor.checkNames(properties) : () -> {};
+  SmartInitializingSingleton bitsieveGuardNames(
+      GuardAdvisor advisor, GuardProperties properties, BeanFactory beans) {
+    return properties.enabled() ? () -> advisor.checkNames(properties, beans) : () -> {};
   }
 
   /** A guard that lets lookups pass is no reason to take the service down, so it is never DOWN. */

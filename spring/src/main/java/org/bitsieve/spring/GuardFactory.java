@@ -113,23 +113,26 @@ final class GuardFactory implements AutoCloseable {
   }
 
   @SuppressWarnings("unchecked") // A bean's type arguments cannot be asked for by name.
+  static UnaryOperator<String> normalizer(BeanFactory beans, Guard settings) {
+    return settings.normalizer() == null
+        ? UnaryOperator.identity()
+        : beans.getBean(settings.normalizer(), UnaryOperator.class);
+  }
+
   private JdbcKeys keys(String name, Guard settings) throws SQLException {
     DataSource database =
         settings.dataSource() == null
             ? primary()
             : beans.getBean(settings.dataSource(), DataSource.class);
-    UnaryOperator<String> normalizer =
-        settings.normalizer() == null
-            ? UnaryOperator.identity()
-            : beans.getBean(settings.normalizer(), UnaryOperator.class);
     String table = Objects.requireNonNullElse(settings.table(), name);
-    if (!table.contains(".") && Tenancy.isUsed(beans)) {
+    if ((!table.contains(".") || settings.dataSource() == null) && Tenancy.isUsed(beans)) {
       throw new IllegalStateException(
-          "Hibernate gives each tenant its own tables, and a guard knows only one; if all tenants share this one, set table to SCHEMA."
+          "Hibernate gives each tenant its own tables, and a guard knows only one; if all tenants share this one, set data-source to the one that has it, and table to SCHEMA."
               + table);
     }
     JdbcKeys keys =
-        JdbcKeys.of(outsideTransactions(database), table, settings.column(), normalizer);
+        JdbcKeys.of(
+            outsideTransactions(database), table, settings.column(), normalizer(beans, settings));
     return settings.where() == null ? keys : keys.where(settings.where());
   }
 

@@ -5,6 +5,7 @@ import java.lang.reflect.Parameter;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.ClassUtils;
 
@@ -28,7 +29,7 @@ record GuardedMethod(Method method, Guarded guarded, int key, @Nullable Object m
   }
 
   /** Throws if the method may find a row that its guard would deny. */
-  void check(GuardProperties.Guard settings) {
+  void check(GuardProperties.Guard settings, BeanFactory beans) {
     String column = settings.column();
     if (guarded.column().isEmpty()) {
       String doubt =
@@ -37,7 +38,7 @@ record GuardedMethod(Method method, Guarded guarded, int key, @Nullable Object m
               key,
               method.getParameterCount(),
               column,
-              settings.normalizer() != null);
+              GuardFactory.normalizer(beans, settings));
       if (doubt != null) {
         throw refusal(
             method,

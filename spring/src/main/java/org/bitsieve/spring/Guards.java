@@ -45,7 +45,7 @@ public final class Guards implements SmartLifecycle, DisposableBean {
 
   /**
    * Returns the guard of this name, and starts it if needed. With {@code bitsieve.enabled=false} it
-   * * lets every lookup pass; a shared one still records keys.
+   * lets every lookup pass; a shared one still records keys.
    *
    * @throws IllegalArgumentException if no property names it
    * @throws IllegalStateException if it cannot be started now

@@ -2,6 +2,7 @@ package org.bitsieve.spring;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ final class QueryName {
    * column, or null.
    */
   static @Nullable String doubt(
-      String name, int key, int parameters, String column, boolean hasNormalizer) {
+      String name, int key, int parameters, String column, UnaryOperator<String> normalizer) {
     Matcher query = CRITERIA.matcher(name);
     if (!query.matches()) {
       return null;
@@ -34,8 +35,9 @@ final class QueryName {
       String property = IGNORE_CASE.matcher(part).replaceAll("").replaceFirst("(Is|Equals)$", "");
       if (plain(property).equals(plain(column))) {
         boolean ignoresCase = IGNORE_CASE.matcher(part).find() || criteria.contains("AllIgnor");
-        return ignoresCase && !hasNormalizer
-            ? "it ignores case, and its guard has no normalizer"
+        return ignoresCase
+                && !normalizer.apply("Ann@Example.com").equals(normalizer.apply("ann@example.COM"))
+            ? "it ignores case, and its guard has no normalizer that does"
             : null;
       }
     }

@@ -2,6 +2,7 @@ package org.bitsieve.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,7 +20,7 @@ class QueryNameTest {
         "loadUserByUsernameWithRoles"
       })
   void takesALookupOfTheColumn(String name) {
-    assertThat(QueryName.doubt(name, 0, 1, "user_name", false)).isNull();
+    assertThat(QueryName.doubt(name, 0, 1, "user_name", String::strip)).isNull();
   }
 
   @ParameterizedTest
@@ -34,13 +35,17 @@ class QueryNameTest {
         "findFirstByUserNameGreaterThan"
       })
   void doubtsANameThatFindsOtherRows(String name) {
-    assertThat(QueryName.doubt(name, 0, 1, "user_name", false)).isNotNull();
+    assertThat(QueryName.doubt(name, 0, 1, "user_name", String::strip)).isNotNull();
   }
 
   @Test
   void looksAtTheKeysOwnPartAndAtTheNormalizer() {
-    assertThat(QueryName.doubt("findByTenantAndEmail", 1, 2, "email", false)).isNull();
-    assertThat(QueryName.doubt("findByTenantAndEmail", 0, 2, "email", false)).contains("email");
-    assertThat(QueryName.doubt("findByEmailIgnoreCase", 0, 1, "email", true)).isNull();
+    assertThat(QueryName.doubt("findByTenantAndEmail", 1, 2, "email", String::strip)).isNull();
+    assertThat(QueryName.doubt("findByTenantAndEmail", 0, 2, "email", String::strip))
+        .contains("email");
+    assertThat(
+            QueryName.doubt(
+                "findByEmailIgnoreCase", 0, 1, "email", key -> key.toLowerCase(Locale.ROOT)))
+        .isNull();
   }
 }

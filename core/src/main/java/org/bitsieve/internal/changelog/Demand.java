@@ -17,6 +17,11 @@ final class Demand {
   /** Callers that wait for each answer ask often, but never together. So many reads show that. */
   private static final int MAX_LOSSES = 8;
 
+  /**
+   * A read must be expected to save so many lookups more than it costs, or the wait is for nothing.
+   */
+  private static final double MIN_GAIN = 0.5;
+
   private static final long REST = MILLISECONDS.toNanos(1000);
 
   private final AtomicInteger inThisPeriod = new AtomicInteger();
@@ -42,7 +47,7 @@ final class Demand {
       inThisPeriod.addAndGet(lookups);
     }
     double others = (double) Math.max(count, inLastPeriod) * nanos / PERIOD;
-    return lookups + (now - restEnd < 0 ? 0 : others) > cost + 0.25;
+    return lookups + (now - restEnd < 0 ? 0 : others) > cost + MIN_GAIN;
   }
 
   private synchronized void startPeriod(long now) {

@@ -36,6 +36,7 @@ public final class LogFollower implements AutoCloseable {
   private static final long SPACING = MILLISECONDS.toNanos(2);
   private static final long IDLE_PERIOD = SECONDS.toNanos(8);
   private static final Duration MIN_RETRY_PAUSE = Duration.ofMillis(50);
+  private static final Duration MAX_RETRY_PAUSE = Duration.ofSeconds(12);
 
   /** A connection that takes longer may be held by a lookup that waits. */
   private static final long MAX_BORROW = MILLISECONDS.toNanos(50);
@@ -125,7 +126,7 @@ public final class LogFollower implements AutoCloseable {
     }
     Read read = ask(lookups, urgent);
     for (long waited = 0; !await(read, MAX_BORROW); waited += MAX_BORROW) {
-      if (thread.borrowingNanos() >= 0) {
+      if (thread.borrowingNanos() >= 0 || Thread.currentThread().isInterrupted()) {
         return false;
       } else if (waited >= MAX_WAIT) {
         throw slow();
@@ -210,7 +211,7 @@ public final class LogFollower implements AutoCloseable {
   void fail(Throwable cause) {
     Read read = running != null ? running : wanted.getAndSet(null);
     running = null;
-    retryPause = Backoff.next(retryPause, MIN_RETRY_PAUSE, Duration.ofNanos(IDLE_PERIOD));
+    retryPause = Backoff.next(retryPause, MIN_RETRY_PAUSE, MAX_RETRY_PAUSE);
     ended = System.nanoTime();
     failure = cause;
     if (read != null) {

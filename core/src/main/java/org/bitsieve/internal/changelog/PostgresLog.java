@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 /** A table that triggers fill. This installs it, and checks that no write can get past it. */
 final class PostgresLog implements ChangeLog {
   static final int FIRST_VERSION = 13;
-  static final String LOCK_NOT_AVAILABLE = "55P03";
 
   /** A try waits 100 ms for its locks, and the pause before the next is twice that. */
   private static final int TRIES = 15;
@@ -24,9 +23,11 @@ final class PostgresLog implements ChangeLog {
   /** What decides which values of the column are equal. It follows {@code FROM pg_attribute a}. */
   private static final String EQUALITY =
       """
-      (SELECT CASE WHEN typname IN ('citext', 'uuid', 'bytea', 'name') THEN typname::text ELSE typcategory::text END
+      (WITH RECURSIVE types(name, base) AS (SELECT typname, typbasetype FROM pg_type WHERE oid = atttypid
+          UNION ALL SELECT typname, typbasetype FROM pg_type, types WHERE oid = base)
+        SELECT CASE WHEN name ~ '^int[248]$' THEN 'int' WHEN name ~ '^(varchar|bpchar)$' THEN 'text' ELSE name::text END
           || coalesce((SELECT collname::text FROM pg_collation WHERE oid = attcollation AND NOT collisdeterministic), '')
-        FROM pg_type WHERE oid = atttypid)""";
+        FROM types WHERE base = 0)""";
 
   /**
    * Starts a query that has {@code tables}, the table and all that inherit from it; and the rows of
@@ -56,10 +57,7 @@ final class PostgresLog implements ChangeLog {
       UNION ALL SELECT 'the values of an enum or a virtual column can change without a write'
         FROM key_column JOIN pg_type t ON t.oid = atttypid WHERE typcategory = 'E' OR attgenerated = 'v'
       UNION ALL SELECT 'its type or collation has changed; call JdbcKeys.of again, or restart'
-        FROM key_column a WHERE %s <> {'equality'}
-      UNION ALL SELECT 'a rule or a BEFORE trigger can change what ' || oid::regclass || ' gets; drop it'
-        FROM log WHERE EXISTS (SELECT FROM pg_rewrite WHERE ev_class = log.oid)
-          OR EXISTS (SELECT FROM pg_trigger WHERE tgrelid = log.oid AND tgtype & 2 <> 0)"""
+        FROM key_column a WHERE %s <> {'equality'}"""
           .formatted(EQUALITY);
 
   /** Gives each trigger's {@code tgenabled} on each table, "missing" for a part, and "shows". */
@@ -76,17 +74,17 @@ final class PostgresLog implements ChangeLog {
           FROM expected
       UNION SELECT 'missing' WHERE NOT EXISTS (SELECT FROM guarded, log, pg_class gaps
         WHERE gaps.oid = to_regclass({'gaps'}) AND guarded.relowner = ALL (ARRAY[log.relowner, gaps.relowner])
-          AND NOT log.relforcerowsecurity AND has_table_privilege(log.relowner, log.oid, 'INSERT')
+          AND NOT {isAltered} AND NOT log.relforcerowsecurity AND has_table_privilege(log.relowner, log.oid, 'INSERT')
           AND has_table_privilege(gaps.relowner, gaps.oid, 'UPDATE'))
       UNION SELECT 'shows' FROM guarded, log
         WHERE guarded.relrowsecurity <> log.relrowsecurity OR EXISTS {otherReaders}""";
 
-  /** A log that was uninstalled stays so, and only its table's owner can install one. */
+  /**
+   * Only the table's owner can install a log. With no trigger left it was uninstalled, or is being
+   * restored.
+   */
   private static final String MAY_REPAIR =
-      """
-      SELECT EXISTS (SELECT FROM {triggers})
-          OR EXISTS (SELECT FROM {objects} WHERE kind = 'TABLE' AND generation IS NOT NULL AND pg_has_role(owner, 'USAGE'))
-        FROM guarded WHERE pg_has_role(relowner, 'USAGE')""";
+      "SELECT EXISTS (SELECT FROM {triggers}) FROM guarded WHERE pg_has_role(relowner, 'USAGE')";
 
   private static final String PUBLICATIONS =
       """
@@ -134,7 +132,7 @@ final class PostgresLog implements ChangeLog {
         tryInstall(session);
         return;
       } catch (SQLException e) {
-        isWanted = LOCK_NOT_AVAILABLE.equals(e.getSQLState());
+        isWanted = column.isLockTimeout(e);
         if (!isWanted || tries == TRIES) {
           throw e;
         }
@@ -156,6 +154,10 @@ final class PostgresLog implements ChangeLog {
     if (findFault(session, installed(session)) != null) {
       boolean wasPublished = !session.texts(first.expand(PUBLICATIONS)).isEmpty();
       session.execute(first.install(1));
+      Fault left = findFault(session, installed(session));
+      if (left != null) {
+        throw new SQLException("an install did not help: " + left.getMessage());
+      }
       if (!wasPublished && !session.texts(first.expand(PUBLICATIONS)).isEmpty()) {
         throw new SQLException(
             "a publication would include the change log of "
@@ -189,7 +191,8 @@ final class PostgresLog implements ChangeLog {
 
   /** Returns the generation whose triggers the table has, or else the first. */
   PostgresLogSql installed(Session session) throws SQLException {
-    String query = "SELECT max(substring(tgname FROM '^{base}([0-9]*)_')) FROM {triggers}";
+    String query =
+        "SELECT max(substring(tgname FROM '^{base}([0-9]*)_')) FROM {triggers} AND tgrelid = to_regclass({'table'})";
     return new PostgresLogSql(names, session.texts(first.expand(query)).get(0));
   }
 

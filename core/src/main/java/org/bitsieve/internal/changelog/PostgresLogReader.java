@@ -11,6 +11,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import org.bitsieve.internal.rebuild.Backoff;
+import org.bitsieve.internal.scan.PostgresColumn;
 import org.bitsieve.internal.scan.Session;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +42,12 @@ final class PostgresLogReader implements ChangeLog.Reader {
   private static final int FETCH_ROWS = 10_000;
   private static final int MAX_INSPECTIONS = 3;
   private static final Duration PRUNE_PERIOD = Duration.ofMinutes(1);
-  private static final Duration MIN_REPAIR_PAUSE = Duration.ofMillis(200);
+
+  /**
+   * A log that was whole is left alone for so long, as whoever changes it may not have finished.
+   */
+  private static final Duration MIN_REPAIR_PAUSE = Duration.ofMillis(1500);
+
   private static final Duration MAX_REPAIR_PAUSE = Duration.ofSeconds(10);
   private static final String NO_PRIVILEGE = "42501";
 
@@ -94,6 +100,7 @@ final class PostgresLogReader implements ChangeLog.Reader {
   private long gaps;
 
   private long pruneDue = System.nanoTime();
+  private boolean wasWhole;
   private long repairDue = System.nanoTime();
   private Duration repairPause = Duration.ZERO;
 
@@ -276,6 +283,7 @@ final class PostgresLogReader implements ChangeLog.Reader {
         return inspect(session);
       }
       repairPause = Duration.ZERO;
+      wasWhole = true;
       String all = sql.expand(ROWS.formatted(SERVER, watch.expression()));
       return new Inspected(
           sql,
@@ -292,6 +300,10 @@ final class PostgresLogReader implements ChangeLog.Reader {
 
   /** Throws the fault unless it has installed the log again. */
   private void repair(Session session, PostgresLog.Fault fault) throws SQLException {
+    if (wasWhole) {
+      wasWhole = false;
+      repairDue = System.nanoTime() + MIN_REPAIR_PAUSE.toNanos();
+    }
     if (fault.isDeliberate || System.nanoTime() - repairDue < 0 || !log.mayRepair(session)) {
       throw fault;
     }
@@ -300,7 +312,10 @@ final class PostgresLogReader implements ChangeLog.Reader {
       LOG.log(Level.INFO, "The change log of {0} was installed again", log.column);
     } catch (SQLException e) {
       throw new SQLException(
-          fault.getMessage() + "; a repair failed, and is tried again: " + e.getMessage(), e);
+          fault.getMessage()
+              + "; a repair failed, and is tried again: "
+              + String.valueOf(e.getMessage()).lines().findFirst().orElse(""),
+          e);
     } finally {
       repairPause = Backoff.next(repairPause, MIN_REPAIR_PAUSE, MAX_REPAIR_PAUSE);
       repairDue = System.nanoTime() + repairPause.toNanos();
@@ -314,7 +329,7 @@ final class PostgresLogReader implements ChangeLog.Reader {
               sql.expand(
                   "this role cannot read the change log; GRANT SELECT ON {log}, {gaps} to it"),
               failure);
-      case PostgresLog.LOCK_NOT_AVAILABLE ->
+      case PostgresColumn.LOCK_NOT_AVAILABLE ->
           new SQLException("the change log is locked, and was not read in time", failure);
       default -> failure;
     };

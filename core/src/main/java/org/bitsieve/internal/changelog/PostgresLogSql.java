@@ -35,7 +35,8 @@ final class PostgresLogSql {
    * A session's plan fails once the key's type has changed, and a dynamic query then takes over.
    *
    * It neither fails nor waits for the log: a migration that holds that may want the table next. It
-   * counts a gap instead. If it may not do even that, the catalog shows why. The insert is outside the
+   * counts a gap instead. If it may not do even that, or the log has got a fourth column, the catalog shows
+   * why. The insert is outside the
    * handlers, where each row would take a transaction id. About one key in 1,000 prunes.
    */
   private static final String WRITE_BODY =
@@ -58,7 +59,8 @@ final class PostgresLogSql {
           IF k IS NULL OR k OPERATOR(pg_catalog.=) o THEN RETURN NULL; END IF;
           LOCK TABLE {log} IN ROW EXCLUSIVE MODE NOWAIT;
           IF pg_catalog.row_security_active({'log'}::pg_catalog.regclass)
-              OR NOT pg_catalog.has_table_privilege({'log'}::pg_catalog.regclass, 'INSERT') THEN
+              OR NOT pg_catalog.has_table_privilege({'log'}::pg_catalog.regclass, 'INSERT')
+              OR pg_catalog.has_column_privilege({'log'}::pg_catalog.regclass, 4::pg_catalog.int2, 'INSERT') THEN
             RETURN NULL;
           END IF;
         EXCEPTION WHEN OTHERS THEN
@@ -126,8 +128,6 @@ final class PostgresLogSql {
         SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = 1 SET enable_seqscan = off AS {'pruneBody'};
       CREATE OR REPLACE FUNCTION {log}_write() RETURNS trigger LANGUAGE plpgsql
         SECURITY DEFINER AS {'writeBody'};
-      DROP TRIGGER IF EXISTS {name}_delete ON {log};
-      DROP TRIGGER IF EXISTS {name}_change ON {log};
       CREATE TRIGGER {name}_delete AFTER DELETE ON {log} REFERENCING OLD TABLE AS deleted
         FOR EACH STATEMENT EXECUTE FUNCTION {log}_mark();
       CREATE TRIGGER {name}_change AFTER UPDATE ON {log} REFERENCING OLD TABLE AS deleted
@@ -147,23 +147,43 @@ final class PostgresLogSql {
             substring(relname FROM '^({base}[0-9]*)(?:_gaps)?$')
           FROM pg_class WHERE relnamespace = to_regnamespace({'schema'}) AND relname ~ '^{base}') objects""";
 
-  /** The triggers that were put on the table itself. */
+  /** The triggers of every generation, also on a table that has since been renamed. */
   private static final String TRIGGERS =
       """
-      pg_trigger WHERE tgrelid = to_regclass({'table'}) AND tgparentid = 0
-        AND tgname ~ '^{base}[0-9]*_(insert|update)$'""";
+      pg_trigger WHERE tgparentid = 0 AND tgname ~ '^{base}[0-9]*_'
+        AND tgfoid IN (SELECT oid FROM pg_proc WHERE pronamespace = to_regnamespace({'schema'}))
+        AND (tgrelid = to_regclass({'table'}) OR pg_has_role((SELECT relowner FROM pg_class WHERE oid = tgrelid), 'USAGE'))""";
+
+  /**
+   * Whether the log has got more than it was made with, as from a script that alters every table.
+   */
+  private static final String IS_ALTERED =
+      """
+      (log.relnatts <> 3 OR log.relchecks > 0 OR EXISTS (SELECT FROM pg_rewrite WHERE ev_class = log.oid)
+        OR EXISTS (SELECT FROM pg_index WHERE indrelid = log.oid AND indisunique)
+        OR EXISTS (SELECT FROM pg_trigger WHERE tgrelid = log.oid AND tgname !~ '^{base}'))""";
 
   /** Those who may read the log, but not the column. */
   private static final String OTHER_READERS =
       """
-      (SELECT grantee FROM aclexplode(log.relacl) WHERE privilege_type = 'SELECT' AND grantee <> log.relowner
+      (SELECT grantee, grantor FROM aclexplode(log.relacl) WHERE privilege_type = 'SELECT' AND grantee <> log.relowner
         AND NOT has_column_privilege(grantee, {'table'}, {'columnName'}, 'SELECT'))""";
 
-  /** Drops all that this role may, except the generation named by {@code kept}. */
+  /**
+   * Drops all that this role may, except the generation named by {@code kept}. Writers lock the
+   * table before the log, and so must this. All of the table's partitions share one wait.
+   */
   private static final String DROP =
       """
-      FOR r IN SELECT tgname FROM {triggers} LOOP
-        EXECUTE format('DROP TRIGGER %I ON %s', r.tgname, {'table'});
+      FOR r IN SELECT id::regclass, EXISTS (SELECT FROM {triggers}) AS drops FROM (
+            SELECT to_regclass({'table'}), 0 UNION SELECT relid, level FROM pg_partition_tree(to_regclass({'table'}))
+          ) tree(id, level) WHERE id IS NOT NULL ORDER BY level LOOP
+        EXECUTE format('LOCK TABLE ONLY %s IN %s EXCLUSIVE MODE', r.id, CASE WHEN r.drops THEN 'ACCESS' ELSE 'SHARE ROW' END);
+        PERFORM set_config('lock_timeout', greatest(1, extract(epoch FROM deadline - clock_timestamp()) * 1000)::int::text, true);
+      END LOOP;
+      PERFORM set_config('lock_timeout', '50', true);
+      FOR r IN SELECT tgname, tgrelid::regclass AS host FROM {triggers} LOOP
+        EXECUTE format('DROP TRIGGER %I ON %s', r.tgname, r.host);
       END LOOP;
       FOR r IN SELECT * FROM {objects} WHERE generation <> kept AND pg_has_role(owner, 'USAGE') LOOP
         EXECUTE format('DROP %s %s CASCADE', r.kind, r.object);
@@ -175,12 +195,14 @@ final class PostgresLogSql {
    */
   private static final String INSTALL =
       """
-      LOCK TABLE {table} IN SHARE ROW EXCLUSIVE MODE;
       SELECT relowner::regrole::text AS owner, relrowsecurity INTO guarded FROM pg_class WHERE oid = {'table'}::regclass;
       SELECT candidate INTO kept FROM generate_series(0, 999) n, concat({'base'}, nullif(n, 0)) candidate
         WHERE NOT EXISTS (SELECT FROM {objects} WHERE generation = candidate AND NOT pg_has_role(owner, 'USAGE'))
         ORDER BY n LIMIT 1;
       {drop}
+      FOR r IN SELECT oid::regclass AS object FROM pg_class log WHERE oid = to_regclass({'schema'} || '.' || kept) AND {isAltered} LOOP
+        EXECUTE format('DROP TABLE %s', r.object);
+      END LOOP;
       EXECUTE replace({'create'}, {'base'}, kept);
       FOR r IN SELECT * FROM {objects} WHERE generation = kept LOOP
         EXECUTE format('ALTER %s %s OWNER TO %s; GRANT ALL ON %1$s %2$s TO %3$s', r.kind, r.object, guarded.owner);
@@ -188,18 +210,22 @@ final class PostgresLogSql {
       kept := {'schema'} || '.' || kept;
       EXECUTE format('GRANT SELECT ON %s_gaps TO PUBLIC; ALTER TABLE %1$s %s ROW LEVEL SECURITY',
         kept, CASE WHEN guarded.relrowsecurity THEN 'ENABLE' ELSE 'DISABLE' END);
-      FOR r IN SELECT grantee FROM pg_class log, LATERAL {otherReaders} others WHERE log.oid = kept::regclass LOOP
+      FOR r IN SELECT others.*, log.relowner FROM pg_class log, LATERAL {otherReaders} others WHERE log.oid = kept::regclass LOOP
+        IF r.grantor <> r.relowner THEN
+          EXECUTE format('REVOKE GRANT OPTION FOR ALL ON %s FROM %s CASCADE', kept, r.grantor::regrole);
+        END IF;
         EXECUTE format('REVOKE ALL ON %s FROM %s CASCADE', kept, coalesce(nullif(r.grantee, 0)::regrole::text, 'PUBLIC'));
       END LOOP;""";
 
   /** All who use the table wait behind a statement that waits for its lock, so none waits long. */
   private static final String WITH_RETRIES =
       """
-      DECLARE former text := current_setting('lock_timeout'); kept text := ''; r record; guarded record;
+      DECLARE former text := current_setting('lock_timeout'); kept text := ''; deadline timestamptz; r record; guarded record;
       BEGIN
         FOR try IN 1..{tries} LOOP
           BEGIN
             PERFORM set_config('lock_timeout', '100', true);
+            deadline := clock_timestamp() + interval '100 ms';
             {steps}
             EXIT;
           EXCEPTION WHEN lock_not_available THEN
@@ -239,6 +265,7 @@ final class PostgresLogSql {
     define("create", CREATE);
     define("objects", OBJECTS);
     define("triggers", TRIGGERS);
+    define("isAltered", IS_ALTERED);
     define("otherReaders", OTHER_READERS);
     define("drop", DROP);
   }

@@ -7,7 +7,15 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -18,6 +26,13 @@ import javax.sql.DataSource;
  */
 public abstract class KeyColumn {
   static final int FETCH_ROWS = 10_000;
+
+  private static final long FIRST_PAUSE = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final long MAX_PAUSE = TimeUnit.SECONDS.toNanos(4);
+
+  /** The scans of a data source take turns, and so use one of its connections. */
+  private static final Map<DataSource, Lock> TURNS =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   public final DataSource database;
 
@@ -67,6 +82,39 @@ public abstract class KeyColumn {
     return new Session(database, queries);
   }
 
+  /** Some queries in one transaction. */
+  interface Work<T> {
+    T run(Session session) throws SQLException;
+  }
+
+  /**
+   * Runs work that locks the table, and again for as long as it cannot get a lock. Were it to wait
+   * with one lock for another, a migration could be the victim of a deadlock.
+   */
+  final <T> T inTurn(Work<T> work) throws SQLException {
+    Lock turn = TURNS.computeIfAbsent(database, source -> new ReentrantLock(true));
+    for (long pause = FIRST_PAUSE; ; pause = Math.min(MAX_PAUSE, 2 * pause)) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw new CancellationException("the scan was interrupted");
+      }
+      turn.lock();
+      try (Session session = borrow()) {
+        return work.run(session);
+      } catch (SQLException e) {
+        if (!isLockTimeout(e)) {
+          throw e;
+        }
+      } finally {
+        turn.unlock();
+      }
+      LockSupport.parkNanos(pause);
+    }
+  }
+
+  public boolean isLockTimeout(SQLException failure) {
+    return false;
+  }
+
   /** Names the database, so that it differs from any other that has such a table. */
   public abstract String databaseName();
 
@@ -90,7 +138,7 @@ public abstract class KeyColumn {
   /** Returns a key that a scan gave, as SQL. */
   abstract String literal(Object key);
 
-  /** Gives a query's keys as they arrive. */
+  /** Gives a query's keys as they arrive, without the nulls. */
   abstract void stream(Session session, String query, Consumer<Object> sink) throws SQLException;
 
   /** Returns the database's name for the column's type, without its size. */
@@ -108,8 +156,11 @@ public abstract class KeyColumn {
   /** Tells whether the number 42 finds texts such as "042" and "42abc". */
   abstract boolean comparesTextAsNumber();
 
-  final Object key(ResultSet row) throws SQLException {
-    return isBinary() ? row.getBytes(1) : row.getString(1);
+  final void takeKey(ResultSet row, Consumer<Object> sink) throws SQLException {
+    Object key = isBinary() ? row.getBytes(1) : row.getString(1);
+    if (key != null) {
+      sink.accept(key);
+    }
   }
 
   public final boolean isBinary() {

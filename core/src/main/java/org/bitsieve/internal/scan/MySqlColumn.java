@@ -112,7 +112,7 @@ final class MySqlColumn extends KeyColumn {
       statement.setFetchSize(mySql ? Integer.MIN_VALUE : FETCH_ROWS);
       try (ResultSet rows = statement.executeQuery(query + NO_LIMIT)) {
         while (rows.next()) {
-          sink.accept(key(rows));
+          takeKey(rows, sink);
         }
       }
     }

@@ -11,6 +11,8 @@ import javax.sql.DataSource;
 
 /** A column in PostgreSQL. */
 public final class PostgresColumn extends KeyColumn {
+  public static final String LOCK_NOT_AVAILABLE = "55P03";
+
   private static final long FIRST_POLL_MILLIS = 20;
   private static final long MAX_POLL_MILLIS = 2000;
   private static final String READ_COMMITTED = "SET TRANSACTION ISOLATION LEVEL READ COMMITTED";
@@ -79,6 +81,15 @@ public final class PostgresColumn extends KeyColumn {
     session.begin(setup);
   }
 
+  private void lockTable(Session session, String settings) throws SQLException {
+    session.begin(setup + "; SET LOCAL lock_timeout = 100; " + settings + selectNone);
+  }
+
+  @Override
+  public boolean isLockTimeout(SQLException failure) {
+    return LOCK_NOT_AVAILABLE.equals(failure.getSQLState());
+  }
+
   @Override
   public String databaseName() {
     return databaseName;
@@ -86,24 +97,28 @@ public final class PostgresColumn extends KeyColumn {
 
   @Override
   public long estimate() throws SQLException {
-    try (Session session = borrow()) {
-      session.begin(setup + "; " + selectNone);
-      return Long.parseLong(
-          session
-              .texts(
-                  "SELECT coalesce(sum(greatest(reltuples, pg_stat_get_live_tuples(oid))), 0)::bigint FROM pg_class"
-                      + (" WHERE relkind IN ('r', 'm') AND oid IN (" + TABLES_READ + ")"))
-              .get(0));
-    }
+    return Long.parseLong(
+        askOfTables(
+                "SELECT coalesce(sum(greatest(reltuples, pg_stat_get_live_tuples(oid))), 0)::bigint FROM pg_class"
+                    + (" WHERE relkind IN ('r', 'm') AND oid IN (" + TABLES_READ + ")"))
+            .get(0));
+  }
+
+  /** Runs a query in which {@link #TABLES_READ} names the tables behind this column. */
+  private List<String> askOfTables(String query) throws SQLException {
+    return inTurn(
+        session -> {
+          lockTable(session, "");
+          return session.texts(query);
+        });
   }
 
   @Override
   String beginPage(Session session, boolean isFirst, boolean uncommitted) throws SQLException {
     // With row security off, a query that a policy would filter fails.
-    session.begin(
-        setup
-            + "; SET LOCAL row_security = off; SET LOCAL enable_sort = off; SET LOCAL jit = off; "
-            + selectNone);
+    lockTable(
+        session,
+        "SET LOCAL row_security = off; SET LOCAL enable_sort = off; SET LOCAL jit = off; ");
     String isSubscribed =
         " OR EXISTS (SELECT FROM pg_subscription_rel WHERE srrelid IN (" + TABLES_READ + "))";
     List<String> version =
@@ -140,7 +155,7 @@ public final class PostgresColumn extends KeyColumn {
       statement.setFetchSize(FETCH_ROWS);
       try (ResultSet rows = statement.executeQuery(query)) {
         for (long row = 1; rows.next(); row++) {
-          sink.accept(key(rows));
+          takeKey(rows, sink);
           if (row % FETCH_ROWS == 0 && !session.texts(waiting).isEmpty()) {
             throw new SQLException("the scan of " + this + " gave way to a change of the table");
           }
@@ -155,24 +170,17 @@ public final class PostgresColumn extends KeyColumn {
   @Override
   public void scanUncommitted(String conditions, Consumer<Object> sink)
       throws SQLException, InterruptedException {
-    String open;
-    List<String> waiting;
-    try (Session session = borrow()) {
-      session.begin(setup + "; " + selectNone);
-      // Indexes are left out, because a vacuum takes this lock on them too.
-      open =
-          "SELECT virtualtransaction FROM pg_locks JOIN pg_class c ON c.oid = relation"
-              + (" WHERE mode = 'RowExclusiveLock' AND granted AND relkind <> 'i' AND "
-                  + THIS_DATABASE)
-              + (" AND relation = ANY ('{" + String.join(",", session.texts(TABLES_READ)) + "}')");
-      waiting = new ArrayList<>(session.texts(open));
-    }
+    // Indexes are left out, because a vacuum takes this lock on them too.
+    String open =
+        "SELECT virtualtransaction FROM pg_locks JOIN pg_class c ON c.oid = relation"
+            + (" WHERE mode = 'RowExclusiveLock' AND granted AND relkind <> 'i' AND "
+                + THIS_DATABASE)
+            + (" AND relation = ANY ('{" + String.join(",", askOfTables(TABLES_READ)) + "}')");
+    List<String> waiting = new ArrayList<>(inTurn(session -> session.texts(open)));
     for (long pause = FIRST_POLL_MILLIS; !waiting.isEmpty(); pause += pause / 2) {
       pause = Math.min(pause, MAX_POLL_MILLIS);
       Thread.sleep(pause);
-      try (Session session = borrow()) {
-        waiting.retainAll(session.texts(open));
-      }
+      waiting.retainAll(inTurn(session -> session.texts(open)));
     }
   }
 

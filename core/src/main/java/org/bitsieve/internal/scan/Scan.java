@@ -4,16 +4,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.WeakHashMap;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a column's keys a page at a time, each in a short transaction of its own. */
@@ -28,10 +21,6 @@ public final class Scan {
   private static final long PAGE_BYTES = 1 << 22;
   private static final long MIN_ROWS = 100;
   private static final long MAX_ROWS = 50_000;
-
-  /** The scans of a data source take turns, and so use one of its connections. */
-  private static final Map<DataSource, Lock> TURNS =
-      Collections.synchronizedMap(new WeakHashMap<>());
 
   private final KeyColumn column;
   private final String conditions;
@@ -61,18 +50,9 @@ public final class Scan {
   static void run(KeyColumn column, String conditions, boolean uncommitted, Consumer<Object> sink)
       throws SQLException {
     Scan scan = new Scan(column, conditions, uncommitted, sink);
-    Lock turn = TURNS.computeIfAbsent(column.database, database -> new ReentrantLock(true));
-    for (boolean more = true; more; scan.page.clear()) {
-      turn.lock();
-      try (Session session = column.borrow()) {
-        more = scan.readPage(session);
-      } finally {
-        turn.unlock();
-      }
+    for (boolean more = true; more; ) {
+      more = column.inTurn(scan::readPage);
       scan.page.forEach(sink);
-      if (more && Thread.currentThread().isInterrupted()) {
-        throw new CancellationException("the scan was interrupted");
-      }
     }
   }
 
@@ -82,6 +62,7 @@ public final class Scan {
 
   /** Tells whether more pages may follow. */
   private boolean readPage(Session session) throws SQLException {
+    page.clear();
     boolean isFirst = last == null;
     String version = column.beginPage(session, isFirst, uncommitted);
     firstVersion = isFirst ? version : firstVersion;
@@ -92,7 +73,11 @@ public final class Scan {
     // With the condition in it, a page could take any time to fill.
     String query = select(after) + " ORDER BY 1 LIMIT " + limit;
     if (!column.usesIndex(session, query, isFirst)) {
-      column.stream(session, select(column.name + " IS NOT NULL" + conditions), sink);
+      String key =
+          conditions.isEmpty()
+              ? column.name
+              : "CASE WHEN true" + conditions + " THEN " + column.name + " END";
+      column.stream(session, "SELECT " + key + " FROM " + column.table, sink);
       return false;
     }
     long start = System.nanoTime();
@@ -105,12 +90,13 @@ public final class Scan {
     for (Object key : page) {
       bytes += key instanceof byte[] raw ? raw.length : key.toString().length();
     }
-    last = page.get(page.size() - 1);
+    Object end = page.get(page.size() - 1);
     if (!conditions.isEmpty()) {
       page.clear();
-      String upTo = " AND " + column.name + " <= " + column.literal(last);
+      String upTo = " AND " + column.name + " <= " + column.literal(end);
       collect(session, select(after + upTo + conditions) + " LIMIT " + Long.MAX_VALUE);
     }
+    last = end;
     long inTime = limit * PAGE_NANOS / (1 + System.nanoTime() - start);
     long fitting = Math.min(Math.min(inTime, limit * PAGE_BYTES / bytes), 2 * limit);
     limit = Math.max(MIN_ROWS, Math.min(MAX_ROWS, fitting));
@@ -121,7 +107,7 @@ public final class Scan {
     try (Statement statement = session.statement();
         ResultSet rows = statement.executeQuery(query)) {
       while (rows.next()) {
-        page.add(column.key(rows));
+        column.takeKey(rows, page::add);
       }
     }
   }
