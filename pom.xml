@@ -30,6 +30,7 @@
     <module>spark/spark4</module>
     <module>crawl</module>
     <module>micrometer</module>
+    <module>mysql</module>
     <module>spring</module>
     <module>spring/boot4</module>
     <module>guard-tests</module>

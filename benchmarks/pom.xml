@@ -57,6 +57,16 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.bitsieve</groupId>
+      <artifactId>bitsieve-mysql</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.11</version>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>

@@ -21,11 +21,13 @@ module org.bitsieve {
       org.bitsieve.formats,
       org.bitsieve.input,
       org.bitsieve.micrometer,
+      org.bitsieve.mysql,
       org.bitsieve.redis,
       org.bitsieve.server,
       org.bitsieve.spark;
 
   uses org.bitsieve.internal.serial.SerializedFilter.Reader;
+  uses org.bitsieve.spi.BinaryLog;
 
   provides org.bitsieve.internal.serial.SerializedFilter.Reader with
       org.bitsieve.AnyKindReader;

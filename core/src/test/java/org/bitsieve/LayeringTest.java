@@ -35,14 +35,14 @@ class LayeringTest {
           "bloom cuckoo fuse bitmap",
           "composite",
           "exact",
-          "internal.scan internal.rebuild",
+          "internal.scan internal.rebuild spi",
           "internal.changelog",
-          "guard spi",
+          "guard",
           "root");
   private static final List<String> MODULES =
       List.of(
           "core",
-          "input formats",
+          "input formats mysql",
           "parquet redis",
           "crawl spark",
           "micrometer server",

@@ -54,6 +54,7 @@ public final class Bench {
     suites.put("fuse-billion", FamilySuite::billion);
     suites.put("redis", RedisSuite::run);
     suites.put("guard", GuardSuite::run);
+    suites.put("guard-mariadb", GuardSuite::runOnMariaDb);
     suites.put("server", ServerSuite::run);
     suites.put("spark", SparkSuite::run);
     suites.put("crawl", CrawlSuite::run);

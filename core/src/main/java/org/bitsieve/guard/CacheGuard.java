@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * guard, every write that creates a key must use {@link #beginWrite}. To find writes that do not, a
  * few denied lookups still run; see {@link Builder#audit}.
  *
- * <p>A key is any value that {@link org.bitsieve.key.Key#of} takes.
+ * <p>A key is any value that {@link org.bitsieve.key.Key#of} takes, or a list for {@link JdbcKeys}
+ * of several columns.
  */
 public final class CacheGuard implements AutoCloseable {
   /** Your lookup of one key, in the cache or the database. */
@@ -73,14 +74,15 @@ public final class CacheGuard implements AutoCloseable {
 
   /**
    * Returns a builder for a guard that reads new keys from the table's {@linkplain
-   * JdbcKeys#installChangeLog change log}, whoever writes them. It never denies a row that was
-   * committed before the lookup began. A denial must therefore wait for a read of the log. While
-   * too few lookups would share that read for it to pay, they pass.
+   * JdbcKeys#installChangeLog change log} or the server's binary log, whoever writes them. It never
+   * denies a row that was committed before the lookup began. A denial must therefore wait for a
+   * read of the log. While too few lookups would share that read for it to pay, they pass.
    *
    * <p>It ignores {@link JdbcKeys#where}, because a row can start to meet a condition without any
    * write.
    *
-   * @throws UnsupportedOperationException unless the database is PostgreSQL 13 or later
+   * @throws UnsupportedOperationException for PostgreSQL before 13, and for MySQL and MariaDB
+   *     unless {@code bitsieve-mysql} is on the class path
    */
   public static Builder following(JdbcKeys keys) {
     JdbcKeys all = keys.toFollow();
@@ -110,10 +112,9 @@ public final class CacheGuard implements AutoCloseable {
 
   /** Runs the lookup, unless the key surely does not exist. */
   public <V, E extends Exception> Optional<V> get(Object key, Lookup<V, E> lookup) throws E {
-    List<?> keys = List.of(key);
-    Verdict[] verdicts = judge.judge(keys);
-    Optional<V> found = verdicts[0] == Verdict.DENIED ? saved(Optional.empty()) : lookup.find();
-    judge.review(keys, verdicts, i -> found.isPresent());
+    Screening screening = screen(List.of(key));
+    Optional<V> found = screening.passes(0) ? lookup.find() : Optional.empty();
+    screening.report(i -> found.isPresent());
     return found;
   }
 
@@ -124,17 +125,14 @@ public final class CacheGuard implements AutoCloseable {
   public <K, V, E extends Exception> Map<K, V> getAll(
       Collection<? extends K> keys, BatchLookup<K, V, E> lookup) throws E {
     List<K> all = List.copyOf(keys);
-    if (all.isEmpty()) {
-      return Map.of();
-    }
-    Verdict[] verdicts = judge.judge(all);
+    Screening screening = screen(all);
     List<K> passed = new ArrayList<>();
     List<K> denied = new ArrayList<>();
-    for (int i = 0; i < verdicts.length; i++) {
-      (verdicts[i] == Verdict.DENIED ? denied : passed).add(all.get(i));
+    for (int i = 0; i < all.size(); i++) {
+      (screening.passes(i) ? passed : denied).add(all.get(i));
     }
-    Map<K, V> found = passed.isEmpty() ? saved(Map.of()) : lookup.find(passed);
-    if (!judge.review(all, verdicts, i -> found.get(all.get(i)) != null) || denied.isEmpty()) {
+    Map<K, V> found = passed.isEmpty() ? Map.of() : lookup.find(passed);
+    if (!screening.report(i -> found.get(all.get(i)) != null) || denied.isEmpty()) {
       return found;
     }
     Map<K, V> whole = new LinkedHashMap<>(found);
@@ -142,9 +140,19 @@ public final class CacheGuard implements AutoCloseable {
     return whole;
   }
 
-  private <T> T saved(T nothing) {
-    state.queriesSaved.increment();
-    return nothing;
+  /**
+   * Decides which keys must be looked up, for a lookup that {@link #get} and {@link #getAll} cannot
+   * run, such as an asynchronous one. This call itself may block.
+   */
+  public Screening screen(List<?> keys) {
+    Verdict[] verdicts = judge.judge(keys);
+    Screening screening = new Screening(judge, keys, verdicts);
+    int denied = keys.size() - screening.passed();
+    state.denied.add(denied);
+    if (denied > 0 && denied == keys.size()) {
+      state.queriesSaved.increment();
+    }
+    return screening;
   }
 
   /** Call this before a transaction that creates keys, and close the result after it. */

@@ -65,6 +65,11 @@ final class FollowingStore extends LocalStore implements ChangeLog.Sink {
     return super.inspect(verify);
   }
 
+  @Override
+  synchronized boolean needsOpenWrites() {
+    return follower.isAheadOfCommits() || super.needsOpenWrites();
+  }
+
   boolean hasReadUpTo(long nanoTime) {
     return follower.hasReadUpTo(nanoTime);
   }

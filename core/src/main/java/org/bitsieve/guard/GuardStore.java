@@ -92,7 +92,7 @@ public interface GuardStore {
     /** Why the rebuild must be tried again. */
     public enum Cause {
       BUSY("another instance is rebuilding"),
-      PAUSED("rebuilds are paused after repeated mistakes"),
+      PAUSED("rebuilds are paused after repeated mistakes or gaps"),
       OVERTAKEN("the rebuild was overtaken by an invalidation or by writes"),
       OTHER_KEYS("instances with another source of keys or another normalizer use this name");
 

@@ -41,7 +41,7 @@ final class Judge {
   }
 
   Verdict[] judge(List<?> keys) {
-    if (!state.hasFilter()) {
+    if (!state.hasFilter() || keys.isEmpty()) {
       return unknown(keys.size());
     }
     Forms forms = new Forms(keys);
@@ -111,9 +111,7 @@ final class Judge {
   boolean review(List<?> keys, Verdict[] verdicts, IntPredicate found) {
     boolean lacked = false;
     for (int i = 0; i < verdicts.length; i++) {
-      if (verdicts[i] == Verdict.DENIED) {
-        state.denied.increment();
-      } else if (verdicts[i] == Verdict.MAYBE && !found.test(i)) {
+      if (verdicts[i] == Verdict.MAYBE && !found.test(i)) {
         state.falsePositives.increment();
       } else if (verdicts[i] == Verdict.AUDITED && !found.test(i)) {
         countAudit();

@@ -30,6 +30,8 @@ class LocalStore implements GuardStore.Handle {
     }
   }
 
+  private static final int PAUSE_PER_SCAN = 4;
+
   private record ClosedWrite(long closedAt, List<byte[]> packedKeys) {}
 
   private final Set<LocalWrite> open = new HashSet<>();
@@ -43,6 +45,7 @@ class LocalStore implements GuardStore.Handle {
   /** Until the first rebuild, the last commit of an earlier process may still be on its way. */
   private boolean needsOpenWrites = true;
 
+  private long scanNanos;
   private long pausedUntil = System.nanoTime();
 
   @Override
@@ -120,8 +123,18 @@ class LocalStore implements GuardStore.Handle {
     return hadFilter;
   }
 
-  /** The same, when a transaction that is still open may have a key that nothing will report. */
+  synchronized boolean needsOpenWrites() {
+    return needsOpenWrites;
+  }
+
+  /**
+   * Drops both filters, when a transaction that is still open may have a key that nothing will
+   * report. However often that happens, scans take only a part of the database's time.
+   */
   synchronized boolean dropUntilWritesEnd() {
+    if (current != null) {
+      pausedUntil = builtAt + PAUSE_PER_SCAN * scanNanos;
+    }
     needsOpenWrites = true;
     return drop();
   }
@@ -167,6 +180,7 @@ class LocalStore implements GuardStore.Handle {
 
   private final class LocalRebuild implements Rebuild {
     private final BloomFilter filter;
+    private @Nullable Long firstKeysAt;
 
     LocalRebuild(BloomFilter filter) {
       this.filter = filter;
@@ -174,13 +188,12 @@ class LocalStore implements GuardStore.Handle {
 
     @Override
     public boolean mayLackPins() {
-      synchronized (LocalStore.this) {
-        return needsOpenWrites;
-      }
+      return needsOpenWrites();
     }
 
     @Override
     public void add(List<byte[]> keys) {
+      firstKeysAt = firstKeysAt == null ? System.nanoTime() : firstKeysAt;
       filter.add(KeyLists.slices(keys), new boolean[keys.size()]);
     }
 
@@ -191,6 +204,7 @@ class LocalStore implements GuardStore.Handle {
           throw new Postponed(Postponed.Cause.OVERTAKEN);
         }
         builtAt = System.nanoTime();
+        scanNanos = firstKeysAt == null ? 0 : builtAt - firstKeysAt;
         current = filter;
         needsOpenWrites = false;
       }

@@ -284,4 +284,9 @@ class ChangeLogTest extends PostgresFixture {
   private void commitSomething() throws SQLException {
     run("SELECT pg_current_xact_id()");
   }
+
+  @Test
+  void followsAKeyOfSeveralColumns() throws Exception {
+    assertFollowsIdAndName();
+  }
 }

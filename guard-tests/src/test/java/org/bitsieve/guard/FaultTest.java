@@ -71,6 +71,16 @@ class FaultTest {
     EMPTY_THE_LOG
   }
 
+  private enum BinaryLogFault {
+    RESTART,
+    PURGE,
+    MIGRATE,
+    FREEZE,
+    KILL_STREAMS,
+    STATEMENT,
+    XA
+  }
+
   private static final Set<LogFault> OUTAGES =
       Set.of(LogFault.RESTART, LogFault.KILL_WORKERS, LogFault.FREEZE);
 
@@ -85,11 +95,13 @@ class FaultTest {
   /** Odd while the database itself is made to fail or stall, and counted up at each change. */
   private final AtomicLong outages = new AtomicLong();
 
-  /** How instances get their guard and write their rows, and what goes wrong. */
-  private interface Scenario {
-    Instance newInstance() throws SQLException;
-
+  private interface Disturbance {
     void disturb(int number) throws Exception;
+  }
+
+  /** How instances get their guard and write their rows, and what goes wrong. */
+  private interface Scenario extends Disturbance {
+    Instance newInstance() throws SQLException;
 
     default void recovered() throws Exception {}
 
@@ -131,45 +143,79 @@ class FaultTest {
         HikariDataSource database = usersTable(postgres)) {
       JdbcKeys ids = JdbcKeys.of(database, "users", "id");
       ids.installChangeLog();
-      run(
+      follow(
           "following",
-          FAULTS + 1,
-          new Scenario() {
-            @Override
-            public Instance newInstance() {
-              return new Instance(database, CacheGuard.following(ids), null);
-            }
-
-            @Override
-            public void disturb(int number) throws Exception {
-              // The first four are fixed, so that even a short run has them.
-              LogFault[] all = LogFault.values();
-              LogFault fault = all[number <= 4 ? number - 1 : random.nextInt(all.length)];
-              history.add(number + " " + fault);
-              if (OUTAGES.contains(fault)) {
-                outages.incrementAndGet();
-              }
-              inflict(fault, postgres, ids);
-              Thread.sleep(random.nextInt(1000));
-            }
-
-            @Override
-            public void recovered() {
-              assertThat(harmed).as("seed %d, %s", SEED, history).isEmpty();
-              if (outages.get() % 2 == 1) {
-                // The pool would otherwise still hand out connections that have died.
-                database.getHikariPoolMXBean().softEvictConnections();
-                outages.incrementAndGet();
-              }
-            }
-
-            /** A migration waits for open writes, and new ones wait for it. */
-            @Override
-            public int openMillis() {
-              return 300;
-            }
+          database,
+          ids,
+          number -> {
+            LogFault fault = choose(number, LogFault.values(), OUTAGES);
+            inflict(fault, postgres, ids);
           });
     }
+  }
+
+  @Test
+  void aGuardOfTheBinaryLogDeniesNoStoredRowAndReturns() throws Exception {
+    try (Database maria = Database.mariaDb();
+        HikariDataSource database = pool(maria)) {
+      GuardFixture.run(database, "CREATE TABLE users (id bigint AUTO_INCREMENT PRIMARY KEY)");
+      follow(
+          "binary log",
+          database,
+          JdbcKeys.of(database, "users", "id"),
+          number ->
+              inflict(
+                  choose(
+                      number,
+                      BinaryLogFault.values(),
+                      Set.of(BinaryLogFault.RESTART, BinaryLogFault.FREEZE)),
+                  maria));
+    }
+  }
+
+  /** The first four are fixed, so that even a short run has them. */
+  private <F> F choose(int number, F[] all, Set<F> thoseThatStall) {
+    F fault = all[number <= 4 ? number - 1 : random.nextInt(all.length)];
+    history.add(number + " " + fault);
+    if (thoseThatStall.contains(fault)) {
+      outages.incrementAndGet();
+    }
+    return fault;
+  }
+
+  private void follow(String kind, HikariDataSource database, JdbcKeys ids, Disturbance disturbance)
+      throws Exception {
+    run(
+        kind,
+        FAULTS + 1,
+        new Scenario() {
+          @Override
+          public Instance newInstance() {
+            return new Instance(database, CacheGuard.following(ids), null);
+          }
+
+          @Override
+          public void disturb(int number) throws Exception {
+            disturbance.disturb(number);
+            Thread.sleep(random.nextInt(1000));
+          }
+
+          @Override
+          public void recovered() {
+            assertThat(harmed).as("seed %d, %s", SEED, history).isEmpty();
+            if (outages.get() % 2 == 1) {
+              // The pool would otherwise still hand out connections that have died.
+              database.getHikariPoolMXBean().softEvictConnections();
+              outages.incrementAndGet();
+            }
+          }
+
+          /** A migration waits for open writes, and new ones wait for it. */
+          @Override
+          public int openMillis() {
+            return 300;
+          }
+        });
   }
 
   private void run(String kind, int faults, Scenario scenario) throws Exception {
@@ -216,10 +262,15 @@ class FaultTest {
     };
   }
 
-  private static HikariDataSource usersTable(Database postgres) throws SQLException {
+  private static HikariDataSource pool(Database server) {
     HikariDataSource database = new HikariDataSource();
-    database.setJdbcUrl(postgres.url());
+    database.setJdbcUrl(server.url());
     database.setMaximumPoolSize(16);
+    return database;
+  }
+
+  private static HikariDataSource usersTable(Database postgres) throws SQLException {
+    HikariDataSource database = pool(postgres);
     try (Connection connection = database.getConnection();
         Statement statement = connection.createStatement()) {
       statement.execute("CREATE TABLE users (id bigserial PRIMARY KEY)");
@@ -333,6 +384,57 @@ class FaultTest {
     }
   }
 
+  private void inflict(BinaryLogFault fault, Database maria) throws Exception {
+    try (Connection connection = DriverManager.getConnection(maria.url());
+        Statement statement = connection.createStatement()) {
+      long id = -history.size();
+      String insert = "INSERT INTO users (id) VALUES (" + id + ")";
+      List<String> statements = new ArrayList<>();
+      switch (fault) {
+        case RESTART -> maria.crash();
+        case FREEZE -> {
+          maria.signal("STOP");
+          Thread.sleep(random.nextInt(3000));
+          maria.signal("CONT");
+        }
+        case KILL_STREAMS -> {
+          for (ResultSet streams =
+                  statement.executeQuery(
+                      "SELECT id FROM information_schema.processlist WHERE command LIKE 'Binlog Dump%'");
+              streams.next(); ) {
+            statements.add("KILL " + streams.getLong(1));
+          }
+          statements.add(insert);
+        }
+        case PURGE ->
+            statements.addAll(
+                List.of(insert, "FLUSH BINARY LOGS", "PURGE BINARY LOGS BEFORE '2037-01-01'"));
+        case MIGRATE ->
+            statements.addAll(
+                List.of(
+                    "ALTER TABLE users ADD added int FIRST",
+                    insert,
+                    "ALTER TABLE users DROP added"));
+        case STATEMENT -> statements.addAll(List.of("SET binlog_format = STATEMENT", insert));
+        case XA ->
+            statements.addAll(
+                List.of(
+                    "XA START 'x'",
+                    insert,
+                    "XA END 'x'",
+                    "XA PREPARE 'x'",
+                    "DO sleep(0.3)",
+                    "XA COMMIT 'x'"));
+      }
+      for (String sql : statements) {
+        statement.execute(sql);
+      }
+      if (statements.contains(insert)) {
+        committed.add(id);
+      }
+    }
+  }
+
   private void restartFromSnapshots(List<RedisServer> nodes) throws Exception {
     for (RedisServer node : nodes) {
       if (node.isRunning()) {
@@ -371,7 +473,12 @@ class FaultTest {
             Statement statement = connection.createStatement()) {
           connection.setAutoCommit(false);
           long start = System.nanoTime();
-          ResultSet row = statement.executeQuery("INSERT INTO users DEFAULT VALUES RETURNING *");
+          statement.executeUpdate(
+              database.getJdbcUrl().startsWith("jdbc:postgresql")
+                  ? "INSERT INTO users DEFAULT VALUES"
+                  : "INSERT INTO users () VALUES ()",
+              Statement.RETURN_GENERATED_KEYS);
+          ResultSet row = statement.getGeneratedKeys();
           Duration took = Duration.ofNanos(System.nanoTime() - start);
           harm = took.toMillis() > 1000 ? "an insert took " + took : null;
           row.next();

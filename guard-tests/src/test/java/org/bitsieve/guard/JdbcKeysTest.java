@@ -62,9 +62,7 @@ class JdbcKeysTest {
           UUID.fromString("a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11"));
       assertPasses(JdbcKeys.of(db, table, "b"), (Object) new byte[] {-1, 0});
       assertPasses(JdbcKeys.of(db, table, "ci", key -> key.toLowerCase(Locale.ROOT)), "ANN");
-      assertThatIllegalArgumentException()
-          .isThrownBy(() -> JdbcKeys.of(db, table, "ci"))
-          .withMessageContaining("letter case");
+      assertPasses(JdbcKeys.of(db, table, "ci"), "ANN");
       assertThatIllegalArgumentException()
           .isThrownBy(() -> JdbcKeys.of(db, table, "icu", key -> key.toLowerCase(Locale.ROOT)))
           .withMessageContaining("accents");
@@ -90,9 +88,7 @@ class JdbcKeysTest {
       }
       for (String url : List.of(server.url(), server.url().replace("mariadb", "mysql"))) {
         try (HikariDataSource db = pool(url)) {
-          assertThatIllegalArgumentException()
-              .isThrownBy(() -> JdbcKeys.of(db, "t", "ci"))
-              .withMessageContaining("letter case");
+          assertPasses(JdbcKeys.of(db, "t", "ci"), "CAFE ");
           assertPasses(JdbcKeys.of(db, "t", "ci", JdbcKeysTest::likeGeneralCi), "CAFE ");
           assertPasses(JdbcKeys.of(db, "t", "exact"), "ab  ");
           assertPasses(JdbcKeys.of(db, "t", "latin"), "é");
@@ -151,9 +147,6 @@ class JdbcKeysTest {
           "SELECT seq, concat(char(92, 39), seq), unhex(hex(seq)) FROM seq_1_to_5000",
           "varbinary(9)");
 
-      assertThatThrownBy(() -> CacheGuard.following(JdbcKeys.of(db, "t", "id")))
-          .hasMessageContaining("MariaDB");
-
       run(db, "SET GLOBAL read_only = 1");
       assertThatThrownBy(() -> scan(JdbcKeys.of(db, "t", "id"))).hasMessageContaining("replica");
     }
@@ -181,6 +174,10 @@ class JdbcKeysTest {
               });
       assertThat(keys).hasSize(4999).doesNotHaveDuplicates();
     }
+    run(db, "UPDATE paged SET beside_n = n % 3", "CREATE INDEX two ON paged (beside_n, t)");
+    assertThat(scan(JdbcKeys.of(db, "paged", "beside_n", "t")))
+        .hasSize(5000)
+        .doesNotHaveDuplicates();
   }
 
   /** Nothing records the key, as if Redis had lost its pin and its writer were paused. */

@@ -1,15 +1,14 @@
 package org.bitsieve.spring;
 
 import java.lang.reflect.Method;
-import java.lang.reflect.UndeclaredThrowableException;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.bitsieve.guard.CacheGuard;
+import org.bitsieve.guard.KeySource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.aop.support.StaticMethodMatcherPointcutAdvisor;
@@ -50,7 +49,7 @@ final class GuardAdvisor extends StaticMethodMatcherPointcutAdvisor {
   private @Nullable GuardedMethod describe(Method method, Class<?> type) {
     return methods.computeIfAbsent(
         new MethodClassKey(method, type),
-        absent -> GuardedMethod.of(AopUtils.getMostSpecificMethod(method, type)));
+        absent -> GuardedMethod.of(AopUtils.getMostSpecificMethod(method, type), type));
   }
 
   /** Refuses a name that no property has, and a method that does not fit its guard. */
@@ -58,30 +57,24 @@ final class GuardAdvisor extends StaticMethodMatcherPointcutAdvisor {
     methods.values().forEach(method -> method.check(properties.guard(method.guard()), beans));
   }
 
+  void checkTypes(String guard, KeySource keys) {
+    methods.values().stream()
+        .filter(method -> method.guard().equals(guard))
+        .forEach(method -> method.checkTypes(keys));
+  }
+
   private @Nullable Object invoke(MethodInvocation call) throws Throwable {
     Class<?> type = Objects.requireNonNull(call.getThis()).getClass();
     GuardedMethod method = Objects.requireNonNull(describe(call.getMethod(), type));
     CacheGuard guard = guards.get().forLookup(method.guard());
-    Object key = call.getArguments()[method.key()];
-    if (guard == null || key == null) {
+    if (guard == null) {
       return call.proceed();
     }
-    Optional<Object> found =
-        guard.get(
-            key,
-            () ->
-                Optional.ofNullable(proceed(call))
-                    .filter(result -> !result.equals(method.missing())));
-    return found.orElse(method.missing());
-  }
-
-  private static @Nullable Object proceed(MethodInvocation call) throws Exception {
-    try {
-      return call.proceed();
-    } catch (Exception | Error e) {
-      throw e;
-    } catch (Throwable e) {
-      throw new UndeclaredThrowableException(e);
-    }
+    GuardedCall guarded = new GuardedCall(method, call);
+    return switch (method.delivery()) {
+      case DIRECT, FUTURE -> guarded.run(guard);
+      case MONO -> ReactiveCall.run(guarded, guard, /* isMono= */ true);
+      case FLUX -> ReactiveCall.run(guarded, guard, /* isMono= */ false);
+    };
   }
 }

@@ -102,7 +102,8 @@ final class GuardFactory implements AutoCloseable {
   }
 
   private static @Nullable Void advise(String name, JdbcKeys keys, Throwable failure) {
-    if (failure.getCause() instanceof FilterUnavailableException) {
+    if (failure.getCause() instanceof FilterUnavailableException
+        && !keys.changeLogSql().isEmpty()) {
       LOG.log(
           Level.WARNING,
           "bitsieve.guards.{0} cannot read its change log, so lookups pass. If it is missing, the table''s owner can install it with:\n{1}",
@@ -130,10 +131,26 @@ final class GuardFactory implements AutoCloseable {
           "Hibernate gives each tenant its own tables, and a guard knows only one; if all tenants share this one, set data-source to the one that has it, and table to SCHEMA."
               + table);
     }
-    JdbcKeys keys =
-        JdbcKeys.of(
-            outsideTransactions(database), table, settings.column(), normalizer(beans, settings));
+    JdbcKeys keys = keys(outsideTransactions(database), table, settings);
+    beans.getBean(GuardAdvisor.class).checkTypes(name, keys);
     return settings.where() == null ? keys : keys.where(settings.where());
+  }
+
+  private JdbcKeys keys(DataSource database, String table, Guard settings) throws SQLException {
+    List<String> columns = settings.column();
+    if (columns.size() == 1) {
+      return settings.normalizer() == null
+          ? JdbcKeys.of(database, table, columns.get(0))
+          : JdbcKeys.of(database, table, columns.get(0), normalizer(beans, settings));
+    } else if (columns.isEmpty() || settings.normalizer() != null) {
+      throw new IllegalStateException("give one column, or several and no normalizer");
+    }
+    return JdbcKeys.of(
+        database,
+        table,
+        columns.get(0),
+        columns.get(1),
+        columns.stream().skip(2).toArray(String[]::new));
   }
 
   /** A guard's own threads would see one tenant's rows, and so deny those of the others. */

@@ -1,6 +1,7 @@
 package org.bitsieve.spring;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -27,7 +28,7 @@ public record GuardProperties(
 
   /** How a guard learns of new keys. */
   public enum Mode {
-    /** From the table's change log. */
+    /** From the table's change log, or the server's binary log. */
     FOLLOWING,
     /** From this process, which alone creates them. */
     ONLY_WRITER,
@@ -39,16 +40,17 @@ public record GuardProperties(
    * One guard. What is not set has the default of {@link org.bitsieve.guard.CacheGuard.Builder}.
    *
    * @param table the guard's own name, if it is not set
+   * @param column several, for a key of several columns
    * @param installChangeLog false if a migration installs it
    * @param dataSource the name of a bean, if it is not the primary data source
-   * @param normalizer the name of a {@code UnaryOperator<String>} bean, for a column that ignores
-   *     case or accents
+   * @param normalizer the name of a {@code UnaryOperator<String>} bean, for lookups that find more
+   *     spellings equal than the column does
    * @param where SQL that leaves out rows which no lookup returns; the following mode keeps all
    *     rows
    */
   public record Guard(
       @Nullable String table,
-      @DefaultValue("id") String column,
+      @DefaultValue("id") List<String> column,
       @DefaultValue("following") Mode mode,
       @DefaultValue("true") boolean installChangeLog,
       @Nullable String dataSource,

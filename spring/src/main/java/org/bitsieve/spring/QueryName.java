@@ -32,8 +32,9 @@ final class QueryName {
     }
     List<String> parts = List.of(criteria.split("(?<=[^A-Z])And(?=[A-Z])", -1));
     for (String part : parts.size() == parameters ? List.of(parts.get(key)) : parts) {
-      String property = IGNORE_CASE.matcher(part).replaceAll("").replaceFirst("(Is|Equals)$", "");
-      if (plain(property).equals(plain(column))) {
+      String property =
+          IGNORE_CASE.matcher(part).replaceAll("").replaceFirst("(Is|Equals|(Is)?In|List)$", "");
+      if (names(property, column) || names(part, column)) {
         boolean ignoresCase = IGNORE_CASE.matcher(part).find() || criteria.contains("AllIgnor");
         return ignoresCase
                 && !normalizer.apply("Ann@Example.com").equals(normalizer.apply("ann@example.COM"))
@@ -42,6 +43,11 @@ final class QueryName {
       }
     }
     return "it does not compare its key with " + column;
+  }
+
+  /** Tells whether a name in Java is that of a column, or its plural. */
+  static boolean names(String name, String column) {
+    return plain(name).equals(plain(column)) || plain(name).equals(plain(column) + "s");
   }
 
   private static String plain(String name) {

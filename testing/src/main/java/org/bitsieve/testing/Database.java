@@ -136,31 +136,45 @@ public final class Database implements AutoCloseable {
     return all;
   }
 
-  public static Database mariaDb() throws IOException {
-    String server = Programs.find("mariadbd", Path.of("/usr/sbin"));
+  /**
+   * Starts MariaDB with its binary log on, and these further options. If the property {@code
+   * bitsieve.mysqld} names MySQL's own server, it starts that instead.
+   */
+  public static Database mariaDb(String... options) throws IOException {
+    String mySql = System.getProperty("bitsieve.mysqld");
+    String server = mySql != null ? mySql : Programs.find("mariadbd", Path.of("/usr/sbin"));
     Path dir = Files.createTempDirectory("mariadb");
     String data = "--datadir=" + dir.resolve("data");
     String user = "--user=" + System.getProperty("user.name");
     Programs.output(
         List.of(
-            Programs.find("mariadb-install-db"),
+            mySql != null ? mySql : Programs.find("mariadb-install-db"),
             "--no-defaults",
             data,
             user,
-            "--auth-root-authentication-method=normal"));
+            mySql != null ? "--initialize-insecure" : "--auth-root-authentication-method=normal"));
     int port = Programs.freePort();
-    return new Database(
-        dir,
-        List.of(
-            server,
-            "--no-defaults",
-            data,
-            user,
-            "--bind-address=127.0.0.1",
-            "--port=" + port,
-            "--socket=" + dir.resolve("socket")),
-        "ready for connections",
-        "jdbc:mariadb://127.0.0.1:" + port + "/test?user=root");
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                server,
+                "--no-defaults",
+                data,
+                user,
+                "--bind-address=127.0.0.1",
+                "--port=" + port,
+                "--socket=" + dir.resolve("socket"),
+                "--log-bin=binlog",
+                "--binlog-format=ROW"));
+    if (mySql != null) {
+      command.add("--mysqlx=OFF");
+    }
+    command.addAll(List.of(options));
+    String url =
+        mySql != null
+            ? "jdbc:mysql://127.0.0.1:%d/test?user=root&createDatabaseIfNotExist=true"
+            : "jdbc:mariadb://127.0.0.1:%d/test?user=root";
+    return new Database(dir, command, "ready for connections", url.formatted(port));
   }
 
   /** Returns the JDBC URL, with the user in it. */
@@ -170,9 +184,21 @@ public final class Database implements AutoCloseable {
 
   /** Stops it at once, with no checkpoint, and starts it again. */
   public void crash() throws IOException {
-    kill();
+    if (url.startsWith("jdbc:postgresql")) {
+      kill();
+    } else {
+      process.destroyForcibly().onExit().join();
+    }
     process = command.start();
     awaitStart();
+  }
+
+  public void signal(String name) throws IOException {
+    Programs.signal(process, name);
+  }
+
+  public long pid() {
+    return process.pid();
   }
 
   /** Sends a signal, such as STOP or CONT, to each of its processes but the first. */
@@ -182,7 +208,7 @@ public final class Database implements AutoCloseable {
   }
 
   private void kill() throws IOException {
-    // The databases take QUIT as "stop at once", and PostgreSQL then frees its shared memory.
+    // PostgreSQL takes QUIT as "stop at once", and then frees its shared memory.
     Programs.signal(process, ready.equals(POOLER_READY) ? "TERM" : "QUIT");
     process.onExit().join();
   }

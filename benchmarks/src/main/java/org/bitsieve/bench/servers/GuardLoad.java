@@ -10,7 +10,10 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -28,9 +31,9 @@ import org.bitsieve.testing.Database;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calls that arrive at random times, and go in turn to two sides: a table with a change log,
- * through a guard, and an equal table with neither. Short turns give both the same share of the
- * host's noise.
+ * Calls that arrive at random times, and go in turn to two sides: a table through a guard, and an
+ * equal table without one. Each side has a database user of its own. Short turns give both the same
+ * share of the host's noise.
  */
 final class GuardLoad implements AutoCloseable {
   private static final int WARM_UP_TURNS = 2;
@@ -49,8 +52,8 @@ final class GuardLoad implements AutoCloseable {
   /** One instance's pool for one of the tables. */
   private record Side(String table, DataSource pool, @Nullable CacheGuard guard, LongAdder calls) {}
 
-  private final Database postgres;
-  private final String name = "load" + System.nanoTime();
+  private final Database server;
+
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final LongAdder plainCalls = new LongAdder();
@@ -60,8 +63,8 @@ final class GuardLoad implements AutoCloseable {
   private volatile boolean isLoggedTurn;
   private volatile boolean done;
 
-  GuardLoad(Database postgres) {
-    this.postgres = postgres;
+  GuardLoad(Database server) {
+    this.server = server;
   }
 
   /** Measures the lookups of missing keys. Nothing that the writer costs is in the result. */
@@ -69,13 +72,13 @@ final class GuardLoad implements AutoCloseable {
     for (int i = 0; i < instances; i++) {
       // Ten instances must stay within the server's 100 connections.
       int connections = instances == 1 ? 10 : 4;
-      DataSource pool = pool(name + "logged", connections);
+      DataSource pool = pool("logged", connections);
       CacheGuard guard = CacheGuard.following(JdbcKeys.of(pool, "logged", "id")).start();
       opened.push(guard);
       guard.ready().join();
       arrive(
           missesPerSecond,
-          new Side("plain", pool(name + "plain", connections), null, plainCalls),
+          new Side("plain", pool("plain", connections), null, plainCalls),
           new Side("logged", pool, guard, loggedCalls),
           this::lookUp);
     }
@@ -93,15 +96,15 @@ final class GuardLoad implements AutoCloseable {
   Result inserts(int perSecond) throws Exception {
     arrive(
         perSecond,
-        new Side("plain", pool(name + "plain", 2), null, plainCalls),
-        new Side("logged", pool(name + "logged", 2), null, loggedCalls),
+        new Side("plain", pool("plain", 2), null, plainCalls),
+        new Side("logged", pool("logged", 2), null, loggedCalls),
         GuardLoad::insert);
     return measure();
   }
 
-  private DataSource pool(String application, int connections) {
+  private DataSource pool(String user, int connections) {
     HikariDataSource pool = new HikariDataSource();
-    pool.setJdbcUrl(postgres.url() + "&ApplicationName=" + application);
+    pool.setJdbcUrl(server.url().replaceFirst("user=\\w+", "user=" + user));
     pool.setMaximumPoolSize(connections);
     opened.push(pool);
     return pool;
@@ -166,44 +169,54 @@ final class GuardLoad implements AutoCloseable {
   }
 
   private Result measure() throws Exception {
-    takeTurns(WARM_UP_TURNS);
-    waits.clear();
-    plainCalls.reset();
-    loggedCalls.reset();
-    long plain = cpuNanos(name + "plain");
-    long logged = cpuNanos(name + "logged");
-    takeTurns(TURNS);
+    long[] nanos = new long[2];
+    try (Connection connection = DriverManager.getConnection(server.url())) {
+      for (int turn = -WARM_UP_TURNS; turn < TURNS; turn++) {
+        if (turn == 0) {
+          waits.clear();
+          plainCalls.reset();
+          loggedCalls.reset();
+          Arrays.fill(nanos, 0);
+        }
+        List<String> backends = backends(connection, isLoggedTurn ? "plain" : "logged");
+        long before = cpuNanos(backends);
+        isLoggedTurn = !isLoggedTurn;
+        Thread.sleep(TURN_MILLIS);
+        nanos[isLoggedTurn ? 1 : 0] += cpuNanos(backends) - before;
+      }
+    }
     done = true;
-    plain = cpuNanos(name + "plain") - plain;
-    logged = cpuNanos(name + "logged") - logged;
     Harness.check(failure.get() == null, "a call failed: " + failure.get());
     long[] sorted = waits.stream().mapToLong(Long::longValue).sorted().toArray();
     double wait = sorted.length == 0 ? 0 : sorted[(int) (0.99 * sorted.length)] / 1e6;
-    return new Result(plain / 1e3 / plainCalls.sum(), logged / 1e3 / loggedCalls.sum(), wait);
+    return new Result(nanos[0] / 1e3 / plainCalls.sum(), nanos[1] / 1e3 / loggedCalls.sum(), wait);
   }
 
-  private void takeTurns(int turns) throws InterruptedException {
-    for (int turn = 0; turn < turns; turn++) {
-      isLoggedTurn = !isLoggedTurn;
-      Thread.sleep(TURN_MILLIS);
+  /** Returns the processes or threads that serve a user, also those that send it the binary log. */
+  private List<String> backends(Connection connection, String user) throws SQLException {
+    List<String> ids = new ArrayList<>();
+    try (PreparedStatement query =
+        connection.prepareStatement(
+            server.url().startsWith("jdbc:postgresql")
+                ? "SELECT pid FROM pg_stat_activity WHERE usename = ?"
+                : "SELECT tid FROM information_schema.processlist WHERE user = ?")) {
+      query.setString(1, user);
+      for (ResultSet rows = query.executeQuery(); rows.next(); ) {
+        ids.add(rows.getString(1));
+      }
     }
+    return ids;
   }
 
   /**
    * ProcessHandle counts in steps of 10 ms, which is more than a backend may take; so this needs
    * Linux.
    */
-  private long cpuNanos(String pools) throws SQLException, IOException {
+  private static long cpuNanos(List<String> backends) throws IOException {
     long nanos = 0;
-    try (Connection connection = DriverManager.getConnection(postgres.url());
-        PreparedStatement backends =
-            connection.prepareStatement(
-                "SELECT pid FROM pg_stat_activity WHERE application_name = ?")) {
-      backends.setString(1, pools);
-      for (ResultSet pids = backends.executeQuery(); pids.next(); ) {
-        String times = Files.readString(Path.of("/proc", pids.getString(1), "schedstat"));
-        nanos += Long.parseLong(times.substring(0, times.indexOf(' ')));
-      }
+    for (String id : backends) {
+      String times = Files.readString(Path.of("/proc", id, "schedstat"));
+      nanos += Long.parseLong(times.substring(0, times.indexOf(' ')));
     }
     return nanos;
   }

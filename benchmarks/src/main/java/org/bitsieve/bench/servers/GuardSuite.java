@@ -41,6 +41,7 @@ public final class GuardSuite {
   private static final String INSERT = "INSERT INTO %s (name) VALUES ('a name')";
   private static final int INSERTS_PER_SECOND = 100;
   private static final int BULK_ROWS = 200_000;
+  private static final List<String> USERS = List.of("plain", "logged", "writer");
 
   private static final Logger LOG = Logger.getLogger(CacheGuard.class.getName());
 
@@ -58,18 +59,19 @@ public final class GuardSuite {
         statement.execute(bulkInsert(table, ROWS));
       }
       statement.execute("VACUUM ANALYZE");
+      for (String user : USERS) {
+        statement.execute("CREATE USER " + user + " SUPERUSER");
+      }
       JdbcKeys ids = JdbcKeys.of(pool, "logged", "id");
       ids.installChangeLog();
 
-      compareCosts(postgres);
+      GuardLoad.Result inserts;
+      try (GuardLoad load = new GuardLoad(postgres)) {
+        inserts = load.inserts(INSERTS_PER_SECOND);
+      }
+      compareCosts(postgres, inserts.logged() - inserts.plain());
 
-      Table floods = new Table("", "denied per second", "queries per second", "rows read back");
-      Flood waiting = flood(CacheGuard.following(ids), pool, statement);
-      Harness.check(waiting.denied == 0, "a committed row was denied");
-      floods.row("Default", waiting.denials, waiting.reads, waiting.rows);
-      Flood stale =
-          flood(CacheGuard.following(ids).maxStaleness(Duration.ofSeconds(1)), pool, statement);
-      floods.row("`maxStaleness` of a second", stale.denials, stale.reads, "-");
+      compareFloods(ids, pool, statement);
 
       Table writes = new Table("Microseconds per row", "no log", "with the log", "ratio");
       compare(writes, "Single insert", connection, INSERT);
@@ -86,7 +88,39 @@ public final class GuardSuite {
     }
   }
 
-  private static void compareCosts(Database postgres) throws Exception {
+  /** The binary log is on for both sides, so a writer pays nothing for the guard. */
+  public static void runOnMariaDb() throws Exception {
+    LOG.setLevel(Level.OFF);
+    try (Database maria = Database.mariaDb();
+        HikariDataSource pool = new HikariDataSource();
+        Connection connection = DriverManager.getConnection(maria.url());
+        Statement statement = connection.createStatement()) {
+      pool.setJdbcUrl(maria.url());
+      for (String table : List.of("plain", "logged")) {
+        statement.execute(
+            "CREATE TABLE " + table + " (id bigint AUTO_INCREMENT PRIMARY KEY, name text)");
+        statement.execute("INSERT INTO " + table + " (name) SELECT 'a name' FROM seq_1_to_" + ROWS);
+      }
+      for (String user : USERS) {
+        statement.execute("GRANT ALL ON *.* TO " + user + "@localhost");
+      }
+      compareCosts(maria, 0);
+      compareFloods(JdbcKeys.of(pool, "logged", "id"), pool, statement);
+    }
+  }
+
+  private static void compareFloods(JdbcKeys ids, DataSource pool, Statement statement)
+      throws Exception {
+    Table floods = new Table("", "denied per second", "queries per second", "rows read back");
+    Flood waiting = flood(CacheGuard.following(ids), pool, statement);
+    Harness.check(waiting.denied == 0, "a committed row was denied");
+    floods.row("Default", waiting.denials, waiting.reads, waiting.rows);
+    Flood stale =
+        flood(CacheGuard.following(ids).maxStaleness(Duration.ofSeconds(1)), pool, statement);
+    floods.row("`maxStaleness` of a second", stale.denials, stale.reads, "-");
+  }
+
+  private static void compareCosts(Database server, double triggerMicros) throws Exception {
     Table costs =
         new Table(
             "Instances x misses per second",
@@ -96,16 +130,12 @@ public final class GuardSuite {
             "ratio",
             "with the trigger's cost",
             "p99 of a denial, ms");
-    GuardLoad.Result writes;
-    try (GuardLoad load = new GuardLoad(postgres)) {
-      writes = load.inserts(INSERTS_PER_SECOND);
-    }
     for (int inserts : List.of(0, INSERTS_PER_SECOND)) {
       for (int misses : List.of(10_000, 1500, 250, 20)) {
         int instances = misses == 20 ? 10 : 1;
-        try (GuardLoad load = new GuardLoad(postgres)) {
+        try (GuardLoad load = new GuardLoad(server)) {
           GuardLoad.Result cost = load.lookups(instances, misses, inserts);
-          double trigger = (writes.logged() - writes.plain()) * inserts / (instances * misses);
+          double trigger = triggerMicros * inserts / (instances * misses);
           costs.row(
               String.format(Locale.ROOT, "%d x %,d", instances, misses),
               Integer.toString(inserts),
@@ -138,7 +168,7 @@ public final class GuardSuite {
       long rows = 0;
       long denied = 0;
       for (; System.nanoTime() - start < FLOOD_SECONDS * 1e9; rows++, Thread.sleep(10)) {
-        long id = number(statement, "INSERT INTO logged DEFAULT VALUES RETURNING id");
+        long id = number(statement, INSERT.formatted("logged") + " RETURNING id");
         denied += guard.get(id, () -> GuardLoad.find(pool, "logged", id)).isEmpty() ? 1 : 0;
       }
       long reads = guard.status().queriesSpent() - before.queriesSpent();

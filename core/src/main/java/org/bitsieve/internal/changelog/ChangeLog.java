@@ -1,13 +1,17 @@
 package org.bitsieve.internal.changelog;
 
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
-import org.bitsieve.internal.scan.KeyColumn;
-import org.bitsieve.internal.scan.PostgresColumn;
+import java.util.ServiceLoader;
+import org.bitsieve.internal.scan.KeyColumns;
+import org.bitsieve.internal.scan.MySqlColumns;
+import org.bitsieve.internal.scan.PostgresColumns;
 import org.bitsieve.internal.scan.Session;
+import org.bitsieve.spi.BinaryLog;
 import org.jspecify.annotations.Nullable;
 
-/** A database's record of the keys that are committed to one column. */
+/** A database's record of the keys that are committed to a table. */
 public interface ChangeLog {
   /** Takes what a read finds. */
   interface Sink {
@@ -29,15 +33,34 @@ public interface ChangeLog {
     double read(Session session) throws SQLException;
 
     /** Prunes the log if that is due. It follows a read that succeeded. */
-    void upkeep(Session session) throws SQLException;
+    default void upkeep(Session session) throws SQLException {}
+
+    /** Returns how often it reads when no lookup asks. */
+    Duration idlePeriod();
+
+    /**
+     * Tells whether it may give a key before that is committed, and so before a scan can see it.
+     */
+    default boolean isAheadOfCommits() {
+      return false;
+    }
+
+    /** Any thread may call it. */
+    default void close() {}
   }
 
-  /** Returns the column's log, installed or not; or null if its database can have none. */
-  static @Nullable ChangeLog of(Session session, KeyColumn column) throws SQLException {
-    // On MySQL a foreign key's cascade fires no trigger, and a dropped trigger leaves no trace.
+  /** Returns the table's log, installed or not; or null if there is no way to follow it. */
+  static @Nullable ChangeLog of(Session session, KeyColumns columns) throws SQLException {
+    if (columns instanceof MySqlColumns mySql) {
+      BinaryLog client =
+          ServiceLoader.load(BinaryLog.class, BinaryLog.class.getClassLoader())
+              .findFirst()
+              .orElse(null);
+      return client == null ? null : new MySqlLog(session, mySql, client);
+    }
     int version = session.connection.getMetaData().getDatabaseMajorVersion();
-    return column instanceof PostgresColumn postgres && version >= PostgresLog.FIRST_VERSION
-        ? new PostgresLog(session, postgres)
+    return version >= PostgresLog.FIRST_VERSION
+        ? new PostgresLog(session, (PostgresColumns) columns)
         : null;
   }
 

@@ -14,7 +14,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.bitsieve.internal.rebuild.Backoff;
-import org.bitsieve.internal.scan.KeyColumn;
+import org.bitsieve.internal.scan.KeyColumns;
 import org.bitsieve.internal.scan.Session;
 import org.bitsieve.store.FilterUnavailableException;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,7 @@ public final class LogFollower implements AutoCloseable {
   private static final long RETURN = MILLISECONDS.toNanos(1);
 
   private static final long SPACING = MILLISECONDS.toNanos(2);
-  private static final long IDLE_PERIOD = SECONDS.toNanos(8);
+
   private static final Duration MIN_RETRY_PAUSE = Duration.ofMillis(50);
   private static final Duration MAX_RETRY_PAUSE = Duration.ofSeconds(12);
 
@@ -52,11 +52,12 @@ public final class LogFollower implements AutoCloseable {
     volatile boolean isUrgent;
   }
 
-  private final KeyColumn column;
+  private final KeyColumns column;
   private final ChangeLog.Reader reader;
   private final Demand demand = new Demand();
   private final AtomicReference<@Nullable Read> wanted = new AtomicReference<>();
   private final FollowerThread thread;
+  private volatile boolean closed;
 
   // Of the last read, and written by the thread alone.
   private volatile long began = System.nanoTime();
@@ -67,7 +68,7 @@ public final class LogFollower implements AutoCloseable {
   private Duration retryPause = Duration.ZERO;
   private @Nullable Read running;
 
-  public LogFollower(KeyColumn column, ChangeLog.Reader reader) {
+  public LogFollower(KeyColumns column, ChangeLog.Reader reader) {
     this.column = column;
     this.reader = reader;
     thread = FollowerThread.join(column.database, this);
@@ -77,6 +78,10 @@ public final class LogFollower implements AutoCloseable {
   public boolean hasReadUpTo(long time) {
     Long then = lastSuccessBegan;
     return then != null && then - time >= 0;
+  }
+
+  public boolean isAheadOfCommits() {
+    return reader.isAheadOfCommits();
   }
 
   /** Counts lookups that a read could deny, and tells whether waiting for one pays. */
@@ -185,7 +190,7 @@ public final class LogFollower implements AutoCloseable {
     if (read != null) {
       due = read.isUrgent ? began + SPACING : read.askedAt + GATHER;
     } else {
-      due = ended + (failure != null ? retryPause.toNanos() : IDLE_PERIOD);
+      due = ended + (failure != null ? retryPause : reader.idlePeriod()).toNanos();
     }
     return due - System.nanoTime();
   }
@@ -195,7 +200,14 @@ public final class LogFollower implements AutoCloseable {
     Read read = Objects.requireNonNullElseGet(wanted.getAndSet(null), Read::new);
     running = read;
     session.countIn(column.queries);
-    double cost = reader.read(session);
+    double cost;
+    try {
+      cost = reader.read(session);
+    } finally {
+      if (closed) {
+        reader.close();
+      }
+    }
     lastSuccessBegan = began;
     failure = null;
     retryPause = Duration.ZERO;
@@ -221,6 +233,8 @@ public final class LogFollower implements AutoCloseable {
 
   @Override
   public void close() {
+    closed = true;
     thread.leave(this);
+    reader.close();
   }
 }

@@ -1,10 +1,11 @@
 package org.bitsieve.internal.changelog;
 
-import static org.bitsieve.internal.scan.PostgresColumn.text;
+import static org.bitsieve.internal.scan.PostgresColumns.text;
 
 import java.sql.SQLException;
 import java.util.List;
-import org.bitsieve.internal.scan.PostgresColumn;
+import org.bitsieve.internal.scan.Column;
+import org.bitsieve.internal.scan.PostgresColumns;
 import org.bitsieve.internal.scan.Session;
 import org.jspecify.annotations.Nullable;
 
@@ -40,14 +41,14 @@ final class PostgresLog implements ChangeLog {
           UNION ALL SELECT inhrelid, false FROM tables JOIN pg_inherits ON inhparent = id),
         guarded AS (SELECT * FROM pg_class WHERE oid = to_regclass({'table'})),
         key_column AS (SELECT ctid AS tid, xmin AS version, * FROM pg_attribute
-          WHERE attrelid = to_regclass({'table'}) AND attname = {'columnName'}),
+          WHERE attrelid = to_regclass({'table'}) AND attname = ANY ({columnNames})),
         log AS (SELECT * FROM pg_class WHERE oid = to_regclass({'log'}))
       """;
 
   private static final String REASONS_TO_REFUSE =
       """
       SELECT 'it does not exist; guard its new name, and run dropChangeLogSql() of this one'
-        WHERE NOT EXISTS (SELECT FROM key_column)
+        WHERE (SELECT count(*) FROM key_column) < cardinality({columnNames})
       UNION ALL SELECT id::regclass || ' is a view or a foreign table'
         FROM tables JOIN pg_class c ON c.oid = id WHERE relkind NOT IN ('r', 'p')
       UNION ALL SELECT id::regclass || ' inherits from its table without being a partition'
@@ -57,7 +58,7 @@ final class PostgresLog implements ChangeLog {
       UNION ALL SELECT 'the values of an enum or a virtual column can change without a write'
         FROM key_column JOIN pg_type t ON t.oid = atttypid WHERE typcategory = 'E' OR attgenerated = 'v'
       UNION ALL SELECT 'its type or collation has changed; call JdbcKeys.of again, or restart'
-        FROM key_column a WHERE %s <> {'equality'}"""
+        FROM key_column a HAVING string_agg(%s, ',' ORDER BY attname) <> {'equality'}"""
           .formatted(EQUALITY);
 
   /** Gives each trigger's {@code tgenabled} on each table, "missing" for a part, and "shows". */
@@ -102,26 +103,26 @@ final class PostgresLog implements ChangeLog {
     }
   }
 
-  final PostgresColumn column;
-  private final PostgresLogSql.Column names;
+  final PostgresColumns column;
+  private final PostgresLogSql.Names names;
   private final PostgresLogSql first;
 
   /** Set while an install that the user asked for has not got its locks. */
   private volatile boolean isWanted;
 
-  PostgresLog(Session session, PostgresColumn column) throws SQLException {
+  PostgresLog(Session session, PostgresColumns column) throws SQLException {
     this.column = column;
     List<String> row =
         session
             .rows(
-                ("SELECT nspname, relname, attname, " + EQUALITY)
+                ("SELECT nspname, relname, string_agg(" + EQUALITY + ", ',' ORDER BY attname)")
                     + " FROM pg_attribute a JOIN pg_class c ON c.oid = attrelid JOIN pg_namespace n ON n.oid = relnamespace"
                     + (" WHERE attrelid = " + text(column.table) + "::regclass")
-                    + (" AND attname = (parse_ident(" + text(column.name) + "))[1]::name"))
+                    + (" AND attname = ANY ("
+                        + PostgresColumns.nameArray(column.all.stream().map(Column::name).toList())
+                        + ") GROUP BY 1, 2"))
             .get(0);
-    names =
-        new PostgresLogSql.Column(
-            row.get(0), row.get(1), row.get(2), column.isBinary(), row.get(3));
+    names = new PostgresLogSql.Names(row.get(0), row.get(1), column.all, row.get(2));
     first = new PostgresLogSql(names, "");
   }
 

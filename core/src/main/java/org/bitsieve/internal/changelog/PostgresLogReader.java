@@ -10,8 +10,9 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.bitsieve.internal.rebuild.Backoff;
-import org.bitsieve.internal.scan.PostgresColumn;
+import org.bitsieve.internal.scan.PostgresColumns;
 import org.bitsieve.internal.scan.Session;
 import org.jspecify.annotations.Nullable;
 
@@ -233,7 +234,7 @@ final class PostgresLogReader implements ChangeLog.Reader {
               "row-level security hides " + log.column + " from this role; give it BYPASSRLS");
         }
       } else if (key != null && !row.getBoolean(8)) {
-        keys.add(log.column.isBinary() ? HexFormat.of().parseHex(key) : key);
+        keys.add(decode(key));
       } else if (key != null && key.matches("[0-9]{1,18}")) {
         deleted.add(Long.parseLong(key));
       }
@@ -256,6 +257,13 @@ final class PostgresLogReader implements ChangeLog.Reader {
       gaps = nextGaps;
       return isWhole;
     }
+  }
+
+  private Object decode(String key) {
+    HexFormat hex = HexFormat.of();
+    return log.column.all.size() > 1
+        ? Stream.of(key.split(",", -1)).map(hex::parseHex).toList()
+        : log.column.all.get(0).isBinary() ? hex.parseHex(key) : key;
   }
 
   private void gap(String why) {
@@ -329,7 +337,7 @@ final class PostgresLogReader implements ChangeLog.Reader {
               sql.expand(
                   "this role cannot read the change log; GRANT SELECT ON {log}, {gaps} to it"),
               failure);
-      case PostgresColumn.LOCK_NOT_AVAILABLE ->
+      case PostgresColumns.LOCK_NOT_AVAILABLE ->
           new SQLException("the change log is locked, and was not read in time", failure);
       default -> failure;
     };
@@ -354,5 +362,10 @@ final class PostgresLogReader implements ChangeLog.Reader {
       LOG.log(Level.DEBUG, "a change log could not be pruned", e);
       session.rollBack();
     }
+  }
+
+  @Override
+  public Duration idlePeriod() {
+    return Duration.ofSeconds(8);
   }
 }

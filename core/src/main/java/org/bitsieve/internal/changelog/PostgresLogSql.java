@@ -1,19 +1,24 @@
 package org.bitsieve.internal.changelog;
 
-import static org.bitsieve.internal.scan.PostgresColumn.identifier;
-import static org.bitsieve.internal.scan.PostgresColumn.text;
+import static java.util.stream.Collectors.joining;
+import static org.bitsieve.internal.scan.PostgresColumns.identifier;
+import static org.bitsieve.internal.scan.PostgresColumns.nameArray;
+import static org.bitsieve.internal.scan.PostgresColumns.text;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.bitsieve.internal.scan.Column;
 import org.bitsieve.key.KeyHasher;
 
 /**
- * The PostgreSQL objects that log one column's new keys; docs/format.md describes them. Users keep
+ * The PostgreSQL objects that log a table's new keys; docs/format.md describes them. Users keep
  * this text in their migrations, so a later release must accept or upgrade what it makes.
  */
 final class PostgresLogSql {
@@ -167,7 +172,7 @@ final class PostgresLogSql {
   private static final String OTHER_READERS =
       """
       (SELECT grantee, grantor FROM aclexplode(log.relacl) WHERE privilege_type = 'SELECT' AND grantee <> log.relowner
-        AND NOT has_column_privilege(grantee, {'table'}, {'columnName'}, 'SELECT'))""";
+        AND NOT {mayRead})""";
 
   /**
    * Drops all that this role may, except the generation named by {@code kept}. Writers lock the
@@ -237,26 +242,40 @@ final class PostgresLogSql {
       END""";
 
   /** The names as the catalog has them, and what decides which values of the column are equal. */
-  record Column(String schema, String table, String name, boolean isBinary, String equality) {}
+  record Names(String schema, String table, List<Column> columns, String equality) {}
 
   private final Map<String, String> values = new HashMap<>();
 
   /** The generation is the number in the objects' names; the first has none. */
-  PostgresLogSql(Column column, String generation) {
+  PostgresLogSql(Names key, String generation) {
+    List<String> columns = key.columns.stream().map(Column::name).toList();
     String readable =
-        (column.table + "_" + column.name).toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "_");
+        (key.table + "_" + String.join("_", columns))
+            .toLowerCase(Locale.ROOT)
+            .replaceAll("[^a-z0-9]", "_");
     String prefix = readable.substring(0, Math.min(readable.length(), MAX_READABLE_NAME));
-    int hash = (int) KeyHasher.DEFAULT.withSeed(0).hash(column.table + "\0" + column.name);
+    int hash =
+        (int) KeyHasher.DEFAULT.withSeed(0).hash(key.table + "\0" + String.join("\0", columns));
     values.put("base", "bitsieve_" + prefix + "_" + HexFormat.of().toHexDigits(hash));
     values.put("name", expand("{base}") + generation);
-    values.put("schema", identifier(column.schema));
-    values.put("table", identifier(column.schema) + "." + identifier(column.table));
-    values.put("columnName", column.name);
-    values.put("equality", column.equality);
+    values.put("schema", identifier(key.schema));
+    values.put("table", identifier(key.schema) + "." + identifier(key.table));
+    values.put("columnNames", nameArray(columns));
+    String privileges =
+        columns.stream()
+            .map(
+                name ->
+                    expand("has_column_privilege(grantee, {'table'}, ")
+                        + text(name)
+                        + ", 'SELECT')")
+            .collect(joining(" AND "));
+    values.put("mayRead", columns.size() == 1 ? privileges : "(" + privileges + ")");
+    values.put("equality", key.equality);
     values.put("pruneLimit", Integer.toString(PRUNE_LIMIT));
-    values.put("newKey", key(column, "NEW"));
-    values.put("oldKey", key(column, "OLD"));
-    values.put("selectKeys", "SELECT " + key(column, "($1)") + ", " + key(column, "($2)"));
+    values.put("newKey", key(key.columns, "NEW"));
+    values.put("oldKey", key(key.columns, "OLD"));
+    values.put(
+        "selectKeys", "SELECT " + key(key.columns, "($1)") + ", " + key(key.columns, "($2)"));
     define("log", "{schema}.{name}");
     define("gaps", "{log}_gaps");
     define("writeBody", WRITE_BODY);
@@ -270,13 +289,29 @@ final class PostgresLogSql {
     define("drop", DROP);
   }
 
-  private static String key(Column column, String row) {
-    String value = row + "." + identifier(column.name);
-    String text = "pg_catalog.format('%s', " + value + ")";
-    return "CASE WHEN %s IS NOT NULL THEN %s END"
+  /** The parts of a key of several columns are in hexadecimal, with commas between them. */
+  private static String key(List<Column> columns, String row) {
+    List<String> present = new ArrayList<>();
+    List<String> parts = new ArrayList<>();
+    for (Column column : columns) {
+      String value = row + "." + column.quoted();
+      String text = "pg_catalog.format('%s', " + value + ")";
+      String bytes =
+          column.isBinary()
+              ? text + "::pg_catalog.bytea"
+              : "pg_catalog.convert_to(" + text + ", 'UTF8')";
+      present.add(value + " IS NOT NULL");
+      parts.add(
+          column.isBinary() || columns.size() > 1
+              ? "pg_catalog.encode(" + bytes + ", 'hex')"
+              : text);
+    }
+    return "CASE WHEN %s THEN %s END"
         .formatted(
-            value,
-            column.isBinary ? "pg_catalog.encode(" + text + "::pg_catalog.bytea, 'hex')" : text);
+            String.join(" AND ", present),
+            parts.size() == 1
+                ? parts.get(0)
+                : "pg_catalog.concat_ws(',', " + String.join(", ", parts) + ")");
   }
 
   private void define(String name, String template) {

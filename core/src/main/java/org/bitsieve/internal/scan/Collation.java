@@ -1,11 +1,13 @@
 package org.bitsieve.internal.scan;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
 
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -15,13 +17,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Which spellings a text column finds equal, as the database itself reports. */
 final class Collation {
   /*
-   * The user's normalizer must cover each kind of difference that the column ignores. But Java and
+   * A user's normalizer must cover each kind of difference that the column ignores. But Java and
    * the database still disagree on single letters, such as the dotted capital I. So the database
    * also ranks every character, and fold() replaces each by one spelling of its rank.
    */
@@ -44,6 +48,7 @@ final class Collation {
           new Difference("kana", "\u3042", "\u30A2"),
           new Difference("invisible characters", "ab", "a\u200Bb"),
           new Difference("punctuation", "ab", "a-b"),
+          new Difference("doubled letters", "ccs", "cscs"),
           new Difference("leading zeros", "a1", "a01"),
           new Difference("emoji", "\uD83D\uDE00", "\uD83C\uDF63"));
 
@@ -57,31 +62,56 @@ final class Collation {
   }
 
   /**
-   * Asks the database about a column.
+   * Asks the database about a column, and returns the texts under which it may have a key. The
+   * first is the user's own, which also serves code that normalizes a key before it queries. Any
+   * second joins whatever else the column finds equal.
    *
    * @throws IllegalArgumentException if the normalizer misses a kind of difference that it ignores
    */
-  static Collation of(Session session, KeyColumn column, UnaryOperator<String> normalizer)
+  static Function<String, List<String>> of(
+      Session session, KeyColumns columns, Column column, @Nullable UnaryOperator<String> given)
       throws SQLException {
-    String query = column.rankQuery(session);
-    boolean exact = true;
+    String query = columns.rankQuery(session, column);
+    List<Difference> ignored = new ArrayList<>();
     for (Difference d : DIFFERENCES) {
       int[] ranks = rank(session, query, List.of(d.one, d.other));
       if (ranks[0] == ranks[1]) {
-        exact = false;
-        if (!normalizer.apply(d.one).equals(normalizer.apply(d.other))) {
-          throw new IllegalArgumentException(
-              String.format(
-                  "%s ignores %s (it finds \"%s\" by \"%s\"), so a filter would deny rows that it has; give a normalizer that makes them one key",
-                  column, d.kind, d.one, d.other));
-        }
+        ignored.add(d);
       }
     }
-    if (exact) {
-      return new Collation(Map.of());
+    if (ignored.isEmpty()) {
+      return text -> List.of(given == null ? text : given.apply(text));
     }
     List<String> spellings = spellings();
-    return of(spellings, rank(session, query, spellings));
+    UnaryOperator<String> normalizer =
+        given != null
+            ? given
+            : new LearnedNormalizer(
+                spellings, texts -> ranksByText(session, query, List.copyOf(texts)));
+    for (Difference d : ignored) {
+      if (!normalizer.apply(d.one).equals(normalizer.apply(d.other))
+          || (normalizer instanceof LearnedNormalizer learned && !learned.isUsual())) {
+        throw new IllegalArgumentException(
+            String.format(
+                "%s.%s ignores %s (it finds \"%s\" by \"%s\"), so a filter would deny rows that it has; give a normalizer that makes them one key",
+                columns.table, column.quoted(), d.kind, d.one, d.other));
+      }
+    }
+    if (given == null) {
+      return text -> List.of(normalizer.apply(text));
+    }
+    Collation collation = of(spellings, rank(session, query, spellings));
+    return text -> {
+      String own = given.apply(text);
+      String collated = given.apply(collation.fold(text));
+      return own.equals(collated) ? List.of(own) : List.of(own, collated);
+    };
+  }
+
+  private static Map<String, Integer> ranksByText(Session session, String query, List<String> texts)
+      throws SQLException {
+    int[] ranks = rank(session, query, texts);
+    return IntStream.range(0, ranks.length).boxed().collect(toMap(texts::get, i -> ranks[i]));
   }
 
   /** Returns the empty text first, then characters and the sequences that they may stand for. */
@@ -168,10 +198,6 @@ final class Collation {
       json.append("q\"");
     }
     return json.append(']').toString();
-  }
-
-  boolean isExact() {
-    return replacements.isEmpty();
   }
 
   /** Returns one text for all that differ only by characters that the column finds equal. */

@@ -29,34 +29,65 @@ public final class KeyForms {
 
   private KeyForms() {}
 
+  /** Without a normalizer, a text column's equalities are taken from the database. */
   public static Function<Object, List<byte[]>> of(
-      Session session, KeyColumn column, UnaryOperator<String> normalizer) throws SQLException {
-    String type = column.typeName();
-    if (!column.hasKnownSpellings()) {
-      throw unknown(column);
-    } else if (type.equals("uuid")) {
-      return key -> uuid(key, normalizer);
-    } else if (type.equals("citext") || TEXTS.contains(column.type)) {
-      Collation collation = Collation.of(session, column, normalizer);
-      return key ->
-          column.comparesTextAsNumber() && key instanceof Number
-              ? List.of()
-              : text(key, normalizer, collation);
-    } else if (INTEGERS.contains(column.type)) {
-      return KeyForms::integer;
-    } else if (column.isBinary()) {
-      int width = type.equals("binary") ? column.precision : 0;
-      return key -> binary(key, width);
+      Session session, KeyColumns columns, @Nullable UnaryOperator<String> normalizer)
+      throws SQLException {
+    List<Function<Object, List<byte[]>>> each = new ArrayList<>();
+    for (Column column : columns.all) {
+      each.add(of(session, columns, column, normalizer));
     }
-    throw unknown(column);
+    return each.size() == 1 ? each.get(0) : key -> compound(key, each);
   }
 
-  private static IllegalArgumentException unknown(KeyColumn column) {
-    return new IllegalArgumentException(
-        column
-            + " is of type "
-            + column.typeName()
-            + ", whose values have no single form as a key");
+  private static Function<Object, List<byte[]>> of(
+      Session session,
+      KeyColumns columns,
+      Column column,
+      @Nullable UnaryOperator<String> normalizer)
+      throws SQLException {
+    String type = column.typeName();
+    if (columns.hasKnownSpellings(column)) {
+      if (type.equals("uuid")) {
+        return key -> uuid(key, normalizer == null ? UnaryOperator.identity() : normalizer);
+      } else if (type.equals("citext") || TEXTS.contains(column.type())) {
+        Function<String, List<String>> spellings =
+            Collation.of(session, columns, column, normalizer);
+        return key ->
+            columns.comparesTextAsNumber() && key instanceof Number
+                ? List.of()
+                : text(key, spellings);
+      } else if (INTEGERS.contains(column.type())) {
+        return KeyForms::integer;
+      } else if (column.isBinary()) {
+        int width = type.equals("binary") ? column.precision() : 0;
+        return key -> binary(key, width);
+      }
+    }
+    throw new IllegalArgumentException(
+        "%s.%s is of type %s, whose values have no single form as a key"
+            .formatted(columns.table, column.quoted(), type));
+  }
+
+  /** Returns every combination of the forms of a list's parts. */
+  private static List<byte[]> compound(Object key, List<Function<Object, List<byte[]>>> columns) {
+    if (!(key instanceof List<?> parts) || parts.size() != columns.size()) {
+      throw new IllegalArgumentException(
+          "a key of " + columns.size() + " columns is a List of as many values");
+    }
+    List<Object[]> combinations = List.<Object[]>of(new Object[parts.size()]);
+    for (int i = 0; i < parts.size(); i++) {
+      List<Object[]> longer = new ArrayList<>();
+      for (byte[] form :
+          parts.get(i) == null ? List.<byte[]>of() : columns.get(i).apply(parts.get(i))) {
+        for (Object[] start : combinations) {
+          longer.add(start.clone());
+          longer.get(longer.size() - 1)[i] = form;
+        }
+      }
+      combinations = longer;
+    }
+    return combinations.stream().map(Key::of).toList();
   }
 
   /** For a source of any type. */
@@ -76,21 +107,11 @@ public final class KeyForms {
         : List.of();
   }
 
-  /**
-   * The first form is the user's own, which also serves code that normalizes a key before it
-   * queries. The second joins whatever else the column's collation finds equal.
-   */
-  private static List<byte[]> text(
-      Object key, UnaryOperator<String> normalizer, Collation collation) {
+  private static List<byte[]> text(Object key, Function<String, List<String>> spellings) {
     String text = text(key);
-    if (text == null) {
-      return List.of();
-    }
-    String own = normalizer.apply(text);
-    String collated = collation.isExact() ? own : normalizer.apply(collation.fold(text));
-    return own.equals(collated)
-        ? List.of(own.getBytes(UTF_8))
-        : List.of(own.getBytes(UTF_8), collated.getBytes(UTF_8));
+    return text == null
+        ? List.of()
+        : spellings.apply(text).stream().map(one -> one.getBytes(UTF_8)).toList();
   }
 
   private static List<byte[]> uuid(Object key, UnaryOperator<String> normalizer) {

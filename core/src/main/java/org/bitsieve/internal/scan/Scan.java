@@ -1,5 +1,7 @@
 package org.bitsieve.internal.scan;
 
+import static java.util.stream.Collectors.joining;
+
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -22,7 +24,7 @@ public final class Scan {
   private static final long MIN_ROWS = 100;
   private static final long MAX_ROWS = 50_000;
 
-  private final KeyColumn column;
+  private final KeyColumns columns;
   private final String conditions;
   private final boolean uncommitted;
   private final Consumer<Object> sink;
@@ -31,8 +33,8 @@ public final class Scan {
   private String firstVersion = "";
   private long limit = 1000;
 
-  private Scan(KeyColumn column, String conditions, boolean uncommitted, Consumer<Object> sink) {
-    this.column = column;
+  private Scan(KeyColumns columns, String conditions, boolean uncommitted, Consumer<Object> sink) {
+    this.columns = columns;
     this.uncommitted = uncommitted;
     this.conditions = conditions;
     this.sink = sink;
@@ -42,42 +44,50 @@ public final class Scan {
    * Gives every key that was committed before the call and meets some conditions, or fails. Each of
    * those starts with AND.
    */
-  public static void run(KeyColumn column, String conditions, Consumer<Object> sink)
+  public static void run(KeyColumns columns, String conditions, Consumer<Object> sink)
       throws SQLException {
-    run(column, conditions, /* uncommitted= */ false, sink);
+    run(columns, conditions, /* uncommitted= */ false, sink);
   }
 
-  static void run(KeyColumn column, String conditions, boolean uncommitted, Consumer<Object> sink)
+  static void run(KeyColumns columns, String conditions, boolean uncommitted, Consumer<Object> sink)
       throws SQLException {
-    Scan scan = new Scan(column, conditions, uncommitted, sink);
+    Scan scan = new Scan(columns, conditions, uncommitted, sink);
     for (boolean more = true; more; ) {
-      more = column.inTurn(scan::readPage);
+      more = columns.inTurn(scan::readPage);
       scan.page.forEach(sink);
     }
   }
 
   private String select(String where) {
-    return "SELECT " + column.name + " FROM " + column.table + " WHERE " + where;
+    return "SELECT " + columns.names() + " FROM " + columns.table + " WHERE " + where;
   }
 
   /** Tells whether more pages may follow. */
   private boolean readPage(Session session) throws SQLException {
     page.clear();
     boolean isFirst = last == null;
-    String version = column.beginPage(session, isFirst, uncommitted);
+    String version = columns.beginPage(session, isFirst, uncommitted);
     firstVersion = isFirst ? version : firstVersion;
     if (!version.equals(firstVersion)) {
-      throw new SQLException(column + " or its server changed during the scan");
+      throw new SQLException(columns + " or its server changed during the scan");
     }
-    String after = column.name + (last == null ? " IS NOT NULL" : " > " + column.literal(last));
+    String after =
+        columns.all.stream().map(each -> each.quoted() + " IS NOT NULL").collect(joining(" AND "))
+            + (last == null ? "" : " AND " + columns.compare(true, parts(last)));
     // With the condition in it, a page could take any time to fill.
-    String query = select(after) + " ORDER BY 1 LIMIT " + limit;
-    if (!column.usesIndex(session, query, isFirst)) {
-      String key =
-          conditions.isEmpty()
-              ? column.name
-              : "CASE WHEN true" + conditions + " THEN " + column.name + " END";
-      column.stream(session, "SELECT " + key + " FROM " + column.table, sink);
+    String query = select(after) + " ORDER BY " + columns.names() + " LIMIT " + limit;
+    if (!columns.usesIndex(session, query, isFirst)) {
+      // Rows that fail the conditions come too, with no key, so that the stream never goes quiet.
+      String keys =
+          columns.all.stream()
+              .map(Column::quoted)
+              .map(
+                  name ->
+                      conditions.isEmpty()
+                          ? name
+                          : "CASE WHEN true" + conditions + " THEN " + name + " END")
+              .collect(joining(", "));
+      columns.stream(session, "SELECT " + keys + " FROM " + columns.table, sink);
       return false;
     }
     long start = System.nanoTime();
@@ -88,12 +98,14 @@ public final class Scan {
     boolean isFull = page.size() == limit;
     long bytes = 1;
     for (Object key : page) {
-      bytes += key instanceof byte[] raw ? raw.length : key.toString().length();
+      for (Object part : parts(key)) {
+        bytes += part instanceof byte[] raw ? raw.length : part.toString().length();
+      }
     }
     Object end = page.get(page.size() - 1);
     if (!conditions.isEmpty()) {
       page.clear();
-      String upTo = " AND " + column.name + " <= " + column.literal(end);
+      String upTo = " AND " + columns.compare(false, parts(end));
       collect(session, select(after + upTo + conditions) + " LIMIT " + Long.MAX_VALUE);
     }
     last = end;
@@ -107,8 +119,12 @@ public final class Scan {
     try (Statement statement = session.statement();
         ResultSet rows = statement.executeQuery(query)) {
       while (rows.next()) {
-        column.takeKey(rows, page::add);
+        columns.takeKey(rows, page::add);
       }
     }
+  }
+
+  private static List<?> parts(Object key) {
+    return key instanceof List<?> several ? several : List.of(key);
   }
 }

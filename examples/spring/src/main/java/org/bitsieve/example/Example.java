@@ -2,10 +2,12 @@ package org.bitsieve.example;
 
 import jakarta.persistence.EntityManagerFactory;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import org.bitsieve.shop.Shop;
 import org.bitsieve.spring.Guards;
 import org.bitsieve.testing.Database;
 import org.hibernate.SessionFactory;
@@ -15,13 +17,21 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.cache.annotation.EnableCaching;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** Runs two instances of the service against PostgreSQL, and checks what they find. */
+/**
+ * Runs two instances of the service against PostgreSQL, and checks what they find. Then it runs
+ * {@link Shop}.
+ */
 @EnableCaching
 @SpringBootApplication
 public class Example {
   private static final int MISSING_KEYS = 1000;
 
-  public static void main(String[] args) throws IOException, SQLException {
+  public static void main(String[] args) throws IOException, SQLException, InterruptedException {
+    check();
+    Shop.check(Path.of(args[0]));
+  }
+
+  private static void check() throws IOException, SQLException {
     try (Database postgres = Database.postgres();
         ConfigurableApplicationContext one = start(postgres);
         ConfigurableApplicationContext other = start(postgres);
@@ -44,6 +54,7 @@ public class Example {
       require(users.findById(saved).isPresent(), "the other instance's row was denied");
       byHand.execute("INSERT INTO users (id, name) VALUES (500, 'by hand')");
       require(users.findById(500).isPresent(), "the row inserted by hand was denied");
+      require(users.existsByNameAndId("by hand", 500), "its name was taken for the key");
       System.out.println("found the other instance's row, and one inserted by hand");
     }
   }

@@ -11,5 +11,8 @@ public interface Users extends Repository<User, Long> {
   @Cacheable(cacheNames = "users", unless = "#result == null")
   Optional<User> findById(long id);
 
+  @Guarded(value = "users", key = "#id")
+  boolean existsByNameAndId(String name, long id);
+
   User save(User user);
 }

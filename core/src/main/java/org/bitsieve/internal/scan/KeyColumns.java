@@ -3,11 +3,9 @@ package org.bitsieve.internal.scan;
 import static java.util.stream.Collectors.joining;
 
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.sql.Types;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.CancellationException;
@@ -21,10 +19,10 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 /**
- * A column of keys. Its table is looked up once, so no connection's settings can make it another.
- * Each database has a subclass, which knows how to miss none of the keys.
+ * The columns of a key. Their table is looked up once, so no connection's settings can make it
+ * another. Each database has a subclass, which knows how to miss none of the keys.
  */
-public abstract class KeyColumn {
+public abstract class KeyColumns {
   static final int FETCH_ROWS = 10_000;
 
   private static final long FIRST_PAUSE = TimeUnit.MILLISECONDS.toNanos(100);
@@ -36,40 +34,38 @@ public abstract class KeyColumn {
 
   public final DataSource database;
 
-  /** The queries that have been sent for this column. */
+  /** The queries that have been sent for these columns. */
   public final LongAdder queries = new LongAdder();
 
-  // Both are quoted for SQL, and the table has its schema.
+  /** It is quoted for SQL, and has its schema. */
   public final String table;
-  public final String name;
 
-  /** One of {@link Types}. */
-  final int type;
+  public final List<Column> all;
 
-  final int precision;
-
-  /** A query of this column that gives no row. */
+  /** A query of these columns that gives no row. */
   final String selectNone;
 
-  KeyColumn(DataSource database, Session session, String table, String name) throws SQLException {
+  KeyColumns(DataSource database, String table, List<Column> all) {
     this.database = database;
     this.table = table;
-    this.name = name;
-    selectNone = "SELECT " + name + " FROM " + table + " LIMIT 0";
-    try (Statement statement = session.statement();
-        ResultSet empty = statement.executeQuery(selectNone)) {
-      ResultSetMetaData about = empty.getMetaData();
-      type = about.getColumnType(1);
-      precision = about.getPrecision(1);
-    }
+    this.all = all;
+    selectNone = selectNone(names(), table);
   }
 
-  public static KeyColumn of(DataSource database, Session session, String table, String name)
-      throws SQLException {
+  static String selectNone(String columns, String table) {
+    return "SELECT " + columns + " FROM " + table + " LIMIT 0";
+  }
+
+  final String names() {
+    return all.stream().map(Column::quoted).collect(joining(", "));
+  }
+
+  public static KeyColumns of(
+      DataSource database, Session session, String table, List<String> names) throws SQLException {
     String product = session.connection.getMetaData().getDatabaseProductName();
     return switch (product) {
-      case "PostgreSQL" -> PostgresColumn.find(database, session, table, name);
-      case "MariaDB", "MySQL" -> MySqlColumn.find(database, session, table, name);
+      case "PostgreSQL" -> PostgresColumns.find(database, session, table, names);
+      case "MariaDB", "MySQL" -> MySqlColumns.find(database, session, table, names);
       default ->
           throw new IllegalArgumentException(
               "JdbcKeys can prove a scan complete only on PostgreSQL, MariaDB and MySQL, not on "
@@ -135,36 +131,34 @@ public abstract class KeyColumn {
   /** Tells whether an index gives a page's rows in their order, from where it starts. */
   abstract boolean usesIndex(Session session, String page, boolean isFirst) throws SQLException;
 
-  /** Returns a key that a scan gave, as SQL. */
-  abstract String literal(Object key);
+  /** Returns the condition that a row's key comes after one that a scan gave, or does not. */
+  abstract String compare(boolean after, List<?> parts);
 
   /** Gives a query's keys as they arrive, without the nulls. */
   abstract void stream(Session session, String query, Consumer<Object> sink) throws SQLException;
 
-  /** Returns the database's name for the column's type, without its size. */
-  abstract String typeName();
-
-  /** Tells whether {@link KeyForms} knows all the spellings by which this type finds a value. */
-  abstract boolean hasKnownSpellings();
+  /** Tells whether {@link KeyForms} knows all the spellings by which a column finds a value. */
+  abstract boolean hasKnownSpellings(Column column);
 
   /**
    * Returns a query that takes a JSON array of texts. For each it gives its position, from 1, and
    * its rank by the column's collation.
    */
-  abstract String rankQuery(Session session) throws SQLException;
+  abstract String rankQuery(Session session, Column column) throws SQLException;
 
   /** Tells whether the number 42 finds texts such as "042" and "42abc". */
   abstract boolean comparesTextAsNumber();
 
+  /** A key of several columns is a list. A row with a null in its key has none. */
   final void takeKey(ResultSet row, Consumer<Object> sink) throws SQLException {
-    Object key = isBinary() ? row.getBytes(1) : row.getString(1);
-    if (key != null) {
-      sink.accept(key);
+    Object[] parts = new Object[all.size()];
+    for (int i = 0; i < parts.length; i++) {
+      parts[i] = all.get(i).isBinary() ? row.getBytes(i + 1) : row.getString(i + 1);
+      if (parts[i] == null) {
+        return;
+      }
     }
-  }
-
-  public final boolean isBinary() {
-    return type == Types.BINARY || type == Types.VARBINARY || type == Types.LONGVARBINARY;
+    sink.accept(parts.length == 1 ? parts[0] : List.of(parts));
   }
 
   public final SQLException replicaError() {
@@ -183,6 +177,6 @@ public abstract class KeyColumn {
 
   @Override
   public String toString() {
-    return table + "." + name;
+    return table + "." + (all.size() == 1 ? names() : "(" + names() + ")");
   }
 }

@@ -1,5 +1,7 @@
 package org.bitsieve.internal.scan;
 
+import static java.util.stream.Collectors.joining;
+
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -9,8 +11,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
 
-/** A column in PostgreSQL. */
-public final class PostgresColumn extends KeyColumn {
+/** The columns of a key in PostgreSQL. */
+public final class PostgresColumns extends KeyColumns {
   public static final String LOCK_NOT_AVAILABLE = "55P03";
 
   private static final long FIRST_POLL_MILLIS = 20;
@@ -33,38 +35,40 @@ public final class PostgresColumn extends KeyColumn {
 
   private final String setup;
   private final String databaseName;
-  private final String typeName;
-  private final boolean isEnum;
 
-  private PostgresColumn(
-      DataSource database, Session session, String table, String name, String setup)
-      throws SQLException {
-    super(database, session, table, name);
+  private PostgresColumns(
+      DataSource database, String table, List<Column> all, String setup, String databaseName) {
+    super(database, table, all);
     this.setup = setup;
-    // Beside a null, a domain becomes its base type.
-    List<String> row =
-        session
-            .rows(
-                "SELECT typname, typtype, current_database() || ' of ' || system_identifier FROM pg_type t, pg_control_system()"
-                    + (" WHERE t.oid = pg_typeof(coalesce((" + selectNone + "), NULL))"))
-            .get(0);
-    typeName = row.get(0);
-    isEnum = row.get(1).equals("e");
-    databaseName = row.get(2);
+    this.databaseName = databaseName;
   }
 
-  static PostgresColumn find(DataSource database, Session session, String table, String name)
-      throws SQLException {
+  static PostgresColumns find(
+      DataSource database, Session session, String table, List<String> names) throws SQLException {
     String setup = READ_COMMITTED + "; SET LOCAL search_path = " + session.texts(PATH).get(0);
     session.begin(setup);
     List<String> found =
         session
             .rows(
-                "SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid = "
+                "SELECT nspname, relname, current_database() || ' of ' || system_identifier"
+                    + " FROM pg_control_system(), pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid = "
                     + (text(quoteParts(table, "\"")) + "::regclass"))
             .get(0);
     String qualified = identifier(found.get(0)) + "." + identifier(found.get(1));
-    return new PostgresColumn(database, session, qualified, identifier(name), setup);
+    List<Column> all = new ArrayList<>();
+    for (String name : names) {
+      // Beside a null, a domain becomes its base type.
+      String value = "coalesce((" + selectNone(identifier(name), qualified) + "), NULL)";
+      String type =
+          session
+              .texts(
+                  "SELECT CASE typtype WHEN 'e' THEN 'enum' ELSE typname END FROM pg_type WHERE oid = pg_typeof("
+                      + value
+                      + ")")
+              .get(0);
+      all.add(Column.of(session, qualified, name, identifier(name), type, ""));
+    }
+    return new PostgresColumns(database, qualified, all, setup, found.get(2));
   }
 
   public static String identifier(String name) {
@@ -74,6 +78,10 @@ public final class PostgresColumn extends KeyColumn {
   /** Returns a string literal that means the same under every setting. */
   public static String text(String text) {
     return (text.contains("\\") ? "E" : "") + quote(text.replace("\\", "\\\\"), "'");
+  }
+
+  public static String nameArray(List<String> names) {
+    return names.stream().map(PostgresColumns::text).collect(joining(", ", "ARRAY[", "]::name[]"));
   }
 
   /** Begins a transaction that reads what is committed, and finds names as the first one did. */
@@ -125,12 +133,16 @@ public final class PostgresColumn extends KeyColumn {
         session.texts(
             "SELECT concat_ws(':', attrelid, attnum, atttypid, attcollation, extract(epoch FROM pg_postmaster_start_time())) FROM pg_attribute"
                 + (" WHERE attrelid = " + text(table) + "::regclass")
-                + (" AND attname = (parse_ident(" + text(name) + "))[1]::name")
-                + (" AND NOT (pg_is_in_recovery()" + (isFirst ? isSubscribed : "") + ")"));
+                + (" AND attname = ANY ("
+                    + nameArray(all.stream().map(Column::name).toList())
+                    + ")")
+                + (" AND NOT (pg_is_in_recovery()"
+                    + (isFirst ? isSubscribed : "")
+                    + ") ORDER BY 1"));
     if (version.isEmpty()) {
       throw replicaError();
     }
-    return version.get(0);
+    return version.toString();
   }
 
   @Override
@@ -141,7 +153,12 @@ public final class PostgresColumn extends KeyColumn {
   }
 
   @Override
-  String literal(Object key) {
+  String compare(boolean after, List<?> parts) {
+    String values = parts.stream().map(PostgresColumns::literal).collect(joining(", "));
+    return "(" + names() + (after ? ") > (" : ") <= (") + values + ")";
+  }
+
+  private static String literal(Object key) {
     return text(key instanceof byte[] raw ? "\\x" + HexFormat.of().formatHex(raw) : (String) key);
   }
 
@@ -185,26 +202,30 @@ public final class PostgresColumn extends KeyColumn {
   }
 
   @Override
-  String typeName() {
-    return typeName;
+  boolean hasKnownSpellings(Column column) {
+    return column.typeName().matches("enum|int[248]|text|varchar|bpchar|citext|uuid|bytea");
   }
 
+  /** The query does not name the table, so that it holds no lock on it. */
   @Override
-  boolean hasKnownSpellings() {
-    return isEnum || typeName.matches("int[248]|text|varchar|bpchar|citext|uuid|bytea");
-  }
-
-  @Override
-  String rankQuery(Session session) throws SQLException {
-    // A union with the column gives the probes its collation; citext compares by its type instead.
-    String cast =
-        typeName.equals("citext")
-            ? session.texts("SELECT pg_typeof(coalesce((" + selectNone + "), NULL))").get(0)
-            : "text";
-    return String.format(
-        "SELECT n, dense_rank() OVER (ORDER BY k) FROM (SELECT CAST(%s AS %s) AS k, 0 AS n FROM %s WHERE false"
-            + " UNION ALL SELECT CAST(p.k AS %2$s), p.n FROM json_array_elements_text(CAST(? AS json)) WITH ORDINALITY p(k, n)) probes",
-        name, cast, table);
+  String rankQuery(Session session, Column column) throws SQLException {
+    String value = "(" + selectNone(column.quoted(), table) + ")";
+    String probe = "k";
+    if (!column.typeName().equals("enum")) {
+      List<String> found =
+          session
+              .rows(
+                  "SELECT pg_typeof(coalesce(%1$s, NULL)), pg_collation_for(%1$s)".formatted(value))
+              .get(0);
+      // citext compares by its type, and the others by their collation.
+      probe =
+          "CAST(k AS %s) COLLATE %s"
+              .formatted(column.typeName().equals("citext") ? found.get(0) : "text", found.get(1));
+    }
+    session.rollBack();
+    return "SELECT n, dense_rank() OVER (ORDER BY "
+        + probe
+        + ") FROM json_array_elements_text(CAST(? AS json)) WITH ORDINALITY probes(k, n)";
   }
 
   @Override
