@@ -13,6 +13,8 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <!-- As Boot's own parent sets it. -->
+    <maven.compiler.parameters>true</maven.compiler.parameters>
   </properties>
 
   <dependencyManagement>

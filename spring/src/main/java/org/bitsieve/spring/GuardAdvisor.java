@@ -4,6 +4,7 @@ import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -17,13 +18,15 @@ import org.springframework.core.MethodClassKey;
 import org.springframework.core.MethodIntrospector;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.AnnotationUtils;
-import org.springframework.util.ReflectionUtils.MethodFilter;
 import org.springframework.util.function.SingletonSupplier;
 
 /** Puts the guards before the methods that are {@link Guarded}. */
 final class GuardAdvisor extends StaticMethodMatcherPointcutAdvisor {
   private final Supplier<Guards> guards;
   private final Map<MethodClassKey, GuardedMethod> methods = new ConcurrentHashMap<>();
+
+  /** For the beans that are made after the start. */
+  private volatile Consumer<GuardedMethod> check = method -> {};
 
   /** The guards are asked for late, as an advisor is made before all other beans. */
   GuardAdvisor(Supplier<Guards> guards) {
@@ -41,9 +44,15 @@ final class GuardAdvisor extends StaticMethodMatcherPointcutAdvisor {
 
   /** Looks at all of them, so that one which cannot be guarded stops the start. */
   private boolean hasGuardedMethods(Class<?> type) {
-    return AnnotationUtils.isCandidateClass(type, Guarded.class)
-        && !MethodIntrospector.selectMethods(type, (MethodFilter) method -> matches(method, type))
-            .isEmpty();
+    if (!AnnotationUtils.isCandidateClass(type, Guarded.class)) {
+      return false;
+    }
+    Map<Method, GuardedMethod> found =
+        MethodIntrospector.selectMethods(
+            type,
+            (MethodIntrospector.MetadataLookup<GuardedMethod>) method -> describe(method, type));
+    found.values().forEach(check);
+    return !found.isEmpty();
   }
 
   private @Nullable GuardedMethod describe(Method method, Class<?> type) {
@@ -54,7 +63,8 @@ final class GuardAdvisor extends StaticMethodMatcherPointcutAdvisor {
 
   /** Refuses a name that no property has, and a method that does not fit its guard. */
   void checkNames(GuardProperties properties, BeanFactory beans) {
-    methods.values().forEach(method -> method.check(properties.guard(method.guard()), beans));
+    check = method -> method.check(properties.guard(method.guard()), beans);
+    methods.values().forEach(check);
   }
 
   void checkTypes(String guard, KeySource keys) {

@@ -63,16 +63,13 @@ final class GuardedCall {
   @Nullable Object run(CacheGuard guard) throws Exception {
     Screening screening = screen(guard);
     boolean isFuture = method.delivery() == GuardedMethod.Delivery.FUTURE;
+    if (isDenied(screening)) {
+      return isFuture ? missingLater() : missing();
+    }
     Object result;
     try {
-      if (isDenied(screening)) {
-        return isFuture ? CompletableFuture.completedFuture(missing()) : missing();
-      }
       result = proceed(screening);
     } catch (Exception e) {
-      if (isFuture && isDenied(screening)) {
-        return CompletableFuture.failedFuture(e);
-      }
       report(screening, null, e);
       throw e;
     }
@@ -90,6 +87,14 @@ final class GuardedCall {
 
   @Nullable Object missing() throws Exception {
     return method.absence().maker().make(keys.get(0));
+  }
+
+  private CompletionStage<@Nullable Object> missingLater() {
+    try {
+      return CompletableFuture.completedFuture(missing());
+    } catch (Exception e) {
+      return CompletableFuture.failedFuture(e);
+    }
   }
 
   /** Runs the method and the advice after this one, on any thread and any number of times. */

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
@@ -193,7 +194,8 @@ class GuardedTest {
     assertThat(calls).isEmpty();
 
     answer = List.of("ann");
-    assertThat(lookups.findAllById(Stream.of(2L, 1L)::iterator)).containsExactly("ann");
+    Iterator<Long> once = List.of(2L, 1L).iterator();
+    assertThat(lookups.findAllById(() -> once)).containsExactly("ann");
     lookups.findAllById(Arrays.asList(2L, null));
     answer = Flux.just("ann", "bob");
     assertThat(lookups.findByIdIn(Set.of(1L, 2L)).collectList().block())
@@ -267,6 +269,8 @@ class GuardedTest {
     }
     assertThatThrownBy(() -> start(Swapped.class))
         .hasStackTraceContaining("username in the place of tenant");
+    assertThatThrownBy(() -> app.getAutowireCapableBeanFactory().createBean(Swapped.class))
+        .hasStackTraceContaining("in the place of");
     assertThatThrownBy(() -> start(OfAnotherType.class)).hasStackTraceContaining("not of the type");
   }
 }

@@ -167,7 +167,7 @@ public final class Database implements AutoCloseable {
                 "--log-bin=binlog",
                 "--binlog-format=ROW"));
     if (mySql != null) {
-      command.add("--mysqlx=OFF");
+      command.addAll(List.of("--mysqlx=OFF", "--secure-file-priv=NULL"));
     }
     command.addAll(List.of(options));
     String url =
