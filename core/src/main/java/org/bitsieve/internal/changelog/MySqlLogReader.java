@@ -1,6 +1,5 @@
 package org.bitsieve.internal.changelog;
 
-
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
