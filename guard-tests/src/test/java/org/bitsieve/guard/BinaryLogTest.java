@@ -52,7 +52,7 @@ class BinaryLogTest extends GuardFixture {
   @ValueSource(strings = {"jdbc:mariadb", "jdbc:mysql"})
   void learnsOfEveryKindOfWriteWithoutARebuild(String driver) throws Exception {
     run(
-        "CREATE TABLE other (id bigint)",
+        "CREATE TABLE other (id bigint, unknown_to_the_client text /*M! COMPRESSED */)",
         "CREATE TRIGGER copy AFTER INSERT ON other FOR EACH ROW INSERT INTO users (id) VALUES (NEW.id)");
     CacheGuard guard =
         follow(JdbcKeys.of(pool(url.replaceFirst("jdbc:\\w+", driver), 2), "users", "id"));
@@ -63,7 +63,7 @@ class BinaryLogTest extends GuardFixture {
             "UPDATE users SET id = %d WHERE id = 1",
             "REPLACE INTO users (id) VALUES (%d)",
             "INSERT INTO users (id) VALUES (4) ON DUPLICATE KEY UPDATE id = %d",
-            "INSERT INTO other VALUES (%d)",
+            "INSERT INTO other (id) VALUES (%d)",
             "ALTER TABLE users ADD age int;INSERT INTO users (id) VALUES (%d)",
             "CREATE INDEX aged ON users (age);INSERT INTO users (id) VALUES (%d)",
             "ALTER TABLE other ADD age int FIRST;INSERT INTO other (id) VALUES (%d)",

@@ -33,6 +33,7 @@ abstract class GuardFixture {
   static void stopServer() {
     if (server != null) {
       server.close();
+      server = null;
     }
   }
 

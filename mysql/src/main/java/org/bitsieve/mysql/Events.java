@@ -15,6 +15,7 @@ import com.github.shyiko.mysql.binlog.event.deserialization.EventDataDeserialize
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer.CompatibilityMode;
 import com.github.shyiko.mysql.binlog.event.deserialization.NullEventDataDeserializer;
+import com.github.shyiko.mysql.binlog.event.deserialization.TableMapEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import com.github.shyiko.mysql.binlog.network.ServerException;
 import java.io.IOException;
@@ -71,6 +72,10 @@ final class Events extends BinaryLogClient.AbstractLifecycleListener {
     this.table = table;
     this.listener = listener;
     EventDeserializer parser = new EventDeserializer();
+    // The first replaces the client's own, which would otherwise run as well.
+    EventDataDeserializer<?> maps = this::ownMap;
+    parser.setEventDataDeserializer(
+        EventType.TABLE_MAP, new EventDeserializer.EventDataWrapper.Deserializer(maps, maps));
     parser.setCompatibilityMode(
         CompatibilityMode.CHAR_AND_BINARY_AS_BYTE_ARRAY, CompatibilityMode.DATE_AND_TIME_AS_LONG);
     for (EventType type : EventType.values()) {
@@ -86,7 +91,23 @@ final class Events extends BinaryLogClient.AbstractLifecycleListener {
     client.registerEventListener(this::take);
   }
 
-  /** The rows of other tables are not parsed. */
+  /** The columns of other tables are not parsed, as the client does not know every type. */
+  private EventData ownMap(ByteArrayInputStream in) throws IOException {
+    byte[] body = in.read(in.available());
+    ByteArrayInputStream start = new ByteArrayInputStream(body);
+    TableMapEventData names = new TableMapEventData();
+    names.setTableId(start.readLong(TABLE_ID_BYTES));
+    // Two bytes of flags follow, and each name has its length before it.
+    start.read(3);
+    names.setDatabase(start.readZeroTerminatedString());
+    start.read(1);
+    names.setTable(start.readZeroTerminatedString());
+    return isOwn(names)
+        ? new TableMapEventDataDeserializer().deserialize(new ByteArrayInputStream(body))
+        : names;
+  }
+
+  /** Nor are their rows. */
   private @Nullable EventData ownRows(ByteArrayInputStream in, EventDataDeserializer<?> rows)
       throws IOException {
     byte[] body = in.read(in.available());
@@ -124,7 +145,7 @@ final class Events extends BinaryLogClient.AbstractLifecycleListener {
       compressed.getUncompressedEvents().forEach(this::report);
     } else if (data instanceof TableMapEventData map) {
       ids.remove(map.getTableId());
-      if (isSame(map.getDatabase(), table.schema()) && isSame(map.getTable(), table.name())) {
+      if (isOwn(map)) {
         ids.add(map.getTableId());
       }
     } else if (data instanceof WriteRowsEventData insert) {
@@ -149,6 +170,10 @@ final class Events extends BinaryLogClient.AbstractLifecycleListener {
         || type == EventType.EXT_WRITE_ROWS
         || type == EventType.UPDATE_ROWS
         || type == EventType.EXT_UPDATE_ROWS;
+  }
+
+  private boolean isOwn(TableMapEventData map) {
+    return isSame(map.getDatabase(), table.schema()) && isSame(map.getTable(), table.name());
   }
 
   private boolean isSame(String logged, String name) {

@@ -187,8 +187,11 @@ final class MySqlLog implements ChangeLog {
     // This waits for a change of the table that is logged already. Under a grant on the table
     // alone,
     // information_schema would hide the rule.
-    Matcher cascade =
-        CASCADE.matcher(session.rows("SHOW CREATE TABLE " + columns.table).get(0).get(1));
+    String definition = session.rows("SHOW CREATE TABLE " + columns.table).get(0).get(1);
+    if (definition.contains(" COMPRESSED*/")) {
+      throw refusal("the log's rows of a table with a compressed column cannot be parsed");
+    }
+    Matcher cascade = CASCADE.matcher(definition);
     while (cascade.find()) {
       String names = cascade.group(1).toLowerCase(Locale.ROOT).replace('"', '`');
       if (columns.all.stream()
@@ -203,10 +206,9 @@ final class MySqlLog implements ChangeLog {
     String collation = now.get(3);
     if (!family(type).equals(family(column.typeName())) || !collation.equals(column.collation())) {
       throw refusal("its type or collation has changed; call JdbcKeys.of again, or restart");
-    } else if (type.equals("uuid")
-        || now.get(2).contains("COMPRESSED")
-        || now.get(4).contains("VIRTUAL")) {
-      throw refusal("the log has no plain value of a uuid, compressed or virtual column");
+    } else if (type.equals("uuid") || now.get(4).contains("VIRTUAL")) {
+
+      throw refusal("the log has no plain value of a uuid or virtual column");
     } else if (type.endsWith("int")) {
       int bytes =
           1
