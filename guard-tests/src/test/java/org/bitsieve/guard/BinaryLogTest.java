@@ -1,6 +1,8 @@
 package org.bitsieve.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.sql.SQLException;
@@ -64,8 +66,6 @@ class BinaryLogTest extends GuardFixture {
             "REPLACE INTO users (id) VALUES (%d)",
             "INSERT INTO users (id) VALUES (4) ON DUPLICATE KEY UPDATE id = %d",
             "INSERT INTO other (id) VALUES (%d)",
-            "ALTER TABLE users ADD age int;INSERT INTO users (id) VALUES (%d)",
-            "CREATE INDEX aged ON users (age);INSERT INTO users (id) VALUES (%d)",
             "ALTER TABLE other ADD age int FIRST;INSERT INTO other (id) VALUES (%d)",
             "FLUSH BINARY LOGS;FLUSH BINARY LOGS;INSERT INTO users (id) VALUES (%d)",
             "XA START 'x';INSERT INTO users (id) VALUES (%d);XA END 'x';XA PREPARE 'x';XA COMMIT 'x'")) {
@@ -83,6 +83,7 @@ class BinaryLogTest extends GuardFixture {
         "SET binlog_format = STATEMENT;INSERT INTO users (id) VALUES (7)",
         "SET binlog_format = STATEMENT;INSERT INTO seen VALUES (7)",
         "SET binlog_row_image = MINIMAL;UPDATE users SET id = 7",
+        "CREATE INDEX named ON users (name);SET sql_log_bin = 0;DO sleep(1.1);DROP TABLE users;CREATE TABLE users SELECT 7 AS id",
         "ALTER TABLE users ADD age int FIRST;INSERT INTO users (age, id) VALUES (8, 7)",
         "ALTER TABLE users RENAME COLUMN id TO old, ADD id bigint DEFAULT 7",
         "CREATE TABLE _new LIKE users;INSERT INTO _new (id) VALUES (7);RENAME TABLE users TO _old, _new TO users",
@@ -186,6 +187,37 @@ class BinaryLogTest extends GuardFixture {
         "CREATE VIEW seen AS SELECT id FROM users");
     awaitReason(start(CacheGuard.following(JdbcKeys.of(db, "orders", "owner"))), "CASCADE");
     awaitReason(start(CacheGuard.following(JdbcKeys.of(db, "seen", "id"))), "view");
+    var unquoted = pool(url + "&sessionVariables=sql_quote_show_create=0", 2);
+    awaitReason(start(CacheGuard.following(JdbcKeys.of(unquoted, "orders", "owner"))), "CASCADE");
+  }
+
+  @Test
+  void refusesATimeInMariaDbsOldFormat() throws Exception {
+    assumeTrue(isMariaDb());
+    run(
+        "SET GLOBAL mysql56_temporal_format = OFF",
+        "CREATE TABLE old (at datetime(3), id bigint)",
+        "SET GLOBAL mysql56_temporal_format = ON");
+    CacheGuard guard = start(CacheGuard.following(JdbcKeys.of(db, "old", "id")));
+    awaitReason(guard, "FORCE");
+    run(guard.status().reason().replaceAll("(?s).*run ", ""), "INSERT INTO old VALUES (now(), 7)");
+    assertFinds(guard, -1, 7);
+  }
+
+  @Test
+  void readsACompressedTransactionWithoutARebuild() throws Exception {
+    assumeFalse(isMariaDb(), "only MySQL compresses transactions");
+    run("CREATE TABLE other (body longtext)");
+    CacheGuard guard = follow(ids());
+    runApart(
+        "SET binlog_transaction_compression = ON",
+        "BEGIN",
+        "INSERT INTO users (id) VALUES (7)",
+        "INSERT INTO other WITH RECURSIVE n AS (SELECT 1 i UNION ALL SELECT i + 1 FROM n WHERE i < 200) SELECT repeat('a', 1000000) FROM n",
+        "INSERT INTO users (id) VALUES (8)",
+        "COMMIT");
+    assertFinds(guard, -1, 7, 8);
+    assertThat(guard.status().rebuilds()).isOne();
   }
 
   @ParameterizedTest

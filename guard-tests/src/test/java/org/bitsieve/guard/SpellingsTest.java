@@ -1,6 +1,7 @@
 package org.bitsieve.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -92,6 +93,9 @@ class SpellingsTest extends GuardFixture {
       for (String collation : collations) {
         assertAgrees("varchar(99) COLLATE " + collation, "INSERT IGNORE");
       }
+      run("CREATE TABLE ch_is_c (k varchar(9) COLLATE utf8mb4_lithuanian_ci)");
+      assertThatThrownBy(() -> JdbcKeys.of(db, "ch_is_c", "k"))
+          .hasMessageContaining("give a normalizer");
     }
   }
 

@@ -51,8 +51,11 @@ public final class BinaryLogService implements BinaryLog {
               try (socket) {
                 client.connect();
                 listener.ended(events.failure);
-              } catch (IOException | RuntimeException | Error e) {
+              } catch (IOException | RuntimeException e) {
                 listener.ended(e);
+              } catch (Error e) {
+                // The same event would cause it again.
+                listener.gap("an event of the binary log could not be read: " + e);
               }
             },
             THREAD);

@@ -1,5 +1,6 @@
 package org.bitsieve.mysql;
 
+import com.github.luben.zstd.ZstdInputStream;
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.event.Event;
 import com.github.shyiko.mysql.binlog.event.EventData;
@@ -20,6 +21,7 @@ import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import com.github.shyiko.mysql.binlog.network.ServerException;
 import java.io.IOException;
 import java.io.Serializable;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumSet;
@@ -35,10 +37,12 @@ final class Events extends BinaryLogClient.AbstractLifecycleListener {
   private static final int CANNOT_READ_LOG = 1236;
   private static final int IGNORABLE_FLAG = 0x80;
   private static final int TABLE_ID_BYTES = 6;
+  private static final int END_OF_FIELDS = 0;
 
-  /** These neither write a row nor run a statement. */
+  /** These neither write a row nor run a statement, or have been reported by then. */
   private static final Set<EventType> NO_KEYS =
       EnumSet.of(
+          EventType.TRANSACTION_PAYLOAD,
           EventType.XID,
           EventType.XA_PREPARE,
           EventType.STOP,
@@ -71,6 +75,15 @@ final class Events extends BinaryLogClient.AbstractLifecycleListener {
   Events(BinaryLogClient client, BinaryLog.Table table, BinaryLog.Listener listener) {
     this.table = table;
     this.listener = listener;
+    EventDeserializer parser = newParser();
+    parser.setEventDataDeserializer(
+        EventType.TRANSACTION_PAYLOAD, (EventDataDeserializer<?>) this::readCompressed);
+    client.setEventDeserializer(parser);
+    client.registerLifecycleListener(this);
+    client.registerEventListener(this::take);
+  }
+
+  private EventDeserializer newParser() {
     EventDeserializer parser = new EventDeserializer();
     // The first replaces the client's own, which would otherwise run as well.
     EventDataDeserializer<?> maps = this::ownMap;
@@ -86,9 +99,38 @@ final class Events extends BinaryLogClient.AbstractLifecycleListener {
         parser.setEventDataDeserializer(type, new NullEventDataDeserializer());
       }
     }
-    client.setEventDeserializer(parser);
-    client.registerLifecycleListener(this);
-    client.registerEventListener(this::take);
+    return parser;
+  }
+
+  /** Reports each event as it is read. The client would hold a whole transaction in memory. */
+  private EventData readCompressed(ByteArrayInputStream in) throws IOException {
+    // Each field has a type, a length and a value.
+    while (in.readPackedInteger() != END_OF_FIELDS) {
+      in.read(in.readPackedInteger());
+    }
+    return parse(
+        in.read(in.available()),
+        payload -> {
+          try (ByteArrayInputStream events =
+              new ByteArrayInputStream(new ZstdInputStream(payload))) {
+            EventDeserializer parser = newParser();
+            for (Event event; (event = parser.nextEvent(events)) != null; ) {
+              report(event);
+            }
+          }
+          return new TransactionPayloadEventData();
+        });
+  }
+
+  /**
+   * The client would take a body that ends too soon for a lost connection, and ask for it again.
+   */
+  private static EventData parse(byte[] body, EventDataDeserializer<?> parser) {
+    try {
+      return parser.deserialize(new ByteArrayInputStream(body));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** The columns of other tables are not parsed, as the client does not know every type. */
@@ -102,9 +144,7 @@ final class Events extends BinaryLogClient.AbstractLifecycleListener {
     names.setDatabase(start.readZeroTerminatedString());
     start.read(1);
     names.setTable(start.readZeroTerminatedString());
-    return isOwn(names)
-        ? new TableMapEventDataDeserializer().deserialize(new ByteArrayInputStream(body))
-        : names;
+    return isOwn(names) ? parse(body, new TableMapEventDataDeserializer()) : names;
   }
 
   /** Nor are their rows. */
@@ -112,7 +152,7 @@ final class Events extends BinaryLogClient.AbstractLifecycleListener {
       throws IOException {
     byte[] body = in.read(in.available());
     boolean isOwn = ids.contains(new ByteArrayInputStream(body).readLong(TABLE_ID_BYTES));
-    return isOwn ? rows.deserialize(new ByteArrayInputStream(body)) : null;
+    return isOwn ? parse(body, rows) : null;
   }
 
   private void take(Event event) {
@@ -141,9 +181,7 @@ final class Events extends BinaryLogClient.AbstractLifecycleListener {
     EventHeaderV4 header = event.getHeader();
     EventType type = header.getEventType();
     EventData data = event.getData();
-    if (data instanceof TransactionPayloadEventData compressed) {
-      compressed.getUncompressedEvents().forEach(this::report);
-    } else if (data instanceof TableMapEventData map) {
+    if (data instanceof TableMapEventData map) {
       ids.remove(map.getTableId());
       if (isOwn(map)) {
         ids.add(map.getTableId());

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -59,11 +60,16 @@ record Absence(Maker maker, @Nullable Predicate<Object> tellsOfARow, boolean isP
           "say what it returns for a missing key, as in whenMissing = false");
     } else if (type == Iterable.class || Collection.class.isAssignableFrom(type)) {
       Class<?> made = type.isAssignableFrom(List.class) ? List.class : type;
+      Supplier<Object> empty =
+          () -> CollectionFactory.createCollection(made, value.resolveGeneric(0), 0);
+      // This throws at the start for a type that cannot be made.
+      var unused = empty.get();
       return new Absence(
-          parts -> CollectionFactory.createCollection(made, value.resolveGeneric(0), 0),
+          parts -> empty.get(),
           found -> !(found instanceof Collection<?> rows && rows.isEmpty()),
           true);
-    } else if (type == Map.class) {
+    } else if (type == Map.class && key.stream().anyMatch(KeyPart::isMany)) {
+      // For one key a map may be the row itself, which MyBatis gives as null if it is missing.
       return new Absence(
           parts -> new LinkedHashMap<>(), found -> !((Map<?, ?>) found).isEmpty(), true);
     } else if (type == Stream.class) {
@@ -77,11 +83,11 @@ record Absence(Maker maker, @Nullable Predicate<Object> tellsOfARow, boolean isP
       return NULL;
     }
     throw new IllegalArgumentException(
-        "return an Optional, or mark it @Nullable if it returns null for a missing key, or name what it throws in throwing");
+        "its answer for a missing key is unknown. Return an Optional or a collection, mark it @Nullable if it returns null, or name what it throws in throwing");
   }
 
   private static boolean saysExists(String name) {
-    return name.startsWith("exists") || name.matches("(?!.*[nN]ot?[A-Z]).*Exists");
+    return name.startsWith("exists") || name.matches("(?!.*[nN]o[tn]?[A-Z]).*Exists");
   }
 
   /** Spring knows Kotlin's types, but only some of the annotations. */

@@ -63,14 +63,21 @@ final class GuardAdvisor extends StaticMethodMatcherPointcutAdvisor {
 
   /** Refuses a name that no property has, and a method that does not fit its guard. */
   void checkNames(GuardProperties properties, BeanFactory beans) {
-    check = method -> method.check(properties.guard(method.guard()), beans);
-    methods.values().forEach(check);
+    addCheck(method -> method.check(properties.guard(method.guard()), beans));
   }
 
   void checkTypes(String guard, KeySource keys) {
-    methods.values().stream()
-        .filter(method -> method.guard().equals(guard))
-        .forEach(method -> method.checkTypes(keys));
+    addCheck(
+        method -> {
+          if (method.guard().equals(guard)) {
+            method.checkTypes(keys);
+          }
+        });
+  }
+
+  private synchronized void addCheck(Consumer<GuardedMethod> more) {
+    check = check.andThen(more);
+    methods.values().forEach(more);
   }
 
   private @Nullable Object invoke(MethodInvocation call) throws Throwable {

@@ -10,7 +10,7 @@ import java.lang.annotation.Target;
  * Denies a missing key before this method, its cache and its transaction run. Like {@code
  * Cacheable}, it acts only on calls from another bean.
  *
- * <p>For a missing key the method gives an empty {@code Optional}, collection, map, {@code Stream},
+ * <p>For a missing key the method gives an empty {@code Optional}, collection, {@code Stream},
  * {@code Mono} or {@code Flux}; a {@code ResponseEntity} of 404; null, if it is {@code Nullable} or
  * Kotlin's type is; or a completed {@code CompletableFuture} of one of those. Any other method
  * needs {@link #whenMissing} or {@link #throwing}.

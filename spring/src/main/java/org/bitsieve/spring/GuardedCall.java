@@ -54,6 +54,10 @@ final class GuardedCall {
     }
   }
 
+  boolean hasManyKeys() {
+    return many != null;
+  }
+
   /** May block. Returns null if there is nothing to judge. */
   @Nullable Screening screen(CacheGuard guard) {
     return keys.isEmpty() ? null : guard.screen(keys.stream().map(GuardedMethod::asKey).toList());

@@ -7,6 +7,7 @@ import java.util.concurrent.CompletionStage;
 import org.bitsieve.guard.KeySource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.core.BridgeMethodResolver;
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.MergedAnnotation;
@@ -39,9 +40,11 @@ record GuardedMethod(
     MergedAnnotation<Guarded> found =
         MergedAnnotations.from(called, SearchStrategy.TYPE_HIERARCHY).get(Guarded.class);
     // The methods of a proxy have no names of parameters, and no type arguments.
-    if (!found.isPresent() || !(found.getSource() instanceof Method method)) {
+    if (!found.isPresent() || !(found.getSource() instanceof Method source)) {
       return null;
-    } else if (KotlinDetector.isSuspendingFunction(method)) {
+    }
+    Method method = BridgeMethodResolver.findBridgedMethod(source);
+    if (KotlinDetector.isSuspendingFunction(method)) {
       throw refusal(method, "it suspends; return a Mono");
     }
     try {
@@ -61,7 +64,7 @@ record GuardedMethod(
       if (key.stream().filter(KeyPart::isMany).count() > (absence.isPlural() ? 1 : 0)) {
         throw refusal(
             method,
-            "only one collection of keys can be thinned, for a method that returns the rows that it finds");
+            "a method may take one collection of keys, if it returns a collection of the rows that it finds");
       }
       return new GuardedMethod(method, guarded, key, delivery, absence);
     } catch (IllegalArgumentException e) {

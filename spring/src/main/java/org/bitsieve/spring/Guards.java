@@ -132,7 +132,8 @@ public final class Guards implements SmartLifecycle, DisposableBean {
       throw new IllegalStateException(Objects.requireNonNull(e.getCause()).getMessage(), e);
     } catch (TimeoutException e) {
       GuardFactory.LOG.log(
-          Level.WARNING, "Lookups pass until the cache guards can reach the database");
+          Level.WARNING,
+          "The cache guards are still waiting for the database; lookups pass meanwhile");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

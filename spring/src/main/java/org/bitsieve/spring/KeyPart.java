@@ -55,8 +55,9 @@ record KeyPart(String name, int parameter, List<Method> getters, boolean isMany,
   }
 
   private static KeyPart of(Method method, Class<?> owner, List<String> path) {
-    List<String> names = parameterNames(method);
-    int place = names.indexOf(path.get(0));
+    List<String> compiled = compiledNames(method);
+    List<String> names = parameterNames(method, compiled);
+    int place = (names.contains(path.get(0)) ? names : compiled).indexOf(path.get(0));
     if (place < 0 && path.get(0).matches("[pa]\\d{1,3}")) {
       place = Integer.parseInt(path.get(0).substring(1));
     }
@@ -83,9 +84,13 @@ record KeyPart(String name, int parameter, List<Method> getters, boolean isMany,
     return new KeyPart(name, place, getters, isMany, sample(name, type.toClass()));
   }
 
+  private static List<String> compiledNames(Method method) {
+    String[] names = new DefaultParameterNameDiscoverer().getParameterNames(method);
+    return names == null ? List.of() : List.of(names);
+  }
+
   /** Spring Data and MyBatis each have a {@code Param}. */
-  private static List<String> parameterNames(Method method) {
-    String[] compiled = new DefaultParameterNameDiscoverer().getParameterNames(method);
+  private static List<String> parameterNames(Method method, List<String> compiled) {
     return IntStream.range(0, method.getParameterCount())
         .mapToObj(
             i ->
@@ -94,7 +99,7 @@ record KeyPart(String name, int parameter, List<Method> getters, boolean isMany,
                         annotation -> annotation.annotationType().getSimpleName().equals("Param"))
                     .map(annotation -> String.valueOf(AnnotationUtils.getValue(annotation)))
                     .findAny()
-                    .orElse(compiled == null || i >= compiled.length ? "p" + i : compiled[i]))
+                    .orElse(i < compiled.size() ? compiled.get(i) : "p" + i))
         .toList();
   }
 
@@ -116,7 +121,7 @@ record KeyPart(String name, int parameter, List<Method> getters, boolean isMany,
         .orElseThrow(
             () ->
                 new IllegalArgumentException(
-                    "%s is a %s, not an integer, a text, a UUID or bytes; name what is, as in key = \"#%1$s.id\""
+                    "%s is a %s, not an integer, a text, a UUID or bytes; say where the key is, as in key = \"#id\" or \"#%1$s.id\""
                         .formatted(name, type.getSimpleName())));
   }
 

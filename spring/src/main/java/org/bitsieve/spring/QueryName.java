@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class QueryName {
   private static final Pattern CRITERIA =
       Pattern.compile(
-          "[a-z]\\w*?By([A-Z]\\w*?)(OrderBy\\w+|Or(Null|Empty|Else\\w*)|With[A-Z]\\w*|ForUpdate)?");
+          "[a-z]\\w*?By([A-Z]\\w*?)(OrderBy\\w+|Or(Null|Empty|Else\\w*)|(?<!Starting|Starts|Ending|Ends)With[A-Z]\\w*|ForUpdate)?");
   private static final Pattern IGNORE_CASE = Pattern.compile("(All)?Ignor(e|ing)Case");
 
   private QueryName() {}
@@ -35,7 +35,7 @@ final class QueryName {
       String property =
           IGNORE_CASE.matcher(part).replaceAll("").replaceFirst("(Is|Equals|(Is)?In|List)$", "");
       if (names(property, column) || names(part, column)) {
-        boolean ignoresCase = IGNORE_CASE.matcher(part).find() || criteria.contains("AllIgnor");
+        boolean ignoresCase = IGNORE_CASE.matcher(part).find() || name.contains("AllIgnor");
         return ignoresCase
                 && !normalizer.apply("Ann@Example.com").equals(normalizer.apply("ann@example.COM"))
             ? "it ignores case, and its guard has no normalizer that does"

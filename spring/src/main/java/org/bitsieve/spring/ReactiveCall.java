@@ -34,15 +34,17 @@ final class ReactiveCall {
         0, MAX_WAITING, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), threads);
   }
 
-  static Object run(GuardedCall call, CacheGuard guard, boolean isMono) {
+  static Object run(GuardedCall call, CacheGuard guard, boolean isMono) throws Exception {
+    // The method may read its caller's thread-locals. It can wait only for its keys to be thinned.
+    Object early = call.hasManyKeys() ? null : call.proceed(null);
     Flux<Object> values =
         Flux.deferContextual(
             // A transaction can read its own rows, which the log shows only after the commit.
             context ->
                 context.hasKey(TransactionContext.class)
-                    ? proceed(call, null)
+                    ? proceed(call, early, null)
                     : screen(call, guard)
-                        .flatMapMany(screening -> proceed(call, screening.orElse(null))));
+                        .flatMapMany(screening -> proceed(call, early, screening.orElse(null))));
     return isMono ? values.singleOrEmpty() : values;
   }
 
@@ -54,12 +56,13 @@ final class ReactiveCall {
         .onErrorReturn(RejectedExecutionException.class, Optional.empty());
   }
 
-  private static Flux<Object> proceed(GuardedCall call, @Nullable Screening screening) {
+  private static Flux<Object> proceed(
+      GuardedCall call, @Nullable Object early, @Nullable Screening screening) {
     if (GuardedCall.isDenied(screening)) {
       return Mono.fromCallable(call::missing).flux();
     }
     // The first signal tells whether there is a row. To report a row may take a call to Redis.
-    return Mono.fromCallable(() -> call.proceed(screening))
+    return Mono.fromCallable(() -> call.hasManyKeys() ? call.proceed(screening) : early)
         .<Object>flatMapMany(result -> (Publisher<?>) result)
         .switchOnFirst(
             (first, all) -> {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +53,12 @@ class GuardedTest {
     }
   }
 
-  interface Lookups {
+  interface Base<K> {
+    @Guarded("users")
+    List<String> findAllById(Iterable<K> ids);
+  }
+
+  interface Lookups extends Base<Long> {
     @Guarded(value = "users", whenMissing = true)
     boolean isFree(long id);
 
@@ -83,11 +89,11 @@ class GuardedTest {
     @Guarded("users")
     Flux<String> findByIdIn(Set<Long> ids);
 
-    @Guarded("users")
-    List<String> findAllById(Iterable<Long> ids);
-
     @Guarded(value = "users", key = "wanted")
     Map<Long, String> names(String language, @Param("wanted") long... ids);
+
+    @Guarded(value = "users", key = "#id")
+    Optional<String> byItsCompiledName(@Param("wanted") long id);
 
     @Guarded("logins")
     Optional<String> findByTenantAndUsername(long tenant, String username);
@@ -168,18 +174,20 @@ class GuardedTest {
     assertThat(lookups.later(2)).isCompletedWithValue(Optional.empty());
     assertThatThrownBy(lookups.requireLater(2)::join)
         .hasCauseInstanceOf(NoSuchElementException.class);
+    assertThat(lookups.byItsCompiledName(2)).isEmpty();
+    assertThat(calls).isEmpty();
+
+    answer = Mono.error(new AssertionError("subscribed"));
     assertThat(lookups.existsById(2).block()).isFalse();
     assertThat(lookups.mono(2).block()).isNull();
-    assertThat(calls).isEmpty();
   }
 
   @Test
   void aPublisherIsJudgedAtEachSubscription() {
     answer = Mono.just("ann");
     Mono<String> found = lookups.mono(1);
-    assertThat(calls).isEmpty();
+    assertThat(calls).as("the method runs where its caller's thread-locals are").hasSize(1);
     assertThat(found.repeat(1).collectList().block()).hasSize(2);
-    assertThat(calls).hasSize(2);
 
     answer = Mono.just("new");
     Mono<String> later = lookups.mono(7);
@@ -240,6 +248,15 @@ class GuardedTest {
     boolean isFree(long id);
 
     @Guarded("users")
+    boolean nonExists(long id);
+
+    @Guarded("users")
+    Map<String, Object> rowOrNull(long id);
+
+    @Guarded("users")
+    Deque<String> queue(long id);
+
+    @Guarded("users")
     boolean existsAll(List<Long> ids);
 
     @Guarded("users")
@@ -272,5 +289,23 @@ class GuardedTest {
     assertThatThrownBy(() -> app.getAutowireCapableBeanFactory().createBean(Swapped.class))
         .hasStackTraceContaining("in the place of");
     assertThatThrownBy(() -> start(OfAnotherType.class)).hasStackTraceContaining("not of the type");
+    assertThatThrownBy(() -> app.getAutowireCapableBeanFactory().createBean(OfAnotherType.class))
+        .hasStackTraceContaining("not of the type");
+  }
+
+  abstract static class Generic<K> {
+    @Guarded("users")
+    public List<String> findAllById(Iterable<K> ids) {
+      return List.of("row");
+    }
+  }
+
+  /** The compiler gives it a bridge method, which has no type arguments. */
+  public static class Inheriting extends Generic<Long> {}
+
+  @Test
+  void aMethodOfAGenericBaseClassIsGuarded() {
+    Inheriting bean = app.getAutowireCapableBeanFactory().createBean(Inheriting.class);
+    assertThat(bean.findAllById(List.of(2L))).isEmpty();
   }
 }

@@ -30,6 +30,8 @@ class QueryNameTest {
         "existsByUserNameIgnoreCase",
         "findByUserNameAndActiveTrueAllIgnoreCase",
         "findByUserNameOrEmail",
+        "findByUserNameAndBioStartingWithOrEmail",
+        "findByUserNameOrderByAgeAllIgnoreCase",
         "findByUserNameLike",
         "existsByUserNameNot",
         "findFirstByUserNameGreaterThan"

@@ -9,7 +9,6 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -185,18 +184,19 @@ final class MySqlLog implements ChangeLog {
           engine.isEmpty() ? "it does not exist" : "it is a view, or its engine is not InnoDB");
     }
     // This waits for a change of the table that is logged already. Under a grant on the table
-    // alone,
-    // information_schema would hide the rule.
+    // alone, information_schema would hide the rule.
     String definition = session.rows("SHOW CREATE TABLE " + columns.table).get(0).get(1);
     if (definition.contains(" COMPRESSED*/")) {
       throw refusal("the log's rows of a table with a compressed column cannot be parsed");
+    } else if (definition.contains("/* mariadb-5.3 */")) {
+      throw refusal("it has a time in an old format; run ALTER TABLE " + columns.table + " FORCE");
     }
     Matcher cascade = CASCADE.matcher(definition);
     while (cascade.find()) {
-      String names = cascade.group(1).toLowerCase(Locale.ROOT).replace('"', '`');
-      if (columns.all.stream()
-          .anyMatch(column -> names.contains(column.quoted().toLowerCase(Locale.ROOT)))) {
-        throw refusal("a foreign key's ON UPDATE CASCADE changes it without a trace in the log");
+      for (String name : cascade.group(1).replaceAll("[`\"]", "").split(", ", -1)) {
+        if (columns.all.stream().anyMatch(column -> column.name().equalsIgnoreCase(name))) {
+          throw refusal("a foreign key's ON UPDATE CASCADE changes it without a trace in the log");
+        }
       }
     }
   }
@@ -207,7 +207,6 @@ final class MySqlLog implements ChangeLog {
     if (!family(type).equals(family(column.typeName())) || !collation.equals(column.collation())) {
       throw refusal("its type or collation has changed; call JdbcKeys.of again, or restart");
     } else if (type.equals("uuid") || now.get(4).contains("VIRTUAL")) {
-
       throw refusal("the log has no plain value of a uuid or virtual column");
     } else if (type.endsWith("int")) {
       int bytes =

@@ -46,9 +46,6 @@ final class MySqlLogReader implements ChangeLog.Reader {
   /** Null if it must be found out, which is a gap. */
   private MySqlLog.@Nullable Layout layout;
 
-  /** Set once the log has shown why the table looks newly made. */
-  private volatile boolean wasExtended;
-
   // What the last read found.
   private Position position = new Position("", 0);
   private List<String> identity = List.of();
@@ -109,14 +106,11 @@ final class MySqlLogReader implements ChangeLog.Reader {
     if (identified.refersTo(session)) {
       return true;
     }
-    List<String> now = log.identity(session);
-    if (!now.get(0).equals(identity.get(0)) || (!wasExtended && !now.equals(identity))) {
+    if (!log.identity(session).equals(identity)) {
       gap("the server has changed, or the table was made again");
       notBefore = System.nanoTime() + UNTIL_LOCKED;
       return false;
     }
-    wasExtended = false;
-    identity = now;
     identified = new WeakReference<>(session);
     return true;
   }
@@ -143,6 +137,9 @@ final class MySqlLogReader implements ChangeLog.Reader {
         layout = null;
       }
       String why = String.valueOf(failure.getMessage());
+      if (why.contains("PKIX")) {
+        why = "the JVM does not trust the server's certificate; add it to javax.net.ssl.trustStore";
+      }
       throw why.contains("privilege")
           ? log.lacksGrant(session, failure)
           : new SQLException("the binary log cannot be read: " + why, failure);
@@ -154,7 +151,6 @@ final class MySqlLogReader implements ChangeLog.Reader {
     close();
     layout = null;
     files.clear();
-    wasExtended = false;
     sink.gap(why);
   }
 
@@ -214,10 +210,8 @@ final class MySqlLogReader implements ChangeLog.Reader {
 
     @Override
     public void statement(String sql) {
-      switch (LoggedStatement.of(sql, known.table().name())) {
-        case HARMLESS -> {}
-        case EXTENDS -> wasExtended = true;
-        case MAY_HIDE_KEYS -> gap("the binary log has a statement that may have changed the table");
+      if (LoggedStatement.mayHideKeys(sql, known.table().name())) {
+        gap("the binary log has a statement that may have changed the table");
       }
     }
 

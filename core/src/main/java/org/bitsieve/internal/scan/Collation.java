@@ -49,6 +49,7 @@ final class Collation {
           new Difference("invisible characters", "ab", "a\u200Bb"),
           new Difference("punctuation", "ab", "a-b"),
           new Difference("doubled letters", "ccs", "cscs"),
+          new Difference("digraphs", "c", "ch"),
           new Difference("leading zeros", "a1", "a01"),
           new Difference("emoji", "\uD83D\uDE00", "\uD83C\uDF63"));
 
