@@ -118,7 +118,9 @@ final class Events extends BinaryLogClient.AbstractLifecycleListener {
               report(event);
             }
           }
-          return new TransactionPayloadEventData();
+          TransactionPayloadEventData nothingLeft = new TransactionPayloadEventData();
+          nothingLeft.setUncompressedEvents(new ArrayList<>());
+          return nothingLeft;
         });
   }
 
@@ -180,7 +182,10 @@ final class Events extends BinaryLogClient.AbstractLifecycleListener {
   private void report(Event event) {
     EventHeaderV4 header = event.getHeader();
     EventType type = header.getEventType();
-    EventData data = event.getData();
+    EventData data =
+        event.getData() instanceof EventDeserializer.EventDataWrapper both
+            ? both.getExternal()
+            : event.getData();
     if (data instanceof TableMapEventData map) {
       ids.remove(map.getTableId());
       if (isOwn(map)) {
