@@ -102,6 +102,7 @@ public final class GuardSuite {
         statement.execute("INSERT INTO " + table + " (name) SELECT 'a name' FROM seq_1_to_" + ROWS);
       }
       for (String user : USERS) {
+        statement.execute("CREATE USER " + user + "@localhost");
         statement.execute("GRANT ALL ON *.* TO " + user + "@localhost");
       }
       compareCosts(maria, 0);

@@ -32,8 +32,8 @@ final class PostgresLogReader implements ChangeLog.Reader {
   private static final Logger LOG = System.getLogger("org.bitsieve.guard.CacheGuard");
 
   // What the database spends on a read, in lookups of one key, as measured.
-  private static final double SNAPSHOT_COST = 1;
-  private static final double ROWS_COST = 2;
+  private static final double SNAPSHOT_COST = 1.7;
+  private static final double ROWS_COST = 5;
 
   /**
    * Asking for the snapshot first adds little, but after so many reads that found commits it stops.
