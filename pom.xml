@@ -58,6 +58,7 @@
     <spark.version>4.1.4</spark.version>
     <boot3.version>3.5.16</boot3.version>
     <boot4.version>4.2.0</boot4.version>
+    <brotli.version>1.24.0</brotli.version>
     <duckdb.version>2.0.0.1</duckdb.version>
     <jmh.version>1.37</jmh.version>
     <!-- The newest release that runs on Java 17. -->

@@ -8,7 +8,7 @@
     <version>0.2.0</version>
   </parent>
   <artifactId>bitsieve-parquet</artifactId>
-  <description>Lets bitsieve-input read Parquet files, with no Hadoop.</description>
+  <description>Lets bitsieve-input read and copy Parquet files, with no Hadoop.</description>
 
   <properties>
     <module.name>org.bitsieve.parquet</module.name>
@@ -36,9 +36,14 @@
       <version>1.1.10.12</version>
     </dependency>
     <dependency>
-      <groupId>org.brotli</groupId>
-      <artifactId>dec</artifactId>
-      <version>0.1.2</version>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.14.1</version>
+    </dependency>
+    <dependency>
+      <groupId>com.aayushatharva.brotli4j</groupId>
+      <artifactId>brotli4j</artifactId>
+      <version>${brotli.version}</version>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>

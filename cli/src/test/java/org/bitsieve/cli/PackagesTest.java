@@ -22,7 +22,7 @@ class PackagesTest {
   @ParameterizedTest
   @CsvSource({
     "server, config cache resp script keyspace journal context command session",
-    "cli, console options keys filters sets",
+    "cli, console options rows keys filters sets",
     "input, batch stream lines table sheet"
   })
   void aPackageUsesOnlyThoseBeforeIt(String module, String order) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
 import org.bitsieve.internal.base.Parallel;
 import org.bitsieve.internal.base.Share;
 import org.bitsieve.internal.disk.BlockFile;
@@ -40,7 +41,8 @@ final class Pass {
       BlockFile file,
       Pages pages,
       AtomicLong selected,
-      AtomicBoolean matched,
+      AtomicLongArray matches,
+      AtomicBoolean storesEveryInput,
       AtomicBoolean emptyKeyIsNull) {}
 
   final KeyHasher hasher = KeyHasher.DEFAULT.withSeed(ThreadLocalRandom.current().nextLong());
@@ -58,10 +60,10 @@ final class Pass {
   /** For {@code LAST}: the rows of the table's keys, each with its entry in place of a count. */
   private final @Nullable Results held;
 
-  /** Entries up to this address belong to the other inputs, since addresses only rise. */
-  private long lastOtherEntry;
+  /** Where inputs are compared, a key's words have a bit for each input that has had it. */
+  private final int inputWords;
 
-  private boolean matched;
+  private final long[] matches;
 
   Pass(Job job, long memory, Output output) {
     this.job = job;
@@ -69,7 +71,9 @@ final class Pass {
     this.memory = memory;
     this.output = output;
     current = output;
-    table = new KeyTable(job.pages, Share.PARTITION_BUFFERS.rest(memory), rule.words);
+    inputWords = job.lastInput > 0 || rule.intersects() ? job.lastInput / Long.SIZE + 1 : 0;
+    matches = new long[job.lastInput];
+    table = new KeyTable(job.pages, Share.PARTITION_BUFFERS.rest(memory), rule.words + inputWords);
     held = rule == Rule.LAST ? new Results(new Run(job.file)) : null;
   }
 
@@ -106,7 +110,9 @@ final class Pass {
           spilled.add(records, i);
         } else if (rule == Rule.UNMATCHED && records.input == job.lastInput) {
           selectIfLast(records, i);
-        } else if (!rule.intersects() || records.input == 0) {
+        } else if (!rule.intersects()
+            || records.input == 0
+            || (records.input < job.lastInput && job.storesEveryInput.get())) {
           meetFirst(records, i);
         }
       }
@@ -119,16 +125,35 @@ final class Pass {
       table.setWord(entry, COUNT, table.word(entry, COUNT) + 1);
     } else if (held != null) {
       hold(held, entry, records, i);
-    } else if (!rule.intersects()) {
-      matched |= records.input == job.lastInput && Integer.toUnsignedLong(entry) <= lastOtherEntry;
-    } else if (table.word(entry, 0) == records.input - 1) {
-      boolean last = records.input == job.lastInput;
-      matched |= last;
-      if (rule == Rule.COMMON || !last) {
-        table.setWord(entry, 0, records.input);
-      }
+    } else if (records.input < job.lastInput) {
+      mark(entry, records.input);
+    } else if (inputWords > 0
+        && countMatches(entry) == job.lastInput
+        && (rule == Rule.MATCHED || (rule == Rule.COMMON && mark(entry, job.lastInput)))) {
       selectIfLast(records, i);
     }
+  }
+
+  /** Notes that an input has a key, and tells whether that is new. */
+  private boolean mark(int entry, int input) {
+    long bits = table.word(entry, input / Long.SIZE);
+    table.setWord(entry, input / Long.SIZE, bits | 1L << input);
+    return (bits & 1L << input) == 0;
+  }
+
+  /** Counts a match for each of the other inputs that has a key, and returns how many do. */
+  private int countMatches(int entry) {
+    int found = 0;
+    for (int word = 0; word < inputWords; word++) {
+      for (long bits = table.word(entry, word); bits != 0; bits &= bits - 1) {
+        int input = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+        if (input < matches.length) {
+          matches[input]++;
+          found++;
+        }
+      }
+    }
+    return found;
   }
 
   private void hold(Results in, int entry, Records records, int i) throws IOException {
@@ -160,11 +185,8 @@ final class Pass {
     } else if (held != null) {
       hold(held, entry, records, i);
     } else {
-      if (rule.intersects()) {
-        table.setWord(entry, 0, 0);
-      }
-      if (records.input < job.lastInput) {
-        lastOtherEntry = Integer.toUnsignedLong(entry);
+      for (int word = 0; word < inputWords; word++) {
+        table.setWord(entry, word, word == records.input / Long.SIZE ? 1L << records.input : 0);
       }
       selectIfLast(records, i);
     }
@@ -221,7 +243,9 @@ final class Pass {
       Results.merge(List.of(held), this::selectIfLastOfItsKey);
     }
     table.release();
-    job.matched.compareAndSet(false, matched);
+    for (int input = 0; input < matches.length; input++) {
+      job.matches.addAndGet(input, matches[input]);
+    }
     job.selected.addAndGet(selected);
     if (spilled != null) {
       finishPartitions(spilled);

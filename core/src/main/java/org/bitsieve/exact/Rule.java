@@ -6,12 +6,10 @@ enum Rule {
   FIRST(0),
   /** The same, but only counted. */
   TALLY(0),
-  /**
-   * A key's first row, if every earlier input has the key. Its word is the last input that had it.
-   */
-  COMMON(1),
-  /** Every row whose key all the earlier inputs have. Its word is as for {@link #COMMON}. */
-  MATCHED(1),
+  /** A key's first row, if every earlier input has the key. */
+  COMMON(0),
+  /** Every row whose key all the earlier inputs have. */
+  MATCHED(0),
   /** Every row whose key no earlier input has. */
   UNMATCHED(0),
   /** A key's last row. Its word is the place of the last one so far. */

@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.bitsieve.internal.base.OneUse;
 import org.bitsieve.internal.keys.KeyBatches;
 import org.bitsieve.key.ByteSlices;
@@ -68,6 +70,7 @@ public final class SetOperation implements Closeable {
             Partitions.newFile(workspace),
             new Pages(workspace.memory()),
             new AtomicLong(),
+            new AtomicLongArray(others),
             new AtomicBoolean(),
             new AtomicBoolean());
     pass =
@@ -150,7 +153,29 @@ public final class SetOperation implements Closeable {
 
   /** Tells, after {@link #finish}, whether the other inputs had any key of the last one. */
   public boolean anyMatched() {
-    return job.matched().get();
+    return job.rule().intersects()
+        ? job.selected().get() > 0
+        : IntStream.range(0, job.lastInput()).anyMatch(other -> matches(other) > 0);
+  }
+
+  /**
+   * Returns, after {@link #finish}, how many rows of the last input have their key in one of the
+   * others, counted from 0. An intersection counts only keys that its first input has too, unless
+   * it is {@link #countingAllMatches}.
+   */
+  public long matches(int other) {
+    return job.matches().get(other);
+  }
+
+  /**
+   * Makes an intersection store the keys of all the other inputs, for {@link #matches}. Call it
+   * before any key is added.
+   *
+   * @return this operation
+   */
+  public SetOperation countingAllMatches() {
+    job.storesEveryInput().set(true);
+    return this;
   }
 
   /**

@@ -18,6 +18,7 @@ import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.TemporalAccessor;
+import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -117,6 +118,37 @@ public final class Key {
     return isInteger(first) && isInteger(second)
         ? ofIntegers(integer(first), integer(second))
         : of(new Object[] {first, second});
+  }
+
+  /**
+   * Appends the key of some fields to a list.
+   *
+   * @hidden
+   */
+  public static void append(ByteSlices keys, ByteSlices fields, int[] chosen) {
+    byte[] from = fields.data();
+    int length = chosen.length - 1;
+    int all = 0;
+    for (int field : chosen) {
+      length += fields.length(field);
+      for (int i = fields.offset(field), end = i + fields.length(field); i < end; i++) {
+        // Negative just for the two bytes that need an escape.
+        all |= (ESCAPE & 0xFF) - 1 - (from[i] & 0xFF);
+      }
+    }
+    if (all < 0) {
+      byte[] key = of(Arrays.stream(chosen).mapToObj(fields::copy).toArray());
+      keys.append(key, 0, key.length);
+      return;
+    }
+    int at = keys.appendSpace(length);
+    for (int i = 0; i < chosen.length; i++) {
+      if (i > 0) {
+        keys.data()[at++] = SEPARATOR;
+      }
+      System.arraycopy(from, fields.offset(chosen[i]), keys.data(), at, fields.length(chosen[i]));
+      at += fields.length(chosen[i]);
+    }
   }
 
   private static byte[] ofIntegers(long first, long second) {

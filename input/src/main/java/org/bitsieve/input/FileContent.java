@@ -8,8 +8,8 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.bitsieve.input.batch.BadInput;
-import org.bitsieve.input.sheet.SheetFormat;
 import org.bitsieve.input.sheet.SheetWriter;
+import org.bitsieve.input.sheet.Workbook;
 import org.bitsieve.input.stream.TextStream;
 import org.bitsieve.input.stream.Zip;
 
@@ -25,7 +25,7 @@ public enum FileContent {
   ZIP,
   /** A workbook that another program saved last. */
   WORKBOOK,
-  /** A workbook from {@link Workbooks#write}, which has nothing but the values of one sheet. */
+  /** A workbook that the command line wrote, which has nothing but the values of one sheet. */
   PLAIN_WORKBOOK,
   /** A portable Roaring bitmap, which may be compressed. */
   ROARING,
@@ -58,7 +58,7 @@ public enum FileContent {
   private static FileContent ofZip(Path file) throws IOException {
     try (FileChannel channel = FileChannel.open(file);
         Zip zip = new Zip(channel, InputFormat.LINES.options)) {
-      if (!SheetFormat.isWorkbook(zip)) {
+      if (!Workbook.isIn(zip)) {
         return ZIP;
       }
       return SheetWriter.wrote(zip) ? PLAIN_WORKBOOK : WORKBOOK;

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.batch.Column;
-import org.bitsieve.input.batch.Format;
 import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.lines.JsonLines;
 import org.bitsieve.input.lines.PlainLines;
-import org.bitsieve.input.sheet.SheetFormat;
+import org.bitsieve.input.lines.TextFormat;
+import org.bitsieve.input.table.QuotedLines;
 import org.bitsieve.input.table.TableFormat;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
@@ -24,35 +24,50 @@ public final class InputFormat {
   public static final InputFormat LINES = builder().build();
 
   final Options options;
-  final Format text;
   final boolean anyOrder;
-  final boolean typedRows;
-  private final @Nullable String sheet;
+  final boolean forWorkbook;
+  final @Nullable ParquetCopy copy;
+  final @Nullable String sheet;
+  final List<String> members;
+  private final TextFormat text;
 
   /** The format of a sheet's rows, or null if the options do not suit a workbook. */
-  private final @Nullable Format sheetRows;
+  private final @Nullable TextFormat sheetRows;
 
   private InputFormat(Builder from, Options options) {
     this.options = options;
     text = from.format(options);
     anyOrder = from.anyOrder;
-    typedRows = from.typedRows;
+    forWorkbook = from.forWorkbook;
+    copy = from.copy;
     sheet = from.sheet;
+    members = from.members;
     sheetRows =
         from.nulSeparated || !from.jsonFields.isEmpty()
             ? null
-            : from.columns.isEmpty()
-                ? text
-                : new TableFormat(options, ",", from.header, from.headerLine);
+            : options.readsCells()
+                ? new TableFormat(options, ",", from.header, from.headerLine)
+                : text;
   }
 
-  SheetFormat sheet() throws BadInput {
+  /** Returns the format of a text file of this name. */
+  TextFormat text(String name) {
+    if (text instanceof PlainLines && !options.raw() && options.terminator() == '\n') {
+      String ending = Compression.endingOf(name);
+      if (ending.equals("csv") || ending.equals("tsv")) {
+        return new QuotedLines(options, ending.equals("tsv"), forWorkbook);
+      }
+    }
+    return text;
+  }
+
+  TextFormat sheetRows() throws BadInput {
     if (sheetRows == null) {
       throw new BadInput(
           options.named(
               "this is a workbook; give {columns}, and no {jsonFields} or {nulSeparated}"));
     }
-    return new SheetFormat(options, sheetRows, sheet, typedRows);
+    return sheetRows;
   }
 
   /** Returns a builder that starts from {@link #LINES}. */
@@ -78,7 +93,11 @@ public final class InputFormat {
     private UnaryOperator<String> optionNames = name -> name;
     private boolean orList;
     private @Nullable String sheet;
-    private boolean typedRows;
+    private List<String> members = List.of();
+    private boolean wholeRows;
+    private boolean isLaterInput;
+    private boolean forWorkbook;
+    private @Nullable ParquetCopy copy;
     private boolean anyOrder;
     private Path tempDir = Workspace.defaults().tempDir();
 
@@ -94,7 +113,10 @@ public final class InputFormat {
       return this;
     }
 
-    /** Says that the table has a header row. A column given by name implies one. */
+    /**
+     * Says that the table has a header row. A column given by name implies one. With no columns,
+     * the key is all the cells of a row.
+     */
     public Builder header(boolean header) {
       this.header = header;
       return this;
@@ -182,17 +204,60 @@ public final class InputFormat {
     }
 
     /**
-     * Names a workbook's sheet, or gives its number from 1. Null means the first that is not
-     * hidden.
+     * Names a workbook's sheet, gives its number from 1, or is {@code all}. Null means the first
+     * that is not hidden.
      */
     public Builder sheet(@Nullable String sheet) {
       this.sheet = sheet;
       return this;
     }
 
-    /** Gives rows in the form that {@link Workbooks#write} takes, and refuses all but workbooks. */
-    public Builder typedRows(boolean typedRows) {
-      this.typedRows = typedRows;
+    /**
+     * Reads only those files of a zip archive whose path or name matches one of these patterns, in
+     * which {@code *} is any text and {@code ?} any character. An empty list means all.
+     */
+    public Builder members(List<String> patterns) {
+      this.members = List.copyOf(patterns);
+      return this;
+    }
+
+    /**
+     * Makes the key all the cells of a row, also with no header.
+     *
+     * @hidden
+     */
+    public Builder wholeRows(boolean wholeRows) {
+      this.wholeRows = wholeRows;
+      return this;
+    }
+
+    /**
+     * Refuses to choose among a workbook's sheets.
+     *
+     * @hidden
+     */
+    public Builder laterInput() {
+      this.isLaterInput = true;
+      return this;
+    }
+
+    /**
+     * Gives rows in the form that is written to a workbook.
+     *
+     * @hidden
+     */
+    public Builder forWorkbook() {
+      this.forWorkbook = true;
+      return this;
+    }
+
+    /**
+     * Gives rows in the form that a copy keeps, and refuses all but Parquet files.
+     *
+     * @hidden
+     */
+    public Builder forCopy(ParquetCopy copy) {
+      this.copy = copy;
       return this;
     }
 
@@ -234,6 +299,7 @@ public final class InputFormat {
         Options options =
             new Options(
                 columns.stream().map(Column::parse).toList(),
+                columns.isEmpty() && (wholeRows || header || headerLine > 0),
                 encoding,
                 raw,
                 !raw && !anyBytes,
@@ -244,6 +310,7 @@ public final class InputFormat {
                 skipBad,
                 optionNames,
                 orList,
+                isLaterInput,
                 tempDir);
         return new InputFormat(this, options);
       } catch (IllegalArgumentException e) {
@@ -252,17 +319,17 @@ public final class InputFormat {
       }
     }
 
-    private Format format(Options options) {
-      boolean table = !columns.isEmpty();
+    private TextFormat format(Options options) {
+      boolean table = options.readsCells();
       boolean json = !jsonFields.isEmpty();
-      refuse(table && json, "{columns} and {jsonFields} do not go together; give one");
+      refuse(table && json, "{jsonFields} does not go with {columns} or {header}; give one");
       refuse(headerLine < 0, "{headerLine} counts from 1");
       refuse(
           nulSeparated && (table || json),
           "{nulSeparated} goes with plain keys, not {columns} or {jsonFields}");
-      String needsColumn = " needs {columns}; add {columns} 1 for the first column";
-      refuse((header || headerLine > 0) && !table, "{header}" + needsColumn);
-      refuse(delimiter != null && !table, "{delimiter}" + needsColumn);
+      refuse(
+          delimiter != null && !table,
+          "{delimiter} needs {columns} or {header}; add {columns} 1 for the first column");
       refuse(comment != null && comment.isBlank(), "{comment} needs its text, such as '#'");
       refuse(
           comment != null && comment.equals(delimiter), "{comment} and {delimiter} are the same");

@@ -2,9 +2,9 @@ package org.bitsieve.input;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import org.bitsieve.input.batch.Layout;
 import org.bitsieve.input.batch.RowBatch;
 import org.bitsieve.input.batch.TableHeader;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +38,21 @@ public final class KeyReader {
   }
 
   /**
+   * Takes what the command line must know besides the keys, just before the sink would.
+   *
+   * @hidden
+   */
+  @SuppressWarnings("exports")
+  public interface Observer {
+    default void begin(Layout file) throws IOException {}
+
+    /** A file of an archive, or one of a workbook's sheets, is read; others may be left out. */
+    default void part(String source, String name, boolean leavesOut) {}
+
+    default void batch(RowBatch batch) throws IOException {}
+  }
+
+  /**
    * The counts of a read so far.
    *
    * @param rows the rows that were passed on
@@ -49,10 +64,10 @@ public final class KeyReader {
   final List<Source> sources;
   final InputFormat format;
   final AtomicLong bytesRead = new AtomicLong();
-  private final Set<String> titled = ConcurrentHashMap.newKeySet();
+  Observer observer = new Observer() {};
   private @Nullable HeaderSink headerSink;
-  private @Nullable TableHeader firstHeader;
-  private @Nullable String firstSource;
+  private @Nullable Layout firstTable;
+  private boolean hasBegun;
   private volatile Counts counts = new Counts(0, 0, 0);
   private volatile boolean byteOrderMark;
 
@@ -74,6 +89,15 @@ public final class KeyReader {
   }
 
   /**
+   * Sets its one observer.
+   *
+   * @hidden
+   */
+  public void observe(Observer observer) {
+    this.observer = observer;
+  }
+
+  /**
    * Checks that all the files exist, and then reads every source to its end.
    *
    * <p>If the input, the worker or the sink fails, the read ends and throws the failure that comes
@@ -88,36 +112,51 @@ public final class KeyReader {
     }
     bytesRead.set(0);
     counts = new Counts(0, 0, 0);
-    titled.clear();
-    firstHeader = null;
-    firstSource = null;
+    firstTable = null;
+    hasBegun = false;
     new Pipeline<>(this, worker, sink).run();
   }
 
   /** Takes each batch just before the sink does. */
-  void take(RowBatch batch, String source) throws IOException {
-    byteOrderMark = firstSource == null ? batch.hasByteOrderMark : byteOrderMark;
-    firstSource = firstHeader == null ? source : firstSource;
-    if (batch.hasTitles) {
-      titled.add(source);
+  void take(RowBatch batch) throws IOException {
+    if (batch.layout != null) {
+      begin(batch.layout);
     }
-    TableHeader header = batch.header;
-    if (header != null && headerSink != null && firstHeader == null) {
-      firstHeader = header;
-      headerSink.accept(header.row().clone());
-    } else if (header != null && firstHeader != null && !header.hasSameColumns(firstHeader)) {
-      throw new InputException(
-          source,
-          String.format(
-              "the header %s differs from %s in %s, so their rows cannot be mixed; run the command on each file",
-              header, firstHeader, firstSource));
-    }
+    observer.batch(batch);
     Counts old = counts;
     counts =
         new Counts(
             old.rows + batch.keys().size(),
             old.withoutKey + batch.rowsWithoutKey,
             old.bad + batch.badRows);
+  }
+
+  private void begin(Layout file) throws IOException {
+    byteOrderMark = hasBegun ? byteOrderMark : file.hasByteOrderMark;
+    hasBegun = true;
+    observer.begin(file);
+    TableHeader header = file.header;
+    Layout first = firstTable;
+    if (header == null) {
+      return;
+    } else if (first == null) {
+      firstTable = file;
+      if (headerSink != null) {
+        headerSink.accept(header.row().clone());
+      }
+    } else if (headerSink != null && !header.hasSameColumns(Objects.requireNonNull(first.header))) {
+      throw new InputException(
+          file.source,
+          String.format(
+              "the header %s differs from %s in %s, so their rows cannot be mixed; run the command on each file",
+              header, first.header, first.source));
+    } else {
+      String conflict =
+          file.conflictWith(first, format.options.wholeRows(), format.options.optionNames());
+      if (conflict != null) {
+        throw new InputException(file.source, conflict);
+      }
+    }
   }
 
   /** Returns the counts so far. Thread-safe. */
@@ -130,11 +169,6 @@ public final class KeyReader {
    */
   public boolean sawByteOrderMark() {
     return byteOrderMark;
-  }
-
-  /** Tells whether a text file had titles or notes above its header, which no sink has had. */
-  public boolean sawTitles(Source source) {
-    return titled.contains(source.name());
   }
 
   /** Returns how many bytes this read has taken from the sources, as stored. Thread-safe. */

@@ -1,11 +1,16 @@
 package org.bitsieve.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The Parquet files that make up a table in a folder. */
@@ -57,6 +62,25 @@ final class PartFiles {
             "is a directory, and " + name + " in it is not a Parquet file; name the files in it");
       }
     }
+  }
+
+  /** Returns the values that a path such as {@code year=2026/part} gives. A null is empty. */
+  static Map<String, String> partitionOf(Path within) {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (int i = 0; i < within.getNameCount() - 1; i++) {
+      String[] pair = within.getName(i).toString().split("=", 2);
+      if (pair.length == 2) {
+        values.put(
+            unescaped(pair[0]),
+            pair[1].matches("__HIVE_DEFAULT_PARTITION__|NULL") ? "" : unescaped(pair[1]));
+      }
+    }
+    return values;
+  }
+
+  private static String unescaped(String name) {
+    return URLDecoder.decode(
+        name.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
   }
 
   private static boolean isParquet(Path file) throws IOException {

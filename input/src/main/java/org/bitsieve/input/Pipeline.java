@@ -108,7 +108,7 @@ final class Pipeline<R extends @Nullable Object> {
       call(
           step,
           () -> {
-            owner.take(chunk.batch, chunk.source);
+            owner.take(chunk.batch);
             if (step.result != null) {
               sink.accept(chunk, step.result.value());
             }
@@ -160,6 +160,9 @@ final class Pipeline<R extends @Nullable Object> {
       try {
         RowBatch batch = next();
         if (batch != null) {
+          if (batch.layout != null) {
+            batch.layout.source = sources.name();
+          }
           step.chunk = new Chunk(batch, sources.name(), lines);
           lines = lines.thenCombine(step.lineCount, Long::sum);
           if (threads.size() < maxThreads) {
@@ -168,7 +171,9 @@ final class Pipeline<R extends @Nullable Object> {
         }
       } catch (IOException | RuntimeException | Error e) {
         step.failure =
-            e instanceof BadInput bad ? InputException.of(bad, sources.name(), lines) : e;
+            e instanceof BadInput bad
+                ? InputException.of(sources.withHint(bad), sources.name(), lines)
+                : e;
       }
       ended = step.chunk == null;
       return step;

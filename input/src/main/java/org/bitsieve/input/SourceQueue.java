@@ -10,12 +10,16 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.ServiceLoader;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Map;
 import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.batch.Format;
+import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.batch.ParquetSupport;
-import org.bitsieve.input.sheet.SheetFormat;
+import org.bitsieve.input.lines.BlockReader;
+import org.bitsieve.input.lines.TextFormat;
+import org.bitsieve.input.sheet.SheetBatch;
+import org.bitsieve.input.sheet.TextBatch;
+import org.bitsieve.input.sheet.Workbook;
 import org.bitsieve.input.stream.Zip;
 import org.bitsieve.spi.Disk;
 import org.jspecify.annotations.Nullable;
@@ -25,22 +29,31 @@ import org.jspecify.annotations.Nullable;
  * thread-safe.
  */
 final class SourceQueue implements Closeable {
+  private interface Opener {
+    Format.Reader open() throws IOException;
+  }
+
+  /** A file of an archive or a folder, or a sheet; with what to add to an error in its start. */
+  private record Part(String name, String hint, Opener opener) {}
+
+  private final KeyReader owner;
   private final InputFormat format;
-  private final AtomicLong bytesRead;
+  private final Options options;
   private final Runnable awaitEarlierBatches;
   private final Deque<Source> waiting;
-  private final Deque<Zip.Member> members = new ArrayDeque<>();
+  private final Deque<Part> parts = new ArrayDeque<>();
 
-  /** What the present source holds open, the last first. */
-  private final Deque<Closeable> open = new ArrayDeque<>();
+  // What the present source and the present part hold open, the last first.
+  private final Deque<Closeable> ofSource = new ArrayDeque<>();
+  private final Deque<Closeable> ofPart = new ArrayDeque<>();
 
-  private Closeable openMember = () -> {};
-  private String sourceName = "";
   private String name = "";
+  private String hint = "";
 
   SourceQueue(KeyReader owner, Runnable awaitEarlierBatches) {
+    this.owner = owner;
     format = owner.format;
-    bytesRead = owner.bytesRead;
+    options = format.options;
     this.awaitEarlierBatches = awaitEarlierBatches;
     waiting = new ArrayDeque<>(owner.sources);
   }
@@ -50,106 +63,196 @@ final class SourceQueue implements Closeable {
     return name;
   }
 
+  /** Adds to an error in that file how to choose another. */
+  BadInput withHint(BadInput bad) {
+    return hint.isEmpty()
+        ? bad
+        : new BadInput(bad.line, bad.getMessage() + options.named(hint), bad);
+  }
+
   /** Closes the last file and returns a reader of the next, or null if there is none. */
   Format.@Nullable Reader next() throws IOException {
-    openMember.close();
-    while (members.isEmpty()) {
-      close();
+    closeAll(ofPart);
+    while (parts.isEmpty()) {
+      closeAll(ofSource);
       Source source = waiting.poll();
       if (source == null) {
         return null;
       }
-      Path path = source.path();
-      if (path != null && Files.isDirectory(path)) {
-        List<Path> parts = PartFiles.in(path);
-        for (int i = parts.size() - 1; i >= 0; i--) {
-          waiting.push(Source.of(parts.get(i)));
-        }
-        continue;
-      }
-      Format.Reader reader = open(source);
-      if (reader != null) {
-        return held(reader);
-      }
+      name = source.name();
+      hint = "";
+      findParts(source);
     }
-    Zip.Member member = members.remove();
-    name = sourceName + ", " + member.name();
-    refuseIfTyped();
-    InputStream stream = member.open();
-    openMember = stream;
-    Format.Reader reader = format.text.open(name, stream, awaitEarlierBatches);
-    openMember = reader;
-    return reader;
+    Part part = parts.remove();
+    name = part.name;
+    hint = part.hint;
+    return held(ofPart, part.opener.open());
   }
 
-  private <T extends Closeable> T held(T resource) {
+  private static <T extends Closeable> T held(Deque<Closeable> open, T resource) {
     open.push(resource);
     return resource;
   }
 
-  /** Returns null for an archive, whose files then wait in {@link #members}. */
-  private Format.@Nullable Reader open(Source source) throws IOException {
-    sourceName = name = source.name();
-    Signature.Found found = Signature.of(held(source.open(bytesRead)), name);
-    Path path = source.size().isPresent() ? source.path() : null;
-    if (found.signature() != Signature.ZIP) {
-      refuseIfTyped();
+  private void findParts(Source source) throws IOException {
+    Path folder = source.path();
+    if (folder != null && Files.isDirectory(folder)) {
+      addFolder(folder);
+      return;
     }
-    return switch (found.signature()) {
-      case TEXT -> format.text.open(name, found.stream(), awaitEarlierBatches);
-      case BITSIEVE -> new IndexReader(path, found.stream(), format.options, format.anyOrder);
-      case PARQUET ->
-          parquet().open(seekable(path, found.stream()), format.options, awaitEarlierBatches);
-      case ZIP -> openZip(seekable(path, found.stream()), path);
-    };
+    Signature.Found found = Signature.of(held(ofSource, source.open(owner.bytesRead)), name);
+    Path path = source.size().isPresent() ? source.path() : null;
+    InputStream stream = found.stream();
+    if (format.copy != null && found.signature() != Signature.PARQUET) {
+      throw new BadInput("only the rows of Parquet files can be written to one; write CSV instead");
+    }
+    switch (found.signature()) {
+      case TEXT -> add(() -> openText(stream));
+      case BITSIEVE -> {
+        refuseForWorkbook("an exact index");
+        add(() -> new IndexReader(path, stream, options, format.anyOrder));
+      }
+      case PARQUET -> add(() -> openParquet(path, seekable(path, stream), Map.of(), null));
+      case ZIP -> addZip(held(ofSource, seekable(path, stream)));
+    }
   }
 
-  private void refuseIfTyped() throws BadInput {
-    if (format.typedRows) {
-      throw new BadInput("only the rows of a workbook can be written to one; write CSV instead");
+  private void add(Opener whole) {
+    parts.add(new Part(name, "", whole));
+  }
+
+  private Format.Reader openText(InputStream stream) throws IOException {
+    BlockReader blocks = format.text(name).open(name, stream, awaitEarlierBatches);
+    return format.forWorkbook ? TextBatch.open(blocks, options) : blocks;
+  }
+
+  private void refuseForWorkbook(String what) throws BadInput {
+    if (format.forWorkbook) {
+      throw new BadInput(what + " cannot be written to a workbook; write CSV instead");
     }
   }
 
   /** These formats are read from their end, so a pipe is first copied to a temporary file. */
   private FileChannel seekable(@Nullable Path path, InputStream stream) throws IOException {
     if (path != null) {
-      FileChannel file = held(FileChannel.open(path));
-      long size = file.size();
-      open.push(() -> bytesRead.addAndGet(size));
-      return file;
+      long size = Files.size(path);
+      ofSource.push(() -> owner.bytesRead.addAndGet(size));
+      return FileChannel.open(path);
     }
-    FileChannel copy = held(Disk.scratchFile(format.options.tempDir()));
-    stream.transferTo(Channels.newOutputStream(copy));
-    return copy;
+    FileChannel copy = Disk.scratchFile(options.tempDir());
+    try {
+      stream.transferTo(Channels.newOutputStream(copy));
+      return copy;
+    } catch (IOException e) {
+      copy.close();
+      throw e;
+    }
   }
 
-  private static ParquetSupport parquet() throws BadInput {
-    return ServiceLoader.load(ParquetSupport.class, SourceQueue.class.getClassLoader())
-        .findFirst()
-        .orElseThrow(
-            () -> new BadInput("this is a Parquet file; add the library bitsieve-parquet"));
+  private void addFolder(Path folder) throws IOException {
+    List<Path> files = PartFiles.in(folder);
+    List<String> keyNames = keyNames(folder, files);
+    for (Path file : files) {
+      Map<String, String> partition = PartFiles.partitionOf(folder.relativize(file));
+      parts.add(
+          new Part(
+              file.toString(),
+              "",
+              () ->
+                  openParquet(
+                      file, seekable(file, InputStream.nullInputStream()), partition, keyNames)));
+    }
   }
 
-  private Format.@Nullable Reader openZip(FileChannel file, @Nullable Path path)
+  /** A column may have been added to a table, so the first file that has the key's names them. */
+  private @Nullable List<String> keyNames(Path folder, List<Path> files) throws IOException {
+    for (Path file : files) {
+      var part = new ParquetSupport.Part(PartFiles.partitionOf(folder.relativize(file)), null, -1);
+      try (FileChannel channel = FileChannel.open(file)) {
+        return ParquetCopy.support().open(channel, part, options, () -> {}).keyNames();
+      } catch (BadInput e) {
+        // It is reported when that file is read, unless another has the columns.
+      }
+    }
+    return null;
+  }
+
+  private Format.Reader openParquet(
+      @Nullable Path path,
+      FileChannel file,
+      Map<String, String> partition,
+      @Nullable List<String> keyNames)
       throws IOException {
-    Zip zip = held(new Zip(file, format.options));
-    if (SheetFormat.isWorkbook(zip)) {
-      return format.sheet().open(zip, file, path, awaitEarlierBatches);
+    ParquetCopy copy = format.copy;
+    if (copy == null || path != null) {
+      ofPart.push(file);
+    }
+    refuseForWorkbook("Parquet");
+    long firstPlace = copy == null ? -1 : copy.begin(name, path, file, options);
+    ParquetSupport.Reader reader =
+        ParquetCopy.support()
+            .open(
+                file,
+                new ParquetSupport.Part(partition, keyNames, firstPlace),
+                options,
+                awaitEarlierBatches);
+    if (copy != null) {
+      copy.addRows(reader.rows());
+    }
+    return reader;
+  }
+
+  private void addZip(FileChannel file) throws IOException {
+    Zip zip = held(ofSource, new Zip(file, options));
+    if (Workbook.isIn(zip)) {
+      awaitEarlierBatches.run();
+      addSheets(Workbook.open(zip, file.size(), options));
     } else if (zip.has("[Content_Types].xml")
         || zip.has("META-INF/manifest.xml")
         || zip.has("Index/Document.iwa")) {
       throw new BadInput(
           "this is a document or a spreadsheet, but not .xlsx; save it as .xlsx or CSV");
+    } else {
+      addMembers(zip.members(), zip.members(format.members, options));
     }
-    members.addAll(zip.members());
-    return null;
+  }
+
+  private void addMembers(List<Zip.Member> all, List<Zip.Member> chosen) {
+    String hint = all.size() > 1 ? "; or choose the archive's files with {members}" : "";
+    for (Zip.Member member : chosen) {
+      owner.observer.part(name, member.name(), chosen.size() < all.size());
+      parts.add(
+          new Part(name + ", " + member.name(), hint, () -> openText(held(ofPart, member.open()))));
+    }
+  }
+
+  private void addSheets(Workbook book) throws IOException {
+    TextFormat rows = format.sheetRows();
+    boolean isAlone = book.sheets().size() == 1;
+    List<Workbook.Sheet> filled = isAlone ? book.sheets() : book.filledSheets();
+    List<Workbook.Sheet> chosen = book.choose(format.sheet, filled, options);
+    for (Workbook.Sheet sheet : chosen) {
+      String own = "sheet \"" + sheet.name() + '"';
+      if (!filled.equals(List.of(sheet))) {
+        owner.observer.part(name, own, !chosen.containsAll(filled));
+      }
+      parts.add(
+          new Part(
+              isAlone ? name : name + ", " + own,
+              isAlone ? "" : "; or choose another sheet with {sheet}",
+              () -> SheetBatch.open(book, sheet, rows, options, format.forWorkbook)));
+    }
+  }
+
+  private static void closeAll(Deque<Closeable> open) throws IOException {
+    while (!open.isEmpty()) {
+      open.pop().close();
+    }
   }
 
   @Override
   public void close() throws IOException {
-    openMember.close();
-    while (!open.isEmpty()) {
-      open.pop().close();
-    }
+    closeAll(ofPart);
+    closeAll(ofSource);
   }
 }

@@ -25,16 +25,18 @@ import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
 import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 
 /** A file's footer. No checksum covers it, so what it says twice is compared. */
+@SuppressWarnings("ByteBufferBackingArray") // Every buffer here starts where its array does.
 final class Footer {
-  private static final String MAGIC = "PAR1";
+  static final String MAGIC = "PAR1";
   private static final int MAX_BYTES = 64 << 20;
 
   /** It takes up to ten times its size once parsed, which may be a third of the heap. */
   private static final int HEAP_PER_BYTE = 30;
 
-  private final FileMetaData content;
+  final FileChannel file;
+  final FileMetaData content;
   private final long start;
-  private final List<Field> fields;
+  final List<Field> fields;
 
   /** Those with a part that the parser passed over, which may have said what their values mean. */
   private final Set<Field> partlyRead = new HashSet<>();
@@ -43,6 +45,7 @@ final class Footer {
   private final long[] chunkStarts;
 
   Footer(FileChannel file, Options options) throws IOException {
+    this.file = file;
     long end = file.size() - Long.BYTES;
     ByteBuffer tail =
         ParquetFiles.read(file, end, ByteBuffer.allocate(Long.BYTES).order(LITTLE_ENDIAN));
@@ -56,10 +59,11 @@ final class Footer {
     ByteBuffer bytes = ParquetFiles.read(file, start, ByteBuffer.allocate(length));
     content = Util.readFileMetaData(ParquetFiles.stream(bytes, 0, length), length);
     refuseJoined(file, start - endOfData());
-    fields = Field.choose(content.getSchema(), options);
+    fields = Field.allIn(content.getSchema());
+    String text = new String(bytes.array(), ISO_8859_1);
     for (Field field : fields) {
       SchemaElement element = field.element();
-      if (!element.isSetLogicalType() && !element.isSetConverted_type() && !holds(bytes, element)) {
+      if (!element.isSetLogicalType() && !element.isSetConverted_type() && !holds(text, element)) {
         partlyRead.add(field);
       }
     }
@@ -75,20 +79,14 @@ final class Footer {
             .toArray();
   }
 
-  @SuppressWarnings("ByteBufferBackingArray") // It starts where its array does.
-  private static boolean holds(ByteBuffer footer, SchemaElement element) throws IOException {
+  private static boolean holds(String footer, SchemaElement element) throws IOException {
     ByteArrayOutputStream written = new ByteArrayOutputStream();
     try {
       element.write(new TCompactProtocol(new TIOStreamTransport(written)));
     } catch (TException e) {
       throw new IOException(e);
     }
-    return new String(footer.array(), ISO_8859_1).contains(written.toString(ISO_8859_1));
-  }
-
-  /** Returns the columns that the options name. */
-  List<Field> fields() {
-    return fields;
+    return footer.contains(written.toString(ISO_8859_1));
   }
 
   boolean isPartlyRead(Field field) {
@@ -107,7 +105,10 @@ final class Footer {
     }
     ColumnMetaData pages = chunk.getMeta_data();
     check(
-        group.getNum_rows() > 0 && pages.getNum_values() == group.getNum_rows(),
+        group.getNum_rows() > 0
+            && (field.maxRepetition() == 0
+                ? pages.getNum_values() == group.getNum_rows()
+                : pages.getNum_values() >= group.getNum_rows()),
         "its counts of rows differ");
     check(
         pages.getType() == field.element().getType()

@@ -3,10 +3,9 @@ package org.bitsieve.parquet;
 import static org.bitsieve.parquet.ParquetFiles.check;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.zip.CRC32;
-import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridDecoder;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
@@ -18,38 +17,42 @@ import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.key.ByteSlices;
 import org.jspecify.annotations.Nullable;
 
-/** One page of a column, which the first batch that needs it unpacks. Thread-safe. */
+/** One page of a column, as it is stored until it is decoded. Not thread-safe. */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer here starts where its array does.
 final class Page {
   static final int MAX_BYTES = 128 << 20;
-  private static final int MAX_ROWS = 1 << 23;
+  private static final int MAX_ENTRIES = 1 << 23;
 
+  /**
+   * What a page holds. It has an entry for each value, and for each null and empty list.
+   *
+   * @param repetitions null if the column is in no list
+   * @param definitions null if no entry lacks a value
+   * @param count the number of values
+   * @param indexes those of the values in the column's dictionary; or else there are values
+   */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  record Content(
+      int @Nullable [] repetitions,
+      int @Nullable [] definitions,
+      int count,
+      int @Nullable [] indexes,
+      ByteSlices values) {}
+
+  final PageHeader header;
   private final Field field;
   private final CompressionCodec codec;
-  private final PageHeader header;
-  private final @Nullable ByteSlices dictionary;
   private final Buffers buffers;
 
-  /** Packed, until there are values; which may lie in it. */
-  private ByteBuffer bytes;
+  /** Packed, until it is decoded. Its values may then lie in it. */
+  ByteBuffer bytes;
 
-  private int released;
-  private @Nullable ByteSlices values;
-  private boolean tried;
-
-  Page(
-      Field field,
-      CompressionCodec codec,
-      PageHeader header,
-      ByteBuffer packed,
-      @Nullable ByteSlices dictionary,
-      Buffers buffers) {
+  Page(Field field, CompressionCodec codec, PageHeader header, ByteBuffer packed, Buffers buffers) {
     this.buffers = buffers;
     this.field = field;
     this.codec = codec;
     this.header = header;
     bytes = packed;
-    this.dictionary = dictionary;
   }
 
   /** No checksum covers a header, so it is compared with itself and with the footer. */
@@ -65,18 +68,15 @@ final class Page {
             || header.getCompressed_page_size() == header.getUncompressed_page_size(),
         "a page has the wrong size");
     if (header.isSetCrc() && (type == PageType.DATA_PAGE || type == PageType.DATA_PAGE_V2)) {
-      Encoding encoding =
-          type == PageType.DATA_PAGE
-              ? header.getData_page_header().getEncoding()
-              : header.getData_page_header_v2().getEncoding();
       check(
-          chunk.getEncodings().contains(encoding), "a page has an encoding that its column lacks");
+          chunk.getEncodings().contains(encoding(header)),
+          "a page has an encoding that its column lacks");
     }
     check(
-        rows(header) >= 0
+        entries(header) >= 0
             && Math.min(header.getUncompressed_page_size(), header.getCompressed_page_size()) >= 0,
         "a page has a negative size");
-    if (rows(header) > MAX_ROWS
+    if (entries(header) > MAX_ENTRIES
         || Math.max(header.getUncompressed_page_size(), header.getCompressed_page_size())
             > MAX_BYTES) {
       throw tooLarge();
@@ -88,11 +88,11 @@ final class Page {
         "a page has over 128 MiB or 8 million values; write the file with smaller pages or row groups");
   }
 
-  int rows() {
-    return rows(header);
+  int entries() {
+    return entries(header);
   }
 
-  private static int rows(PageHeader header) {
+  private static int entries(PageHeader header) {
     return switch (header.getType()) {
       case DATA_PAGE -> header.getData_page_header().getNum_values();
       case DATA_PAGE_V2 -> header.getData_page_header_v2().getNum_values();
@@ -101,28 +101,40 @@ final class Page {
     };
   }
 
-  /** Returns each row's key, which is empty for a null. */
-  synchronized ByteSlices values() throws IOException {
-    if (values == null) {
-      check(!tried, "a page cannot be read");
-      tried = true;
-      CRC32 checksum = new CRC32();
-      checksum.update(bytes.array(), 0, header.isSetCrc() ? bytes.limit() : 0);
-      check((int) checksum.getValue() == header.getCrc(), "a page fails its checksum");
-      values =
-          header.getType() == PageType.DATA_PAGE_V2
-              ? decodeV2(header.getData_page_header_v2())
-              : decodeV1();
-    }
-    return values;
+  boolean isDictionary() {
+    return header.isSetDictionary_page_header();
   }
 
-  /** Says that so many of its rows are no longer in use. */
-  synchronized void release(int count) {
-    released += count;
-    if (released == rows()) {
-      buffers.give(bytes);
-    }
+  boolean usesDictionary() {
+    Encoding encoding = encoding(header);
+    return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
+  }
+
+  private static Encoding encoding(PageHeader header) {
+    return switch (header.getType()) {
+      case DATA_PAGE -> header.getData_page_header().getEncoding();
+      case DATA_PAGE_V2 -> header.getData_page_header_v2().getEncoding();
+      case DICTIONARY_PAGE, INDEX_PAGE -> Encoding.PLAIN;
+    };
+  }
+
+  void verify() throws IOException {
+    CRC32 checksum = new CRC32();
+    checksum.update(bytes.array(), 0, header.isSetCrc() ? bytes.limit() : 0);
+    check((int) checksum.getValue() == header.getCrc(), "a page fails its checksum");
+  }
+
+  /** Call it once. */
+  Content decode() throws IOException {
+    verify();
+    return header.getType() == PageType.DATA_PAGE_V2
+        ? decodeV2(header.getData_page_header_v2())
+        : decodeV1();
+  }
+
+  /** Says that neither it nor its values are in use any longer. */
+  void release() {
+    buffers.give(bytes);
   }
 
   private void unpack(CompressionCodec with, int offset) throws IOException {
@@ -134,65 +146,67 @@ final class Page {
     buffers.give(packed);
   }
 
-  private ByteSlices decodeV1() throws IOException {
+  private Content decodeV1() throws IOException {
     if (codec != CompressionCodec.UNCOMPRESSED) {
       unpack(codec, 0);
     }
     DataPageHeader about = header.getData_page_header();
-    if (about == null || field.maxLevel() == 0) {
-      return decode(about == null ? Encoding.PLAIN : about.getEncoding(), null, 0);
-    } else if (about.getDefinition_level_encoding() != Encoding.RLE) {
+    return about == null
+        ? content(null, null)
+        : content(
+            levelsV1(about.getRepetition_level_encoding(), field.maxRepetition()),
+            levelsV1(about.getDefinition_level_encoding(), field.maxLevel()));
+  }
+
+  private int @Nullable [] levelsV1(Encoding encoding, int highest) throws IOException {
+    if (highest > 0 && encoding != Encoding.RLE) {
       throw new BadInput("its nulls are in an obsolete encoding; write the file again");
     }
-    int length = bytes.getInt(0);
-    return decode(
-        about.getEncoding(),
-        ParquetFiles.runs(bytes, Integer.BYTES, length),
-        Integer.BYTES + length);
+    return levels(highest == 0 ? 0 : bytes.getInt(), highest);
   }
 
   /** Its levels are not compressed. */
-  private ByteSlices decodeV2(DataPageHeaderV2 about) throws IOException {
-    int skipped = about.getRepetition_levels_byte_length();
-    int length = about.getDefinition_levels_byte_length();
-    byte[] levels = ParquetFiles.stream(bytes, skipped, length).readAllBytes();
-    unpack(about.isIs_compressed() ? codec : CompressionCodec.UNCOMPRESSED, skipped + length);
-    return decode(
-        about.getEncoding(),
-        field.maxLevel() == 0 ? null : ParquetFiles.runs(ByteBuffer.wrap(levels), 0, length),
-        0);
-  }
-
-  private ByteSlices decode(Encoding encoding, @Nullable InputStream levels, int offset)
-      throws IOException {
-    boolean[] isNull = new boolean[rows()];
-    int count = isNull.length;
-    if (levels != null) {
-      var decoder =
-          new RunLengthBitPackingHybridDecoder(
-              Integer.SIZE - Integer.numberOfLeadingZeros(field.maxLevel()), levels);
-      for (int i = 0; i < isNull.length; i++) {
-        isNull[i] = decoder.readInt() < field.maxLevel();
-        count -= isNull[i] ? 1 : 0;
-      }
-    }
+  private Content decodeV2(DataPageHeaderV2 about) throws IOException {
+    int[] repetitions = levels(about.getRepetition_levels_byte_length(), field.maxRepetition());
+    int[] definitions = levels(about.getDefinition_levels_byte_length(), field.maxLevel());
+    unpack(about.isIs_compressed() ? codec : CompressionCodec.UNCOMPRESSED, bytes.position());
+    Content content = content(repetitions, definitions);
     check(
         !header.isSetCrc()
-            || !header.isSetData_page_header_v2()
-            || header.getData_page_header_v2().getNum_nulls() == isNull.length - count,
+            || field.maxRepetition() > 0
+            || about.getNum_nulls() == entries() - content.count,
         "its counts of nulls differ");
-    ByteBuffer body = bytes.position(offset);
-    ByteSlices present =
-        count == 0 ? new ByteSlices() : Values.decode(field, encoding, body, count, dictionary);
+    return content;
+  }
+
+  private int @Nullable [] levels(int length, int highest) throws IOException {
+    int start = Objects.checkFromIndexSize(bytes.position(), length, bytes.limit());
+    ByteBuffer runs = bytes.duplicate().limit(start + length);
+    bytes.position(start + length);
+    return highest == 0 ? null : Runs.decode(runs, Runs.widthOf(highest), entries());
+  }
+
+  private Content content(int @Nullable [] repetitions, int @Nullable [] definitions)
+      throws IOException {
+    int entries = entries();
+    int count = definitions == null ? entries : countOf(field.maxLevel(), definitions, entries);
+    boolean hasIndexes = usesDictionary();
+    int[] indexes = !hasIndexes ? null : Runs.decode(bytes, count == 0 ? 0 : bytes.get(), count);
+    ByteSlices values =
+        hasIndexes || count == 0
+            ? new ByteSlices()
+            : Values.decode(field, encoding(header), bytes, count);
     // Some writers without checksums pad their pages.
-    check(count == 0 || !header.isSetCrc() || !body.hasRemaining(), "a page has bytes left over");
-    if (count == isNull.length) {
-      return present;
+    check(count == 0 || !header.isSetCrc() || !bytes.hasRemaining(), "a page has bytes left over");
+    return new Content(repetitions, count == entries ? null : definitions, count, indexes, values);
+  }
+
+  private static int countOf(int level, int[] levels, int entries) {
+    int count = 0;
+    for (int i = 0; i < entries; i++) {
+      // One for a level that is not lower, and no branch.
+      count += (level - 1 - levels[i]) >>> (Integer.SIZE - 1);
     }
-    ByteSlices all = new ByteSlices(present.data());
-    for (int i = 0, next = 0; i < isNull.length; next += isNull[i++] ? 0 : 1) {
-      all.add(isNull[i] ? 0 : present.offset(next), isNull[i] ? 0 : present.length(next));
-    }
-    return all;
+    return count;
   }
 }

@@ -1,8 +1,10 @@
 package org.bitsieve.parquet;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.batch.Csv;
 import org.bitsieve.input.batch.Options;
@@ -13,8 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Some rows of a Parquet file. Their text is made only if it is asked for. */
 final class ParquetBatch extends RowBatch {
-  private final List<ColumnPages.Rows> parts;
+  private final List<KeyColumn.Rows> parts;
   private final int count;
+
+  /** Negative if its rows are text. */
+  private final long firstPlace;
+
   private final Options options;
   private final List<ByteSlices> columns = new ArrayList<>();
 
@@ -23,7 +29,8 @@ final class ParquetBatch extends RowBatch {
 
   private @Nullable ByteSlices rows;
 
-  ParquetBatch(List<ColumnPages.Rows> parts, int count, Options options) {
+  ParquetBatch(List<KeyColumn.Rows> parts, int count, long firstPlace, Options options) {
+    this.firstPlace = firstPlace;
     this.parts = new ArrayList<>(parts);
     this.count = count;
     this.options = options;
@@ -33,8 +40,8 @@ final class ParquetBatch extends RowBatch {
   @Override
   public void parse() throws IOException {
     try {
-      for (ColumnPages.Rows part : parts) {
-        columns.add(part.page().values());
+      for (KeyColumn.Rows part : parts) {
+        columns.add(part.keys().get());
       }
     } catch (IOException | RuntimeException e) {
       throw BadInput.damaged(ParquetFiles.NAME, e);
@@ -59,12 +66,23 @@ final class ParquetBatch extends RowBatch {
   }
 
   private void takeCompoundKeys() {
+    int[] all = IntStream.range(0, columns.size()).toArray();
+    ByteSlices cells = new ByteSlices();
     for (int row = 0; row < count; row++) {
-      List<byte[]> cells = cells(row);
-      boolean empty = cells.stream().anyMatch(cell -> options.isEmpty(cell, 0, cell.length));
-      if (keeps(row, empty)) {
-        byte[] key = empty ? new byte[0] : Key.of(cells.toArray());
-        keys.append(key, 0, key.length);
+      cells.clear();
+      boolean empty = true;
+      for (int i = 0; i < all.length; i++) {
+        ByteSlices values = columns.get(i);
+        int at = parts.get(i).first() + row;
+        cells.append(values.data(), values.offset(at), values.length(at));
+        empty = empty && options.isEmpty(values.data(), values.offset(at), values.length(at));
+      }
+      if (!keeps(row, empty)) {
+        continue;
+      } else if (empty) {
+        keys.appendSpace(0);
+      } else {
+        Key.append(keys, cells, all);
       }
     }
   }
@@ -86,9 +104,20 @@ final class ParquetBatch extends RowBatch {
   @Override
   public ByteSlices rows() {
     if (rows == null) {
-      rows = keysAreRows() ? keys : asCsv();
+      rows = firstPlace >= 0 ? places() : keysAreRows() ? keys : asCsv();
     }
     return rows;
+  }
+
+  @SuppressWarnings("ByteBufferBackingArray") // It starts where its array does.
+  private ByteSlices places() {
+    ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES * keys.size());
+    ByteSlices places = new ByteSlices(bytes.array());
+    for (int i = 0; i < keys.size(); i++) {
+      places.add(bytes.position(), Long.BYTES);
+      bytes.putLong(firstPlace + origins[i]);
+    }
+    return places;
   }
 
   private boolean keysAreRows() {
@@ -121,7 +150,7 @@ final class ParquetBatch extends RowBatch {
   /** It is never used again, but may be kept for a while. */
   @Override
   public void clear() {
-    parts.forEach(part -> part.page().release(count));
+    parts.forEach(part -> part.keys().release(count));
     parts.clear();
     columns.clear();
     keys = new ByteSlices();

@@ -3,12 +3,11 @@ package org.bitsieve.parquet;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Objects;
-import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.bitsieve.input.batch.BadInput;
-import org.bitsieve.input.batch.Format;
 import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.batch.ParquetSupport;
 
@@ -18,13 +17,18 @@ public final class ParquetFiles implements ParquetSupport {
   static final String NAME = "Parquet file";
 
   @Override
-  public Format.Reader open(FileChannel file, Options options, Runnable awaitEarlierBatches)
+  public Reader open(FileChannel file, Part part, Options options, Runnable awaitEarlierBatches)
       throws IOException {
     try {
-      return new ParquetReader(file, options, awaitEarlierBatches);
+      return new ParquetReader(file, part, options, awaitEarlierBatches);
     } catch (IOException | RuntimeException e) {
       throw BadInput.damaged(NAME, e);
     }
+  }
+
+  @Override
+  public Writer write(OutputStream out, Options options) {
+    return new ParquetWriter(out, options);
   }
 
   static void check(boolean wellFormed, String otherwise) throws IOException {
@@ -46,11 +50,24 @@ public final class ParquetFiles implements ParquetSupport {
     return into;
   }
 
-  /**
-   * Returns a stream that throws at its end, where the library's RLE decoder would loop for ever.
-   */
-  static InputStream runs(ByteBuffer bytes, int offset, int length) {
-    return ByteBufferInputStream.wrap(bytes.slice(offset, length));
+  /** Returns a stream that leaves the file's own position alone, as threads share that. */
+  static InputStream streamFrom(FileChannel file, long start) {
+    return new InputStream() {
+      private long position = start;
+
+      @Override
+      public int read() throws IOException {
+        byte[] one = new byte[1];
+        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+      }
+
+      @Override
+      public int read(byte[] buffer, int offset, int length) throws IOException {
+        int count = file.read(ByteBuffer.wrap(buffer, offset, length), position);
+        position += Math.max(0, count);
+        return count;
+      }
+    };
   }
 
   static InputStream stream(ByteBuffer bytes, int offset, int length) {

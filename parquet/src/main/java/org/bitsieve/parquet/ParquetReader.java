@@ -1,6 +1,7 @@
 package org.bitsieve.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.bitsieve.parquet.ParquetFiles.check;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -9,52 +10,119 @@ import java.util.Iterator;
 import java.util.List;
 import org.apache.parquet.format.RowGroup;
 import org.bitsieve.input.batch.BadInput;
+import org.bitsieve.input.batch.Column;
 import org.bitsieve.input.batch.Csv;
-import org.bitsieve.input.batch.Format;
+import org.bitsieve.input.batch.Layout;
 import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.batch.ParquetSupport;
 import org.bitsieve.input.batch.RowBatch;
 import org.bitsieve.input.batch.TableHeader;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts a file's rows into batches that lie within one page of each column that is read. */
-final class ParquetReader implements Format.Reader {
+/** Cuts a file's rows into batches that lie within one page of each of the key's columns. */
+final class ParquetReader implements ParquetSupport.Reader {
   private static final int MAX_BATCH_ROWS = 1 << 17;
 
-  /** Bounds a batch's values, since a dictionary can repeat a long one any number of times. */
-  private static final int MAX_BATCH_BYTES = 16 << 20;
+  private interface Opener {
+    KeyColumn open(RowGroup group) throws IOException;
+  }
 
-  // Shared by the columns.
-  final FileChannel file;
-  final Footer footer;
-  final Runnable awaitEarlierBatches;
-  final Buffers buffers = new Buffers();
-
+  private final Footer footer;
+  private final ParquetSupport.Part part;
   private final Options options;
+  private final Runnable awaitEarlierBatches;
+  private final Buffers buffers = new Buffers();
+  private final List<String> keyNames = new ArrayList<>();
+  private final List<Opener> openers = new ArrayList<>();
   private final Iterator<RowGroup> groups;
-  private final List<ColumnPages> columns = new ArrayList<>();
+  private final List<KeyColumn> columns = new ArrayList<>();
   private long rowsLeft;
+  private long rowsRead;
   private boolean begun;
 
-  ParquetReader(FileChannel file, Options options, Runnable awaitEarlierBatches)
+  ParquetReader(
+      FileChannel file, ParquetSupport.Part part, Options options, Runnable awaitEarlierBatches)
       throws IOException {
-    this.file = file;
+    this.part = part;
     this.options = options;
     this.awaitEarlierBatches = awaitEarlierBatches;
     footer = new Footer(file, options);
     groups = footer.groups().stream().filter(group -> group.getNum_rows() != 0).iterator();
+    choose();
+  }
+
+  private void choose() throws BadInput {
+    List<String> names = new ArrayList<>();
+    footer.fields.forEach(field -> names.add(field.name()));
+    part.partition().keySet().stream()
+        .filter(name -> !names.contains(name))
+        .toList()
+        .forEach(names::add);
+    String remedy =
+        options.named("give {columns} one of ")
+            + String.join(", ", names.subList(0, Math.min(50, names.size())));
+    List<String> ofTable = part.keyNames();
+    if (!options.readsCells() || options.isRange() || names.isEmpty()) {
+      throw new BadInput(
+          "this is a Parquet file; " + remedy + options.named("; or {header} for whole rows"));
+    } else if (options.wholeRows() && ofTable != null && !ofTable.containsAll(names)) {
+      throw new BadInput("it has more columns than the folder's first file; " + remedy);
+    }
+    List<Column> wanted =
+        ofTable == null && !options.wholeRows()
+            ? options.columns()
+            : (ofTable == null ? names : ofTable)
+                .stream().map(name -> new Column(name, -1, false)).toList();
+    for (Column column : wanted) {
+      List<Integer> places = column.placesIn(names);
+      boolean isGroup =
+          places.isEmpty() && names.stream().anyMatch(name -> name.startsWith(column.text() + "."));
+      if (isGroup || places.size() > 1 || (places.isEmpty() && ofTable == null)) {
+        String problem =
+            isGroup
+                ? " is a list, a map or a struct; "
+                : places.isEmpty() ? " is not there; " : " is there twice; ";
+        throw new BadInput("column \"" + column.text() + '"' + problem + remedy);
+      }
+      String name = places.isEmpty() ? column.text() : names.get(places.get(0));
+      keyNames.add(name);
+      if (places.isEmpty() || places.get(0) >= footer.fields.size()) {
+        byte[] value = part.partition().getOrDefault(name, "").getBytes(UTF_8);
+        openers.add(group -> KeyColumn.of(value));
+      } else {
+        Field field = footer.fields.get(places.get(0));
+        KeyText text = new KeyText(field, !options.wholeRows());
+        openers.add(
+            group ->
+                new StoredColumn(
+                    new ChunkPages(footer, group, field, buffers, awaitEarlierBatches),
+                    field,
+                    text));
+      }
+    }
+  }
+
+  @Override
+  public long rows() {
+    return footer.content.getNum_rows();
+  }
+
+  @Override
+  public List<String> keyNames() {
+    return keyNames;
   }
 
   @Override
   public @Nullable RowBatch next(@Nullable RowBatch spare) throws IOException {
     try {
-      while (rowsLeft == 0 && groups.hasNext()) {
+      if (rowsLeft == 0 && groups.hasNext()) {
         begin(groups.next());
       }
       if (rowsLeft == 0 && begun) {
         return null;
       }
-      RowBatch batch = rowsLeft == 0 ? new ParquetBatch(List.of(), 0, options) : take();
-      batch.header = begun ? null : header();
+      RowBatch batch = rowsLeft == 0 ? new ParquetBatch(List.of(), 0, -1, options) : take();
+      batch.layout = begun ? null : layout();
       begun = true;
       return batch;
     } catch (IOException | RuntimeException e) {
@@ -64,29 +132,35 @@ final class ParquetReader implements Format.Reader {
 
   private void begin(RowGroup group) throws IOException {
     rowsLeft = group.getNum_rows();
+    check(rowsLeft > 0, "its counts of rows differ");
     columns.clear();
-    for (Field field : footer.fields()) {
-      columns.add(new ColumnPages(this, group, field));
+    for (Opener opener : openers) {
+      columns.add(opener.open(group));
     }
   }
 
   private RowBatch take() throws IOException {
-    int rows = MAX_BATCH_ROWS;
-    for (ColumnPages column : columns) {
-      rows = Math.min(rows, column.rowsInPage());
-      rows = Math.min(rows, 1 + MAX_BATCH_BYTES / (1 + column.longestInDictionary()));
+    int rows = (int) Math.min(rowsLeft, 1 + MAX_BATCH_ROWS / columns.size());
+    for (KeyColumn column : columns) {
+      rows = Math.min(rows, column.rowsAtHand());
     }
-    List<ColumnPages.Rows> parts = new ArrayList<>();
-    for (ColumnPages column : columns) {
+    List<KeyColumn.Rows> parts = new ArrayList<>();
+    for (KeyColumn column : columns) {
       parts.add(column.take(rows));
     }
+    long firstPlace = part.firstPlace() < 0 ? -1 : part.firstPlace() + rowsRead;
     rowsLeft -= rows;
-    return new ParquetBatch(parts, rows, options);
+    rowsRead += rows;
+    return new ParquetBatch(parts, rows, firstPlace, options);
   }
 
-  private TableHeader header() {
-    List<String> names = footer.fields().stream().map(Field::name).toList();
-    return new TableHeader(
-        Csv.row(names.stream().map(name -> name.getBytes(UTF_8)).toList()), names, ",");
+  private Layout layout() {
+    Layout layout = new Layout();
+    layout.keyNames = keyNames;
+    layout.separator = keyNames.size() > 1 ? "," : null;
+    layout.header =
+        new TableHeader(
+            Csv.row(keyNames.stream().map(name -> name.getBytes(UTF_8)).toList()), keyNames, ",");
+    return layout;
   }
 }

@@ -1,70 +1,49 @@
 package org.bitsieve.parquet;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Objects;
-import java.util.UUID;
 import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ValuesType;
 import org.apache.parquet.column.values.ValuesReader;
-import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridDecoder;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type.Repetition;
 import org.bitsieve.key.ByteSlices;
-import org.bitsieve.key.Key;
-import org.jspecify.annotations.Nullable;
 
-/** Turns a page's values into keys. Plain text and dictionary entries stay where they are. */
+/** Decodes a page's values to their plain bytes. Those that are stored so stay where they are. */
 @SuppressWarnings("ByteBufferBackingArray") // Every buffer here starts where its array does.
 final class Values {
   private Values() {}
 
   /** Reads from the body's position, and leaves that after the last value. */
-  static ByteSlices decode(
-      Field field, Encoding encoding, ByteBuffer body, int count, @Nullable ByteSlices dictionary)
+  static ByteSlices decode(Field field, Encoding encoding, ByteBuffer body, int count)
       throws IOException {
-    if (encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY) {
-      return lookUp(Objects.requireNonNull(dictionary, "a dictionary is missing"), body, count);
-    }
-    return encoding == Encoding.PLAIN && field.element().getType() == Type.BYTE_ARRAY
-        ? inPlace(body, count)
+    return encoding == Encoding.PLAIN && field.type() != Type.BOOLEAN
+        ? inPlace(body, count, field.width())
         : convert(field, encoding, body, count);
   }
 
-  private static ByteSlices lookUp(ByteSlices dictionary, ByteBuffer body, int count)
-      throws IOException {
-    int width = body.get();
-    InputStream in = ParquetFiles.runs(body, body.position(), body.remaining());
-    var ids = new RunLengthBitPackingHybridDecoder(width, in);
-    ByteSlices keys = new ByteSlices(dictionary.data());
-    for (int i = 0; i < count; i++) {
-      int id = ids.readInt();
-      keys.add(dictionary.offset(id), dictionary.length(id));
-    }
-    body.position(body.limit() - in.available());
-    return keys;
-  }
-
-  private static ByteSlices inPlace(ByteBuffer body, int count) {
-    ByteSlices keys = new ByteSlices(body.array());
+  private static ByteSlices inPlace(ByteBuffer body, int count, int width) {
+    ByteSlices values = new ByteSlices(body.array());
     int at = body.position();
+    int prefix = width == 0 ? Integer.BYTES : 0;
     for (int i = 0; i < count; i++) {
-      int length = body.getInt(at);
-      keys.add(Objects.checkFromIndexSize(at + Integer.BYTES, length, body.limit()), length);
-      at += Integer.BYTES + length;
+      int length = width == 0 ? body.getInt(at) : width;
+      values.add(Objects.checkFromIndexSize(at + prefix, length, body.limit()), length);
+      at += prefix + length;
     }
     body.position(at);
-    return keys;
+    return values;
   }
 
   private static ByteSlices convert(Field field, Encoding encoding, ByteBuffer body, int count)
       throws IOException {
-    Type type = field.element().getType();
+    Type type = field.type();
     PrimitiveType primitive =
         new PrimitiveType(
             Repetition.REQUIRED,
@@ -79,39 +58,31 @@ final class Values {
                 new ColumnDescriptor(new String[] {field.name()}, primitive, 0, 0),
                 ValuesType.VALUES);
     reader.initFromPage(count, ByteBufferInputStream.wrap(body.slice()));
-    Field.Form form = field.form();
-    ByteSlices keys = new ByteSlices();
+    ByteSlices values = new ByteSlices();
+    ByteBuffer number = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
     long bytes = 0;
     for (int i = 0; i < count; i++) {
-      byte[] key = next(reader, form, type == Type.INT32);
-      bytes += key.length;
+      byte[] value =
+          switch (type) {
+            case BOOLEAN -> number.put(0, (byte) (reader.readBoolean() ? 1 : 0)).array();
+            case INT32 -> number.putInt(0, reader.readInteger()).array();
+            case INT64 -> number.putLong(0, reader.readLong()).array();
+            case FLOAT -> number.putFloat(0, reader.readFloat()).array();
+            case DOUBLE -> number.putDouble(0, reader.readDouble()).array();
+            case INT96, BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> reader.readBytes().getBytesUnsafe();
+          };
+      int length = type == Type.BYTE_ARRAY ? value.length : field.width();
+      bytes += length;
       if (bytes > Page.MAX_BYTES) {
         throw Page.tooLarge();
       }
-      keys.append(key, 0, key.length);
+      values.append(value, 0, length);
     }
-    // The library's readers take all of the page, but plain values here have one width.
-    long width =
-        type == Type.INT32
-            ? Integer.BYTES
-            : type == Type.INT64 ? Long.BYTES : field.element().getType_length();
-    boolean fixed = encoding == Encoding.PLAIN || encoding == Encoding.BYTE_STREAM_SPLIT;
-    body.position(fixed ? Math.toIntExact(body.position() + width * count) : body.limit());
-    return keys;
-  }
-
-  private static byte[] next(ValuesReader reader, Field.Form form, boolean isNarrow) {
-    return switch (form) {
-      case BYTES -> reader.readBytes().getBytesUnsafe();
-      case SIGNED -> Key.of(isNarrow ? reader.readInteger() : reader.readLong());
-      case UNSIGNED ->
-          Key.of(
-              Long.toUnsignedString(
-                  isNarrow ? Integer.toUnsignedLong(reader.readInteger()) : reader.readLong()));
-      case UUID -> {
-        ByteBuffer halves = ByteBuffer.wrap(reader.readBytes().getBytesUnsafe());
-        yield Key.of(new UUID(halves.getLong(), halves.getLong()));
-      }
-    };
+    // The library's readers take all of the page.
+    body.position(
+        encoding == Encoding.BYTE_STREAM_SPLIT
+            ? Math.toIntExact(body.position() + bytes)
+            : body.limit());
+    return values;
   }
 }

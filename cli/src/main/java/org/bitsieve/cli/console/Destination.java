@@ -3,11 +3,9 @@ package org.bitsieve.cli.console;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.regex.Pattern;
 import org.bitsieve.input.Compression;
 import org.bitsieve.input.FileContent;
-import org.bitsieve.input.Workbooks;
 import org.bitsieve.spi.OutputFile;
 import org.jspecify.annotations.Nullable;
 
@@ -20,14 +18,11 @@ import org.jspecify.annotations.Nullable;
 public record Destination(
     LineWriter out, @Nullable OutputFile file, @Nullable Pipe pipe, @Nullable Path path)
     implements Closeable {
-  public static final String DESCRIPTION =
-      "Write to this file, which may be an input that is text; .gz, .zst, .bz2 and .xz are compressed; .xlsx takes the rows of workbooks.";
-
   private static final Pattern NOT_TEXT =
       Pattern.compile("(?is).*\\.(sieve|xls[xmb]?|ods|parquet|zip|7z|rar|lz4|tar|tar\\.\\w+|tgz)");
 
-  public static boolean isWorkbook(@Nullable Path path) {
-    return path != null && path.toString().toLowerCase(Locale.ROOT).endsWith(".xlsx");
+  public static boolean isStdout(@Nullable Path path) {
+    return path == null || path.toString().equals("-");
   }
 
   /** Opens a place for text. */
@@ -35,19 +30,14 @@ public record Destination(
     return open(console, path, FileContent.TEXT);
   }
 
-  /** Opens a place for rows, which must be typed if it {@link #isWorkbook}. */
-  public static Destination openForRows(Console console, @Nullable Path path) throws IOException {
-    return open(console, path, isWorkbook(path) ? FileContent.PLAIN_WORKBOOK : FileContent.TEXT);
-  }
-
   public static Destination open(Console console, @Nullable Path path, FileContent content)
       throws IOException {
-    if (path == null || path.toString().equals("-")) {
+    if (path == null || isStdout(path)) {
       return new Destination(console.out(), null, console.outPipe(), null);
     }
     OldFile.require(path, content, FileContent.TEXT);
-    boolean workbook = content == FileContent.PLAIN_WORKBOOK;
-    if (!workbook && NOT_TEXT.matcher(path.toString()).matches()) {
+    boolean isText = content != FileContent.PLAIN_WORKBOOK && content != FileContent.PARQUET;
+    if (isText && NOT_TEXT.matcher(path.toString()).matches()) {
       throw new IllegalArgumentException(
           "-o "
               + path
@@ -56,10 +46,7 @@ public record Destination(
     OutputFile file = OutputFile.begin(path);
     try {
       return new Destination(
-          new LineWriter(
-              workbook
-                  ? Workbooks.write(file.output())
-                  : Compression.compress(file.output(), path.toString())),
+          new LineWriter(Compression.compress(file.output(), path.toString())),
           file,
           Pipe.open(path),
           path);
@@ -67,10 +54,6 @@ public record Destination(
       file.close();
       throw e;
     }
-  }
-
-  public boolean isNamedAsATable() {
-    return String.valueOf(path).matches("(?is).*\\.[ct]sv(\\.\\w+)?");
   }
 
   public boolean isStdout() {

@@ -2,6 +2,7 @@ package org.bitsieve.cli.console;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.UnmappableCharacterException;
 import java.nio.file.FileSystemException;
 import java.util.Comparator;
 import java.util.Locale;
@@ -34,6 +35,9 @@ public final class Errors {
     if (thrown instanceof InvalidFileException.NotBitsieve) {
       return thrown.getMessage()
           + "; for a filter of Guava, Spark or Bitcoin, query and info take --format";
+    }
+    if (thrown instanceof UnmappableCharacterException) {
+      return "a row has a character that the charset of the replaced file lacks; give -o another name";
     }
     if (thrown instanceof OutOfMemoryError) {
       return "out of memory; change --memory, or give Java a larger heap with JAVA_OPTS=-Xmx...";

@@ -1,14 +1,21 @@
 package org.bitsieve.cli.console;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.nio.charset.Charset;
 import java.util.PrimitiveIterator;
+import org.apache.commons.io.output.ProxyOutputStream;
+import org.apache.commons.io.output.WriterOutputStream;
 
 /** A buffered stream for lines, without the lock that the JDK's takes on every call. */
 public final class LineWriter extends OutputStream {
-  private final OutputStream out;
+  private OutputStream out;
+  private boolean endsInCrLf;
   private final byte[] buffer = new byte[1 << 16];
   private int size;
 
@@ -17,6 +24,30 @@ public final class LineWriter extends OutputStream {
 
   LineWriter(OutputStream out) {
     this.out = out;
+  }
+
+  /** Converts its UTF-8 and its line ends. Call it before anything is written. */
+  public void writeAs(Charset charset, String lineEnd) throws IOException {
+    endsInCrLf = lineEnd.equals("\r\n");
+    if (!charset.equals(UTF_8)) {
+      out =
+          WriterOutputStream.builder()
+              .setCharset(UTF_8)
+              .setWriter(new OutputStreamWriter(out, charset.newEncoder()))
+              .get();
+    }
+    if (lineEnd.equals("\r")) {
+      out =
+          new ProxyOutputStream(out) {
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+              super.write(
+                  new String(bytes, offset, length, ISO_8859_1)
+                      .replace('\n', '\r')
+                      .getBytes(ISO_8859_1));
+            }
+          };
+    }
   }
 
   public void lines(PrimitiveIterator.OfLong values) throws IOException {
@@ -28,6 +59,9 @@ public final class LineWriter extends OutputStream {
 
   public void line(byte[] bytes, int offset, int length) throws IOException {
     write(bytes, offset, length);
+    if (endsInCrLf) {
+      write('\r');
+    }
     write(terminator);
   }
 

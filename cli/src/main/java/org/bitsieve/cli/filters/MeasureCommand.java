@@ -64,7 +64,7 @@ public final class MeasureCommand extends Subcommand {
           new Inputs(console, inputs, input.format(filter.hasher()), Workspace.defaults());
       source.read(
           chunk -> Measurement.of(filter, chunk.keys()), (chunk, part) -> total = total.plus(part));
-      source.noteBadRows();
+      source.noteOmissions();
     }
     if (total.probes() == 0) {
       throw new IllegalArgumentException("the input holds no keys; leave it out to generate some");

@@ -1,24 +1,20 @@
 package org.bitsieve.cli.filters;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.bitsieve.cli.console.Console;
-import org.bitsieve.cli.console.Destination;
-import org.bitsieve.cli.console.LineWriter;
 import org.bitsieve.cli.console.OldFile;
 import org.bitsieve.cli.keys.Inputs;
 import org.bitsieve.cli.options.FormatOptions;
 import org.bitsieve.cli.options.RedisOptions;
+import org.bitsieve.cli.options.RowOptions;
+import org.bitsieve.cli.rows.RowOutput;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.input.InputFormat;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.InvalidKeyException;
 import org.bitsieve.store.Workspace;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -47,12 +43,7 @@ public final class QueryCommand extends KeysCommand {
       description = "Print every line, after a 1 (maybe) or a 0 (absent) and a tab.")
   boolean mark;
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "OUT",
-      description = Destination.DESCRIPTION)
-  @Nullable Path output;
-
+  @Mixin RowOptions rows = new RowOptions();
   @Mixin FormatOptions format = new FormatOptions();
 
   @Mixin RedisOptions redis = new RedisOptions();
@@ -73,33 +64,38 @@ public final class QueryCommand extends KeysCommand {
   }
 
   private int query(Console console, Filter filter, boolean readsFiles) throws IOException {
-    OldFile.protect(output, redis.url == null ? List.of(file) : List.of(), "its filter");
-    try (Destination to =
-        (count || !keys.isEmpty())
-            ? Destination.open(console, output)
-            : Destination.openForRows(console, output)) {
-      to.out().terminator = input.nulSeparated ? 0 : '\n';
+    List<String> filterFile = redis.url == null ? List.of(file) : List.of();
+    OldFile.protect(rows.output, filterFile, "its filter");
+    Workspace workspace = Workspace.defaults();
+    var job =
+        new RowOutput.Job(
+            console, rows, input, inputs, filterFile, mark ? "present" : "", workspace.tempDir());
+    try (RowOutput to =
+        count || !keys.isEmpty()
+            ? RowOutput.openForText(job, "-c or -k", readsFiles && !count)
+            : RowOutput.open(job)) {
       if (!keys.isEmpty()) {
         ByteSlices given = ByteSlices.of(keys);
         boolean[] answers = new boolean[given.size()];
         filter.mightContain(given, answers);
-        print(to.out(), given, answers);
+        print(to, given, answers);
       }
       if (readsFiles) {
         boolean allRows = mark || input.takesFields();
-        InputFormat.Builder rows = input.format(filter.hasher()).keepRowsWithoutKey(allRows);
-        Inputs source = Inputs.ofRows(console, inputs, rows, Workspace.defaults(), output);
-        OldFile.protect(output, count ? source.names() : List.of(), "its lines to their count");
-        (count ? source : source.printingRows(to, input, mark ? "present\t" : ""))
-            .read(
-                chunk -> lookUp(filter, chunk.keys(), allRows),
-                (chunk, answers) -> print(to.out(), count ? chunk.keys() : chunk.rows(), answers));
-        source.noteBadRows();
+        InputFormat.Builder format = input.format(filter.hasher()).keepRowsWithoutKey(allRows);
+        Inputs source = new Inputs(console, inputs, format, workspace, count ? null : to);
+        OldFile.protect(
+            rows.output, count ? source.names() : List.of(), "its lines to their count");
+        source.read(
+            chunk -> lookUp(filter, chunk.keys(), allRows),
+            (chunk, answers) -> print(to, count ? chunk.keys() : chunk.rows(), answers));
+        source.noteOmissions();
       }
       if (count) {
-        to.out().write((selected + "\n").getBytes(US_ASCII));
+        to.commitCount(selected);
+      } else {
+        to.commit();
       }
-      to.commit();
     }
     return selected > 0 || mark ? 0 : 1;
   }
@@ -137,16 +133,13 @@ public final class QueryCommand extends KeysCommand {
             || filter.hasher().normalize(keys.data(), keys.offset(i), keys.length(i)).length > 0);
   }
 
-  private void print(LineWriter out, ByteSlices rows, boolean[] answers) throws IOException {
+  private void print(RowOutput to, ByteSlices rows, boolean[] answers) throws IOException {
     for (int i = 0; i < answers.length; i++) {
-      if (mark) {
-        out.write(answers[i] ? '1' : '0');
-        out.write('\t');
-      }
       if (mark || answers[i] != invert) {
         selected++;
         if (!count) {
-          out.line(rows.data(), rows.offset(i), rows.length(i));
+          to.print(
+              !mark ? "" : answers[i] ? "1" : "0", rows.data(), rows.offset(i), rows.length(i));
         }
       }
     }

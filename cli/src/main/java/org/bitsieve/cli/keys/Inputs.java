@@ -1,24 +1,30 @@
 package org.bitsieve.cli.keys;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Destination;
-import org.bitsieve.cli.console.OldFile;
 import org.bitsieve.cli.console.Progress;
 import org.bitsieve.cli.console.Text;
-import org.bitsieve.cli.options.InputOptions;
+import org.bitsieve.cli.rows.RowOutput;
 import org.bitsieve.exact.SetOperation;
 import org.bitsieve.input.Chunk;
 import org.bitsieve.input.InputFormat;
 import org.bitsieve.input.KeyReader;
 import org.bitsieve.input.Source;
+import org.bitsieve.input.batch.Layout;
+import org.bitsieve.input.batch.RowBatch;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.InvalidKeyException;
+import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
@@ -27,22 +33,146 @@ public final class Inputs implements KeyFeed {
   public static final String DESCRIPTION =
       "Lists, tables, archives or exact indexes; none, or -, is standard input.";
 
+  private static final int MAX_NAMES = 20;
+
   private final Console console;
   private final List<Source> sources = new ArrayList<>();
   private final List<String> names;
   private final KeyReader reader;
-  private @Nullable Destination rows;
+  private final @Nullable RowOutput rows;
   private @Nullable String firstKey;
-  private boolean needsByteOrderMark;
+  private byte @Nullable [] firstKeyBytes;
+
+  /** The first file that has a header. */
+  private @Nullable Layout table;
+
+  /** The files of archives and the sheets that were read, by their input. */
+  private final Map<String, List<String>> parts =
+      Collections.synchronizedMap(new LinkedHashMap<>());
+
+  private volatile boolean isReadInPart;
+  private Consumer<Layout> tableCheck = file -> {};
+  private Predicate<byte[]> mayBeSharedHeader = row -> false;
+
+  /** Set until the first row of a file that may have a header has been checked. */
+  private @Nullable String unchecked;
 
   public Inputs(
       Console console, List<String> names, InputFormat.Builder format, Workspace workspace) {
+    this(console, names, format, workspace, null);
+  }
+
+  /** For a command whose rows go to this output; or, for null, that needs only their keys. */
+  public Inputs(
+      Console console,
+      List<String> names,
+      InputFormat.Builder format,
+      Workspace workspace,
+      @Nullable RowOutput rows) {
     this.console = console;
+    this.rows = rows;
     this.names = names.isEmpty() ? List.of("-") : names;
     for (String name : this.names) {
       sources.add(source(console, name));
     }
-    reader = new KeyReader(sources, format.tempDir(workspace.tempDir()).build());
+    reader =
+        new KeyReader(
+            sources,
+            (rows == null ? format : rows.adjust(format)).tempDir(workspace.tempDir()).build());
+    reader.observe(new Observer());
+    if (rows != null) {
+      reader.onHeader(rows::header);
+    }
+  }
+
+  private final class Observer implements KeyReader.Observer {
+    @Override
+    public void begin(Layout file) throws IOException {
+      unchecked = file.mayHaveHeader ? file.source : null;
+      if (table == null && file.header != null) {
+        table = file;
+        tableCheck.accept(file);
+      }
+      if (rows != null) {
+        rows.begin(file);
+      }
+    }
+
+    @Override
+    public void part(String source, String name, boolean leavesOut) {
+      parts.computeIfAbsent(source, first -> new ArrayList<>()).add(name);
+      isReadInPart = isReadInPart || leavesOut;
+    }
+
+    @Override
+    public void batch(RowBatch batch) throws IOException {
+      ByteSlices keys = batch.keys();
+      for (int i = 0; (firstKey == null || unchecked != null) && i < keys.size(); i++) {
+        if (keys.length(i) > 0) {
+          takeFirstKey(keys, i);
+        }
+      }
+      if (rows != null) {
+        rows.offer(batch);
+      }
+    }
+  }
+
+  private void takeFirstKey(ByteSlices keys, int index) {
+    if (firstKey == null) {
+      firstKey = Text.key(keys, index);
+      firstKeyBytes = keys.copy(index);
+    }
+    if (unchecked != null && mayBeSharedHeader.test(keys.copy(index))) {
+      throw new IllegalArgumentException(
+          "%s: its first row, %s, would be dropped; give --header if it is a header, or --no-header if not"
+              .formatted(unchecked, Text.key(keys, index)));
+    }
+    unchecked = null;
+  }
+
+  /**
+   * Refuses a table that is read as lines, if its first is one that would be dropped as a match.
+   */
+  public void refuseHeaderIn(Predicate<byte[]> known) {
+    mayBeSharedHeader = known;
+  }
+
+  /** Sets a check of the first header, which comes before any row. */
+  public void checkTable(Consumer<Layout> check) {
+    tableCheck = check;
+  }
+
+  public @Nullable Layout table() {
+    return table;
+  }
+
+  public boolean startsWith(byte[] key, KeyHasher options) {
+    return firstKeyBytes != null
+        && Arrays.equals(
+            options.normalize(key, 0, key.length),
+            options.normalize(firstKeyBytes, 0, firstKeyBytes.length));
+  }
+
+  /** Tells whether a file of an archive, or a sheet, was left out. */
+  public boolean isReadInPart() {
+    return isReadInPart;
+  }
+
+  /** Says, for each archive and each workbook of several sheets, what was read of it. */
+  public List<String> partsRead() {
+    List<String> all = new ArrayList<>();
+    parts.forEach(
+        (source, read) ->
+            all.add(
+                "read "
+                    + String.join(", ", read.subList(0, Math.min(MAX_NAMES, read.size())))
+                    + (read.size() > MAX_NAMES
+                        ? Text.format(" and %,d more", read.size() - MAX_NAMES)
+                        : "")
+                    + " of "
+                    + source));
+    return all;
   }
 
   /** For a command that takes every key, in any order. */
@@ -51,56 +181,24 @@ public final class Inputs implements KeyFeed {
     return new Inputs(console, names, format.anyOrder(true), workspace);
   }
 
-  /** For a command that prints rows to this output, or to stdout for null. */
-  public static Inputs ofRows(
-      Console console,
-      List<String> names,
-      InputFormat.Builder format,
-      Workspace workspace,
-      @Nullable Path output) {
-    return new Inputs(console, names, format.typedRows(Destination.isWorkbook(output)), workspace);
-  }
-
   /** Returns the inputs as they were named, with - for standard input. */
   public List<String> names() {
     return names;
+  }
+
+  /** Returns what a message calls them. */
+  public String name() {
+    return String.join(", ", sources.stream().map(Source::name).toList());
   }
 
   public static Source source(Console console, String name) {
     return name.equals("-") ? Source.of("standard input", console.in()) : Source.of(Path.of(name));
   }
 
-  /** Says where rows will be printed, so that their header goes there first, after a prefix. */
-  public Inputs printingRows(Destination to, InputOptions options, String prefix)
-      throws IOException {
-    for (String name : names) {
-      if (to.isStdout() && console.outIs(name)) {
-        throw new IllegalArgumentException(
-            source(console, name).name() + " is also where the output goes; write to another file");
-      }
-    }
-    if (options.comment != null) {
-      OldFile.protect(to.path(), names, "its comments");
-    }
-    if (options.takesCells()) {
-      OldFile.protect(to.path(), names, "its rows, as only cells are printed");
-    }
-    rows = to;
-    to.out().terminator = options.nulSeparated ? 0 : '\n';
-    // Excel needs the mark to show accents. In a pipe, it would become part of a key.
-    needsByteOrderMark = !to.isStdout() && (!options.columns.isEmpty() || to.isNamedAsATable());
-    reader.onHeader(
-        row -> {
-          copyByteOrderMark();
-          to.out().write(prefix.getBytes(UTF_8));
-          to.out().line(row, 0, row.length);
-        });
-    return this;
-  }
-
   public <R> void read(KeyReader.Worker<R> worker, KeyReader.Sink<R> sink) throws IOException {
+    Destination text = rows == null ? null : rows.text();
     boolean showsProgress =
-        console.errIsTerminal() && !(rows != null && rows.isStdout() && console.outIsTerminal());
+        console.errIsTerminal() && !(text != null && text.isStdout() && console.outIsTerminal());
     try (Progress progress =
         showsProgress ? new Progress(console, sources, reader::bytesRead) : null) {
       reader.read(
@@ -112,8 +210,6 @@ public final class Inputs implements KeyFeed {
             }
           },
           (chunk, result) -> {
-            copyByteOrderMark();
-            noteFirstKey(chunk.keys());
             try {
               sink.accept(chunk, result);
             } catch (InvalidKeyException e) {
@@ -124,27 +220,9 @@ public final class Inputs implements KeyFeed {
             }
           });
     }
-    for (int i = 0; rows != null && i < names.size(); i++) {
-      if (reader.sawTitles(sources.get(i))) {
-        OldFile.protect(rows.path(), List.of(names.get(i)), "the lines above its header");
-      }
-    }
     if (counts().bad() > 0 && counts().rows() + counts().withoutKey() == 0) {
       throw new IllegalArgumentException(
           String.join(", ", names) + ": every row is bad; leave out --skip-bad to see why");
-    }
-  }
-
-  private void copyByteOrderMark() throws IOException {
-    if (needsByteOrderMark && rows != null && reader.sawByteOrderMark()) {
-      rows.out().write("\uFEFF".getBytes(UTF_8));
-    }
-    needsByteOrderMark = false;
-  }
-
-  private void noteFirstKey(ByteSlices keys) {
-    for (int i = 0; firstKey == null && i < keys.size(); i++) {
-      firstKey = keys.length(i) > 0 ? Text.key(keys, i) : null;
     }
   }
 
@@ -152,8 +230,11 @@ public final class Inputs implements KeyFeed {
     return reader.counts();
   }
 
-  /** Says how many rows {@code --skip-bad} has left out, if any. */
-  public void noteBadRows() {
+  /** Says what was left out: rows under {@code --skip-bad}, files of an archive, and sheets. */
+  public void noteOmissions() {
+    if (isReadInPart) {
+      console.note(String.join("; ", partsRead()));
+    }
     if (counts().bad() > 0) {
       console.note("skipped " + Text.count(counts().bad(), "bad row"));
     }
@@ -172,7 +253,7 @@ public final class Inputs implements KeyFeed {
           return chunk.keys();
         },
         (chunk, keys) -> {});
-    noteBadRows();
+    noteOmissions();
   }
 
   public void addTo(SetOperation operation) throws IOException {

@@ -18,8 +18,18 @@ public final class InputOptions {
           "Take the key from this column of a table; repeat for a compound key. N- makes each cell from N on a key.")
   public List<String> columns = new ArrayList<>();
 
-  @Option(names = "--header", description = "With --column N: the first row is a header.")
+  @Option(
+      names = "--header",
+      description = "The table has a header. With no --column, the key is the whole row's cells.")
   boolean header;
+
+  @Option(
+      names = "--no-header",
+      description = "The first row of a .csv file or a sheet is a row like any other.")
+  public boolean noHeader;
+
+  /** Set when only the later inputs have columns. Any header is then theirs. */
+  boolean isList;
 
   @Option(
       names = "--header-line",
@@ -36,8 +46,14 @@ public final class InputOptions {
   @Option(
       names = "--sheet",
       paramLabel = "NAME|N",
-      description = "A workbook's sheet (default: the first that is not hidden).")
+      description = "A workbook's sheet, or all (default: the first that is not hidden).")
   @Nullable String sheet;
+
+  @Option(
+      names = "--member",
+      paramLabel = "PATTERN",
+      description = "Read only these files of a zip, such as '*.csv'; may be repeated.")
+  List<String> members = new ArrayList<>();
 
   @Option(
       names = "--comment",
@@ -54,7 +70,7 @@ public final class InputOptions {
   @Option(
       names = "--encoding",
       paramLabel = "NAME",
-      description = "The charset of every input, when it is not UTF-8.")
+      description = "The input's charset, when it is not UTF-8.")
   @Nullable Charset encoding;
 
   @Option(names = "--raw", description = "Take the bytes as they are, UTF-8 or not.")
@@ -85,6 +101,7 @@ public final class InputOptions {
       case "columns" -> "--column";
       case "jsonFields" -> "--json-field";
       case "headerLine" -> "--header-line";
+      case "members" -> "--member";
       case "skipBad" -> "--skip-bad";
       case "heap" -> "--memory (or -Xmx in JAVA_OPTS)";
       case "nulSeparated" -> "-z";
@@ -97,6 +114,7 @@ public final class InputOptions {
     return InputFormat.builder()
         .optionNames(InputOptions::flag)
         .sheet(sheet)
+        .members(members)
         .comment(comment)
         .encoding(encoding)
         .raw(raw)
@@ -106,12 +124,17 @@ public final class InputOptions {
   }
 
   public InputFormat.Builder format(KeyHasher keyOptions) {
-    return list(keyOptions)
-        .columns(columns)
-        .header(header)
-        .headerLine(headerLine)
-        .delimiter(delimiter)
-        .jsonFields(jsonFields);
+    if (noHeader && (header || headerLine > 0)) {
+      throw new IllegalArgumentException("--no-header does not go with --header or --header-line");
+    }
+    return isList
+        ? list(keyOptions).jsonFields(jsonFields)
+        : list(keyOptions)
+            .columns(columns)
+            .header(header)
+            .headerLine(headerLine)
+            .delimiter(delimiter)
+            .jsonFields(jsonFields);
   }
 
   /** Returns how many columns or fields make up a key. */
@@ -124,7 +147,7 @@ public final class InputOptions {
     boolean reads = keys.isEmpty() || !inputs.isEmpty();
     if (!reads && takesFields()) {
       throw new IllegalArgumentException(
-          "-k takes a whole key, without --column or --json-field; give a row on standard input instead");
+          "-k takes a whole key, without --column, --header or --json-field; give a row on standard input instead");
     }
     return reads;
   }
@@ -135,6 +158,14 @@ public final class InputOptions {
   }
 
   public boolean takesFields() {
-    return !columns.isEmpty() || !jsonFields.isEmpty();
+    return takesTable() || !jsonFields.isEmpty();
+  }
+
+  public boolean takesTable() {
+    return !columns.isEmpty() || takesWholeRows();
+  }
+
+  public boolean takesWholeRows() {
+    return columns.isEmpty() && !isList && (header || headerLine > 0);
   }
 }

@@ -38,14 +38,20 @@ public final class OtherInputOptions {
   @Option(
       names = "--other-encoding",
       paramLabel = "NAME",
-      description = "The later inputs' charset (default: the same as A's).")
+      description = "The later inputs' charset (default: UTF-8).")
   @Nullable Charset encoding;
 
   @Option(
       names = "--other-sheet",
       paramLabel = "NAME|N",
-      description = "The later inputs' sheet (default: the same as A's).")
+      description = "The later inputs' sheet, or all (default: the same as A's).")
   @Nullable String sheet;
+
+  @Option(
+      names = "--other-member",
+      paramLabel = "PATTERN",
+      description = "The files to read of later zips (default: the same as A's).")
+  List<String> members = new ArrayList<>();
 
   public boolean areGiven() {
     return !columns.isEmpty() || !jsonFields.isEmpty() || delimiter != null || headerLine != null;
@@ -54,10 +60,8 @@ public final class OtherInputOptions {
   /**
    * When only the other inputs have columns, {@code --header} and {@code --delimiter} are theirs.
    */
-  public InputFormat.Builder formatOfFirst(InputOptions first, KeyHasher keyOptions) {
-    return first.columns.isEmpty() && !columns.isEmpty()
-        ? first.list(keyOptions).jsonFields(first.jsonFields)
-        : first.format(keyOptions);
+  public void settle(InputOptions first) {
+    first.isList = first.columns.isEmpty() && !columns.isEmpty();
   }
 
   public InputFormat.Builder format(InputOptions first, KeyHasher keyOptions) {
@@ -69,7 +73,9 @@ public final class OtherInputOptions {
     List<String> table = parts > 0 ? columns : first.columns;
     // Column 0 is the whole line, as in awk.
     boolean wholeLines = columns.equals(List.of("0"));
-    if ((table.isEmpty() || wholeLines) && (delimiter != null || headerLine != null)) {
+    boolean wholeRows = parts == 0 && first.takesWholeRows();
+    boolean isList = (table.isEmpty() && !wholeRows) || wholeLines;
+    if (isList && (delimiter != null || headerLine != null)) {
       throw new IllegalArgumentException(
           "--other-delimiter and --other-header-line need --other-column");
     }
@@ -77,11 +83,13 @@ public final class OtherInputOptions {
     InputFormat.Builder format =
         first
             .list(keyOptions)
-            .encoding(encoding != null ? encoding : first.encoding)
+            .encoding(encoding)
+            .members(members.isEmpty() ? first.members : members)
+            .laterInput()
             .sheet(sheet != null ? sheet : first.sheet)
             .optionNames(OtherInputOptions::flag)
-            .orList(!areGiven() && first.keyParts() == 1);
-    if (table.isEmpty() || wholeLines) {
+            .orList(!areGiven() && first.keyParts() == 1 && !wholeRows);
+    if (isList) {
       return format.jsonFields(parts > 0 ? jsonFields : first.jsonFields);
     }
     boolean byNumber =
@@ -92,14 +100,15 @@ public final class OtherInputOptions {
     }
     return format
         .columns(table)
-        .header(first.header && headerLine == null)
-        .headerLine(
-            headerLine != null ? headerLine : first.columns.isEmpty() ? first.headerLine : 0)
+        .wholeRows(wholeRows)
+        .header((first.header || wholeRows) && headerLine == null)
+        .headerLine(headerLine != null ? headerLine : first.isList ? first.headerLine : 0)
         .delimiter(delimiter != null ? delimiter : first.delimiter);
   }
 
-  private static String flag(String option) {
+  public static String flag(String option) {
     return InputOptions.flag(option)
-        .replaceAll("--(column|delimiter|encoding|header-line|json-field|sheet)", "--other-$1");
+        .replaceAll(
+            "--(column|delimiter|encoding|header-line|json-field|member|sheet)", "--other-$1");
   }
 }

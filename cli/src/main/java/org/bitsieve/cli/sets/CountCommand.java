@@ -53,7 +53,7 @@ public final class CountCommand extends Subcommand {
     }
     try (SetOperation operation = SetOperation.count(keyOptions.hasher(), memory.workspace())) {
       source.addTo(operation);
-      source.noteBadRows();
+      source.noteOmissions();
       console.println(Long.toString(operation.finish()));
     }
     return 0;

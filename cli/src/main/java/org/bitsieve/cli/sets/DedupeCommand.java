@@ -1,20 +1,18 @@
 package org.bitsieve.cli.sets;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.bitsieve.cli.console.Console;
-import org.bitsieve.cli.console.Destination;
-import org.bitsieve.cli.console.LineWriter;
 import org.bitsieve.cli.keys.Inputs;
 import org.bitsieve.cli.options.InputOptions;
 import org.bitsieve.cli.options.KeyOptions;
 import org.bitsieve.cli.options.MemoryOptions;
+import org.bitsieve.cli.options.RowOptions;
 import org.bitsieve.cli.options.Subcommand;
+import org.bitsieve.cli.rows.RowOutput;
 import org.bitsieve.exact.SetOperation;
 import org.bitsieve.input.InputFormat;
 import org.bitsieve.key.KeyHasher;
@@ -38,11 +36,7 @@ public final class DedupeCommand extends Subcommand {
   @Parameters(paramLabel = "INPUT", description = Inputs.DESCRIPTION)
   List<String> inputs = new ArrayList<>();
 
-  @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FILE",
-      description = Destination.DESCRIPTION)
-  @Nullable Path output;
+  @Mixin RowOptions rows = new RowOptions();
 
   @Option(names = "--repeated", description = "Print only the lines that occur more than once.")
   boolean repeated;
@@ -80,6 +74,7 @@ public final class DedupeCommand extends Subcommand {
       throw new IllegalArgumentException(
           "--state keeps no counts; leave out --repeated and --counts");
     }
+    Path output = rows.output;
     // A pipe has no real path to compare.
     boolean toFile = output != null && (Files.notExists(output) || Files.isRegularFile(output));
     if (state != null && output != null && toFile && Disk.isSame(state, output)) {
@@ -93,28 +88,32 @@ public final class DedupeCommand extends Subcommand {
     keyOptions.inheritFrom(inputs);
     KeyHasher options = keyOptions.hasher();
     InputFormat.Builder format = input.format(options).anyBytes(true).keepRowsWithoutKey(true);
-    Inputs source = Inputs.ofRows(console, inputs, format, workspace, output);
-    try (Destination to = Destination.openForRows(console, output)) {
-      source.printingRows(to, input, counts ? "count\t" : "");
-      DedupeJob job = new DedupeJob(console, source, input.takesFields(), to, options, workspace);
+    List<String> others = state == null ? List.of() : List.of(state.toString());
+    try (RowOutput to =
+        RowOutput.open(
+            new RowOutput.Job(
+                console,
+                rows,
+                input,
+                inputs,
+                others,
+                counts ? "count" : "",
+                workspace.tempDir()))) {
+      Inputs source = new Inputs(console, inputs, format, workspace, to);
+      DedupeJob job = new DedupeJob(console, source, input, to, options, workspace);
       long kept =
           approximate.enabled
               ? approximate.run(job, state)
               : state != null ? ExactState.run(job, state, this::operation) : print(job);
-      summary.print(console, source, true, kept, "");
+      summary.print(console, source, true, kept);
     }
     return 0;
   }
 
   private long print(DedupeJob job) throws IOException {
-    LineWriter out = job.to().out();
     SetOperation.Sink sink =
-        (row, offset, length, count) -> {
-          if (counts) {
-            out.write((count + "\t").getBytes(US_ASCII));
-          }
-          out.line(row, offset, length);
-        };
+        (row, offset, length, count) ->
+            job.to().print(counts ? Long.toString(count) : "", row, offset, length);
     try (SetOperation operation = operation(job.options(), job.workspace(), sink)) {
       job.source().addTo(operation);
       long kept = operation.finish();

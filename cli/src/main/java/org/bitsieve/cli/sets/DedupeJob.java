@@ -3,6 +3,9 @@ package org.bitsieve.cli.sets;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Destination;
 import org.bitsieve.cli.keys.Inputs;
+import org.bitsieve.cli.options.InputOptions;
+import org.bitsieve.cli.rows.RowOutput;
+import org.bitsieve.filter.Filter;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
@@ -10,7 +13,24 @@ import org.bitsieve.store.Workspace;
 record DedupeJob(
     Console console,
     Inputs source,
-    boolean emptyKeyIsNull,
-    Destination to,
+    InputOptions input,
+    RowOutput to,
     KeyHasher options,
-    Workspace workspace) {}
+    Workspace workspace) {
+  boolean emptyKeyIsNull() {
+    return input.takesFields();
+  }
+
+  /** Tells whether a row is delivered once it is flushed. */
+  boolean isDirect() {
+    Destination text = to.text();
+    return text != null && text.isDirect();
+  }
+
+  /** A header that an earlier run took for a row would be missing from every later one. */
+  void refuseHeaderIn(Filter state) {
+    if (!input.noHeader) {
+      source.refuseHeaderIn(state::mightContain);
+    }
+  }
+}

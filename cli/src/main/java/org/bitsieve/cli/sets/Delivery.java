@@ -5,6 +5,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Destination;
+import org.bitsieve.cli.rows.RowOutput;
 import org.bitsieve.input.InputException;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.spi.OutputFile;
@@ -38,7 +39,8 @@ final class Delivery {
 
   private final State state;
   private final Console console;
-  private final Destination to;
+  private final RowOutput to;
+  private final boolean isDirect;
   private final OutputFile file;
   private final ByteSlices piece = new ByteSlices();
 
@@ -52,12 +54,13 @@ final class Delivery {
     this.state = state;
     console = job.console();
     to = job.to();
+    isDirect = job.isDirect();
     this.file = file;
   }
 
   /** Runs what prints the rows, saves the state, and returns how many rows there were. */
   long run(Run rows) throws IOException {
-    console.onStop(to.isDirect() ? this::save : this::refuseToSave);
+    console.onStop(isDirect ? this::save : this::refuseToSave);
     try {
       long printed = rows.run();
       deliver();
@@ -67,12 +70,12 @@ final class Delivery {
     } catch (Console.ClosedPipeException e) {
       throw new IOException("the output was closed before its end" + NOT_SAVED, e);
     } catch (InputException e) {
-      if (to.isDirect()) {
+      if (isDirect) {
         save();
       }
       throw e;
     } finally {
-      if (!to.isDirect()) {
+      if (!isDirect) {
         console.onStop(() -> {});
       }
     }
@@ -89,7 +92,7 @@ final class Delivery {
       deliver();
     }
     pieceBytes += length + 1;
-    to.out().line(row, offset, length);
+    to.print("", row, offset, length);
   }
 
   void remember(byte[] key, int offset, int length) {
@@ -117,7 +120,10 @@ final class Delivery {
         // A terminal that has stalled must not keep a signal from working.
         boolean unused = delivering.tryLock(1, TimeUnit.SECONDS);
         state.write(file);
-        to.awaitReader();
+        Destination text = to.text();
+        if (text != null) {
+          text.awaitReader();
+        }
         file.commit();
       }
     } catch (InterruptedException e) {

@@ -44,6 +44,9 @@ final class ExactState implements Delivery.State, Closeable {
     this.job = job;
     Workspace half = Shares.stage(job.workspace());
     earlier = Files.exists(path) ? read(path, job.options(), half) : null;
+    if (earlier != null) {
+      job.refuseHeaderIn(earlier);
+    }
     hasher = earlier == null ? job.options() : earlier.hasher();
     share = earlier == null ? half : Shares.stage(half);
     added = ExactIndex.builder(hasher, share);

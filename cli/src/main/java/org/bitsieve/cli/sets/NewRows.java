@@ -29,10 +29,11 @@ final class NewRows implements Delivery.State {
       job.to().commit();
       return printed;
     }
+    job.refuseHeaderIn(seen);
     Delivery delivery = new Delivery(this, job, file);
     // Without a direct destination the filter is saved only if every row is delivered, so a key may
     // enter it before its row.
-    return delivery.run(job.to().isDirect() ? () -> deliverAll(delivery) : this::print);
+    return delivery.run(job.isDirect() ? () -> deliverAll(delivery) : this::print);
   }
 
   private long print() throws IOException {
@@ -44,7 +45,7 @@ final class NewRows implements Delivery.State {
               for (int i = 0; i < isNew.length; i++) {
                 if (isNew[i] || hasNoKey(chunk, i)) {
                   ByteSlices rows = chunk.rows();
-                  job.to().out().line(rows.data(), rows.offset(i), rows.length(i));
+                  job.to().print("", rows.data(), rows.offset(i), rows.length(i));
                   printed++;
                 }
               }

@@ -5,7 +5,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -22,11 +21,14 @@ import org.bitsieve.cli.options.InputOptions;
 import org.bitsieve.cli.options.KeyOptions;
 import org.bitsieve.cli.options.MemoryOptions;
 import org.bitsieve.cli.options.OtherInputOptions;
+import org.bitsieve.cli.options.RowOptions;
 import org.bitsieve.cli.options.Subcommand;
+import org.bitsieve.cli.rows.RowOutput;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.exact.SetOperation;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.input.InputFormat;
+import org.bitsieve.input.batch.Layout;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.Disk;
 import org.bitsieve.spi.OutputFile;
@@ -51,15 +53,17 @@ public abstract class SetCommand extends Subcommand {
           "A, then the others: files of keys, - for standard input, bitmaps or exact indexes.")
   List<String> inputs = new ArrayList<>();
 
+  @Mixin RowOptions rows = new RowOptions();
+
   @Option(
-      names = {"-o", "--output"},
-      paramLabel = "FILE",
-      description = Destination.DESCRIPTION + " Integers are written as a bitmap.")
-  @Nullable Path output;
+      names = {"-c", "--count"},
+      description = "Print only how many rows the result has.")
+  boolean count;
 
   @Option(
       names = "--integers",
-      description = "The keys are integers; print them in ascending order.")
+      description =
+          "The keys are integers; print them in ascending order, or save a bitmap with -o.")
   boolean integers;
 
   @Option(
@@ -92,6 +96,10 @@ public abstract class SetCommand extends Subcommand {
     return printsAll();
   }
 
+  boolean dropsMatches() {
+    return false;
+  }
+
   /** Tells whether rows are printed from every input, and not from A alone. */
   boolean printsAll() {
     return false;
@@ -102,6 +110,8 @@ public abstract class SetCommand extends Subcommand {
     if (Collections.frequency(inputs, "-") > 1) {
       throw new IllegalArgumentException("standard input can be only one of the inputs");
     }
+    other.settle(input);
+    Path output = rows.output;
     boolean bitmaps = integers;
     for (String name : inputs) {
       Inputs.source(console, name).checkExists();
@@ -124,6 +134,10 @@ public abstract class SetCommand extends Subcommand {
     if (all && (bitmaps || printsAll())) {
       throw new IllegalArgumentException("--all goes with intersect and subtract of lines");
     }
+    if (bitmaps && (rows.rejects != null || (count && output != null))) {
+      throw new IllegalArgumentException("with integers, leave out --rejects, and -o beside -c");
+    }
+    OldFile.protect(output, count ? inputs : List.of(), "its rows to their count");
     if (!isSymmetric(bitmaps) && !OldFile.is(output, inputs.get(0))) {
       OldFile.protect(
           output, inputs.subList(1, inputs.size()), "its rows to those of " + inputs.get(0));
@@ -158,59 +172,93 @@ public abstract class SetCommand extends Subcommand {
           "the inputs of union must all have one format, so it takes the --other flags only with --integers");
     }
     List<String> printed = printsAll() ? inputs : inputs.subList(0, 1);
-    List<String> others = new ArrayList<>(inputs.subList(printed.size(), inputs.size()));
-    // An intersection holds only the keys of the input that leads.
-    others.sort(
-        Comparator.comparingLong(
-            name -> Inputs.source(console, name).size().orElse(Long.MAX_VALUE)));
+    List<String> others = inputs.subList(printed.size(), inputs.size());
     keyOptions.inheritFrom(inputs);
     KeyHasher options = keyOptions.hasher();
-    InputFormat.Builder firstFormat =
-        other.formatOfFirst(input, options).keepRowsWithoutKey(keepsEveryRow());
-    Inputs first = Inputs.ofRows(console, printed, firstFormat, workspace, output);
+    InputFormat.Builder firstFormat = input.format(options).keepRowsWithoutKey(keepsEveryRow());
     InputFormat.Builder otherFormat = other.format(input, options);
-    try (Destination to = Destination.openForRows(console, output);
+    var job = new RowOutput.Job(console, rows, input, printed, others, "", workspace.tempDir());
+    try (RowOutput to =
+            count ? RowOutput.openForText(job, "-c", /* hasRows= */ false) : RowOutput.open(job);
         SetOperation operation =
             operation()
                 .start(
                     others.size(),
                     options,
                     workspace,
-                    (row, offset, length, count) -> to.out().line(row, offset, length))
-                .emptyKeyIsNull()) {
-      StringBuilder samples = new StringBuilder();
+                    count
+                        ? (row, offset, length, times) -> {}
+                        : (row, offset, length, times) -> to.print("", row, offset, length))
+                .emptyKeyIsNull()
+                .countingAllMatches()) {
+      Inputs first = new Inputs(console, printed, firstFormat, workspace, count ? null : to);
+      List<Inputs> later = new ArrayList<>();
       for (String name : others) {
-        Inputs source = Inputs.ofKeys(console, List.of(name), otherFormat, workspace);
-        source.addTo(operation);
+        later.add(Inputs.ofKeys(console, List.of(name), otherFormat, workspace));
+        later.get(later.size() - 1).addTo(operation);
         operation.nextInput();
-        summary.badInOthers += source.counts().bad();
-        samples.append(", ").append(sample(name, source));
       }
-      first.printingRows(to, input, "").addTo(operation);
+      first.checkTable(table -> later.forEach(source -> checkHeader(table, source.table())));
+      if (dropsMatches() && !input.noHeader) {
+        first.refuseHeaderIn(
+            row -> later.stream().anyMatch(source -> source.startsWith(row, options)));
+      }
+      first.addTo(operation);
       long kept = operation.finish();
-      to.commit();
-      String remark =
-          printsAll() || operation.anyMatched()
-              ? ""
-              : "; no key matched: " + sample(inputs.get(0), first) + samples;
-      summary.print(console, first, keepsEveryRow(), kept, remark);
+      if (count) {
+        to.commitCount(kept);
+      } else {
+        to.commit();
+      }
+      for (int i = 0; i < later.size(); i++) {
+        describe(later.get(i), operation.matches(i), first);
+      }
+      summary.print(console, first, keepsEveryRow(), kept);
     }
   }
 
-  private static String sample(String name, Inputs source) {
-    return name + " has " + Objects.requireNonNullElse(source.firstKey(), "no key");
+  private void checkHeader(Layout first, @Nullable Layout later) {
+    String conflict =
+        later == null
+            ? null
+            : later.conflictWith(first, input.takesWholeRows(), OtherInputOptions::flag);
+    if (later != null && conflict != null) {
+      throw new IllegalArgumentException(
+          later.source + ": " + conflict + ", or --other-header-line 0 if it has no header");
+    }
+  }
+
+  private void describe(Inputs later, long matches, Inputs first) {
+    if (matches > 0) {
+      summary.remark(Text.format("%,d matched in %s", matches, later.name()));
+    } else {
+      summary.warn(
+          "no key matched in %s, which has %s where %s has %s"
+              .formatted(later.name(), sample(later), first.name(), sample(first)));
+    }
+    summary.describe(later);
+  }
+
+  private static String sample(Inputs source) {
+    return Objects.requireNonNullElse(source.firstKey(), "no key");
   }
 
   private void onBitmaps(Console console, Workspace workspace) throws IOException {
-    boolean toFile = output != null && !output.toString().equals("-");
+    Path output = rows.output;
+    boolean toFile = !Destination.isStdout(output);
     // A line of spaces is no integer, but a blank line.
     KeyHasher options = keyOptions.hasher().withTrim(true);
     try (OutputFile file = output != null && toFile ? claim(console, output) : null) {
       Bitmap result = CompressedBitmap.create(workspace);
-      result.or(bitmap(console, inputs.get(0), other.formatOfFirst(input, options), workspace));
+      Bitmap first = bitmap(console, inputs.get(0), input.format(options), workspace);
+      result.or(first);
       long before = result.count();
       for (String name : inputs.subList(1, inputs.size())) {
-        combine(result, bitmap(console, name, other.format(input, options), workspace));
+        Bitmap next = bitmap(console, name, other.format(input, options), workspace);
+        if (!printsAll()) {
+          describe(name, first, next, workspace);
+        }
+        combine(result, next);
       }
       String counts =
           Text.format(
@@ -218,7 +266,11 @@ public abstract class SetCommand extends Subcommand {
               Text.count(before, "integer"), inputs.get(0), result.count());
       if (file == null) {
         console.out().terminator = input.nulSeparated ? 0 : '\n';
-        console.out().lines(result.iterator());
+        if (count) {
+          console.println(Long.toString(result.count()));
+        } else {
+          console.out().lines(result.iterator());
+        }
         console.out().flush();
         summary.print(console, counts);
         return;
@@ -230,6 +282,17 @@ public abstract class SetCommand extends Subcommand {
         file.commit();
         summary.print(console, Text.summary(String.valueOf(output), saved));
       }
+    }
+  }
+
+  private void describe(String name, Bitmap first, Bitmap later, Workspace workspace) {
+    Bitmap both = CompressedBitmap.create(workspace);
+    both.or(later);
+    both.and(first);
+    if (both.count() > 0) {
+      summary.remark(Text.format("%,d matched in %s", both.count(), name));
+    } else {
+      summary.warn("no key matched in " + name);
     }
   }
 
@@ -278,6 +341,11 @@ public abstract class SetCommand extends Subcommand {
     @Override
     Operation operation() {
       return keepsEveryRow() ? SetOperation::antiJoin : SetOperation::subtract;
+    }
+
+    @Override
+    boolean dropsMatches() {
+      return true;
     }
 
     @Override

@@ -25,11 +25,20 @@ public final class Csv {
 
   /** Returns the cells with commas between them, in quotes where RFC 4180 needs that. */
   public static byte[] row(List<byte[]> cells) {
+    return row(cells, /* quotesAll= */ false);
+  }
+
+  /** In quotes, no cell can be taken for anything else; a blank one never has them. */
+  public static byte[] row(List<byte[]> cells, boolean quotesAll) {
     ByteArrayOutputStream row = new ByteArrayOutputStream();
     for (byte[] cell : cells) {
       if (needsQuotes(cell, 0, cell.length)) {
         String quoted = '"' + new String(cell, ISO_8859_1).replace("\"", "\"\"") + '"';
         row.writeBytes(quoted.getBytes(ISO_8859_1));
+      } else if (quotesAll && cell.length > 0) {
+        row.write('"');
+        row.writeBytes(cell);
+        row.write('"');
       } else {
         row.writeBytes(cell);
       }

@@ -12,11 +12,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The options that all formats share. {@code InputFormat.Builder} describes them.
  *
+ * @param wholeRows whether the key is all the cells of a row; there are then no columns
  * @param terminator the byte that ends a line
  * @param orList whether a source may be a plain list instead
+ * @param isLaterInput whether its rows are never printed, so that nobody would see a part missing
  */
 public record Options(
     List<Column> columns,
+    boolean wholeRows,
     Charset encoding,
     boolean raw,
     boolean requiresUtf8,
@@ -27,7 +30,17 @@ public record Options(
     boolean skipsBadRows,
     UnaryOperator<String> optionNames,
     boolean orList,
+    boolean isLaterInput,
     Path tempDir) {
+
+  public boolean readsCells() {
+    return wholeRows || !columns.isEmpty();
+  }
+
+  /** Tells whether each cell from some column on is a key, and its own row. */
+  public boolean isRange() {
+    return !columns.isEmpty() && columns.get(0).isRange();
+  }
 
   /** Returns a message with each option in braces, such as {@code {raw}}, as users call it. */
   public String named(String message) {

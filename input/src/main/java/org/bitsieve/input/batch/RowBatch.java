@@ -6,14 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Some consecutive rows of one source, each with its key. Not thread-safe. */
 public abstract class RowBatch {
-  /** Set in the batch in which a table begins. */
-  public @Nullable TableHeader header;
-
-  /** Set in the first batch of a source that has one. */
-  public boolean hasByteOrderMark;
-
-  /** Set in the batch in which a table begins, if lines with text stand above its header. */
-  public boolean hasTitles;
+  /** Set in the first batch of a file. */
+  public @Nullable Layout layout;
 
   public long rowsWithoutKey;
   public long badRows;
@@ -24,6 +18,11 @@ public abstract class RowBatch {
   public abstract void parse() throws IOException;
 
   public abstract ByteSlices rows();
+
+  /** Returns the rows, and among them those that were skipped as bad. */
+  public ByteSlices allRows() {
+    return rows();
+  }
 
   /** Returns the keys; the same object as {@link #rows} if the rows are their own keys. */
   public ByteSlices keys() {
@@ -38,9 +37,7 @@ public abstract class RowBatch {
 
   /** Readies it for reuse, and gives up any unusual amount of memory. */
   public void clear() {
-    header = null;
-    hasByteOrderMark = false;
-    hasTitles = false;
+    layout = null;
     rowsWithoutKey = 0;
     badRows = 0;
   }

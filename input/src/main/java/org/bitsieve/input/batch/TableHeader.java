@@ -14,10 +14,13 @@ import org.bitsieve.key.ByteSlices;
 public record TableHeader(byte[] row, List<String> names, String separator) {
   /** Tells whether this table's rows can go under the other header. */
   public boolean hasSameColumns(TableHeader other) {
-    return separator.equals(other.separator)
-        && names.size() == other.names.size()
+    return separator.equals(other.separator) && areSame(names, other.names);
+  }
+
+  static boolean areSame(List<String> names, List<String> others) {
+    return names.size() == others.size()
         && IntStream.range(0, names.size())
-            .allMatch(i -> names.get(i).equalsIgnoreCase(other.names.get(i)));
+            .allMatch(i -> names.get(i).equalsIgnoreCase(others.get(i)));
   }
 
   @Override

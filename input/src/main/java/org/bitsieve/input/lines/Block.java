@@ -1,5 +1,6 @@
 package org.bitsieve.input.lines;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -7,9 +8,14 @@ import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.bitsieve.input.batch.BadInput;
+import org.bitsieve.input.batch.Layout;
 import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.batch.RowBatch;
 import org.bitsieve.key.ByteSlices;
@@ -27,6 +33,9 @@ public final class Block extends RowBatch {
   private static final int SLACK = 2 * Long.BYTES;
 
   private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
+
+  private static final String NOT_UTF8 =
+      "the text is not UTF-8; name its charset with {encoding} (such as windows-1252 or GBK), or take the bytes as they are with {raw}";
 
   public byte[] data = new byte[SIZE + SLACK];
 
@@ -54,6 +63,11 @@ public final class Block extends RowBatch {
   private final CharBuffer discarded = CharBuffer.allocate(1024);
   private char[] chars = {};
   private boolean keysAreRows;
+  private final ByteSlices skipped = new ByteSlices();
+
+  // The last offset whose line was asked for, and the line feeds before it.
+  private int countedTo;
+  private int counted;
 
   Block(Options options) {
     this.options = options;
@@ -72,6 +86,8 @@ public final class Block extends RowBatch {
     end = 0;
     lines = -1;
     checkedTo = 0;
+    countedTo = 0;
+    counted = 0;
     keysAreRows = false;
     keys.clear();
   }
@@ -93,12 +109,47 @@ public final class Block extends RowBatch {
   @Override
   public void parse() throws IOException {
     rows.reset(data);
+    skipped.reset(data);
     Objects.requireNonNull(parser).parse(this);
   }
 
   @Override
   public ByteSlices rows() {
     return keysAreRows ? keys() : rows;
+  }
+
+  @Override
+  public ByteSlices allRows() {
+    if (skipped.size() == 0 || keysAreRows) {
+      return rows();
+    }
+    ByteSlices all = new ByteSlices(data);
+    Stream.of(rows, skipped)
+        .flatMap(
+            some ->
+                IntStream.range(0, some.size())
+                    .mapToObj(i -> new int[] {some.offset(i), some.length(i)}))
+        .sorted(Comparator.comparingInt(row -> row[0]))
+        .forEach(row -> all.add(row[0], row[1]));
+    return all;
+  }
+
+  /** Returns the cells of the row that starts at an offset, as text. */
+  public List<String> cells(int from, int to) {
+    return Objects.requireNonNull(parser).cells(this, from, to);
+  }
+
+  /** Only a source's first block has one. */
+  public Layout layout() {
+    return Objects.requireNonNull(layout);
+  }
+
+  /** Gives each row a key without the CR of the line breaks within it. */
+  public void takeKeysWithLineFeeds() {
+    for (int i = 0; i < rows.size(); i++) {
+      byte[] key = new String(rows.copy(i), ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1);
+      keys.append(key, 0, key.length);
+    }
   }
 
   @Override
@@ -118,7 +169,11 @@ public final class Block extends RowBatch {
 
   /** Returns the number of the line that holds an offset, from 1. */
   public long lineAt(int offset) {
-    return 1L + Bytes.count(data, 0, offset, options.terminator());
+    byte end = options.terminator();
+    counted +=
+        Bytes.count(data, countedTo, offset, end) - Bytes.count(data, offset, countedTo, end);
+    countedTo = offset;
+    return 1L + counted;
   }
 
   /** Returns where the line that holds an offset has its line feed. */
@@ -146,11 +201,11 @@ public final class Block extends RowBatch {
     return Bytes.skipBlanks(data, from, to) < to && !isComment(from, to);
   }
 
-  /** Adds a row whose key is made of these fields. If one of them is blank, it has no key. */
+  /** Adds a row whose key is made of these fields. If all of them are blank, it has no key. */
   public void add(int from, int to, ByteSlices fields, int[] chosen) {
-    boolean blank = false;
-    for (int field : chosen) {
-      blank |= isBlank(fields, field);
+    boolean blank = true;
+    for (int i = 0; blank && i < chosen.length; i++) {
+      blank = isBlank(fields, chosen[i]);
     }
     if (blank) {
       rowsWithoutKey++;
@@ -161,8 +216,7 @@ public final class Block extends RowBatch {
     } else if (chosen.length == 1) {
       keys.append(fields.data(), fields.offset(chosen[0]), fields.length(chosen[0]));
     } else {
-      byte[] key = Key.of(Arrays.stream(chosen).mapToObj(fields::copy).toArray());
-      keys.append(key, 0, key.length);
+      Key.append(keys, fields, chosen);
     }
     rows.add(from, to - from);
   }
@@ -187,29 +241,56 @@ public final class Block extends RowBatch {
 
   /** Tells whether a row may be used, and {@link #reject}s it if it is not UTF-8. */
   public boolean isText(int from, int to) throws BadInput {
-    if (options.requiresUtf8() && to > checkedTo) {
-      ByteBuffer rest = ByteBuffer.wrap(data, from, end - from);
-      CharsetDecoder decoder = UTF_8.newDecoder();
-      while (decoder.decode(rest, discarded.clear(), true).isOverflow()) {
-        // Only where it stops is of interest.
-      }
-      checkedTo = rest.position();
-      if (to > checkedTo) {
-        reject(
-            from,
-            "the text is not UTF-8; name its charset with {encoding} (such as windows-1252 or GBK), or take the bytes as they are with {raw}");
+    if (!isUtf8(from, to)) {
+      reject(from, to, NOT_UTF8);
+      return false;
+    }
+    return true;
+  }
+
+  /** The same, for a row of which only these cells are used. */
+  public boolean isText(int from, int to, ByteSlices cells, int[] chosen) throws BadInput {
+    boolean isUtf8 = isUtf8(from, to);
+    for (int i = 0; !isUtf8 && i < chosen.length && chosen[i] < cells.size(); i++) {
+      int offset = cells.offset(chosen[i]);
+      int end = offset + cells.length(chosen[i]);
+      if (endOfUtf8(cells.data(), offset, end) < end) {
+        reject(from, to, NOT_UTF8);
         return false;
       }
     }
     return true;
   }
 
+  private boolean isUtf8(int from, int to) {
+    if (options.requiresUtf8() && to > checkedTo) {
+      checkedTo = endOfUtf8(data, from, end);
+      return to <= checkedTo;
+    }
+    return true;
+  }
+
+  /** Checks a row whatever the options allow. */
+  public boolean isUtf8Throughout(int from, int to) {
+    return endOfUtf8(data, from, to) == to;
+  }
+
+  private int endOfUtf8(byte[] bytes, int from, int to) {
+    ByteBuffer rest = ByteBuffer.wrap(bytes, from, to - from);
+    CharsetDecoder decoder = UTF_8.newDecoder();
+    while (decoder.decode(rest, discarded.clear(), true).isOverflow()) {
+      // Only where it stops is of interest.
+    }
+    return rest.position();
+  }
+
   /** Fails on a bad row, or counts it if such rows are skipped. */
-  public void reject(int offset, String problem, Object... values) throws BadInput {
+  public void reject(int from, int to, String problem, Object... values) throws BadInput {
     if (!options.skipsBadRows()) {
-      throw error(offset, problem + "; {skipBad} leaves such rows out", values);
+      throw error(from, problem + "; {skipBad} leaves such rows out", values);
     }
     badRows++;
+    skipped.add(from, to - from);
   }
 
   /** Returns an error about the line that holds an offset. */

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.batch.Format;
+import org.bitsieve.input.batch.Layout;
 import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.batch.RowBatch;
 import org.bitsieve.input.stream.TextStream;
@@ -54,7 +55,7 @@ public final class BlockReader implements Format.Reader {
   }
 
   @Override
-  public @Nullable RowBatch next(@Nullable RowBatch spare) throws IOException {
+  public @Nullable Block next(@Nullable RowBatch spare) throws IOException {
     Block block = spare instanceof Block used ? used : new Block(options);
     if (carried.length > block.capacity()) {
       grow(block, carried.length);
@@ -65,7 +66,7 @@ public final class BlockReader implements Format.Reader {
       return null;
     }
     if (parser == null) {
-      block.hasByteOrderMark = text.hasByteOrderMark();
+      block.layout = layout(block);
       parser = format.begin(block, this);
     }
     parser.frame(block, this);
@@ -73,6 +74,20 @@ public final class BlockReader implements Format.Reader {
     // What lies past the block's end is kept for the next block.
     carried = Arrays.copyOfRange(block.data, block.end, block.filled);
     return block;
+  }
+
+  private Layout layout(Block first) {
+    Layout layout = new Layout();
+    layout.charset = text.charset();
+    layout.hasByteOrderMark = text.hasByteOrderMark();
+    // Excel ends rows in CRLF, but the lines within a cell in LF.
+    for (int lineFeed : new int[] {first.lineFeed(0), first.end - 1}) {
+      if (options.terminator() == '\n' && lineFeed > 0 && first.data[lineFeed - 1] == '\r') {
+        layout.lineEnd = "\r\n";
+      }
+    }
+    layout.lineEnd = lineEnds == LineEnds.CR ? "\r" : layout.lineEnd;
+    return layout;
   }
 
   @Override
@@ -197,6 +212,7 @@ public final class BlockReader implements Format.Reader {
       for (int i = line; i < to; i++) {
         if (data[i] == 0
             && (i == line || i + 1 == to || data[i + 1] == 0 || (i + 2 < to && data[i + 2] == 0))) {
+          TextStream.refuseBinaryFormats(data, block.filled);
           throw block.error(
               line,
               "NUL bytes, as in a binary file or in UTF-16 without a byte-order mark; give {encoding}"

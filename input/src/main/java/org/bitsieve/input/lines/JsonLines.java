@@ -48,6 +48,7 @@ public final class JsonLines extends TextFormat implements TextFormat.Parser {
 
   @Override
   protected Parser begin(Block first, BlockReader more) throws IOException {
+    first.layout().isJson = true;
     int line = options.orList() ? more.nextContent(first, 0) : -1;
     return line < 0 || "{[".indexOf(firstCharacter(first, line)) >= 0
         ? this
@@ -77,7 +78,7 @@ public final class JsonLines extends TextFormat implements TextFormat.Parser {
               firstCharacter(block, from) == '['
                   ? "if the file is one JSON array, turn it into lines with jq -c '.[]'"
                   : "check {jsonFields} and {comment}";
-          block.reject(from, "%s; " + remedy, String.valueOf(e.getMessage()));
+          block.reject(from, to, "%s; " + remedy, String.valueOf(e.getMessage()));
         }
       }
     }

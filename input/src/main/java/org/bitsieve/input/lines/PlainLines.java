@@ -72,14 +72,15 @@ public final class PlainLines extends TextFormat implements TextFormat.Parser {
       if (ordinary && (seen & Bytes.HIGH_BITS) == 0 && data[from] > ' ') {
         lines.add(from, to - from);
       } else {
-        addUnusual(block, terminator == '\n' ? block.afterMark(from) : from, to);
+        addChecked(block, terminator == '\n' ? block.afterMark(from) : from, to);
       }
       from = next;
     }
     block.lines = count;
   }
 
-  private void addUnusual(Block block, int from, int to) throws BadInput {
+  /** Adds a line, unless it is a comment or has no key. */
+  public void addChecked(Block block, int from, int to) throws BadInput {
     if (!block.isComment(from, to) && block.isText(from, to)) {
       boolean empty = options.isEmpty(block.data, from, to - from);
       block.rowsWithoutKey += empty ? 1 : 0;

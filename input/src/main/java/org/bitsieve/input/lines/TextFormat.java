@@ -1,7 +1,10 @@
 package org.bitsieve.input.lines;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import org.bitsieve.input.batch.Format;
 import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.stream.TextStream;
@@ -15,6 +18,11 @@ public abstract class TextFormat implements Format {
 
     /** Adds the block's rows to it. Runs on several blocks at once. */
     void parse(Block block) throws IOException;
+
+    /** Returns the cells of one of its rows, as text. */
+    default List<String> cells(Block block, int from, int to) {
+      return List.of(new String(block.data, from, to - from, UTF_8));
+    }
   }
 
   protected final Options options;
@@ -32,7 +40,7 @@ public abstract class TextFormat implements Format {
   }
 
   @Override
-  public final Reader open(String name, InputStream stored, Runnable awaitEarlierBatches)
+  public final BlockReader open(String name, InputStream stored, Runnable awaitEarlierBatches)
       throws IOException {
     return new BlockReader(this, TextStream.open(stored, name, options), awaitEarlierBatches);
   }

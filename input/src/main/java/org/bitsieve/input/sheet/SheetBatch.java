@@ -1,133 +1,134 @@
 package org.bitsieve.input.sheet;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
+import java.util.Objects;
 import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.batch.Csv;
+import org.bitsieve.input.batch.Format;
 import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.batch.RowBatch;
-import org.bitsieve.input.batch.TableHeader;
-import org.bitsieve.key.ByteSlices;
+import org.bitsieve.input.lines.Block;
+import org.bitsieve.input.lines.BlockReader;
+import org.bitsieve.input.lines.TextFormat;
+import org.jspecify.annotations.Nullable;
 
-/** Rows of a {@link SheetText}, as they are printed, with keys that the workbook holds exactly. */
-final class SheetBatch extends RowBatch {
+/** Rows of a sheet, with the keys that the workbook holds exactly. */
+public final class SheetBatch extends CellBatch {
   private static final String NEVER_CALCULATED =
-      "a formula that was never calculated; open the workbook in Excel and save it";
+      "a formula that was never calculated; recalculate the workbook in Excel, and save it";
+  private static final String UNSURE = asBytes(SheetText.UNSURE);
+  private static final String LINE_FEED = asBytes(SheetText.LINE_FEED);
 
-  private final RowBatch text;
-  private final Options options;
-  private final boolean typedRows;
-  private final ByteSlices rows = new ByteSlices();
+  private final List<List<SheetCell>> lines;
+  private final int width;
+  private final boolean forWorkbook;
   private final List<Integer> origins = new ArrayList<>();
-  private boolean lacksValue;
 
-  SheetBatch(RowBatch text, Options options, boolean typedRows) {
-    this.text = text;
-    this.options = options;
-    this.typedRows = typedRows;
-    TableHeader found = text.header;
-    header =
-        found == null
-            ? null
-            : new TableHeader(
-                printed(SheetCell.split(new String(found.row(), UTF_8))), found.names(), ",");
+  private SheetBatch(Block text, SheetText sheet, Options options, boolean forWorkbook) {
+    super(text, options);
+    this.forWorkbook = forWorkbook;
+    width = options.readsCells() ? sheet.width() : 0;
+    lines = new ArrayList<>();
+    for (long left = text.lineAt(text.end) - 1; left > 0; left--) {
+      lines.add(sheet.rows.remove());
+    }
+    if (layout != null) {
+      layout.hasByteOrderMark = false;
+      layout.mayHaveHeader = !options.readsCells();
+      layout.separator = sheet.width() > 1 && !options.isRange() ? "," : null;
+      layout.widths = options.isRange() ? List.of() : sheet.widths;
+    }
+  }
+
+  /**
+   * Starts to read a sheet.
+   *
+   * @param format that of its CSV
+   * @param forWorkbook whether rows are for a {@link SheetWriter}, and not CSV
+   */
+  public static Format.Reader open(
+      Workbook book, Workbook.Sheet chosen, TextFormat format, Options options, boolean forWorkbook)
+      throws IOException {
+    SheetText sheet = new SheetText(book, Objects.requireNonNull(chosen.part()), options);
+    BlockReader blocks = format.open("", sheet, () -> {});
+    return new Format.Reader() {
+      @Override
+      public @Nullable RowBatch next(@Nullable RowBatch spare) throws IOException {
+        Block block = blocks.next(null);
+        return block == null ? null : new SheetBatch(block, sheet, options, forWorkbook);
+      }
+
+      @Override
+      public void close() throws IOException {
+        sheet.close();
+      }
+    };
+  }
+
+  /** A compound key is not UTF-8, so it is searched with a char for each byte. */
+  private static String asBytes(char mark) {
+    return new String(String.valueOf(mark).getBytes(UTF_8), ISO_8859_1);
   }
 
   @Override
-  public void parse() throws IOException {
-    try {
-      text.parse();
-    } finally {
-      rowsWithoutKey = text.rowsWithoutKey;
-      badRows = text.badRows;
-      for (int i = 0; i < text.keys().size(); i++) {
-        take(i);
+  void takeKeys() throws BadInput {
+    for (int i = 0; i < text.keys().size(); i++) {
+      String key = new String(text.keys().copy(i), ISO_8859_1);
+      int unsure = key.indexOf(UNSURE);
+      if (unsure < 0) {
+        byte[] bytes = key.replace(LINE_FEED, "\n").getBytes(ISO_8859_1);
+        keys.append(bytes, 0, bytes.length);
+        origins.add(i);
+      } else if (options.skipsBadRows()) {
+        badRows++;
+      } else {
+        String problem = problem(key.substring(unsure + UNSURE.length()));
+        throw new BadInput(
+            text.lineOf(i),
+            problem + options.named(", or leave such rows out with {skipBad}"),
+            null);
       }
     }
   }
 
-  private void take(int index) throws BadInput {
-    String row = new String(text.rows().copy(index), UTF_8);
-    boolean isOneCell = !options.columns().isEmpty() && options.columns().get(0).isRange();
-    List<SheetCell> cells = isOneCell ? List.of(new SheetCell(row, true)) : SheetCell.split(row);
-    byte[] key = text.keys().copy(index);
-    if (options.columns().isEmpty()) {
-      List<byte[]> texts =
-          cells.stream()
-              .map(cell -> cells.size() > 1 && cell.isError() ? cell.value() : cell.text())
-              .map(part -> part.getBytes(UTF_8))
-              .toList();
-      key = texts.size() == 1 ? texts.get(0) : Csv.row(texts);
-    }
-    if (!isExact(key, index)) {
-      return;
-    }
-    if (!row.isEmpty() && options.columns().isEmpty() && options.isEmpty(key, 0, key.length)) {
-      rowsWithoutKey++;
-      if (!options.keepsRowsWithoutKey()) {
-        return;
-      }
-    }
-    lacksValue |= cells.stream().anyMatch(cell -> cell.text().equals(SheetCell.UNSURE));
-    byte[] shown = printed(cells);
-    keys.append(key, 0, key.length);
-    rows.append(shown, 0, shown.length);
-    origins.add(index);
-  }
-
-  /** Tells whether a key may be used, and counts or refuses its row if not. */
-  private boolean isExact(byte[] key, int index) throws BadInput {
-    String all = new String(key, UTF_8);
-    int at = all.indexOf(SheetCell.UNSURE);
-    if (at >= 0 && options.skipsBadRows()) {
-      badRows++;
-    } else if (at >= 0) {
-      throw new BadInput(
-          text.lineOf(index),
-          problem(all.substring(at + 1)) + options.named(", or leave such rows out with {skipBad}"),
-          null);
-    }
-    return at < 0;
-  }
-
-  private static String problem(String value) {
-    Matcher error = CellValues.ERROR.matcher(value);
-    if (error.lookingAt()) {
-      return "the key is the error " + error.group() + "; fix its formula";
-    }
-    String digits = value.replaceFirst("(?s)[^-0-9].*", "");
-    return digits.isEmpty()
+  private static String problem(String start) {
+    String value = start.replaceFirst("(?s)[^-#/!?_A-Z0-9].*", "");
+    return value.isEmpty()
         ? "the key is " + NEVER_CALCULATED
-        : digits
-            + " has more than the 15 digits that Excel keeps; export the column from its source as text";
-  }
-
-  private byte[] printed(List<SheetCell> cells) {
-    return typedRows
-        ? cells.stream().map(SheetCell::encoded).collect(joining(",")).getBytes(UTF_8)
-        : Csv.row(cells.stream().map(cell -> cell.shown().getBytes(UTF_8)).toList());
+        : value.startsWith("#")
+            ? "the key is the error " + value + "; fix its formula"
+            : value
+                + " has more than the 15 digits that Excel keeps; export the column from its source as text";
   }
 
   @Override
-  public ByteSlices rows() {
-    if (lacksValue) {
-      throw new IllegalArgumentException("a row to print has " + NEVER_CALCULATED);
+  int originOf(int row) {
+    return origins.get(row);
+  }
+
+  @Override
+  List<SheetCell> cellsAt(int from, int to) {
+    return lines.get((int) text.lineAt(from) - 1);
+  }
+
+  @Override
+  byte[] print(List<SheetCell> cells) {
+    List<byte[]> texts = new ArrayList<>();
+    for (SheetCell cell : cells) {
+      if (cell.type() == SheetCell.Type.UNCALCULATED) {
+        throw new IllegalArgumentException("a row to print has " + NEVER_CALCULATED);
+      } else if (!forWorkbook) {
+        texts.add(cell.shown().getBytes(UTF_8));
+      }
     }
-    return rows;
-  }
-
-  @Override
-  public long lineCount() {
-    return text.lineCount();
-  }
-
-  @Override
-  public long lineOf(int row) {
-    return text.lineOf(origins.get(row));
+    while (!forWorkbook && !options.isRange() && texts.size() < width) {
+      texts.add(new byte[0]);
+    }
+    return forWorkbook ? SheetCell.encode(cells) : Csv.row(texts);
   }
 }

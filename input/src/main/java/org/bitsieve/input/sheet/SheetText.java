@@ -10,42 +10,69 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Iterator;
-import java.util.stream.Stream;
-import org.bitsieve.input.batch.BadInput;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import org.bitsieve.input.batch.Csv;
+import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.lines.Block;
+import org.bitsieve.input.lines.Bytes;
+import org.bitsieve.input.sheet.SheetCell.Type;
+import org.bitsieve.input.sheet.SheetReader.Merge;
 import org.bitsieve.input.stream.BulkInputStream;
+import org.bitsieve.input.stream.Zip;
 import org.bitsieve.spi.Disk;
-import org.dhatim.fastexcel.reader.Row;
-import org.dhatim.fastexcel.reader.Sheet;
 
 /**
- * A sheet as CSV of {@link SheetCell}s, a line for each row. It is converted whole into a temporary
- * file first, so damage shows before any row is used, and the rows can be given one width.
+ * A sheet as CSV, with one line for each row, so that the rules of tables apply to it. It goes
+ * whole into a temporary file first: damage then shows before any row is used, and its width and
+ * merged cells are known.
  */
 final class SheetText extends BulkInputStream {
-  private static final int MAX_ROWS = 1 << 20;
-  private static final int MAX_COLUMNS = 1 << 14;
+  /** Begins a value that must not be a key. No XML can contain it. */
+  static final char UNSURE = '\uFFFF';
 
-  private final CellValues values = new CellValues();
+  /** Stands for a line feed within a cell. */
+  static final char LINE_FEED = '\uFFFE';
+
+  final List<Double> widths;
+
+  /** The cells of the lines that have been read, until they are taken. */
+  final Queue<List<SheetCell>> rows = new ArrayDeque<>();
+
+  private final Options options;
   private final FileChannel scratch;
-  private final boolean padded;
-  private final DataInputStream rows;
-  private int rowsLeft;
+  private final DataInputStream stored;
+  private final Queue<Merge> merges = new ArrayDeque<>();
+
+  /** The merge that has begun in each column, with its value. */
+  private final Map<Integer, Map.Entry<Merge, SheetCell>> merged = new HashMap<>();
+
+  private int rowCount;
   private int width;
+  private long bytesLeft;
+  private int row;
 
   /** The mark makes it UTF-8, whatever charset was named for other inputs. */
   private ByteBuffer line = UTF_8.encode("\uFEFF");
 
-  /** Without {@code padded}, rows end at their last value, and each is one line. */
-  SheetText(Sheet sheet, boolean padded, long maxBytes, Path tempDir) throws IOException {
-    this.padded = padded;
-    scratch = Disk.scratchFile(tempDir);
-    try (Stream<Row> all = sheet.openStream()) {
-      convert(all.iterator(), maxBytes);
-      rows =
+  SheetText(Workbook book, Zip.Member part, Options options) throws IOException {
+    this.options = options;
+    bytesLeft = book.maxBytes;
+    scratch = Disk.scratchFile(options.tempDir());
+    try {
+      DataOutputStream out =
+          new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(scratch)));
+      SheetReader reader = new SheetReader(book);
+      Xml.read(part, xml -> reader.read(xml, (number, cells) -> store(number, cells, out)));
+      out.flush();
+      widths = reader.widths;
+      reader.merges.stream().sorted(Comparator.comparingInt(Merge::top)).forEach(merges::add);
+      stored =
           new DataInputStream(
               new BufferedInputStream(Channels.newInputStream(scratch.position(0))));
     } catch (IOException | RuntimeException | Error e) {
@@ -54,59 +81,25 @@ final class SheetText extends BulkInputStream {
     }
   }
 
-  private void convert(Iterator<Row> all, long maxBytes) throws IOException {
-    DataOutputStream out =
-        new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(scratch)));
-
-    long bytes = 0;
-    while (all.hasNext()) {
-      Row row = all.next();
-      if (row.getRowNum() > MAX_ROWS || row.getCellCount() > MAX_COLUMNS) {
-        throw new BadInput("the sheet is larger than Excel allows");
-      }
-      StringBuilder text = new StringBuilder();
-      int used = 1;
-      for (int column = 0;
-          column < row.getCellCount() && text.length() <= Block.MAX_ROW;
-          column++) {
-        String cell = values.of(row.getCell(column)).encoded();
-        if (!cell.isEmpty()) {
-          text.append(",".repeat(column + 1 - used))
-              .append(padded ? cell : cell.replace('\n', SheetCell.LINE_FEED));
-          used = column + 1;
-        }
-      }
-      if (text.isEmpty()) {
-        continue;
-      }
-      while (rowsLeft < row.getRowNum() - 1) {
-        write(out, 1, "");
-      }
-      bytes += write(out, used, text.toString());
-      if (text.length() > Block.MAX_ROW
-          || bytes + (padded ? (long) width * rowsLeft : 0) > maxBytes) {
-        throw SheetFormat.tooLarge();
-      }
+  private boolean store(int number, List<SheetCell> cells, DataOutputStream out)
+      throws IOException {
+    for (; rowCount < number; rowCount++) {
+      out.writeInt(0);
     }
-    out.flush();
-  }
-
-  boolean allTextWasMissing() {
-    return values.allTextWasMissing();
-  }
-
-  boolean isEmpty() {
-    return rowsLeft == 0;
-  }
-
-  private int write(DataOutputStream out, int cells, String text) throws IOException {
-    byte[] bytes = text.getBytes(UTF_8);
-    out.writeInt(cells);
+    byte[] bytes = SheetCell.encode(cells);
     out.writeInt(bytes.length);
     out.write(bytes);
-    width = Math.max(width, cells);
-    rowsLeft++;
-    return bytes.length;
+    rowCount++;
+    width = Math.max(width, cells.size());
+    bytesLeft -= bytes.length;
+    if (bytesLeft < (options.readsCells() ? (long) width * rowCount : 0)) {
+      throw Workbook.tooLarge();
+    }
+    return true;
+  }
+
+  int width() {
+    return width;
   }
 
   @Override
@@ -121,18 +114,65 @@ final class SheetText extends BulkInputStream {
   }
 
   private boolean nextLine() throws IOException {
-    if (rowsLeft == 0) {
+    if (row == rowCount) {
       return false;
     }
-    rowsLeft--;
-    int missing = width - rows.readInt();
-    int length = rows.readInt();
-    byte[] text = new byte[length + (padded ? missing : 0) + 1];
-    rows.readFully(text, 0, length);
-    Arrays.fill(text, length, text.length, (byte) ',');
-    text[text.length - 1] = '\n';
-    line = ByteBuffer.wrap(text);
+    byte[] bytes = new byte[stored.readInt()];
+    stored.readFully(bytes);
+    List<SheetCell> cells = SheetCell.decode(bytes, 0, bytes.length);
+    fillMerged(cells);
+    row++;
+    rows.add(cells);
+    byte[] text = textOf(cells);
+    int padding = options.readsCells() ? width - Math.max(1, cells.size()) : 0;
+    line =
+        ByteBuffer.allocate(text.length + padding + 1)
+            .put(text)
+            .put((",".repeat(padding) + '\n').getBytes(UTF_8))
+            .flip();
     return true;
+  }
+
+  /** A row that has no value of its own stays blank, as it only makes the one above it higher. */
+  private void fillMerged(List<SheetCell> cells) throws IOException {
+    if (!cells.isEmpty() && !merged.isEmpty()) {
+      merged.values().removeIf(merge -> merge.getKey().bottom() < row);
+      long length = 0;
+      for (Map.Entry<Merge, SheetCell> merge : merged.values()) {
+        SheetReader.put(cells, merge.getKey().column(), merge.getValue());
+        length += merge.getValue().text().length();
+      }
+      bytesLeft -= length;
+      if (length > Block.MAX_ROW || bytesLeft < 0) {
+        throw Workbook.tooLarge();
+      }
+    }
+    while (!merges.isEmpty() && merges.element().top() <= row) {
+      Merge merge = merges.remove();
+      if (merge.column() >= 0 && merge.column() < cells.size()) {
+        merged.put(merge.column(), Map.entry(merge, cells.get(merge.column())));
+      }
+    }
+  }
+
+  /** Without columns, the line is the key: a lone cell's value, or else the row's CSV. */
+  private byte[] textOf(List<SheetCell> cells) {
+    boolean errorIsAValue = options.columns().isEmpty() && cells.size() > 1;
+    List<byte[]> texts = new ArrayList<>(cells.size());
+    for (SheetCell cell : cells) {
+      boolean isUnsure =
+          cell.type() == Type.ROUNDED
+              || cell.type() == Type.UNCALCULATED
+              || (cell.type() == Type.ERROR && !errorIsAValue);
+      texts.add((isUnsure ? UNSURE + cell.text() : cell.text()).getBytes(UTF_8));
+    }
+    byte[] text =
+        options.readsCells()
+            ? Csv.row(texts, /* quotesAll= */ true)
+            : texts.size() == 1 ? texts.get(0) : Csv.row(texts);
+    return Bytes.contains(text, 0, text.length, '\n')
+        ? new String(text, UTF_8).replace('\n', LINE_FEED).getBytes(UTF_8)
+        : text;
   }
 
   @Override

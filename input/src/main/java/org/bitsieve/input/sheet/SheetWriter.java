@@ -3,29 +3,24 @@ package org.bitsieve.input.sheet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedOutputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.bitsieve.input.stream.Zip;
 import org.dhatim.fastexcel.RichText;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 
-/**
- * Takes lines of {@link SheetCell}s, and writes a workbook of one sheet. Closing it completes that.
- */
-public final class SheetWriter extends OutputStream {
+/** Writes a workbook of one sheet, from rows that were read for one. */
+public final class SheetWriter {
   private static final String APPLICATION = "Bitsieve";
+  private static final int MAX_TEXT = 32_767;
   private static final int ROWS_HELD = 1000;
-  private static final int SECONDS_PER_DAY = 86_400;
   private static final Pattern NOT_XML =
       Pattern.compile("[\\x00-\\x08\\x0B-\\x1F]|_(?=x\\p{XDigit}{4}_)");
 
@@ -37,12 +32,11 @@ public final class SheetWriter extends OutputStream {
   private final OutputStream out;
   private final Workbook book;
   private final Worksheet sheet;
-  private final ByteArrayOutputStream line = new ByteArrayOutputStream();
-  private boolean inQuotes;
+  private List<Double> widths = List.of();
   private int row;
 
   public SheetWriter(OutputStream out) {
-    this.out = new BufferedOutputStream(out);
+    this.out = new BufferedOutputStream(CloseShieldOutputStream.wrap(out));
     book = new Workbook(this.out, APPLICATION, null);
     sheet = book.newWorksheet("Sheet1");
   }
@@ -63,35 +57,50 @@ public final class SheetWriter extends OutputStream {
     return false;
   }
 
-  @Override
-  public void write(int b) throws IOException {
-    inQuotes ^= b == '"';
-    if (b != '\n' || inQuotes) {
-      line.write(b);
-      return;
+  /** Gives its columns the widths that they had. Any others fit their first rows. */
+  public void setWidths(List<Double> widths) {
+    this.widths = widths;
+  }
+
+  /** Writes a row, after a further cell if {@code first} is not empty. */
+  public void write(String first, byte[] bytes, int offset, int length) throws IOException {
+    List<SheetCell> cells = SheetCell.decode(bytes, offset, length);
+    int shift = first.isEmpty() ? 0 : 1;
+    if (shift > 0) {
+      cells.add(0, SheetCell.ofCsv(first, false));
     }
-    List<SheetCell> cells = SheetCell.split(line.toString(UTF_8));
-    line.reset();
     if (row == Worksheet.MAX_ROWS || cells.size() > Worksheet.MAX_COLS) {
       throw new IOException(
           "a sheet holds at most 1,048,576 rows of 16,384 cells; write CSV instead");
     }
     for (int column = 0; column < cells.size(); column++) {
       put(column, cells.get(column));
+      if (row < ROWS_HELD
+          && column >= shift
+          && column - shift < widths.size()
+          && widths.get(column - shift) > 0) {
+        sheet.width(column, Math.min(Worksheet.MAX_COL_WIDTH, widths.get(column - shift)));
+      }
     }
     if (++row % ROWS_HELD == 0) {
       sheet.flush();
     }
   }
 
-  private void put(int column, SheetCell cell) {
-    String value = cell.value();
-    if (value.isEmpty()) {
-      return;
-    } else if (cell.isText() || value.startsWith("#")) {
+  private void put(int column, SheetCell cell) throws IOException {
+    if (!cell.number().isEmpty()) {
+      sheet.value(row, column, new BigDecimal(cell.number()));
+      if (!cell.format().isEmpty()) {
+        sheet.style(row, column).format(cell.format()).set();
+      }
+    } else if (cell.type() == SheetCell.Type.BOOLEAN) {
+      sheet.value(row, column, cell.text().equals("TRUE"));
+    } else if (cell.text().length() > MAX_TEXT) {
+      throw new IOException("a workbook's cell holds at most 32,767 characters; write CSV instead");
+    } else if (!cell.isBlank()) {
       String escaped =
           NOT_XML
-              .matcher(value)
+              .matcher(cell.text())
               .replaceAll(
                   c ->
                       "_x" + HexFormat.of().withUpperCase().toHexDigits(c.group().charAt(0)) + "_");
@@ -101,25 +110,12 @@ public final class SheetWriter extends OutputStream {
         // Only this form keeps the white space around it.
         sheet.inlineString(row, column, RichText.builder().run(escaped).end().build());
       }
-    } else if (SheetCell.NUMBER.matcher(value).matches()) {
-      sheet.value(row, column, new BigDecimal(value));
-    } else if (Character.isLetter(value.charAt(0))) {
-      sheet.value(row, column, value.equals("TRUE"));
-    } else if (value.contains("T")) {
-      sheet.value(row, column, LocalDateTime.parse(value));
-      sheet.style(row, column).format("yyyy-mm-dd hh:mm:ss").set();
-    } else if (value.contains(":")) {
-      sheet.value(row, column, LocalTime.parse(value).toNanoOfDay() / 1e9 / SECONDS_PER_DAY);
-      sheet.style(row, column).format("hh:mm:ss").set();
-    } else {
-      sheet.value(row, column, LocalDate.parse(value));
-      sheet.style(row, column).format("yyyy-mm-dd").set();
     }
   }
 
-  @Override
-  public void close() throws IOException {
+  /** Completes the workbook, and leaves the stream open. */
+  public void finish() throws IOException {
     book.finish();
-    out.close();
+    out.flush();
   }
 }

@@ -1,5 +1,6 @@
 package org.bitsieve.input.stream;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayInputStream;
@@ -41,6 +42,26 @@ public record TextStream(
     {"5041523115", "a Parquet file within an archive; unpack that first"},
     {"895349455645", "a Bitsieve file within an archive; unpack that first"},
   };
+
+  /** The same, for files whose start could also be text: a pattern of their first bytes. */
+  private static final String[][] BINARY = {
+    {".{257}ustar", "a tar archive; extract it first, or pipe a file of it in with tar -xO"},
+    {"SQLite format 3", "an SQLite database; export the table with sqlite3 -csv -header"},
+    {".{8}DUCK", "a DuckDB database; export the table as Parquet or CSV"},
+    {"PAR[E1]", "an encrypted Parquet file; write it again without encryption"},
+    {"ORC|Obj\1|ARROW1", "an ORC, Avro or Arrow file; convert it to Parquet or CSV"},
+    {"%PDF-", "a PDF document; get its table as CSV"},
+  };
+
+  /** Says what a file is that has turned out not to be text, if its start shows that. */
+  public static void refuseBinaryFormats(byte[] start, int length) throws BadInput {
+    String head = new String(start, 0, Math.min(length, 512), ISO_8859_1);
+    for (String[] kind : BINARY) {
+      if (head.matches("(?s)(" + kind[0] + ").*")) {
+        throw new BadInput("this is " + kind[1]);
+      }
+    }
+  }
 
   /** Reads no further than the first {@code terminator}, so a slow pipe is not held up. */
   public static TextStream open(InputStream stored, String name, Options options)

@@ -14,9 +14,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.IOCase;
 import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.batch.Options;
 
@@ -39,6 +42,12 @@ public final class Zip implements Closeable {
   public record Member(ZipFile zip, ZipArchiveEntry entry) {
     public String name() {
       return entry.getName();
+    }
+
+    private boolean matches(String pattern) {
+      return FilenameUtils.wildcardMatch(name(), pattern, IOCase.INSENSITIVE)
+          || FilenameUtils.wildcardMatch(
+              name().substring(name().lastIndexOf('/') + 1), pattern, IOCase.INSENSITIVE);
     }
 
     /** Returns its bytes when unpacked. Reading fails if there are more or fewer. */
@@ -127,6 +136,21 @@ public final class Zip implements Closeable {
                     && !HIDDEN.matcher(entry.getName()).matches())
         .map(entry -> new Member(zip, entry))
         .toList();
+  }
+
+  /** Returns those whose path or name matches a pattern; all, if there is no pattern. */
+  public List<Member> members(List<String> patterns, Options options) throws BadInput {
+    List<Member> all = members();
+    List<Member> chosen =
+        all.stream()
+            .filter(member -> patterns.isEmpty() || patterns.stream().anyMatch(member::matches))
+            .toList();
+    if (chosen.isEmpty() && !patterns.isEmpty()) {
+      throw new BadInput(
+          options.named("none of its files matches {members}; it has ")
+              + all.stream().limit(20).map(Member::name).collect(Collectors.joining(", ")));
+    }
+    return chosen;
   }
 
   public boolean has(String name) {

@@ -6,10 +6,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvReader;
 import java.io.CharArrayReader;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.bitsieve.input.batch.Column;
 import org.bitsieve.input.lines.Block;
 import org.bitsieve.input.lines.Bytes;
 import org.bitsieve.key.ByteSlices;
@@ -53,6 +56,31 @@ final class Cells extends AbstractBaseCsvCallbackHandler<Cells> {
     text = block.chars(limit - start);
     new String(block.data, start, limit - start, ISO_8859_1).getChars(0, limit - start, text, 0);
     hasCr = Bytes.contains(block.data, start, limit, '\r');
+  }
+
+  /** Returns all the cells of the row that was just scanned. */
+  static Cells of(Block block, RowScanner row, TableDialect dialect) {
+    Cells cells = new Cells(block, row.from, row.next, dialect, 0, Column.LIMIT);
+    cells.take(row);
+    Iterator<Cells> rows = cells.rows();
+    return rows.hasNext() ? rows.next() : cells;
+  }
+
+  /** Returns the cells of the row at an offset. One that is malformed is a single cell. */
+  static List<String> texts(Block block, int from, int to, TableDialect dialect) {
+    RowScanner row = new RowScanner(block, dialect);
+    try {
+      row.scan(from, null);
+    } catch (IOException e) {
+      throw new AssertionError("nothing is read", e);
+    }
+    if (row.problem() != null || row.to > to) {
+      return List.of(new String(block.data, from, to - from, UTF_8));
+    }
+    ByteSlices cells = of(block, row, dialect).cells;
+    return IntStream.range(0, cells.size())
+        .mapToObj(i -> new String(cells.copy(i), UTF_8))
+        .toList();
   }
 
   /** Takes the row that was just scanned. What lies between it and the last becomes empty lines. */

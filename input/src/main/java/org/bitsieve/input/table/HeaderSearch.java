@@ -98,13 +98,19 @@ record HeaderSearch(TableTop top, List<Column> columns, int firstLine, boolean m
   /** Tells whether there are rows below, and the first hundred all have such a width. */
   boolean allRowsBelow(Row header, IntPredicate width) throws IOException {
     int line = top.nextLine(header.next());
-    boolean anyRow = line >= 0;
+    boolean anyRow = false;
+    byte[] data = top.block().data;
+    // Some logs describe their columns in several such lines, each with a word of its own in front.
+    while (line >= 0 && data[header.from()] == '#' && top.block().data[line] == '#') {
+      line = top.lineAfter(line);
+    }
     for (int seen = 0; line >= 0 && seen < MAX_LINES; seen++) {
       Row row = top.read(line, header.dialect());
       // A malformed row is left for the parser to report.
       if (row == null || !width.test(row.width())) {
         return false;
       }
+      anyRow = true;
       line = top.nextLine(row.next());
     }
     return anyRow;

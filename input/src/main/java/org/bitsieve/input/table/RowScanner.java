@@ -117,10 +117,13 @@ final class RowScanner {
       throws IOException {
     for (int i = open + 1, lineFeed = firstLineFeed; i - open <= Block.MAX_ROW; ) {
       int quote = quote(i, lineFeed);
-      // Where quotes may be text, a separator on a later line shows that it is another row.
+      // Where quotes may be text, a later line with as many cells as the first is another row.
       if (i > firstLineFeed
           && !dialect.quotesStrictly()
-          && dialect.find(block.data, i, quote) < quote) {
+          && block.data[i - 1] == '\n'
+          && dialect.find(block.data, i, quote) < quote
+          && dialect.count(block.data, i, lineFeed)
+              == dialect.count(block.data, from, firstLineFeed)) {
         return NOT_CLOSED;
       }
       if (quote < lineFeed && block.data[quote + 1] != '"') {
@@ -140,6 +143,8 @@ final class RowScanner {
 
   private boolean endsCell(int offset, int lineFeed) {
     int end = dialect.padded ? Bytes.skipBlanks(block.data, offset, lineFeed) : offset;
-    return dialect.isAt(block.data, end) || Bytes.stripEnd(block.data, end, lineFeed, '\r') == end;
+    return dialect.isAt(block.data, offset)
+        || dialect.isAt(block.data, end)
+        || Bytes.stripEnd(block.data, end, lineFeed, '\r') == end;
   }
 }

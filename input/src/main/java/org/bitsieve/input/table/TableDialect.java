@@ -3,7 +3,9 @@ package org.bitsieve.input.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
+import org.bitsieve.input.batch.Layout;
 import org.bitsieve.input.lines.Bytes;
+import org.jspecify.annotations.Nullable;
 
 /** How a table separates its cells. Immutable. */
 final class TableDialect {
@@ -16,6 +18,9 @@ final class TableDialect {
   /** For a table of one column, whose cells may be quoted. No line holds a line feed. */
   static final TableDialect ONE_COLUMN = new TableDialect("\n", false);
 
+  /** For a CSV file whose rows are only told apart. A cell may end at any usual separator. */
+  static final TableDialect ANY = new TableDialect(",", true, ";\t|");
+
   private static final TableDialect WHITESPACE = new TableDialect("", false);
 
   /** The separator, which is empty for runs of blanks. */
@@ -26,7 +31,14 @@ final class TableDialect {
   /** Whether spaces around a separator are layout, as in {@code id, name}. */
   final boolean padded;
 
+  private final String otherSeparators;
+
   private TableDialect(String text, boolean padded) {
+    this(text, padded, "");
+  }
+
+  private TableDialect(String text, boolean padded, String otherSeparators) {
+    this.otherSeparators = otherSeparators;
     this.text = text;
     this.separator = text.getBytes(UTF_8);
     this.padded = padded;
@@ -91,7 +103,21 @@ final class TableDialect {
 
   boolean isAt(byte[] data, int offset) {
     return data[offset] == separator[0]
-        && (separator.length == 1 || Bytes.startsWith(data, offset, data.length, separator));
+        ? separator.length == 1 || Bytes.startsWith(data, offset, data.length, separator)
+        : otherSeparators.indexOf(data[offset]) >= 0;
+  }
+
+  int count(byte[] data, int from, int to) {
+    int count = 0;
+    for (int i = find(data, from, to); i < to; i = find(data, i + 1, to)) {
+      count++;
+    }
+    return count;
+  }
+
+  /** Returns what {@link Layout#separator} is for such a table. */
+  @Nullable String between() {
+    return isOneColumn() ? null : isWhitespace() ? " " : text;
   }
 
   /** Returns the separator as the delimiter option spells it. */

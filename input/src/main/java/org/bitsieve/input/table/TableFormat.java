@@ -8,8 +8,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.batch.Column;
+import org.bitsieve.input.batch.Layout;
 import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.batch.TableHeader;
 import org.bitsieve.input.lines.Block;
@@ -79,11 +81,7 @@ public final class TableFormat extends TextFormat {
               headerLine);
     }
     Row row = hasNames() ? search.holdingNames(line) : null;
-    return under(top, row != null ? row : onlyReading(top, line), true);
-  }
-
-  private boolean isRange() {
-    return columns.get(0).isRange();
+    return under(top, row != null ? row : top.onlyReading(line), true);
   }
 
   private boolean hasNames() {
@@ -97,7 +95,7 @@ public final class TableFormat extends TextFormat {
     boolean mayBeList =
         options.orList() && !PlainLines.looksStructured(top.block(), first, separator);
     Parser list = mayBeList ? PlainLines.unlessStructured(options, separator) : null;
-    int needed = columns.stream().mapToInt(Column::index).max().orElseThrow() + 1;
+    int needed = columns.stream().mapToInt(Column::index).max().orElse(0) + 1;
     if (hasNames()) {
       Row match = search.byNames();
       if (match != null && search.hasOnlyNotesAbove(match)) {
@@ -111,12 +109,12 @@ public final class TableFormat extends TextFormat {
       int line = search.byShape(needed == 1 && !options.orList());
       return line < 0 && list != null
           ? list
-          : underFound(search, onlyReading(top, line < 0 ? first : line));
+          : underFound(search, top.onlyReading(line < 0 ? first : line));
     }
     if (list != null) {
       return list;
     }
-    Row row = onlyReading(top, first);
+    Row row = top.onlyReading(first);
     // A number past the last column may be a name, such as a year.
     int line = row.width() < needed ? search.byShape(false) : -1;
     Row named = line < 0 ? null : search.holdingNames(line);
@@ -128,24 +126,14 @@ public final class TableFormat extends TextFormat {
     int width = top.dialects().size() == 1 ? 0 : row.width();
     List<Integer> cells = columns.stream().map(Column::index).toList();
     Predicate<String> anyCell = row.dialect().isOneColumn() ? cell -> true : null;
-    return new TableParser(options, row.dialect(), cells, isRange(), width, false, null, anyCell);
+    top.block().layout().separator = options.isRange() ? null : row.dialect().between();
+    top.block().layout().keyCells = cells;
+    return new TableParser(
+        options, row.dialect(), orAll(cells, row.width()), width, false, null, anyCell);
   }
 
-  /** Returns a row as its one separator divides it. Commas are common in tab-separated text. */
-  private Row onlyReading(TableTop top, int line) throws IOException {
-    Block block = top.block();
-    boolean given = top.dialects().size() == 1;
-    List<Row> rows = given ? top.readings(line) : top.wideReadings(line);
-    if (rows.size() > 1 && rows.get(0).dialect() != TableDialect.TAB) {
-      throw block.error(
-          line, "both ';' and ',' could separate %s; give {delimiter}", block.quote(line));
-    }
-    Row row =
-        !rows.isEmpty() ? rows.get(0) : given ? null : top.read(line, TableDialect.ONE_COLUMN);
-    if (row == null) {
-      throw block.error(line, "a quoted cell is not closed, or the row is longer than 16 MiB");
-    }
-    return row;
+  private List<Integer> orAll(List<Integer> keyCells, int width) {
+    return options.wholeRows() ? IntStream.range(0, width).boxed().toList() : keyCells;
   }
 
   private Parser underFound(HeaderSearch search, Row header) throws IOException {
@@ -181,9 +169,19 @@ public final class TableFormat extends TextFormat {
     TableHeader header =
         new TableHeader(
             Arrays.copyOfRange(block.data, row.from(), row.to()), row.cells(), row.dialect().text);
+    List<Integer> keyCells = orAll(cells, Math.max(1, row.usedWidth()));
+    Layout layout = block.layout();
     // With a key in each cell, no row is printed, and so no header.
-    block.header = isRange() ? null : header;
-    block.hasTitles = top.nextLine(0) < row.from();
+    if (!options.isRange()) {
+      layout.header = header;
+      layout.headerOffset = row.from();
+      layout.separator = row.dialect().between();
+      layout.keyNames =
+          keyCells.stream().map(i -> i < row.width() ? row.cells().get(i) : "").toList();
+    }
+    layout.keyCells = cells;
+    layout.isHeaderAssumed = headerLine == 0 && !hasNames();
+    layout.hasTitles = top.nextLine(0) < row.from();
     block.start = row.next();
     // Under a lone name a line is a key even with commas, unless it is the true header.
     Predicate<String> showsMoreColumns =
@@ -191,7 +189,7 @@ public final class TableFormat extends TextFormat {
     int width = row.dialect().isRectangular() ? row.width() : 0;
     boolean unsure = row.dialect().isOneColumn() && headerLine == 0;
     Predicate<String> check = unsure ? showsMoreColumns : null;
-    return new TableParser(options, row.dialect(), cells, isRange(), width, padded, header, check);
+    return new TableParser(options, row.dialect(), keyCells, width, padded, header, check);
   }
 
   /** {@code lower} is a row that has the names, but other rows above it. */

@@ -9,6 +9,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.batch.TableHeader;
@@ -22,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * Checks that each row fits what the flags and the top of its table say, and takes its key.
  *
  * @param keyCells the key's columns, from 0
- * @param isRange whether each cell from the key's on is a key, and its own row
  * @param width the number of cells that a row may have at most, or 0 for any
  * @param padded whether rows may have blank cells past that width
  * @param showsMoreColumns tells whether a cell, in a table that was taken to have one column, shows
@@ -32,7 +32,6 @@ record TableParser(
     Options options,
     TableDialect dialect,
     List<Integer> keyCells,
-    boolean isRange,
     int width,
     boolean padded,
     @Nullable TableHeader header,
@@ -45,7 +44,8 @@ record TableParser(
 
   @Override
   public void parse(Block block) throws IOException {
-    int last = isRange ? Integer.MAX_VALUE : Collections.max(keyCells);
+    int last =
+        options.isRange() || options.wholeRows() ? Integer.MAX_VALUE : Collections.max(keyCells);
     Cells cells =
         new Cells(block, block.start, block.end, dialect, Collections.min(keyCells), last);
     RowScanner row = new RowScanner(block, dialect);
@@ -58,7 +58,7 @@ record TableParser(
           // The rows above it come first, and so do their errors.
           addAll(block, rows, cells);
         }
-        block.reject(row.from, problem);
+        block.reject(row.from, row.to, problem);
       } else if (block.hasContent(row.from, row.to) && !repeatsHeader(block, row, line)) {
         rows.add(row.from, row.to - row.from);
         cells.take(row);
@@ -66,6 +66,11 @@ record TableParser(
     }
     block.lines = (int) block.lineAt(block.start) - 1 + row.lines;
     addAll(block, rows, cells);
+  }
+
+  @Override
+  public List<String> cells(Block block, int from, int to) {
+    return Cells.texts(block, from, to, dialect);
   }
 
   /** Tables that were joined by {@code cat} each keep theirs. A lone name may be a key, though. */
@@ -95,13 +100,16 @@ record TableParser(
   private void addAll(Block block, ByteSlices rows, Cells cells) throws IOException {
     int first = Collections.min(keyCells);
     int[] fields = keyCells.stream().mapToInt(cell -> cell - first).toArray();
-    int needed = Collections.max(keyCells) + 1;
+    int needed = options.wholeRows() ? 1 : Collections.max(keyCells) + 1;
+    boolean isRange = options.isRange();
     Iterator<Cells> parsed = cells.rows();
     for (int i = 0; i < rows.size(); i++) {
       Cells row = parsed.next();
       int from = rows.offset(i);
       int to = from + rows.length(i);
-      if (row.usedWidth == 0 || !block.isText(from, to)) {
+      boolean usesAll = isRange || options.wholeRows();
+      if (row.usedWidth == 0
+          || !(usesAll ? block.isText(from, to) : block.isText(from, to, row.cells, fields))) {
         continue;
       }
       requireOneColumn(block, from, to);
@@ -109,6 +117,7 @@ record TableParser(
       if (row.width < needed) {
         block.reject(
             from,
+            to,
             "%s has no column %d; check {columns} and {delimiter}",
             block.quote(from),
             needed);
@@ -116,6 +125,7 @@ record TableParser(
         // One separator too many shifts the cells. A row with none is a footer or another table's.
         block.reject(
             from,
+            to,
             "%s has %d cells where the %s has %d; put quotes around cells that hold %s, or check "
                 + (header == null ? "{delimiter}" : "{headerLine}"),
             block.quote(from),
@@ -126,9 +136,17 @@ record TableParser(
       } else if (isRange) {
         block.addEachAsItsOwnRow(from, row.cells);
       } else if (!isAnotherHeader(block, from, row.cells)) {
-        block.add(from, to, row.cells, fields);
+        block.add(from, to, row.cells, options.wholeRows() ? allOf(row, fields) : fields);
       }
     }
+  }
+
+  /** A row's key is the same whether or not the blank cells at its end were written. */
+  private static int[] allOf(Cells row, int[] usual) {
+    while (row.cells.size() < usual.length) {
+      row.cells.appendSpace(0);
+    }
+    return row.usedWidth > usual.length ? IntStream.range(0, row.usedWidth).toArray() : usual;
   }
 
   /** Refuses a row which shows that what was taken for a table of one column has more. */

@@ -3,7 +3,6 @@ package org.bitsieve.input.table;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.bitsieve.input.batch.Column;
 import org.bitsieve.input.lines.Block;
 import org.bitsieve.input.lines.BlockReader;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +27,7 @@ record TableTop(Block block, BlockReader more, List<TableDialect> dialects) {
     if (row.problem() != null) {
       return null;
     }
-    Cells cells = new Cells(block, from, row.next, dialect, 0, Column.LIMIT);
-    cells.take(row);
-    Cells found = cells.rows().next();
+    Cells found = Cells.of(block, row, dialect);
     return new Row(row.from, row.to, row.next, dialect, found.names(), found.usedWidth);
   }
 
@@ -49,6 +46,21 @@ record TableTop(Block block, BlockReader more, List<TableDialect> dialects) {
   /** Returns the readings in which the row has several cells. */
   List<Row> wideReadings(int from) throws IOException {
     return readings(from).stream().filter(row -> row.width() > 1).toList();
+  }
+
+  /** Returns a row as its one separator divides it. Commas are common in tab-separated text. */
+  Row onlyReading(int line) throws IOException {
+    boolean given = dialects.size() == 1;
+    List<Row> rows = given ? readings(line) : wideReadings(line);
+    if (rows.size() > 1 && rows.get(0).dialect() != TableDialect.TAB) {
+      throw block.error(
+          line, "both ';' and ',' could separate %s; give {delimiter}", block.quote(line));
+    }
+    Row row = !rows.isEmpty() ? rows.get(0) : given ? null : read(line, TableDialect.ONE_COLUMN);
+    if (row == null) {
+      throw block.error(line, "a quoted cell is not closed, or the row is longer than 16 MiB");
+    }
+    return row;
   }
 
   /** Returns where the next line with a cell that is not blank starts, or -1. */

@@ -1,0 +1,106 @@
+package org.bitsieve.parquet;
+
+import static org.bitsieve.parquet.ParquetFiles.check;
+
+import java.io.IOException;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.bitsieve.key.ByteSlices;
+import org.jspecify.annotations.Nullable;
+
+/** A key's column that the file has. Each page is unpacked by the first batch that needs it. */
+final class StoredColumn implements KeyColumn {
+  /** Bounds a batch's values, since a dictionary can repeat a long one any number of times. */
+  private static final int MAX_BATCH_BYTES = 16 << 20;
+
+  private final ChunkPages pages;
+  private final Field field;
+  private final KeyText text;
+  private @Nullable ByteSlices dictionary;
+  private int longest;
+  private @Nullable PageKeys page;
+  private int left;
+
+  StoredColumn(ChunkPages pages, Field field, KeyText text) {
+    this.pages = pages;
+    this.field = field;
+    this.text = text;
+  }
+
+  @Override
+  public int rowsAtHand() throws IOException {
+    while (left == 0) {
+      page = null;
+      Page next = pages.next();
+      if (next.isDictionary()) {
+        ByteSlices words = text.keysOf(next.decode().values());
+        dictionary = words;
+        longest = IntStream.range(0, words.size()).map(words::length).max().orElse(0);
+      } else {
+        page = new PageKeys(next, dictionary);
+        left = next.entries();
+      }
+    }
+    return Math.min(left, 1 + MAX_BATCH_BYTES / (1 + longest));
+  }
+
+  @Override
+  public Rows take(int count) {
+    PageKeys keys = Objects.requireNonNull(page);
+    left -= count;
+    return new Rows(keys, keys.page.entries() - left - count);
+  }
+
+  private final class PageKeys implements Keys {
+    private final Page page;
+    private final @Nullable ByteSlices words;
+    private @Nullable ByteSlices keys;
+    private boolean tried;
+    private int released;
+
+    PageKeys(Page page, @Nullable ByteSlices words) {
+      this.page = page;
+      this.words = words;
+    }
+
+    @Override
+    public synchronized ByteSlices get() throws IOException {
+      if (keys == null) {
+        check(!tried, "a page cannot be read");
+        tried = true;
+        keys = keysOf(page.decode());
+      }
+      return keys;
+    }
+
+    private ByteSlices keysOf(Page.Content content) throws IOException {
+      int[] indexes = content.indexes();
+      int[] levels = content.definitions();
+      ByteSlices present =
+          indexes == null || content.count() == 0
+              ? text.keysOf(content.values())
+              : Objects.requireNonNull(words, "a dictionary is missing");
+      if (indexes == null && levels == null) {
+        return present;
+      }
+      ByteSlices all = new ByteSlices(present.data());
+      for (int i = 0, next = 0, rows = page.entries(); i < rows; i++) {
+        if (levels != null && levels[i] < field.maxLevel()) {
+          all.add(0, 0);
+        } else {
+          int index = indexes == null ? next++ : indexes[next++];
+          all.add(present.offset(index), present.length(index));
+        }
+      }
+      return all;
+    }
+
+    @Override
+    public synchronized void release(int count) {
+      released += count;
+      if (released == page.entries()) {
+        page.release();
+      }
+    }
+  }
+}
