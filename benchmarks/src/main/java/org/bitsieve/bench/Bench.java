@@ -48,6 +48,7 @@ public final class Bench {
     suites.put("dedupe-tenfold", DedupeSuite::tenfold);
     suites.put("csv", CsvSuite::run);
     suites.put("parquet", ParquetSuite::run);
+    suites.put("parquet-rows", ParquetSuite::rows);
     suites.put("state", StateSuite::run);
     suites.put("state-tenfold", StateSuite::tenfold);
     suites.put("family", FamilySuite::run);

@@ -57,11 +57,22 @@ final class Pass {
   private @Nullable Partitions spilled;
   private long selected;
 
+  /** The records of the present step that are selected. */
+  private final int[] chosen = new int[KeyTable.STEP + 1];
+
+  private int chosenCount;
+
   /** For {@code LAST}: the rows of the table's keys, each with its entry in place of a count. */
   private final @Nullable Results held;
 
   /** Where inputs are compared, a key's words have a bit for each input that has had it. */
   private final int inputWords;
+
+  /**
+   * To subtract one input needs no words: entries up to this address are its own, as addresses only
+   * rise.
+   */
+  private long lastOtherEntry;
 
   private final long[] matches;
 
@@ -71,7 +82,7 @@ final class Pass {
     this.memory = memory;
     this.output = output;
     current = output;
-    inputWords = job.lastInput > 0 || rule.intersects() ? job.lastInput / Long.SIZE + 1 : 0;
+    inputWords = job.lastInput > 1 || rule.intersects() ? job.lastInput / Long.SIZE + 1 : 0;
     matches = new long[job.lastInput];
     table = new KeyTable(job.pages, Share.PARTITION_BUFFERS.rest(memory), rule.words + inputWords);
     held = rule == Rule.LAST ? new Results(new Run(job.file)) : null;
@@ -91,33 +102,65 @@ final class Pass {
 
   /** Takes the next batch, which has been through {@link #lookAhead}. */
   void accept(Records records) throws IOException {
-    ByteSlices keys = records.keys;
-    for (int from = 0; from < keys.size(); from += KeyTable.STEP) {
-      int to = Math.min(from + KeyTable.STEP, keys.size());
+    boolean isLast = records.input == job.lastInput;
+    boolean stores =
+        isLast
+            ? rule != Rule.UNMATCHED && (!rule.intersects() || records.input == 0)
+            : !rule.intersects() || records.input == 0 || job.storesEveryInput.get();
+    // The JIT compiler would redo one long loop each time that a job enters another stage.
+    for (int from = 0; from < records.keys.size(); from += KeyTable.STEP) {
+      int to = Math.min(from + KeyTable.STEP, records.keys.size());
       if (table.size() != records.keysSeen) {
         table.prefetch(records.hashes, records.entries, from, to);
       }
-      for (int i = from; i < to; i++) {
-        int entry = records.entries[i];
-        if (entry == KeyTable.ABSENT
-            && table.size() != records.keysSeen
-            && (keys.length(i) > 0 || !job.emptyKeyIsNull.get())) {
-          entry = table.find(records.hashes[i], keys.data(), keys.offset(i), keys.length(i));
-        }
-        if (entry != KeyTable.ABSENT) {
-          meetAgain(entry, records, i);
-        } else if (spilled != null) {
-          spilled.add(records, i);
-        } else if (rule == Rule.UNMATCHED && records.input == job.lastInput) {
-          selectIfLast(records, i);
-        } else if (!rule.intersects()
-            || records.input == 0
-            || (records.input < job.lastInput && job.storesEveryInput.get())) {
-          meetFirst(records, i);
-        }
+      if (stores) {
+        store(records, from, to);
+      } else {
+        probe(records, from, to);
+      }
+      if (chosenCount > 0) {
+        selectChosen(records);
       }
     }
     table.publish();
+  }
+
+  private void store(Records records, int from, int to) throws IOException {
+    for (int i = from; i < to; i++) {
+      int entry = entryOf(records, i);
+      if (entry != KeyTable.ABSENT) {
+        meetAgain(entry, records, i);
+      } else if (spilled != null) {
+        spilled.add(records, i);
+      } else {
+        meetFirst(records, i);
+      }
+    }
+  }
+
+  /** For an input whose keys are only looked up. */
+  private void probe(Records records, int from, int to) throws IOException {
+    for (int i = from; i < to; i++) {
+      int entry = entryOf(records, i);
+      if (entry != KeyTable.ABSENT) {
+        meetAgain(entry, records, i);
+      } else if (spilled != null) {
+        spilled.add(records, i);
+      } else if (rule == Rule.UNMATCHED) {
+        selectIfLast(records, i);
+      }
+    }
+  }
+
+  /** Returns a record's entry, which may have been added since it was looked for. */
+  private int entryOf(Records records, int i) {
+    if (records.entries[i] != KeyTable.ABSENT || table.size() == records.keysSeen) {
+      return records.entries[i];
+    }
+    ByteSlices keys = records.keys;
+    return keys.length(i) == 0 && job.emptyKeyIsNull.get()
+        ? KeyTable.ABSENT
+        : table.find(records.hashes[i], keys.data(), keys.offset(i), keys.length(i));
   }
 
   private void meetAgain(int entry, Records records, int i) throws IOException {
@@ -125,10 +168,13 @@ final class Pass {
       table.setWord(entry, COUNT, table.word(entry, COUNT) + 1);
     } else if (held != null) {
       hold(held, entry, records, i);
+    } else if (inputWords == 0) {
+      if (records.input == 1 && Integer.toUnsignedLong(entry) <= lastOtherEntry) {
+        matches[0]++;
+      }
     } else if (records.input < job.lastInput) {
       mark(entry, records.input);
-    } else if (inputWords > 0
-        && countMatches(entry) == job.lastInput
+    } else if (countMatches(entry) == job.lastInput
         && (rule == Rule.MATCHED || (rule == Rule.COMMON && mark(entry, job.lastInput)))) {
       selectIfLast(records, i);
     }
@@ -185,6 +231,9 @@ final class Pass {
     } else if (held != null) {
       hold(held, entry, records, i);
     } else {
+      if (records.input < job.lastInput) {
+        lastOtherEntry = Integer.toUnsignedLong(entry);
+      }
       for (int word = 0; word < inputWords; word++) {
         table.setWord(entry, word, word == records.input / Long.SIZE ? 1L << records.input : 0);
       }
@@ -206,14 +255,19 @@ final class Pass {
     return results.get(results.size() - 1);
   }
 
-  private void selectIfLast(Records records, int i) throws IOException {
-    if (records.input == job.lastInput) {
-      selected++;
-      if (rule != Rule.TALLY) {
-        ByteSlices rows = records.rows;
-        current.select(records.place(i), rows.data(), rows.offset(i), rows.length(i), 1);
-      }
+  private void selectIfLast(Records records, int i) {
+    chosen[chosenCount] = i;
+    chosenCount += records.input == job.lastInput ? 1 : 0;
+  }
+
+  private void selectChosen(Records records) throws IOException {
+    ByteSlices rows = records.rows;
+    for (int c = rule == Rule.TALLY ? chosenCount : 0; c < chosenCount; c++) {
+      int i = chosen[c];
+      current.select(records.place(i), rows.data(), rows.offset(i), rows.length(i), 1);
     }
+    selected += chosenCount;
+    chosenCount = 0;
   }
 
   private void selectCounted(int entry) throws IOException {

@@ -14,7 +14,7 @@ import java.util.Objects;
  */
 public final class ByteSlices {
   private byte[] data;
-  private int[] bounds = new int[32];
+  private int[] bounds;
   private int size;
 
   /** Starts an empty list with an array of its own, for {@link #append}. */
@@ -24,7 +24,17 @@ public final class ByteSlices {
 
   /** Starts an empty list of slices of {@code data}. */
   public ByteSlices(byte[] data) {
+    this(data, 16);
+  }
+
+  /**
+   * The same, with room for so many slices.
+   *
+   * @hidden
+   */
+  public ByteSlices(byte[] data, int slices) {
     this.data = data;
+    bounds = new int[2 * Math.max(1, slices)];
   }
 
   /** Returns the UTF-8 of some texts. */

@@ -1,11 +1,8 @@
 package org.bitsieve.parquet;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
-import java.nio.ByteBuffer;
+import java.io.IOException;
 import java.util.Arrays;
 import org.apache.parquet.format.Statistics;
-import org.bitsieve.key.ByteSlices;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,79 +13,101 @@ final class Bounds {
   private static final int MAX_BYTES = 4096;
 
   private final Field field;
+
+  /** Makes unsigned integers compare as signed ones do. */
+  private final long flip;
+
   private boolean isKnown;
   private byte @Nullable [] lowest;
   private byte @Nullable [] highest;
 
   Bounds(Field field) {
     this.field = field;
+    flip = field.isUnsigned() ? Long.MIN_VALUE : 0;
     isKnown = field.isInteger() || field.isBytes();
   }
 
   /** Takes the first so many of the chosen values. */
-  void add(ByteSlices values, int[] chosen, int count) {
+  void add(Values values, int[] chosen, int count) throws IOException {
     if (!isKnown || count == 0) {
       return;
     }
-    ByteSlices ends = new ByteSlices();
+    Values.Builder candidates = new Values.Builder(values.width);
     for (int end : ends(values, chosen, count)) {
-      ends.append(values.data(), values.offset(end), values.length(end));
+      candidates.add(values.copy(end));
     }
     if (lowest != null && highest != null) {
-      ends.append(lowest, 0, lowest.length);
-      ends.append(highest, 0, highest.length);
+      candidates.add(lowest).add(highest);
     }
-    int[] both = ends(ends, new int[] {0, 1, 2, 3}, ends.size());
-    lowest = ends.copy(both[0]);
-    highest = ends.copy(both[1]);
+    Values all = candidates.build();
+    int[] both = ends(all, new int[] {0, 1, 2, 3}, all.count);
+    lowest = all.copy(both[0]);
+    highest = all.copy(both[1]);
     isKnown = Math.max(lowest.length, highest.length) <= MAX_BYTES;
   }
 
-  private int[] ends(ByteSlices values, int[] chosen, int count) {
-    ByteBuffer bytes = ByteBuffer.wrap(values.data()).order(LITTLE_ENDIAN);
-    boolean isInteger = field.isInteger();
-    long flip = isInteger && field.isUnsigned() ? Long.MIN_VALUE : 0;
+  private int[] ends(Values values, int[] chosen, int count) {
+    return field.isInteger()
+        ? integerEnds(values, chosen, count, flip)
+        : textEnds(values, chosen, count);
+  }
+
+  private static int[] integerEnds(Values values, int[] chosen, int count, long flip) {
     int low = chosen[0];
     int high = low;
-    long lowRank = rank(bytes, values, low, isInteger) ^ flip;
-    long highRank = lowRank;
+    long least = values.integer(low) ^ flip;
+    long most = least;
     for (int i = 1; i < count; i++) {
-      int next = chosen[i];
-      long rank = rank(bytes, values, next, isInteger) ^ flip;
-      if (rank < lowRank || (rank == lowRank && !isInteger && compare(values, next, low) < 0)) {
-        low = next;
-        lowRank = rank;
-      } else if (rank > highRank
-          || (rank == highRank && !isInteger && compare(values, next, high) > 0)) {
-        high = next;
-        highRank = rank;
+      long value = values.integer(chosen[i]) ^ flip;
+      low = value < least ? chosen[i] : low;
+      high = value > most ? chosen[i] : high;
+      least = Math.min(least, value);
+      most = Math.max(most, value);
+    }
+    return new int[] {low, high};
+  }
+
+  private static int[] textEnds(Values values, int[] chosen, int count) {
+    int low = chosen[0];
+    int high = low;
+    long least = start(values, low);
+    long most = least;
+    for (int i = 1; i < count; i++) {
+      long start = start(values, chosen[i]);
+      if (start <= least && compare(values, chosen[i], low) < 0) {
+        low = chosen[i];
+        least = start;
+      } else if (start >= most && compare(values, chosen[i], high) > 0) {
+        high = chosen[i];
+        most = start;
       }
     }
     return new int[] {low, high};
   }
 
-  /** Returns an integer's value, or a number that orders texts by their first eight bytes. */
-  private static long rank(ByteBuffer bytes, ByteSlices values, int index, boolean isInteger) {
-    int at = values.offset(index);
+  /** Returns a number that orders texts by their first eight bytes. */
+  private static long start(Values values, int index) {
     int length = values.length(index);
-    if (isInteger) {
-      return length == Integer.BYTES ? bytes.getInt(at) : bytes.getLong(at);
-    } else if (length >= Long.BYTES) {
-      return Long.reverseBytes(bytes.getLong(at)) ^ Long.MIN_VALUE;
+    if (length >= Long.BYTES) {
+      return Long.reverseBytes(values.longAt(values.offset(index))) ^ Long.MIN_VALUE;
     }
     long start = 0;
     for (int i = 0; i < length; i++) {
-      start |= (bytes.get(at + i) & 0xFFL) << (Long.SIZE - Byte.SIZE * (i + 1));
+      start |= (values.data[values.offset(index) + i] & 0xFFL) << (Long.SIZE - Byte.SIZE * (i + 1));
     }
     return start ^ Long.MIN_VALUE;
   }
 
-  private static int compare(ByteSlices values, int one, int other) {
-    byte[] data = values.data();
+  private static int compare(Values values, int one, int other) {
     int from = values.offset(one);
     int otherFrom = values.offset(other);
     return Arrays.compareUnsigned(
-        data, from, from + values.length(one), data, otherFrom, otherFrom + values.length(other));
+        values.data,
+        from,
+        from + values.length(one),
+        values.data,
+        otherFrom,
+        otherFrom + values.length(other));
   }
 
   Statistics statistics(long nulls) {

@@ -18,7 +18,6 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Type;
-import org.bitsieve.key.ByteSlices;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,8 +42,9 @@ final class ChunkFilter {
   /** The new index of each word, or -1; null in a first attempt. */
   private final int @Nullable [] newIndexes;
 
-  private ByteSlices words = new ByteSlices();
+  private Values words = Values.NONE;
   private boolean[] isUsed = {};
+  private int[] copiedWords = {};
   private boolean hasSkipped;
   private long row;
   private boolean keepsRow;
@@ -85,13 +85,15 @@ final class ChunkFilter {
       if (page.entries() > 0 && !hasSkipped) {
         copy(page, codec);
       } else if (page.usesDictionary()) {
+        // No writer goes back to its dictionary, but the format allows it.
         Arrays.fill(isUsed, true);
       }
       page.release();
     }
     boolean isDone = newIndexes != null || !(hasSkipped || hasUnusedWords());
-    int[] used = IntStream.range(0, isUsed.length).filter(i -> isUsed[i]).toArray();
-    bounds.add(words, used, used.length);
+    if (isDone) {
+      bounds.add(words, copiedWords, copiedWords.length);
+    }
     if (dictionary != null) {
       dictionary.release();
     }
@@ -107,7 +109,12 @@ final class ChunkFilter {
   }
 
   private boolean hasUnusedWords() {
-    return IntStream.range(0, isUsed.length).anyMatch(i -> !isUsed[i]);
+    for (boolean used : isUsed) {
+      if (!used) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns what a second attempt takes. */
@@ -119,15 +126,19 @@ final class ChunkFilter {
     return indexes;
   }
 
-  private void copyDictionary(ByteSlices all, CompressionCodec codec) throws IOException {
+  private void copyDictionary(Values all, CompressionCodec codec) throws IOException {
     words = all;
-    isUsed = new boolean[all.size()];
-    int[] chosen =
-        IntStream.range(0, all.size())
-            .filter(i -> newIndexes == null || newIndexes[i] >= 0)
-            .toArray();
+    isUsed = new boolean[all.count];
+    int[] chosen = new int[all.count];
+    int count = 0;
+    for (int i = 0; i < all.count; i++) {
+      chosen[count] = i;
+      count += newIndexes == null || newIndexes[i] >= 0 ? 1 : 0;
+    }
+    chosen = Arrays.copyOf(chosen, count);
+    copiedWords = chosen;
     if (chosen.length > 0) {
-      ByteBuffer plain = buffers.take(plainBytes(all, chosen, chosen.length));
+      ByteBuffer plain = buffers.take(all.bytes());
       putPlain(all, chosen, chosen.length, plain);
       encodings.add(Encoding.PLAIN);
       out.addPlain(
@@ -155,14 +166,12 @@ final class ChunkFilter {
       return;
     }
     int[] indexes = count == 0 ? null : content.indexes();
-    int width = Math.max(1, Runs.widthOf(Math.max(0, words.size() - 1)));
+    int width = Math.max(1, Runs.widthOf(Math.max(0, words.count - 1)));
     int levelBytes = Runs.maxBytes(left, Runs.widthOf(field.maxLevel()));
     ByteBuffer plain =
         buffers.take(
             2 * levelBytes
-                + (indexes == null
-                    ? plainBytes(content.values(), chosen, count)
-                    : Runs.maxBytes(count, width)));
+                + (indexes == null ? content.values().bytes() : Runs.maxBytes(count, width)));
     putLevels(repetitions, left, field.maxRepetition(), plain);
     putLevels(definitions, left, field.maxLevel(), plain);
     if (indexes == null) {
@@ -185,10 +194,13 @@ final class ChunkFilter {
   /** Lists the kept values of a page that has one for each row, and returns their number. */
   private int chooseFlat(int all, int[] chosen) {
     int count = 0;
-    long first = row;
-    for (int i = 0; i < all; i++) {
-      chosen[count] = i;
-      count += (int) (kept[(int) ((first + i) >>> 6)] >>> (first + i)) & 1;
+    long end = row + all;
+    for (long base = row & -Long.SIZE; base < end; base += Long.SIZE) {
+      long bits = kept[(int) (base / Long.SIZE)] & -1L << Math.max(0, row - base);
+      bits &= end - base < Long.SIZE ? ~(-1L << (end - base)) : -1L;
+      for (int first = (int) (base - row); bits != 0; bits &= bits - 1) {
+        chosen[count++] = first + Long.numberOfTrailingZeros(bits);
+      }
     }
     row += all;
     entries += count;
@@ -243,34 +255,13 @@ final class ChunkFilter {
     }
   }
 
-  private int plainBytes(ByteSlices all, int[] chosen, int count) {
-    int bytes = count * (field.width() > 0 ? field.width() : Integer.BYTES);
-    for (int i = field.width() > 0 ? count : 0; i < count; i++) {
-      bytes += all.length(chosen[i]);
-    }
-    return bytes;
-  }
-
-  private void putPlain(ByteSlices all, int[] chosen, int count, ByteBuffer out) {
-    byte[] from = all.data();
-    if (field.type() == Type.BOOLEAN) {
-      BitSet bits = new BitSet();
-      IntStream.range(0, count).filter(i -> from[all.offset(chosen[i])] != 0).forEach(bits::set);
-      out.put(Arrays.copyOf(bits.toByteArray(), (count + 7) / Byte.SIZE));
+  private void putPlain(Values all, int[] chosen, int count, ByteBuffer out) {
+    if (field.type() != Type.BOOLEAN) {
+      all.put(chosen, count, out);
       return;
     }
-    boolean hasLengths = field.width() == 0;
-    byte[] to = out.array();
-    int at = out.position();
-    for (int i = 0; i < count; i++) {
-      int length = all.length(chosen[i]);
-      if (hasLengths) {
-        out.putInt(at, length);
-        at += Integer.BYTES;
-      }
-      System.arraycopy(from, all.offset(chosen[i]), to, at, length);
-      at += length;
-    }
-    out.position(at);
+    BitSet bits = new BitSet();
+    IntStream.range(0, count).filter(i -> all.data[all.offset(chosen[i])] != 0).forEach(bits::set);
+    out.put(Arrays.copyOf(bits.toByteArray(), (count + 7) / Byte.SIZE));
   }
 }

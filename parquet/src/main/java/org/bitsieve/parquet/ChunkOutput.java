@@ -87,6 +87,7 @@ final class ChunkOutput implements Closeable {
 
   @Override
   public void close() throws IOException {
+    writeHeld(OutputStream.nullOutputStream());
     if (spilled != null) {
       spilled.close();
     }

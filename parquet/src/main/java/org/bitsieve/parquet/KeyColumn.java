@@ -1,13 +1,31 @@
 package org.bitsieve.parquet;
 
 import java.io.IOException;
-import org.bitsieve.key.ByteSlices;
+import org.jspecify.annotations.Nullable;
 
 /** Gives the keys of one column in one row group, some rows at a time. Not thread-safe. */
 interface KeyColumn {
-  /** The keys of some rows, which any thread may ask for. A null is empty. */
+  /**
+   * The key of each of some rows. A null is empty.
+   *
+   * @param indexes which of the values each row has, or -1; null if they are the rows' own
+   */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  record Cells(Values values, int @Nullable [] indexes) {
+    int offset(int row) {
+      int index = indexes == null ? row : indexes[row];
+      return index < 0 ? 0 : values.offset(index);
+    }
+
+    int length(int row) {
+      int index = indexes == null ? row : indexes[row];
+      return index < 0 ? 0 : values.length(index);
+    }
+  }
+
+  /** Any thread may ask for them. */
   interface Keys {
-    ByteSlices get() throws IOException;
+    Cells get() throws IOException;
 
     /** Says that so many of its rows are no longer in use. */
     default void release(int count) {}
@@ -31,11 +49,8 @@ interface KeyColumn {
 
       @Override
       public Rows take(int count) {
-        ByteSlices keys = new ByteSlices(value);
-        for (int i = 0; i < count; i++) {
-          keys.add(0, value.length);
-        }
-        return new Rows(() -> keys, 0);
+        return new Rows(
+            () -> new Cells(new Values.Builder(0).add(value).build(), new int[count]), 0);
       }
     };
   }

@@ -1,12 +1,10 @@
 package org.bitsieve.parquet;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.bitsieve.parquet.ParquetFiles.check;
 
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -20,7 +18,6 @@ import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.Type;
 import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.batch.ValueText;
-import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.Key;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +28,9 @@ final class KeyText {
   private static final int JULIAN_DAY_OF_1970 = 2_440_588;
   private static final int MAX_DECIMAL_DIGITS = 1000;
 
-  /** Returns what {@link Key#of} takes, for the value that lies there. */
+  /** Returns what {@link Key#of} takes, for one value. */
   private interface Form {
-    Object of(ByteBuffer bytes, int offset, int length) throws IOException;
+    Object of(Values values, int index) throws IOException;
   }
 
   private final Field field;
@@ -51,79 +48,69 @@ final class KeyText {
     form = field.isBytes() && field.maxRepetition() == 0 ? null : form(isChosen);
   }
 
-  ByteSlices keysOf(ByteSlices values) throws IOException {
+  Values keysOf(Values values) throws IOException {
     if (form == null) {
       return values;
     }
-    ByteBuffer bytes = ByteBuffer.wrap(values.data()).order(LITTLE_ENDIAN);
-    ByteSlices keys = new ByteSlices();
-    long total = 0;
-    for (int i = 0; i < values.size(); i++) {
-      byte[] key = Key.of(form.of(bytes, values.offset(i), values.length(i)));
-      total += key.length;
-      if (total > Page.MAX_BYTES) {
-        throw Page.tooLarge();
-      }
-      keys.append(key, 0, key.length);
+    Values.Builder keys = new Values.Builder(0);
+    for (int i = 0; i < values.count; i++) {
+      keys.add(Key.of(form.of(values, i)));
     }
-    return keys;
+    return keys.build();
   }
 
   private Form form(boolean isChosen) throws BadInput {
     String type = field.maxRepetition() > 0 ? "LIST" : field.typeName();
     if (type.equals("UUID") && field.width() == 2 * Long.BYTES) {
-      return (bytes, at, length) ->
+      return (values, i) ->
           new UUID(
-              Long.reverseBytes(bytes.getLong(at)),
-              Long.reverseBytes(bytes.getLong(at + Long.BYTES)));
+              Long.reverseBytes(values.longAt(values.offset(i))),
+              Long.reverseBytes(values.longAt(values.offset(i) + Long.BYTES)));
     } else if (type.equals("DECIMAL")) {
       return this::decimal;
     } else if (type.equals("BOOLEAN")) {
-      return (bytes, at, length) -> bytes.get(at) != 0;
+      return (values, i) -> values.data[values.offset(i)] != 0;
     } else if (type.matches("FLOAT|DOUBLE")) {
-      return (bytes, at, length) ->
-          floating(length == Float.BYTES ? bytes.getFloat(at) : bytes.getDouble(at), isChosen);
+      return (values, i) ->
+          floating(
+              values.width == Float.BYTES
+                  ? Float.intBitsToFloat((int) values.integer(i))
+                  : Double.longBitsToDouble(values.integer(i)),
+              isChosen);
     } else if (type.equals("INT96")) {
-      return (bytes, at, length) ->
+      return (values, i) ->
           Instant.EPOCH
-              .plus(bytes.getInt(at + Long.BYTES) - JULIAN_DAY_OF_1970, ChronoUnit.DAYS)
-              .plusNanos(bytes.getLong(at));
+              .plus(
+                  values.intAt(values.offset(i) + Long.BYTES) - JULIAN_DAY_OF_1970, ChronoUnit.DAYS)
+              .plusNanos(values.longAt(values.offset(i)));
     } else if (field.isInteger() && type.equals("DATE")) {
-      return (bytes, at, length) -> LocalDate.ofEpochDay(integer(bytes, at, length));
+      return (values, i) -> LocalDate.ofEpochDay(values.integer(i));
     } else if (field.isInteger() && type.startsWith("TIME")) {
       return time(type);
     } else if (field.isInteger() && field.isUnsigned()) {
-      return (bytes, at, length) ->
-          Long.toUnsignedString(
-              length == Integer.BYTES
-                  ? Integer.toUnsignedLong(bytes.getInt(at))
-                  : bytes.getLong(at));
+      return (values, i) ->
+          Long.toUnsignedString(values.integer(i) & -1L >>> (Long.SIZE - Byte.SIZE * values.width));
     } else if (field.isInteger() && type.matches("INT.*|UNKNOWN")) {
-      return KeyText::integer;
+      return Values::integer;
     }
     throw new BadInput(
         "column \"%s\" is of type %s, which has no single form as a key; cast it to text, or choose other columns"
             .formatted(field.name(), type));
   }
 
-  private static long integer(ByteBuffer bytes, int at, int length) {
-    return length == Integer.BYTES ? bytes.getInt(at) : bytes.getLong(at);
-  }
-
-  @SuppressWarnings("ByteBufferBackingArray") // It wraps the whole array.
-  private String decimal(ByteBuffer bytes, int at, int length) throws IOException {
+  private String decimal(Values values, int i) throws IOException {
     SchemaElement about = field.element();
     int scale =
         about.isSetLogicalType() && about.getLogicalType().isSetDECIMAL()
             ? about.getLogicalType().getDECIMAL().getScale()
             : about.getScale();
     check(
-        scale >= -MAX_DECIMAL_DIGITS && Math.max(scale, length) <= MAX_DECIMAL_DIGITS,
+        scale >= -MAX_DECIMAL_DIGITS && Math.max(scale, values.length(i)) <= MAX_DECIMAL_DIGITS,
         "a decimal is too long");
     return ValueText.of(
         field.isInteger()
-            ? BigDecimal.valueOf(integer(bytes, at, length), scale)
-            : new BigDecimal(new BigInteger(bytes.array(), at, length), scale));
+            ? BigDecimal.valueOf(values.integer(i), scale)
+            : new BigDecimal(new BigInteger(values.copy(i)), scale));
   }
 
   private Object floating(double number, boolean isChosen) throws BadInput {
@@ -149,12 +136,11 @@ final class KeyText {
         ChronoUnit.valueOf(
             stated == null ? type.replaceFirst(".*_", "") : String.valueOf(stated.getSetField()));
     if (!isStamp) {
-      return (bytes, at, length) ->
-          ValueText.of(LocalTime.MIDNIGHT.plus(integer(bytes, at, length), unit));
+      return (values, i) -> ValueText.of(LocalTime.MIDNIGHT.plus(values.integer(i), unit));
     }
     boolean isUtc = isOld || logical.getTIMESTAMP().isIsAdjustedToUTC();
-    return (bytes, at, length) -> {
-      Instant moment = Instant.EPOCH.plus(integer(bytes, at, length), unit);
+    return (values, i) -> {
+      Instant moment = Instant.EPOCH.plus(values.integer(i), unit);
       return isUtc ? moment : ValueText.of(LocalDateTime.ofInstant(moment, ZoneOffset.UTC));
     };
   }

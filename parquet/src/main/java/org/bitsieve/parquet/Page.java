@@ -14,7 +14,6 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.bitsieve.input.batch.BadInput;
-import org.bitsieve.key.ByteSlices;
 import org.jspecify.annotations.Nullable;
 
 /** One page of a column, as it is stored until it is decoded. Not thread-safe. */
@@ -37,7 +36,7 @@ final class Page {
       int @Nullable [] definitions,
       int count,
       int @Nullable [] indexes,
-      ByteSlices values) {}
+      Values values) {}
 
   final PageHeader header;
   private final Field field;
@@ -154,21 +153,23 @@ final class Page {
     return about == null
         ? content(null, null)
         : content(
-            levelsV1(about.getRepetition_level_encoding(), field.maxRepetition()),
-            levelsV1(about.getDefinition_level_encoding(), field.maxLevel()));
+            levelsV1(about.getRepetition_level_encoding(), field.maxRepetition(), false),
+            levelsV1(about.getDefinition_level_encoding(), field.maxLevel(), true));
   }
 
-  private int @Nullable [] levelsV1(Encoding encoding, int highest) throws IOException {
+  private int @Nullable [] levelsV1(Encoding encoding, int highest, boolean areDefinitions)
+      throws IOException {
     if (highest > 0 && encoding != Encoding.RLE) {
       throw new BadInput("its nulls are in an obsolete encoding; write the file again");
     }
-    return levels(highest == 0 ? 0 : bytes.getInt(), highest);
+    return levels(highest == 0 ? 0 : bytes.getInt(), highest, areDefinitions);
   }
 
   /** Its levels are not compressed. */
   private Content decodeV2(DataPageHeaderV2 about) throws IOException {
-    int[] repetitions = levels(about.getRepetition_levels_byte_length(), field.maxRepetition());
-    int[] definitions = levels(about.getDefinition_levels_byte_length(), field.maxLevel());
+    int[] repetitions =
+        levels(about.getRepetition_levels_byte_length(), field.maxRepetition(), false);
+    int[] definitions = levels(about.getDefinition_levels_byte_length(), field.maxLevel(), true);
     unpack(about.isIs_compressed() ? codec : CompressionCodec.UNCOMPRESSED, bytes.position());
     Content content = content(repetitions, definitions);
     check(
@@ -179,11 +180,13 @@ final class Page {
     return content;
   }
 
-  private int @Nullable [] levels(int length, int highest) throws IOException {
+  private int @Nullable [] levels(int length, int highest, boolean areDefinitions)
+      throws IOException {
     int start = Objects.checkFromIndexSize(bytes.position(), length, bytes.limit());
     ByteBuffer runs = bytes.duplicate().limit(start + length);
     bytes.position(start + length);
-    return highest == 0 ? null : Runs.decode(runs, Runs.widthOf(highest), entries());
+    boolean isAll = areDefinitions && Runs.isRepeat(runs.duplicate(), highest, entries());
+    return highest == 0 || isAll ? null : Runs.decode(runs, Runs.widthOf(highest), entries());
   }
 
   private Content content(int @Nullable [] repetitions, int @Nullable [] definitions)
@@ -192,9 +195,9 @@ final class Page {
     int count = definitions == null ? entries : countOf(field.maxLevel(), definitions, entries);
     boolean hasIndexes = usesDictionary();
     int[] indexes = !hasIndexes ? null : Runs.decode(bytes, count == 0 ? 0 : bytes.get(), count);
-    ByteSlices values =
+    Values values =
         hasIndexes || count == 0
-            ? new ByteSlices()
+            ? Values.NONE
             : Values.decode(field, encoding(header), bytes, count);
     // Some writers without checksums pad their pages.
     check(count == 0 || !header.isSetCrc() || !bytes.hasRemaining(), "a page has bytes left over");

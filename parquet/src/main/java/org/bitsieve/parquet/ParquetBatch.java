@@ -3,6 +3,7 @@ package org.bitsieve.parquet;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.bitsieve.input.batch.BadInput;
@@ -22,7 +23,7 @@ final class ParquetBatch extends RowBatch {
   private final long firstPlace;
 
   private final Options options;
-  private final List<ByteSlices> columns = new ArrayList<>();
+  private final List<KeyColumn.Cells> columns = new ArrayList<>();
 
   /** The row of each key. */
   private final int[] origins;
@@ -53,12 +54,12 @@ final class ParquetBatch extends RowBatch {
     }
   }
 
-  private void takeValues(ByteSlices values, int first) {
-    keys = new ByteSlices(values.data());
+  private void takeValues(KeyColumn.Cells values, int first) {
+    keys = new ByteSlices(values.values().data, count);
     for (int row = 0; row < count; row++) {
       int offset = values.offset(first + row);
       int length = values.length(first + row);
-      boolean empty = options.isEmpty(values.data(), offset, length);
+      boolean empty = options.isEmpty(values.values().data, offset, length);
       if (keeps(row, empty)) {
         keys.add(offset, empty ? 0 : length);
       }
@@ -72,10 +73,11 @@ final class ParquetBatch extends RowBatch {
       cells.clear();
       boolean empty = true;
       for (int i = 0; i < all.length; i++) {
-        ByteSlices values = columns.get(i);
+        KeyColumn.Cells values = columns.get(i);
         int at = parts.get(i).first() + row;
-        cells.append(values.data(), values.offset(at), values.length(at));
-        empty = empty && options.isEmpty(values.data(), values.offset(at), values.length(at));
+        cells.append(values.values().data, values.offset(at), values.length(at));
+        empty =
+            empty && options.isEmpty(values.values().data, values.offset(at), values.length(at));
       }
       if (!keeps(row, empty)) {
         continue;
@@ -96,7 +98,11 @@ final class ParquetBatch extends RowBatch {
   private List<byte[]> cells(int row) {
     List<byte[]> cells = new ArrayList<>(columns.size());
     for (int i = 0; i < columns.size(); i++) {
-      cells.add(columns.get(i).copy(parts.get(i).first() + row));
+      KeyColumn.Cells column = columns.get(i);
+      int offset = column.offset(parts.get(i).first() + row);
+      cells.add(
+          Arrays.copyOfRange(
+              column.values().data, offset, offset + column.length(parts.get(i).first() + row)));
     }
     return cells;
   }
@@ -112,7 +118,7 @@ final class ParquetBatch extends RowBatch {
   @SuppressWarnings("ByteBufferBackingArray") // It starts where its array does.
   private ByteSlices places() {
     ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES * keys.size());
-    ByteSlices places = new ByteSlices(bytes.array());
+    ByteSlices places = new ByteSlices(bytes.array(), keys.size());
     for (int i = 0; i < keys.size(); i++) {
       places.add(bytes.position(), Long.BYTES);
       bytes.putLong(firstPlace + origins[i]);

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts a file's rows into batches that lie within one page of each of the key's columns. */
 final class ParquetReader implements ParquetSupport.Reader {
-  private static final int MAX_BATCH_ROWS = 1 << 17;
+  private static final int MAX_BATCH_ROWS = 1 << 14;
 
   private interface Opener {
     KeyColumn open(RowGroup group) throws IOException;

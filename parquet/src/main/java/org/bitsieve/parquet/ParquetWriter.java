@@ -4,6 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
@@ -198,10 +199,11 @@ final class ParquetWriter implements ParquetSupport.Writer {
             .setNum_rows(groups.stream().mapToLong(RowGroup::getNum_rows).sum());
     content.unsetEncryption_algorithm();
     content.unsetFooter_signing_key_metadata();
-    long start = out.getByteCount();
-    Util.writeFileMetaData(content, out);
-    int length = Math.toIntExact(out.getByteCount() - start);
-    out.write(ByteBuffer.allocate(Integer.BYTES).order(LITTLE_ENDIAN).putInt(length).array());
+    ByteArrayOutputStream footer = new ByteArrayOutputStream();
+    Util.writeFileMetaData(content, footer);
+    footer.writeTo(out);
+    out.write(
+        ByteBuffer.allocate(Integer.BYTES).order(LITTLE_ENDIAN).putInt(footer.size()).array());
     out.write(Footer.MAGIC.getBytes(US_ASCII));
     out.flush();
   }

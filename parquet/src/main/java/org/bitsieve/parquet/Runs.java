@@ -31,12 +31,7 @@ final class Runs {
     BytePacker packer = Packer.LITTLE_ENDIAN.newBytePacker(width);
     int[] numbers = new int[count + GROUP];
     for (int done = 0; done < count; ) {
-      long header = 0;
-      for (int shift = 0, b = -1; b < 0; shift += 7) {
-        b = in.get();
-        header |= (b & 0x7FL) << shift;
-      }
-      check(header >= 0 && header < 1L << Integer.SIZE, "a run is too long");
+      long header = getHeader(in);
       if ((header & 1) == 0) {
         int value = 0;
         for (int shift = 0; shift < width; shift += Byte.SIZE) {
@@ -64,6 +59,29 @@ final class Runs {
       }
     }
     return numbers;
+  }
+
+  static boolean areBelow(int[] numbers, int count, int limit) {
+    int signs = 0;
+    for (int i = 0; i < count; i++) {
+      signs |= numbers[i] | (limit - 1 - numbers[i]);
+    }
+    return signs >= 0;
+  }
+
+  /** Tells whether the buffer starts with one small number, so many times. */
+  static boolean isRepeat(ByteBuffer in, int number, int count) throws IOException {
+    return in.remaining() >= 2 && getHeader(in) == 2L * count && in.get() == number;
+  }
+
+  private static long getHeader(ByteBuffer in) throws IOException {
+    long header = 0;
+    for (int shift = 0, b = -1; b < 0; shift += 7) {
+      b = in.get();
+      header |= (b & 0x7FL) << shift;
+    }
+    check(header >= 0 && header < 1L << Integer.SIZE, "a run is too long");
+    return header;
   }
 
   /** Returns how many bytes {@link #encode} may take. */

@@ -5,7 +5,6 @@ import static org.bitsieve.parquet.ParquetFiles.check;
 import java.io.IOException;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.bitsieve.key.ByteSlices;
 import org.jspecify.annotations.Nullable;
 
 /** A key's column that the file has. Each page is unpacked by the first batch that needs it. */
@@ -16,7 +15,7 @@ final class StoredColumn implements KeyColumn {
   private final ChunkPages pages;
   private final Field field;
   private final KeyText text;
-  private @Nullable ByteSlices dictionary;
+  private @Nullable Values dictionary;
   private int longest;
   private @Nullable PageKeys page;
   private int left;
@@ -33,9 +32,9 @@ final class StoredColumn implements KeyColumn {
       page = null;
       Page next = pages.next();
       if (next.isDictionary()) {
-        ByteSlices words = text.keysOf(next.decode().values());
+        Values words = text.keysOf(next.decode().values());
         dictionary = words;
-        longest = IntStream.range(0, words.size()).map(words::length).max().orElse(0);
+        longest = IntStream.range(0, words.count).map(words::length).max().orElse(0);
       } else {
         page = new PageKeys(next, dictionary);
         left = next.entries();
@@ -53,18 +52,18 @@ final class StoredColumn implements KeyColumn {
 
   private final class PageKeys implements Keys {
     private final Page page;
-    private final @Nullable ByteSlices words;
-    private @Nullable ByteSlices keys;
+    private final @Nullable Values words;
+    private @Nullable Cells keys;
     private boolean tried;
     private int released;
 
-    PageKeys(Page page, @Nullable ByteSlices words) {
+    PageKeys(Page page, @Nullable Values words) {
       this.page = page;
       this.words = words;
     }
 
     @Override
-    public synchronized ByteSlices get() throws IOException {
+    public synchronized Cells get() throws IOException {
       if (keys == null) {
         check(!tried, "a page cannot be read");
         tried = true;
@@ -73,26 +72,24 @@ final class StoredColumn implements KeyColumn {
       return keys;
     }
 
-    private ByteSlices keysOf(Page.Content content) throws IOException {
+    private Cells keysOf(Page.Content content) throws IOException {
       int[] indexes = content.indexes();
       int[] levels = content.definitions();
-      ByteSlices present =
+      Values present =
           indexes == null || content.count() == 0
               ? text.keysOf(content.values())
               : Objects.requireNonNull(words, "a dictionary is missing");
-      if (indexes == null && levels == null) {
-        return present;
+      check(
+          indexes == null || Runs.areBelow(indexes, content.count(), present.count),
+          "a word is not in its dictionary");
+      if (levels == null) {
+        return new Cells(present, indexes);
       }
-      ByteSlices all = new ByteSlices(present.data());
+      // Each level gives way to its row's index.
       for (int i = 0, next = 0, rows = page.entries(); i < rows; i++) {
-        if (levels != null && levels[i] < field.maxLevel()) {
-          all.add(0, 0);
-        } else {
-          int index = indexes == null ? next++ : indexes[next++];
-          all.add(present.offset(index), present.length(index));
-        }
+        levels[i] = levels[i] < field.maxLevel() ? -1 : indexes == null ? next++ : indexes[next++];
       }
-      return all;
+      return new Cells(present, levels);
     }
 
     @Override

@@ -5,13 +5,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LongSummaryStatistics;
 import java.util.SplittableRandom;
-import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.bitsieve.bench.harness.Harness;
 import org.bitsieve.bench.harness.Job;
 import org.bitsieve.bench.harness.Keys;
 import org.bitsieve.bench.harness.Table;
-import org.bitsieve.bench.jobs.DedupeSuite.DuckDb;
 import org.bitsieve.key.KeyHasher;
 
 /** {@code dedupe} and {@code subtract} of a table by one column, as whole processes. */
@@ -22,11 +20,8 @@ public final class CsvSuite {
   private CsvSuite() {}
 
   public static void run() throws Exception {
-    SplittableRandom random = new SplittableRandom(1);
-    Path orders =
-        Keys.lines("orders.csv", ROWS + 1, line -> line == 0 ? HEADER : order(line, random));
-    LongFunction<String> everyFourth = line -> email(4 * line);
-    Path optOuts = Keys.lines("opt-outs.txt", ROWS / 5, everyFourth);
+    Path orders = orders();
+    Path optOuts = optOuts();
     String table = "read_csv(" + DuckDb.quote(orders) + ", all_varchar = true)";
 
     Job.Cost dedupe = Job.bitsieve("dedupe", orders, "--column", "email").time(3);
@@ -47,6 +42,15 @@ public final class CsvSuite {
     times.cost("DuckDB `DISTINCT ON`", distinct, "-");
     times.cost("`subtract --column`", subtract, subtract.speedOver(antiJoin));
     times.cost("DuckDB anti-join", antiJoin, "-");
+  }
+
+  static Path orders() throws IOException {
+    SplittableRandom random = new SplittableRandom(1);
+    return Keys.lines("orders.csv", ROWS + 1, line -> line == 0 ? HEADER : order(line, random));
+  }
+
+  static Path optOuts() throws IOException {
+    return Keys.lines("opt-outs.txt", ROWS / 5, line -> email(4 * line));
   }
 
   /** A third of the names and a tenth of the notes are quoted. */

@@ -6,10 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.stream.Stream;
 import org.bitsieve.bench.harness.Harness;
 import org.bitsieve.bench.harness.Job;
@@ -22,53 +18,6 @@ public final class DedupeSuite {
   private static final Path EXPECTED = Harness.DIR.resolve("expected");
 
   private DedupeSuite() {}
-
-  /**
-   * Runs statements on the database file that is named first, or in memory if that name is empty.
-   */
-  static final class DuckDb {
-    public static void main(String[] args) throws SQLException {
-      try (Connection db = DriverManager.getConnection("jdbc:duckdb:" + args[0]);
-          Statement statement = db.createStatement()) {
-        statement.execute(args[1]);
-      }
-    }
-
-    static Job script(Object database, String... statements) {
-      return Job.java(DuckDb.class, database, String.join("; ", statements));
-    }
-
-    /** Writes a query's rows to the job's output. */
-    static Job job(String query) {
-      return copy(query, "HEADER false, QUOTE ''");
-    }
-
-    static Job csvJob(String query) {
-      return copy(query, "HEADER true");
-    }
-
-    private static Job copy(String query, String options) {
-      return script(
-          "",
-          "COPY ("
-              + query
-              + ") TO "
-              + quote(Job.OUTPUT)
-              + " ("
-              + options
-              + ", USE_TMP_FILE false)");
-    }
-
-    static String table(Path file) {
-      return "read_csv("
-          + quote(file)
-          + ", header = false, auto_detect = false, quote = '', columns = {line: 'VARCHAR'})";
-    }
-
-    static String quote(Object text) {
-      return "'" + text.toString().replace("'", "''") + "'";
-    }
-  }
 
   /** The number of lines and the sum of their hashes: equal for the same lines in any order. */
   private record Digest(long lines, long sum) {

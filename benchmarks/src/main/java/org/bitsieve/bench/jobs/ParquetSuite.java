@@ -7,7 +7,6 @@ import org.bitsieve.bench.harness.Harness;
 import org.bitsieve.bench.harness.Job;
 import org.bitsieve.bench.harness.Keys;
 import org.bitsieve.bench.harness.Table;
-import org.bitsieve.bench.jobs.DedupeSuite.DuckDb;
 
 /** {@code build} from Parquet files that DuckDB writes, against the same keys as text. */
 public final class ParquetSuite {
@@ -46,5 +45,54 @@ public final class ParquetSuite {
           cost.speedOver(text));
       Files.delete(file);
     }
+  }
+
+  /**
+   * {@code dedupe} and {@code subtract} from Parquet to Parquet, on the table of {@link CsvSuite}.
+   */
+  public static void rows() throws Exception {
+    Path orders = Harness.DIR.resolve("orders.parquet");
+    Path optOuts = CsvSuite.optOuts();
+    Path out = Harness.DIR.resolve("out.parquet");
+    copy("FROM " + DuckDb.quote(CsvSuite.orders()), orders).output();
+    new Job("sync").output();
+    String rows = "SELECT count(*) || ' ' || sum(hash(t)) FROM %s t";
+    String table = DuckDb.quote(orders);
+
+    Job.Cost dedupe = Job.bitsieve("dedupe", orders, "--column", "email", "-o", out).time(5);
+    String firsts =
+        "(FROM %s WHERE id IN (SELECT min(id) FROM %1$s GROUP BY email))".formatted(table);
+    String ours = DuckDb.value(rows.formatted(DuckDb.quote(out)));
+    Harness.check(ours.equals(DuckDb.value(rows.formatted(firsts))), "dedupe kept other rows");
+    double dedupeSize = Files.size(out) / 1e6;
+    // DuckDB may keep any row of a key, and in any order, which is less work than ours.
+    Job.Cost distinct = copy("SELECT DISTINCT ON (email) * FROM " + table, out).time(5);
+    double distinctSize = Files.size(out) / 1e6;
+
+    Job.Cost subtract =
+        Job.bitsieve("subtract", orders, optOuts, "--column", "email", "-o", out).time(5);
+    ours = DuckDb.value(rows.formatted(DuckDb.quote(out)));
+    double subtractSize = Files.size(out) / 1e6;
+    Job.Cost antiJoin =
+        copy(
+                "SELECT a.* FROM "
+                    + table
+                    + " a ANTI JOIN "
+                    + DuckDb.table(optOuts)
+                    + " b ON email = line",
+                out)
+            .time(5);
+    Harness.check(
+        ours.equals(DuckDb.value(rows.formatted(DuckDb.quote(out)))), "subtract and DuckDB differ");
+
+    Table times = new Table("", "seconds", "peak MB", "output, MB", "times DuckDB's speed");
+    times.cost("`dedupe`", dedupe, dedupeSize, dedupe.speedOver(distinct));
+    times.cost("DuckDB `DISTINCT ON`", distinct, distinctSize, "-");
+    times.cost("`subtract`", subtract, subtractSize, subtract.speedOver(antiJoin));
+    times.cost("DuckDB anti-join", antiJoin, Files.size(out) / 1e6, "-");
+  }
+
+  private static Job copy(String query, Path to) {
+    return DuckDb.script("", "COPY (" + query + ") TO " + DuckDb.quote(to));
   }
 }

@@ -12,7 +12,6 @@ import org.bitsieve.bench.harness.Harness;
 import org.bitsieve.bench.harness.Job;
 import org.bitsieve.bench.harness.Keys;
 import org.bitsieve.bench.harness.Table;
-import org.bitsieve.bench.jobs.DedupeSuite.DuckDb;
 
 /**
  * A day of keys against all earlier ones: {@code dedupe --state}, and DuckDB on a database file.

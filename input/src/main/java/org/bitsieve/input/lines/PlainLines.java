@@ -8,6 +8,9 @@ import org.bitsieve.key.ByteSlices;
 
 /** Takes each line as a key, where it lies in the block. */
 public final class PlainLines extends TextFormat implements TextFormat.Parser {
+  private static final String OPENERS = "\"{[";
+  private static final String SEPARATORS = "\t,;|";
+
   public PlainLines(Options options) {
     super(options);
   }
@@ -15,17 +18,18 @@ public final class PlainLines extends TextFormat implements TextFormat.Parser {
   /** Tells whether a line may be a row of a table or a JSON record, and not a key. */
   public static boolean looksStructured(Block block, int from, String otherSeparator) {
     String line = new String(block.data, from, block.lineEnd(from) - from, UTF_8).strip();
-    return (!line.isEmpty() && "\"{[".indexOf(line.charAt(0)) >= 0)
-        || ("\t,;|" + otherSeparator).codePoints().anyMatch(c -> line.indexOf(c) >= 0);
+    return (!line.isEmpty() && OPENERS.indexOf(line.charAt(0)) >= 0)
+        || (SEPARATORS + otherSeparator).codePoints().anyMatch(c -> line.indexOf(c) >= 0);
   }
 
   /** Returns a parser of a source that is taken for a list only as long as it looks like one. */
   public static Parser unlessStructured(Options options, String otherSeparator) {
     PlainLines list = new PlainLines(options);
+    byte[] marks = (OPENERS + SEPARATORS + otherSeparator).getBytes(UTF_8);
     return block -> {
       list.parse(block);
       ByteSlices lines = block.rows();
-      for (int i = 0; i < lines.size(); i++) {
+      for (int i = hasAny(block, marks) ? 0 : lines.size(); i < lines.size(); i++) {
         int from = lines.offset(i);
         if (looksStructured(block, from, otherSeparator)) {
           throw block.error(
@@ -35,6 +39,15 @@ public final class PlainLines extends TextFormat implements TextFormat.Parser {
         }
       }
     };
+  }
+
+  private static boolean hasAny(Block block, byte[] marks) {
+    for (byte mark : marks) {
+      if (Bytes.indexOf(block.data, 0, block.end, mark) < block.end) {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Override
