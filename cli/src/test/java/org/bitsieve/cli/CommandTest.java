@@ -2,12 +2,18 @@ package org.bitsieve.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -78,6 +84,40 @@ abstract class CommandTest {
 
   Path file(String name, String content) throws IOException {
     return Files.writeString(dir.resolve(name), content);
+  }
+
+  /** Returns a file that another program wrote. */
+  static Path sample(String name) {
+    return Path.of("src/test/resources/files", name);
+  }
+
+  /** Returns one of the public test files, or skips the test. */
+  static Path shared(String name) {
+    Path file = Path.of(System.getProperty("bitsieve.data", "../../shared/data"), name);
+    assumeTrue(Files.exists(file), "the public test file " + file + " is missing");
+    return file;
+  }
+
+  /** Runs a statement in DuckDB, with paths put in as text, and returns its rows. */
+  static List<String> duckDb(String sql, Object... paths) throws SQLException {
+    List<String> rows = new ArrayList<>();
+    try (Connection db = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = db.createStatement()) {
+      if (statement.execute(
+          sql.formatted(Arrays.stream(paths).map(path -> "'" + path + "'").toArray()))) {
+        for (ResultSet row = statement.getResultSet(); row.next(); ) {
+          rows.add(row.getString(1));
+        }
+      }
+    }
+    return rows;
+  }
+
+  Path parquet(String name, String query, String options) throws SQLException {
+    duckDb(
+        "COPY (" + query.replace("%", "%%") + ") TO %s (FORMAT parquet" + options + ")",
+        dir.resolve(name));
+    return dir.resolve(name);
   }
 
   Path build(String name, String keys, Object... flags) {

@@ -4,25 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The commands on files that DuckDB writes. */
 class ParquetFilesTest extends CommandTest {
-
-  private Path parquet(String name, String query, String options) throws SQLException {
-    try (Connection db = DriverManager.getConnection("jdbc:duckdb:");
-        Statement copy = db.createStatement()) {
-      copy.execute(
-          "COPY (" + query + ") TO '" + dir.resolve(name) + "' (FORMAT parquet" + options + ")");
-    }
-    return dir.resolve(name);
-  }
 
   @Test
   void severalColumnsMakeTheKeyThatCsvDoes() throws Exception {
@@ -90,5 +79,59 @@ class ParquetFilesTest extends CommandTest {
     parquet("a.parquet", "SELECT i % 3 AS id FROM range(900) t(i)", "");
     parquet("b.parquet", "SELECT i % 5 AS id FROM range(900) t(i)", "");
     shell("cat a.parquet b.parquet | \"$@\"", "dedupe", "--column", "id").failsWith("joined");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "101::DECIMAL(38, 0)|101",
+        "-1.50::DECIMAL(9, 2)|-1.5",
+        "100::DECIMAL(18, 3)|100",
+        "101::DOUBLE|101",
+        "0.1::FLOAT|0.1",
+        "1e-7::DOUBLE|0.0000001",
+        "'nan'::DOUBLE|\"\"",
+        "true|true",
+        "DATE '1969-01-02'|1969-01-02",
+        "TIMESTAMP '2026-01-02'|2026-01-02",
+        "TIMESTAMP_NS '2026-01-02 10:30:00'|2026-01-02T10:30:00",
+        "TIMESTAMP_MS '1960-01-02 10:30:00.25'|1960-01-02T10:30:00.25",
+        "TIMESTAMPTZ '2026-01-02 10:30:00+01'|2026-01-02T09:30:00Z",
+        "TIME '10:30'|10:30:00"
+      })
+  void aValueHasOneText(String value, String key) throws Exception {
+    assertThat(
+            run("dedupe", parquet("t.parquet", "SELECT " + value + " AS k", ""), "--column", "k")
+                .ok())
+        .isEqualTo("k\n" + key + "\n");
+  }
+
+  @Test
+  void anIdThatADoubleHasRoundedIsRefused() throws Exception {
+    Path file = parquet("t.parquet", "SELECT 1234567890123456789::DOUBLE AS k", "");
+    run("count", file, "--column", "k").failsWith("lost the last digits");
+    assertThat(run("count", file, "--header").ok()).isEqualTo("1\n");
+  }
+
+  @Test
+  void aPartitionIsAColumnAndOneThatAFileLacksIsNull() throws Exception {
+    Path lake =
+        parquet("lake", "FROM (VALUES (1, 'a/b +'), (2, NULL)) t(id, part)", ", PARTITION_BY part");
+    assertThat(run("dedupe", lake, "--column", "part", "--column", "id").ok().lines())
+        .containsExactlyInAnyOrder("part,id", "a/b +,1", ",2");
+    parquet("lake/0.parquet", "SELECT 3 AS id, NULL::DOUBLE AS email", "");
+    parquet("lake/z.parquet", "SELECT 'ann' AS email", "");
+    assertThat(run("count", lake, "--column", "email").ok()).isEqualTo("1\n");
+    run("count", lake, "--column", "mail").failsWith("not there");
+  }
+
+  @Test
+  void theSameRowIsOneKeyInCsvAndParquet() throws Exception {
+    Path file = parquet("t.parquet", "SELECT 1.5 AS n, NULL AS note, DATE '2026-01-02' AS day", "");
+    Path table = file("t.csv", "n;note;day\n1.5;;2026-01-02\n1.5;;2026-01-03\n");
+    assertThat(run("subtract", table, file, "--header").ok())
+        .isEqualTo("n;note;day\n1.5;;2026-01-03\n");
   }
 }

@@ -63,7 +63,7 @@ class ReplacedFilesTest extends CommandTest {
     "query filter crm.xlsx --column email, crm.xlsx, a workbook",
     "dedupe crm.bak --column email, crm.xlsx, a workbook",
     "dedupe crm.bak --column email, crm.bak, a workbook",
-    "dedupe t.pq --column id, t.pq, a Parquet file",
+    "dedupe a, lake/part, a Parquet file",
     "dedupe lake --column id, lake/part, a Parquet file",
     "export ids, t.pq, a Parquet file",
     "export ids --format roaring32, app.db, not text",

@@ -82,7 +82,8 @@ class UsersFilesTest extends CommandTest {
     Result kept = pipe("c9\n\n", "subtract", orders, "-", "--column", "customer");
 
     assertThat(kept.ok()).isEqualTo("order,customer\n1,c7\n2,c7\n4,\n5, \n");
-    assertThat(kept.err()).isEqualTo("5 rows read, 4 kept, 1 dropped; 2 with no key\n");
+    assertThat(kept.err())
+        .isEqualTo("5 rows read, 4 kept, 1 dropped; 2 with no key; 1 matched in standard input\n");
     assertThat(run("intersect", orders, orders, "--column", "customer").ok())
         .isEqualTo("order,customer\n1,c7\n2,c7\n3,c9\n");
     assertThat(run("dedupe", orders, "--column", "customer").ok())
@@ -176,7 +177,6 @@ class UsersFilesTest extends CommandTest {
     Path filter = build("f", "a\n");
 
     pipe("a\n", "dedupe", "-o", filter).failsWith("replace a filter");
-    pipe("a\n", "dedupe", "-o", dir.resolve("out.XLSX")).failsWith("write CSV");
     pipe("a\n", "dedupe", "-o", dir.resolve("out.ods")).failsWith("not text");
     run("verify", filter).ok();
   }

@@ -2,8 +2,6 @@ package org.bitsieve.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.dhatim.fastexcel.reader.CellType.NUMBER;
-import static org.dhatim.fastexcel.reader.CellType.STRING;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,9 +11,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
-import org.dhatim.fastexcel.reader.ReadableWorkbook;
-import org.dhatim.fastexcel.reader.Row;
 import org.junit.jupiter.api.Test;
 
 class WorkbooksAndZipsTest extends CommandTest {
@@ -35,23 +32,20 @@ class WorkbooksAndZipsTest extends CommandTest {
    * cell.
    */
   private Path book(String... rows) throws IOException {
-    String types = "application/vnd.openxmlformats-officedocument.spreadsheetml.";
     String data =
         IntStream.range(0, rows.length)
             .mapToObj(i -> "<row r='" + (i + 1) + "'>" + rows[i] + "</row>")
             .collect(Collectors.joining());
     return zip(
         "book.xlsx",
-        "[Content_Types].xml",
-        "<Types><Override PartName='/xl/styles.xml' ContentType='"
-            + types
-            + "styles+xml'/></Types>",
+        "_rels/.rels",
+        "<r><Relationship Type='/officeDocument' Target='xl/workbook.xml'/></r>",
         "xl/workbook.xml",
         "<workbook xmlns:r='http://schemas.openxmlformats.org/officeDocument/2006/relationships'><sheets><sheet name='Main' r:id='a'/><sheet name='Done' r:id='b'/></sheets></workbook>",
         "xl/_rels/workbook.xml.rels",
-        "<r><Relationship Id='a' Target='a.xml'/><Relationship Id='b' Target='b.xml'/></r>",
+        "<r><Relationship Id='a' Type='/worksheet' Target='a.xml'/><Relationship Id='b' Type='/worksheet' Target='/xl/b.xml'/><Relationship Type='/styles' Target='../xl/styles.xml'/></r>",
         "xl/styles.xml",
-        "<s><numFmt numFmtId='164' formatCode='0 \"days\"'/><cellXfs><xf numFmtId='0'/><xf numFmtId='14'/><xf numFmtId='22'/><xf numFmtId='164'/></cellXfs></s>",
+        "<s><numFmts><numFmt numFmtId='164' formatCode='0 \"days\"'/></numFmts><cellXfs><xf numFmtId='0'/><xf numFmtId='14'/><xf numFmtId='22'/><xf numFmtId='164'/></cellXfs></s>",
         "xl/a.xml",
         "<w><sheetData>" + data + "</sheetData></w>",
         "xl/b.xml",
@@ -99,7 +93,7 @@ class WorkbooksAndZipsTest extends CommandTest {
 
     run("count", book, "--column", "mail").failsWith("no column", "sheet \"Main\"");
     run("count", book, "--sheet", "Mian").failsWith("\"Main\", \"Done\"");
-    run("count", book, "--column", "note").failsWith("line 11", "15 digits");
+    run("count", book, "--column", "note").failsWith("line 10", "15 digits");
     run("count", book, "--json-field", "/id").failsWith("workbook");
     run("count", book("<c><f>1</f></c>")).failsWith("formula");
   }
@@ -116,16 +110,25 @@ class WorkbooksAndZipsTest extends CommandTest {
     Path out = dir.resolve("out.xlsx");
     run("dedupe", mixed(), "--column", "id", "-o", out).ok();
     assertThat(run("dedupe", out, "--column", "id").ok()).isEqualTo(MIXED);
-    try (ReadableWorkbook written = new ReadableWorkbook(out.toFile())) {
-      List<Row> rows = written.getFirstSheet().read();
-      assertThat(rows.stream().map(row -> row.getCell(0).getType()))
-          .containsExactly(STRING, NUMBER, STRING, NUMBER, NUMBER, NUMBER, NUMBER, STRING);
-      assertThat(rows.get(1).getCell(1).asString()).isEqualTo("=1+1");
+    try (ZipFile written = new ZipFile(out.toFile())) {
+      byte[] sheet =
+          written.getInputStream(written.getEntry("xl/worksheets/sheet1.xml")).readAllBytes();
+      assertThat(new String(sheet, UTF_8))
+          .contains("<v>42</v>", ">007</t>", ">=1+1</t>", "<v>46024</v>")
+          .doesNotContain("<f>");
     }
-
     run("dedupe", mixed(), "--column", "id", "--counts", "-o", out).ok();
     assertThat(run("dedupe", out, "--column", "id").ok()).startsWith("count,id,note\n2,42,'=1+1\n");
-    run("dedupe", file("t.csv", "id\n1\n"), "-o", out).failsWith("write CSV");
+    run(
+            "dedupe",
+            file("t.csv", "id;n\n1;a,b\n1;a,b\n"),
+            "-o",
+            out,
+            "--rejects",
+            dir.resolve("r.xlsx"))
+        .ok();
+    assertThat(run("dedupe", out, "--header").ok()).isEqualTo("id,n\n1,\"a,b\"\n");
+    assertThat(run("dedupe", dir.resolve("r.xlsx")).ok()).isEqualTo("1,\"a,b\"\n");
   }
 
   @Test
@@ -156,7 +159,11 @@ class WorkbooksAndZipsTest extends CommandTest {
     assertThat(run("count", zip("empty.zip")).ok()).isEqualTo("0\n");
     assertThat(pipe("PK\nPAR1\n", "count").ok()).isEqualTo("2\n");
 
-    run("count", zip, "--column", "x").failsWith("t.zip, b.csv, line 1");
+    run("count", zip, "--column", "x").failsWith("t.zip, b.csv, line 1", "--member");
+    Result some = run("dedupe", zip, "--column", "id", "--member", "A.c?v", "-q");
+    assertThat(some.ok()).isEqualTo("id,n\n2,a\n1,a\n");
+    assertThat(some.err()).startsWith("read in/a.csv of ");
+    run("count", zip, "--member", "*.txt").failsWith("b.csv, in/a.csv");
     run("count", zip("t.ods", "META-INF/manifest.xml", "")).failsWith("save it as .xlsx");
   }
 

@@ -262,12 +262,13 @@ final class Pass {
 
   private void selectChosen(Records records) throws IOException {
     ByteSlices rows = records.rows;
-    for (int c = rule == Rule.TALLY ? chosenCount : 0; c < chosenCount; c++) {
+    int count = chosenCount;
+    chosenCount = 0;
+    selected += count;
+    for (int c = rule == Rule.TALLY ? count : 0; c < count; c++) {
       int i = chosen[c];
       current.select(records.place(i), rows.data(), rows.offset(i), rows.length(i), 1);
     }
-    selected += chosenCount;
-    chosenCount = 0;
   }
 
   private void selectCounted(int entry) throws IOException {

@@ -63,7 +63,7 @@ class SetOperationTest {
             : keys;
     boolean binary = operation.compareTo(Operation.INTERSECT) >= 0 && operation != Operation.LAST;
     List<List<String>> others =
-        IntStream.range(0, binary ? random.nextInt(4) : 0)
+        IntStream.range(0, !binary ? 0 : random.nextInt(20) == 0 ? 66 : random.nextInt(4))
             .mapToObj(i -> keys(random, universe))
             .toList();
     Workspace workspace =
@@ -77,6 +77,10 @@ class SetOperationTest {
       if (nulls) {
         job.emptyKeyIsNull();
       }
+      boolean countsAll = random.nextBoolean();
+      if (countsAll) {
+        job.countingAllMatches();
+      }
       for (List<String> other : others) {
         job.add(ByteSlices.of(other));
         job.nextInput();
@@ -87,6 +91,14 @@ class SetOperationTest {
         job.add(job.prepare(batch, withRows ? ByteSlices.of(rows.subList(from, to)) : batch));
       }
       assertThat(job.finish()).isEqualTo(expected.size());
+      for (int i = 0; countsAll && !fold && i < others.size(); i++) {
+        Set<String> other = Set.copyOf(others.get(i));
+        assertThat(job.matches(i))
+            .isEqualTo(
+                keys.stream()
+                    .filter(key -> other.contains(key) && !(nulls && key.isEmpty()))
+                    .count());
+      }
     }
     assertThat(selected).isEqualTo(operation == Operation.COUNT ? List.of() : expected);
   }

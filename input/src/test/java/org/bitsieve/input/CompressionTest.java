@@ -58,7 +58,7 @@ class CompressionTest {
       zip.putNextEntry(new ZipEntry("xl/workbook.xml"));
     }
 
-    assertRefused(lines().raw(true), bytes.toByteArray(), "workbook cannot be read");
+    assertRefused(lines().raw(true), bytes.toByteArray(), "workbook is cut off or damaged");
   }
 
   @Test

@@ -15,7 +15,7 @@ class InputFormatTest {
   @Test
   void namesTheFlagsThatAreWrong() {
     assertNames(columns("a").jsonFields(List.of("/a")), "columns", "jsonFields");
-    assertNames(lines().header(true), "header", "columns");
+    assertNames(lines().header(true).jsonFields(List.of("/a")), "header", "jsonFields");
     assertNames(lines().delimiter(","), "delimiter", "columns");
     assertNames(columns("1").delimiter("::"), "delimiter");
     assertNames(columns("1").delimiter("\""), "delimiter");

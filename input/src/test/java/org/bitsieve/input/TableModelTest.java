@@ -1,5 +1,6 @@
 package org.bitsieve.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.bitsieve.key.Key;
 import org.junit.jupiter.api.Test;
 
 /** Random tables, as people save them, give the model's rows or an error, however they arrive. */
@@ -88,7 +90,8 @@ class TableModelTest {
     final int width = 1 + random.nextInt(4);
     final int column = random.nextInt(width);
     final boolean byName = random.nextBoolean();
-    final boolean hasHeader = byName || random.nextBoolean();
+    final boolean isWhole = !byName && random.nextBoolean();
+    final boolean hasHeader = byName || isWhole || random.nextBoolean();
     final boolean hasTheName = !byName || random.nextInt(8) > 0;
     final String separator = any(List.of(",", ";", "\t"));
     final boolean quotesAll = sometimes();
@@ -117,7 +120,10 @@ class TableModelTest {
             IntStream.range(0, width).mapToObj(i -> plain ? "p" : any(CELLS)).toList();
         lines.add(row(cells));
         if (!cells.stream().allMatch(String::isBlank)) {
-          keys.add(cells.get(column).isBlank() ? "" : cells.get(column));
+          keys.add(
+              isWhole
+                  ? new String(Key.of(cells.toArray()), UTF_8)
+                  : cells.get(column).isBlank() ? "" : cells.get(column));
           rows.add(row(cells));
         }
         lines.addAll(sometimes() ? List.of(emptyRow()) : List.of());
@@ -145,7 +151,9 @@ class TableModelTest {
     }
 
     InputFormat.Builder format() {
-      return Reading.columns(byName ? "email" : Integer.toString(column + 1))
+      return (isWhole
+              ? Reading.lines()
+              : Reading.columns(byName ? "email" : Integer.toString(column + 1)))
           .header(hasHeader && !byName)
           .keepRowsWithoutKey(true);
     }

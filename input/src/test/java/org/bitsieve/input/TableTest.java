@@ -137,7 +137,7 @@ class TableTest {
   @Test
   void joinsColumnsIntoACompoundKey() throws IOException {
     assertThat(Reading.of(columns("b", "1"), "a,b\nx,\"y,\"\n,z\n").keyBytes)
-        .containsExactly(Key.of("y,", "x"));
+        .containsExactly(Key.of("y,", "x"), Key.of("z", ""));
   }
 
   @Test

@@ -73,7 +73,11 @@ record Field(String name, int index, SchemaElement element, int maxLevel, int ma
   /** Tells whether its values are text or bytes, with no other meaning. */
   boolean isBytes() {
     return (type() == Type.BYTE_ARRAY || type() == Type.FIXED_LEN_BYTE_ARRAY)
-        && typeName().matches("STRING|UTF8|ENUM|JSON|UNKNOWN|(FIXED_LEN_)?BYTE_ARRAY");
+        && typeName()
+            .matches(
+                type() == Type.BYTE_ARRAY
+                    ? "STRING|UTF8|ENUM|JSON|UNKNOWN|BYTE_ARRAY"
+                    : "STRING|UTF8|FIXED_LEN_BYTE_ARRAY");
   }
 
   boolean isUnsigned() {

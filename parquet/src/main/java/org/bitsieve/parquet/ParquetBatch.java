@@ -79,11 +79,9 @@ final class ParquetBatch extends RowBatch {
         empty =
             empty && options.isEmpty(values.values().data, values.offset(at), values.length(at));
       }
-      if (!keeps(row, empty)) {
-        continue;
-      } else if (empty) {
+      if (keeps(row, empty) && empty) {
         keys.appendSpace(0);
-      } else {
+      } else if (!empty) {
         Key.append(keys, cells, all);
       }
     }

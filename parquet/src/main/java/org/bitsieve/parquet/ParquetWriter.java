@@ -64,10 +64,8 @@ final class ParquetWriter implements ParquetSupport.Writer {
     if (first == null) {
       first = footer.content;
       out.write(Footer.MAGIC.getBytes(US_ASCII));
-    } else if (!columnsOf(first).equals(columnsOf(footer.content))) {
-      throw new BadInput(
-          "its columns differ from those of the first file, so their rows cannot be mixed; run the command on each file");
     }
+    requireSameColumns(first.getSchema(), footer.content.getSchema());
     long firstRow = 0;
     for (RowGroup group : footer.groups()) {
       if (group.getNum_rows() > Integer.MAX_VALUE - Long.SIZE) {
@@ -81,9 +79,16 @@ final class ParquetWriter implements ParquetSupport.Writer {
     }
   }
 
-  /** The root's name says nothing. */
-  private static List<SchemaElement> columnsOf(FileMetaData file) {
-    return file.getSchema().subList(1, file.getSchema().size());
+  private static void requireSameColumns(List<SchemaElement> wanted, List<SchemaElement> found)
+      throws BadInput {
+    // The first is the root, whose name says nothing.
+    for (int i = 1; i < Math.max(wanted.size(), found.size()); i++) {
+      if (i >= Math.min(wanted.size(), found.size()) || !wanted.get(i).equals(found.get(i))) {
+        throw new BadInput(
+            "its columns differ from the first file's at \"%s\", in name, type or whether nulls are allowed; run the command on each file"
+                .formatted((i < found.size() ? found : wanted).get(i).getName()));
+      }
+    }
   }
 
   private void append(Footer footer, RowGroup old, BitSet kept) throws IOException {

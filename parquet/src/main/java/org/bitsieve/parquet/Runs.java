@@ -120,7 +120,7 @@ final class Runs {
   private static void pack(int[] numbers, int from, int to, int width, ByteBuffer out) {
     BytePacker packer = Packer.LITTLE_ENDIAN.newBytePacker(width);
     if (from < to) {
-      putHeader(out, (to - from + GROUP - 1) / GROUP << 1 | 1);
+      putHeader(out, 2 * ((to - from + GROUP - 1) / GROUP) + 1);
     }
     int at = out.position();
     for (int i = from; i < to; i += GROUP, at += width) {

@@ -12,12 +12,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.batch.Column;
 import org.bitsieve.input.batch.Format;
 import org.bitsieve.input.batch.Options;
+import org.bitsieve.input.batch.ParquetSupport;
 import org.bitsieve.input.batch.RowBatch;
 import org.bitsieve.key.KeyHasher;
 import org.junit.jupiter.api.Timeout;
@@ -80,6 +82,7 @@ class DamageTest {
     Options options =
         new Options(
             List.of(Column.parse(column)),
+            false,
             UTF_8,
             false,
             true,
@@ -90,9 +93,12 @@ class DamageTest {
             false,
             option -> option,
             false,
+            false,
             dir);
     List<String> keys = new ArrayList<>();
-    try (Format.Reader reader = new ParquetFiles().open(file, options, () -> {})) {
+    try (Format.Reader reader =
+        new ParquetFiles()
+            .open(file, new ParquetSupport.Part(Map.of(), null, -1), options, () -> {})) {
       for (RowBatch batch = reader.next(null); batch != null; batch = reader.next(null)) {
         batch.parse();
         for (int i = 0; i < batch.keys().size(); i++) {

@@ -126,19 +126,9 @@ class OtherWritersTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "a, DOUBLE",
-    "b, DATE",
-    "c, DECIMAL",
-    "d, a list",
-    "4, LIST",
-    "e, BOOLEAN",
-    "f, TIMESTAMP",
-    "g, not there"
-  })
+  @CsvSource({"a, INTERVAL", "d, a list", "2, LIST", "g, not there"})
   void refusesOtherTypesByName(String column, String words) throws Exception {
-    String row =
-        "SELECT 1.5::DOUBLE a, DATE '2026-01-02' b, 7::DECIMAL(9, 2) c, [1] d, true e, now() f";
+    String row = "SELECT INTERVAL 1 DAY a, [1] d";
     assertRefused(parquet("t.parquet", row, ""), column, words);
   }
 

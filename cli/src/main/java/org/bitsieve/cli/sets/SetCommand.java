@@ -47,7 +47,7 @@ public abstract class SetCommand extends Subcommand {
       Pattern.compile("(?is).*\\.(txt|[ct]sv|gz|zst|bz2|xz|xlsx)");
 
   @Parameters(
-      arity = "2..*",
+      arity = "1..*",
       paramLabel = "INPUT",
       description =
           "A, then the others: files of keys, - for standard input, bitmaps or exact indexes.")
@@ -107,7 +107,9 @@ public abstract class SetCommand extends Subcommand {
 
   @Override
   public int run(Console console) throws IOException {
-    if (Collections.frequency(inputs, "-") > 1) {
+    if (inputs.size() < 2) {
+      throw new IllegalArgumentException("give at least two inputs; - is standard input");
+    } else if (Collections.frequency(inputs, "-") > 1) {
       throw new IllegalArgumentException("standard input can be only one of the inputs");
     }
     other.settle(input);

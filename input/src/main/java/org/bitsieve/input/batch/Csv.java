@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Writes the cells of formats that have no text of their own. It works on bytes, as keys may be
@@ -25,20 +26,16 @@ public final class Csv {
 
   /** Returns the cells with commas between them, in quotes where RFC 4180 needs that. */
   public static byte[] row(List<byte[]> cells) {
-    return row(cells, /* quotesAll= */ false);
+    return row(cells, cell -> false);
   }
 
-  /** In quotes, no cell can be taken for anything else; a blank one never has them. */
-  public static byte[] row(List<byte[]> cells, boolean quotesAll) {
+  /** The same, with quotes around some further cells. */
+  public static byte[] row(List<byte[]> cells, Predicate<byte[]> alsoQuoted) {
     ByteArrayOutputStream row = new ByteArrayOutputStream();
     for (byte[] cell : cells) {
-      if (needsQuotes(cell, 0, cell.length)) {
+      if (needsQuotes(cell, 0, cell.length) || alsoQuoted.test(cell)) {
         String quoted = '"' + new String(cell, ISO_8859_1).replace("\"", "\"\"") + '"';
         row.writeBytes(quoted.getBytes(ISO_8859_1));
-      } else if (quotesAll && cell.length > 0) {
-        row.write('"');
-        row.writeBytes(cell);
-        row.write('"');
       } else {
         row.writeBytes(cell);
       }

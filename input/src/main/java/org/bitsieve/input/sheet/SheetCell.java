@@ -83,6 +83,7 @@ record SheetCell(Type type, String text, String number, String format) {
   /**
    * Returns a row as it is kept in a temporary file, and as it travels to a {@link SheetWriter}.
    */
+  @SuppressWarnings("EnumOrdinal") // It never leaves the process.
   static byte[] encode(List<SheetCell> row) {
     List<byte[]> texts = new ArrayList<>();
     int length = row.size();

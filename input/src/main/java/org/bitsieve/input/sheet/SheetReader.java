@@ -8,7 +8,6 @@ import java.util.List;
 import javax.xml.stream.XMLStreamException;
 import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.lines.Block;
-import org.bitsieve.input.sheet.SheetCell.Type;
 import org.bitsieve.input.stream.Zip;
 
 /** Reads the XML of one sheet. Rows and columns count from 0. */
@@ -150,14 +149,14 @@ final class SheetReader {
     if (hasFormula
         && (value.isEmpty()
             || (book.awaitsCalculation && value.equals("0") && !type.equals("s")))) {
-      return SheetCell.of(Type.UNCALCULATED, "");
+      return SheetCell.of(SheetCell.Type.UNCALCULATED, "");
     } else if (value.isEmpty()) {
       return SheetCell.BLANK;
     }
     return switch (type) {
       case "s" -> SheetCell.text(book.sharedText(Integer.parseInt(value)));
-      case "b" -> SheetCell.of(Type.BOOLEAN, value.matches("0|false") ? "FALSE" : "TRUE");
-      case "e" -> SheetCell.of(Type.ERROR, value);
+      case "b" -> SheetCell.of(SheetCell.Type.BOOLEAN, value.matches("0|false") ? "FALSE" : "TRUE");
+      case "e" -> SheetCell.of(SheetCell.Type.ERROR, value);
       case "d" -> format.cell(value);
       default -> number(value, format);
     };
@@ -165,7 +164,7 @@ final class SheetReader {
 
   private SheetCell number(String digits, CellFormat format) throws BadInput {
     if (Character.isLetter(digits.charAt(digits.length() - 1))) {
-      return SheetCell.of(Type.ERROR, "#NUM!");
+      return SheetCell.of(SheetCell.Type.ERROR, "#NUM!");
     }
     BigDecimal number = digits.length() < MAX_EXPONENT ? new BigDecimal(digits) : null;
     if (number == null || Math.abs((long) number.scale()) >= MAX_EXPONENT) {

@@ -21,7 +21,6 @@ import org.bitsieve.input.batch.Csv;
 import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.lines.Block;
 import org.bitsieve.input.lines.Bytes;
-import org.bitsieve.input.sheet.SheetCell.Type;
 import org.bitsieve.input.sheet.SheetReader.Merge;
 import org.bitsieve.input.stream.BulkInputStream;
 import org.bitsieve.input.stream.Zip;
@@ -38,6 +37,8 @@ final class SheetText extends BulkInputStream {
 
   /** Stands for a line feed within a cell. */
   static final char LINE_FEED = '\uFFFE';
+
+  private static final byte[] SEPARATOR_LINE = "sep=".getBytes(UTF_8);
 
   final List<Double> widths;
 
@@ -161,18 +162,26 @@ final class SheetText extends BulkInputStream {
     List<byte[]> texts = new ArrayList<>(cells.size());
     for (SheetCell cell : cells) {
       boolean isUnsure =
-          cell.type() == Type.ROUNDED
-              || cell.type() == Type.UNCALCULATED
-              || (cell.type() == Type.ERROR && !errorIsAValue);
+          cell.type() == SheetCell.Type.ROUNDED
+              || cell.type() == SheetCell.Type.UNCALCULATED
+              || (cell.type() == SheetCell.Type.ERROR && !errorIsAValue);
       texts.add((isUnsure ? UNSURE + cell.text() : cell.text()).getBytes(UTF_8));
     }
     byte[] text =
         options.readsCells()
-            ? Csv.row(texts, /* quotesAll= */ true)
+            ? Csv.row(texts, SheetText::looksLikeLayout)
             : texts.size() == 1 ? texts.get(0) : Csv.row(texts);
     return Bytes.contains(text, 0, text.length, '\n')
         ? new String(text, UTF_8).replace('\n', LINE_FEED).getBytes(UTF_8)
         : text;
+  }
+
+  /** Unless it is in quotes, such a cell would be taken for padding or for a separator's name. */
+  private static boolean looksLikeLayout(byte[] cell) {
+    return cell.length > 0
+        && (Bytes.isBlank(cell[0])
+            || Bytes.isBlank(cell[cell.length - 1])
+            || Bytes.startsWith(cell, 0, cell.length, SEPARATOR_LINE));
   }
 
   @Override

@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.bitsieve.input.stream.Zip;
@@ -20,6 +22,8 @@ import org.dhatim.fastexcel.Worksheet;
 public final class SheetWriter {
   private static final String APPLICATION = "Bitsieve";
   private static final int MAX_TEXT = 32_767;
+  private static final int MIN_FITTED = 9;
+  private static final int MAX_FITTED = 60;
   private static final int ROWS_HELD = 1000;
   private static final Pattern NOT_XML =
       Pattern.compile("[\\x00-\\x08\\x0B-\\x1F]|_(?=x\\p{XDigit}{4}_)");
@@ -32,6 +36,7 @@ public final class SheetWriter {
   private final OutputStream out;
   private final Workbook book;
   private final Worksheet sheet;
+  private final Map<Integer, Integer> fitted = new HashMap<>();
   private List<Double> widths = List.of();
   private int row;
 
@@ -75,16 +80,26 @@ public final class SheetWriter {
     }
     for (int column = 0; column < cells.size(); column++) {
       put(column, cells.get(column));
-      if (row < ROWS_HELD
-          && column >= shift
-          && column - shift < widths.size()
-          && widths.get(column - shift) > 0) {
-        sheet.width(column, Math.min(Worksheet.MAX_COL_WIDTH, widths.get(column - shift)));
+      if (row < ROWS_HELD) {
+        fit(
+            column,
+            column >= shift && column - shift < widths.size() ? widths.get(column - shift) : 0,
+            cells.get(column));
       }
     }
     if (++row % ROWS_HELD == 0) {
       sheet.flush();
     }
+  }
+
+  private void fit(int column, double given, SheetCell cell) {
+    int needed =
+        Math.min(
+            MAX_FITTED,
+            2 + Math.max(cell.text().length(), cell.format().split(";", -1)[0].length()));
+    double width =
+        given > 0 ? given : fitted.merge(column, Math.max(MIN_FITTED, needed), Math::max);
+    sheet.width(column, Math.min(Worksheet.MAX_COL_WIDTH, width));
   }
 
   private void put(int column, SheetCell cell) throws IOException {

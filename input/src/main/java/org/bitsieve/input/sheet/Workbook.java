@@ -53,7 +53,8 @@ public final class Workbook {
   }
 
   public static boolean isIn(Zip zip) throws IOException {
-    return zip.has("_rels/.rels") && new Workbook(zip, 0).mainPart() != null;
+    return (zip.has("_rels/.rels") || zip.has("xl/workbook.xml"))
+        && new Workbook(zip, 0).mainPart() != null;
   }
 
   /** Reads all but the sheets' rows, of an archive that {@link #isIn has one}. */

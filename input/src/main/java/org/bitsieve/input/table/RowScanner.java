@@ -117,13 +117,13 @@ final class RowScanner {
       throws IOException {
     for (int i = open + 1, lineFeed = firstLineFeed; i - open <= Block.MAX_ROW; ) {
       int quote = quote(i, lineFeed);
-      // Where quotes may be text, a later line with as many cells as the first is another row.
+      // Where quotes may be text, two lines that are each a whole row are not joined.
       if (i > firstLineFeed
           && !dialect.quotesStrictly()
           && block.data[i - 1] == '\n'
           && dialect.find(block.data, i, quote) < quote
-          && dialect.count(block.data, i, lineFeed)
-              == dialect.count(block.data, from, firstLineFeed)) {
+          && dialect.isWholeRow(block.data, i, lineFeed)
+          && dialect.isWholeRow(block.data, from, firstLineFeed)) {
         return NOT_CLOSED;
       }
       if (quote < lineFeed && block.data[quote + 1] != '"') {

@@ -19,7 +19,7 @@ final class TableDialect {
   static final TableDialect ONE_COLUMN = new TableDialect("\n", false);
 
   /** For a CSV file whose rows are only told apart. A cell may end at any usual separator. */
-  static final TableDialect ANY = new TableDialect(",", true, ";\t|");
+  static final TableDialect ANY = new TableDialect(",", true, ";\t|", 0);
 
   private static final TableDialect WHITESPACE = new TableDialect("", false);
 
@@ -33,11 +33,15 @@ final class TableDialect {
 
   private final String otherSeparators;
 
+  /** How many separators the first row has. */
+  private final int perRow;
+
   private TableDialect(String text, boolean padded) {
-    this(text, padded, "");
+    this(text, padded, "", 0);
   }
 
-  private TableDialect(String text, boolean padded, String otherSeparators) {
+  private TableDialect(String text, boolean padded, String otherSeparators, int perRow) {
+    this.perRow = perRow;
     this.otherSeparators = otherSeparators;
     this.text = text;
     this.separator = text.getBytes(UTF_8);
@@ -77,19 +81,24 @@ final class TableDialect {
     return quotesStrictly() || text.equals("\t") || text.equals("|");
   }
 
-  /** Returns this dialect, with padding if each separator in the row has a space beside it. */
+  /**
+   * Returns this dialect for a table with this first row, which is padded if each separator has a
+   * space beside it.
+   */
   TableDialect fittedTo(byte[] data, int from, int to) {
-    if (!List.of(",", ";", "|").contains(text)) {
+    if (isWhitespace()) {
       return this;
     }
-    boolean spaced = false;
-    for (int i = find(data, from, to); i < to - 1; i = find(data, i + 1, to)) {
-      if (data[i + 1] != ' ' && (i == from || data[i - 1] != ' ')) {
-        return this;
-      }
-      spaced = true;
+    boolean spaced = List.of(",", ";", "|").contains(text) && find(data, from, to) < to - 1;
+    for (int i = find(data, from, to); spaced && i < to - 1; i = find(data, i + 1, to)) {
+      spaced = data[i + 1] == ' ' || (i > from && data[i - 1] == ' ');
     }
-    return new TableDialect(text, spaced);
+    return new TableDialect(text, spaced, "", count(data, from, to));
+  }
+
+  /** Tells whether a line has enough separators to be a row by itself. */
+  boolean isWholeRow(byte[] data, int from, int to) {
+    return count(data, from, to) >= Math.max(1, perRow);
   }
 
   /** Returns where the next separator starts, or {@code to}. Not for whitespace. */
@@ -107,7 +116,7 @@ final class TableDialect {
         : otherSeparators.indexOf(data[offset]) >= 0;
   }
 
-  int count(byte[] data, int from, int to) {
+  private int count(byte[] data, int from, int to) {
     int count = 0;
     for (int i = find(data, from, to); i < to; i = find(data, i + 1, to)) {
       count++;

@@ -52,7 +52,7 @@ record TableTop(Block block, BlockReader more, List<TableDialect> dialects) {
   Row onlyReading(int line) throws IOException {
     boolean given = dialects.size() == 1;
     List<Row> rows = given ? readings(line) : wideReadings(line);
-    if (rows.size() > 1 && rows.get(0).dialect() != TableDialect.TAB) {
+    if (rows.size() > 1 && !rows.get(0).dialect().text.equals("\t")) {
       throw block.error(
           line, "both ';' and ',' could separate %s; give {delimiter}", block.quote(line));
     }
