@@ -264,4 +264,36 @@ class WholeRowsTest extends CommandTest {
     run("count", sample("encrypted.parquet"), "--column", "id").failsWith("encrypted Parquet");
     assertThat(pipe("PARENT\nORC\n", "count").ok()).isEqualTo("2\n");
   }
+
+  @Test
+  void aTableIsNeverCutOrThinnedUnseen() throws Exception {
+    run("dedupe", file("pipes.csv", "id|n\n1|\"a\nb\"\n"), "--header").failsWith("--delimiter");
+    String tabs = "id\tn\n1\t\"a\nb\tr\"\n2\t\"a\nb\tr\"\n";
+    assertThat(run("dedupe", file("t.tsv", tabs), "--header").ok()).isEqualTo(tabs);
+    assertThat(run("dedupe", file("t.tsv", tabs)).ok()).isEqualTo(tabs);
+
+    Path bad = file("bad.csv", "id,n\n1,a\n2,b,c\n");
+    run("dedupe", bad, "--column", "id", "--skip-bad", "-o", bad).failsWith("--rejects");
+    shell("\"$@\" <bad.csv", "dedupe", "-o", bad).failsWith("its quoted cells");
+    run("dedupe", bad, "--counts", "-o", bad).failsWith("an input");
+    assertThat(bad).hasContent("id,n\n1,a\n2,b,c\n");
+  }
+
+  @Test
+  void aLaterInputMayHaveTheColumnsOfWholeRowsElsewhere() throws IOException {
+    Path table = file("t.csv", "a,b\n1,2\n3,4\n");
+    Path other = file("other.csv", "y,z,x\n2,0,1\n");
+    assertThat(
+            run("subtract", table, other, "--header", "--other-column", "x", "--other-column", "y")
+                .ok())
+        .isEqualTo("a,b\n3,4\n");
+    run("subtract", table, other, "--header", "--other-column", "x").failsWith("2 columns");
+  }
+
+  @Test
+  void aCountIsACellOfTheTableThatItsNameSays() throws IOException {
+    pipe("k;n\n1;a\n1;b\n", "dedupe", "--column", "k", "--counts", "-o", dir.resolve("out.csv"))
+        .ok();
+    assertThat(dir.resolve("out.csv")).hasContent("count;k;n\n2;1;a\n");
+  }
 }

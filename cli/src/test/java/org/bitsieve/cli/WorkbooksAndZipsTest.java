@@ -218,4 +218,17 @@ class WorkbooksAndZipsTest extends CommandTest {
     shell("cat a.zip a.zip | \"$@\"", "dedupe").failsWith("joined");
     shell("cat a.sieve a.sieve | \"$@\"", "dedupe").failsWith("joined");
   }
+
+  @Test
+  void theLowerRowOfAMergedHeaderIsNoKey() throws IOException {
+    // The last row's text ends the rows, and adds the merge.
+    Path book =
+        book(
+            text("id") + text("name") + text("name"),
+            "<c/>" + text("first") + text("last"),
+            text("1")
+                + "</row></sheetData><mergeCells><mergeCell ref='A1:A2'/></mergeCells><sheetData><row>");
+    run("count", book, "--column", "id").failsWith("--header-line 2");
+    assertThat(run("count", book, "--column", "id", "--header-line", 2).ok()).isEqualTo("1\n");
+  }
 }

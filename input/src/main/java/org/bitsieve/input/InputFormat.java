@@ -52,13 +52,13 @@ public final class InputFormat {
 
   /** Returns the format of a text file of this name. */
   TextFormat text(String name) {
-    if (text instanceof PlainLines && !options.raw() && options.terminator() == '\n') {
-      String ending = Compression.endingOf(name);
-      if (ending.equals("csv") || ending.equals("tsv")) {
-        return new QuotedLines(options, ending.equals("tsv"), forWorkbook);
-      }
+    String ending = Compression.endingOf(name);
+    if (!ending.equals("csv") && !ending.equals("tsv")) {
+      return text;
+    } else if (text instanceof PlainLines && !options.raw() && options.terminator() == '\n') {
+      return new QuotedLines(options, ending.equals("tsv"), forWorkbook);
     }
-    return text;
+    return text instanceof TableFormat table ? table.forNamedTable() : text;
   }
 
   TextFormat sheetRows() throws BadInput {

@@ -3,6 +3,7 @@ package org.bitsieve.cli.options;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import org.bitsieve.input.Compression;
 import org.bitsieve.input.InputFormat;
 import org.bitsieve.key.KeyHasher;
 import org.jspecify.annotations.Nullable;
@@ -58,15 +59,24 @@ public final class OtherInputOptions {
   }
 
   /**
-   * When only the other inputs have columns, {@code --header} and {@code --delimiter} are theirs.
+   * When only the other inputs have columns, {@code --header} is theirs, unless A is named as a
+   * table.
    */
-  public void settle(InputOptions first) {
-    first.isList = first.columns.isEmpty() && !columns.isEmpty();
+  public void settle(InputOptions first, String name) {
+    boolean isTable =
+        (first.header || first.headerLine > 0)
+            && Compression.endingOf(name).matches("[ct]sv|xlsx|parquet");
+    first.isList = first.columns.isEmpty() && !columns.isEmpty() && !isTable;
+  }
+
+  /** Returns how many columns or fields they were given for their key; or 0. */
+  public int keyParts() {
+    return columns.size() + jsonFields.size();
   }
 
   public InputFormat.Builder format(InputOptions first, KeyHasher keyOptions) {
-    int parts = columns.size() + jsonFields.size();
-    if (parts > 0 && parts != first.keyParts()) {
+    int parts = keyParts();
+    if (parts > 0 && !first.takesWholeRows() && parts != first.keyParts()) {
       throw new IllegalArgumentException(
           "give --other-column or --other-json-field once for each part of A's key, or no key can match");
     }
@@ -94,7 +104,7 @@ public final class OtherInputOptions {
     }
     boolean byNumber =
         !columns.isEmpty() && columns.stream().allMatch(c -> c.matches("[1-9]\\d*-?"));
-    if (byNumber && first.header && !first.columns.isEmpty() && headerLine == null) {
+    if (byNumber && first.header && !first.isList && headerLine == null) {
       throw new IllegalArgumentException(
           "--header may or may not be meant for the inputs after A; give --other-header-line 1 if they have a header, or 0 if not");
     }

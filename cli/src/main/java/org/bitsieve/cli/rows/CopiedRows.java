@@ -11,6 +11,7 @@ import org.bitsieve.cli.console.Destination;
 import org.bitsieve.input.FileContent;
 import org.bitsieve.input.InputFormat;
 import org.bitsieve.input.ParquetCopy;
+import org.bitsieve.input.batch.RowBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Rows of Parquet files, which are copied whole once all have been chosen. */
@@ -105,6 +106,11 @@ final class CopiedRows implements RowOutput {
   @Override
   public InputFormat.Builder adjust(InputFormat.Builder format) {
     return format.forCopy(copy);
+  }
+
+  @Override
+  public void offer(RowBatch batch) throws IOException {
+    job.protectBadRows(batch);
   }
 
   @Override

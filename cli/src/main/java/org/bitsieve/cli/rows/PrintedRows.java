@@ -67,6 +67,7 @@ final class PrintedRows implements RowOutput {
 
   @Override
   public void offer(RowBatch batch) throws IOException {
+    job.protectBadRows(batch);
     if (rejects != null) {
       rejects.add(batch.allRows());
     }

@@ -17,6 +17,7 @@ final class RowFile implements Closeable {
   final Destination to;
   private final @Nullable SheetWriter sheet;
   private final boolean readsTables;
+  private String afterFirst = "\t";
 
   RowFile(RowOutput.Job job, @Nullable Path path, FileContent content) throws IOException {
     to = Destination.open(job.console(), path, content);
@@ -35,6 +36,7 @@ final class RowFile implements Closeable {
     if (!replacesIt && !ending.equals(Compression.endingOf(first.source))) {
       checkEnding(ending, first);
     }
+    afterFirst = ending.equals("csv") && first.separator != null ? first.separator : "\t";
     if (replacesIt) {
       to.out().writeAs(first.charset, first.lineEnd);
     }
@@ -70,8 +72,7 @@ final class RowFile implements Closeable {
       return;
     }
     if (!first.isEmpty()) {
-      to.out().write(first.getBytes(UTF_8));
-      to.out().write('\t');
+      to.out().write((first + afterFirst).getBytes(UTF_8));
     }
     to.out().line(row, offset, length);
   }

@@ -42,6 +42,13 @@ public interface RowOutput extends Closeable {
     public Job {
       inputs = inputs.isEmpty() ? List.of("-") : inputs;
     }
+
+    /** Bad rows may be dropped from an input only if they are kept elsewhere. */
+    void protectBadRows(RowBatch batch) throws IOException {
+      if (batch.badRows > 0 && to.rejects == null) {
+        OldFile.protect(to.output, inputs, "its bad rows, unless --rejects takes them");
+      }
+    }
   }
 
   /** Opens what the names of the outputs ask for. */
@@ -78,6 +85,15 @@ public interface RowOutput extends Closeable {
     }
     if (job.input.comment != null) {
       OldFile.protect(output, job.inputs, "its comments");
+    }
+    if (!job.column.isEmpty()) {
+      OldFile.protect(output, job.inputs, "its form, as each row gets a cell");
+    }
+    if (job.inputs.contains("-")
+        && !job.input.takesTable()
+        && Compression.endingOf(String.valueOf(output)).matches("[ct]sv")) {
+      OldFile.protect(
+          output, List.of("-"), "lines of its quoted cells, as standard input has no name");
     }
     if (job.input.takesCells()) {
       OldFile.protect(output, job.inputs, "its rows, as only cells are printed");
@@ -131,7 +147,7 @@ public interface RowOutput extends Closeable {
   default void header(byte[] row) throws IOException {}
 
   /** Sees each batch before any of its rows is selected. */
-  default void offer(RowBatch batch) throws IOException {}
+  void offer(RowBatch batch) throws IOException;
 
   /** Takes a row, after a further cell if {@code first} is not empty. */
   void print(String first, byte[] row, int offset, int length) throws IOException;

@@ -112,7 +112,7 @@ public abstract class SetCommand extends Subcommand {
     } else if (Collections.frequency(inputs, "-") > 1) {
       throw new IllegalArgumentException("standard input can be only one of the inputs");
     }
-    other.settle(input);
+    other.settle(input, inputs.get(0));
     Path output = rows.output;
     boolean bitmaps = integers;
     for (String name : inputs) {
@@ -220,6 +220,14 @@ public abstract class SetCommand extends Subcommand {
   }
 
   private void checkHeader(Layout first, @Nullable Layout later) {
+    if (input.takesWholeRows() && other.keyParts() > 0) {
+      if (other.keyParts() != first.keyNames.size()) {
+        throw new IllegalArgumentException(
+            "%s has %s; give --other-column once for each"
+                .formatted(first.source, Text.count(first.keyNames.size(), "column")));
+      }
+      return;
+    }
     String conflict =
         later == null
             ? null

@@ -7,6 +7,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.bitsieve.input.batch.ValueText;
 
@@ -14,7 +15,7 @@ import org.bitsieve.input.batch.ValueText;
  * A number format, which decides whether a number is seen as digits or as a date.
  *
  * @param code as Excel writes it; empty for the general format
- * @param zeros how whole numbers are padded, such as {@code 00000}; or empty
+ * @param zeros how whole numbers are padded, as by {@code 00000}; or empty
  */
 record CellFormat(String code, Shows shows, String zeros) {
   static final CellFormat GENERAL = new CellFormat("", Shows.NUMBER, "");
@@ -34,6 +35,12 @@ record CellFormat(String code, Shows shows, String zeros) {
   private static final Pattern LITERALS =
       Pattern.compile("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+])[^\\]]*]");
 
+  private static final Pattern MASK_PART =
+      Pattern.compile("[-0() ]|\"[^\"]*\"|[\\\\_].|\\[[^\\]]*]");
+
+  /** Stands for a digit in {@link #zeros}. */
+  private static final char DIGIT = '\0';
+
   enum Shows {
     NUMBER,
     DATE,
@@ -44,14 +51,35 @@ record CellFormat(String code, Shows shows, String zeros) {
     if (code.equalsIgnoreCase("General")) {
       return GENERAL;
     }
-    String letters = LITERALS.matcher(code.toLowerCase(Locale.ROOT)).replaceAll("");
-    String first = code.split(";", -1)[0].replaceAll("\\[[^\\]]*]|_.|[\\\\\"]", "").strip();
+    String letters =
+        LITERALS.matcher(code.toLowerCase(Locale.ROOT)).replaceAll("").replaceAll("s]?\\.0+", "s");
+    boolean isDate = letters.matches("(?s)[^0#?]*[dmyhs][^0#?]*");
     return new CellFormat(
         code,
-        letters.contains("[")
-            ? Shows.DURATION
-            : letters.matches("(?s).*[dmyhs].*") ? Shows.DATE : Shows.NUMBER,
-        first.matches("\\(?0[-0() ]*0") ? first : "");
+        !isDate ? Shows.NUMBER : letters.contains("[") ? Shows.DURATION : Shows.DATE,
+        zeros(code));
+  }
+
+  /** Returns the format for positive numbers, if it has several zeros and otherwise only text. */
+  private static String zeros(String code) {
+    StringBuilder mask = new StringBuilder();
+    Matcher part = MASK_PART.matcher(code);
+    int at = 0;
+    for (; part.region(at, code.length()).lookingAt(); at = part.end()) {
+      String text = part.group();
+      mask.append(
+          switch (text.charAt(0)) {
+            case '0' -> String.valueOf(DIGIT);
+            case '"' -> text.substring(1, text.length() - 1);
+            case '\\' -> text.substring(1);
+            case '[', '_' -> "";
+            default -> text;
+          });
+    }
+    boolean isWhole = at == code.length() || code.charAt(at) == ';';
+    return isWhole && mask.chars().filter(c -> c == DIGIT).count() > 1
+        ? mask.toString().strip()
+        : "";
   }
 
   /** Returns a format that the standard gives only a number. Its dates depend on the country. */
@@ -130,9 +158,12 @@ record CellFormat(String code, Shows shows, String zeros) {
     }
     char[] shown = zeros.toCharArray();
     int left = digits.length();
-    for (int i = shown.length - 1; i >= 0 && left > 0; i--) {
-      shown[i] = shown[i] == '0' ? digits.charAt(--left) : shown[i];
+    for (int i = shown.length - 1; i >= 0; i--) {
+      shown[i] = shown[i] != DIGIT ? shown[i] : left > 0 ? digits.charAt(--left) : '0';
     }
-    return new StringBuilder().append(shown).insert(zeros.indexOf('0'), digits, 0, left).toString();
+    return new StringBuilder()
+        .append(shown)
+        .insert(zeros.indexOf(DIGIT), digits, 0, left)
+        .toString();
   }
 }

@@ -21,27 +21,47 @@ import org.jspecify.annotations.Nullable;
 public final class SheetBatch extends CellBatch {
   private static final String NEVER_CALCULATED =
       "a formula that was never calculated; recalculate the workbook in Excel, and save it";
+  private static final String OR_SKIP = ", or leave such rows out with {skipBad}";
   private static final String UNSURE = asBytes(SheetText.UNSURE);
   private static final String LINE_FEED = asBytes(SheetText.LINE_FEED);
 
   private final List<List<SheetCell>> lines;
+  private final int rowsBefore;
   private final int width;
   private final boolean forWorkbook;
   private final List<Integer> origins = new ArrayList<>();
 
-  private SheetBatch(Block text, SheetText sheet, Options options, boolean forWorkbook) {
+  private SheetBatch(Block text, SheetText sheet, Options options, boolean forWorkbook)
+      throws BadInput {
     super(text, options);
     this.forWorkbook = forWorkbook;
     width = options.readsCells() ? sheet.width() : 0;
+    rowsBefore = sheet.rowsTaken();
     lines = new ArrayList<>();
     for (long left = text.lineAt(text.end) - 1; left > 0; left--) {
       lines.add(sheet.rows.remove());
     }
     if (layout != null) {
+      if (layout.header != null) {
+        refuseMergedHeader((int) text.lineAt(layout.headerOffset));
+      }
       layout.hasByteOrderMark = false;
       layout.mayHaveHeader = !options.readsCells();
       layout.separator = sheet.width() > 1 && !options.isRange() ? "," : null;
       layout.widths = options.isRange() ? List.of() : sheet.widths;
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Merged cells are one object.
+  private void refuseMergedHeader(int line) throws BadInput {
+    for (SheetCell cell : line < lines.size() ? lines.get(line) : List.<SheetCell>of()) {
+      if (!cell.isBlank() && lines.get(line - 1).stream().anyMatch(name -> name == cell)) {
+        throw new BadInput(
+            line,
+            options.named("the header has several rows; give the last, as in {headerLine} ")
+                + (line + 1),
+            null);
+      }
     }
   }
 
@@ -87,11 +107,8 @@ public final class SheetBatch extends CellBatch {
       } else if (options.skipsBadRows()) {
         badRows++;
       } else {
-        String problem = problem(key.substring(unsure + UNSURE.length()));
         throw new BadInput(
-            text.lineOf(i),
-            problem + options.named(", or leave such rows out with {skipBad}"),
-            null);
+            text.lineOf(i), options.named(problem(key.substring(unsure + UNSURE.length()))), null);
       }
     }
   }
@@ -101,9 +118,10 @@ public final class SheetBatch extends CellBatch {
     return value.isEmpty()
         ? "the key is " + NEVER_CALCULATED
         : value.startsWith("#")
-            ? "the key is the error " + value + "; fix its formula"
+            ? "the key is the error " + value + "; fix its formula" + OR_SKIP
             : value
-                + " has more than the 15 digits that Excel keeps; export the column from its source as text";
+                + " has more than the 15 digits that Excel keeps; export the column from its source as text"
+                + OR_SKIP;
   }
 
   @Override
@@ -113,22 +131,27 @@ public final class SheetBatch extends CellBatch {
 
   @Override
   List<SheetCell> cellsAt(int from, int to) {
-    return lines.get((int) text.lineAt(from) - 1);
+    List<SheetCell> cells = lines.get((int) text.lineAt(from) - 1);
+    for (int i = 0; i < cells.size(); i++) {
+      if (cells.get(i).type() == SheetCell.Type.UNCALCULATED) {
+        throw new IllegalArgumentException(
+            "row %d of a sheet to print has, in column %d, %s"
+                .formatted(rowsBefore + text.lineAt(from), i + 1, NEVER_CALCULATED));
+      }
+    }
+    return cells;
   }
 
   @Override
   byte[] print(List<SheetCell> cells) {
-    List<byte[]> texts = new ArrayList<>();
-    for (SheetCell cell : cells) {
-      if (cell.type() == SheetCell.Type.UNCALCULATED) {
-        throw new IllegalArgumentException("a row to print has " + NEVER_CALCULATED);
-      } else if (!forWorkbook) {
-        texts.add(cell.shown().getBytes(UTF_8));
-      }
+    if (forWorkbook) {
+      return SheetCell.encode(cells);
     }
-    while (!forWorkbook && !options.isRange() && texts.size() < width) {
+    List<byte[]> texts = new ArrayList<>();
+    cells.forEach(cell -> texts.add(cell.shown().getBytes(UTF_8)));
+    while (!options.isRange() && texts.size() < width) {
       texts.add(new byte[0]);
     }
-    return forWorkbook ? SheetCell.encode(cells) : Csv.row(texts);
+    return Csv.row(texts);
   }
 }

@@ -99,6 +99,10 @@ final class SheetText extends BulkInputStream {
     return true;
   }
 
+  int rowsTaken() {
+    return row - rows.size();
+  }
+
   int width() {
     return width;
   }

@@ -24,8 +24,7 @@ public final class QuotedLines extends TextFormat {
 
   @Override
   protected Parser begin(Block first, BlockReader more) throws IOException {
-    TableDialect rows =
-        isTsv ? TableDialect.TAB.fittedTo(first.data, 0, first.lineEnd(0)) : TableDialect.ANY;
+    TableDialect rows = isTsv ? TableDialect.TAB.joiningLines() : TableDialect.ANY;
     first.layout().mayHaveHeader = true;
     first.layout().separator = rows.text;
     return new Rows(new PlainLines(options), rows, needsCells && !isTsv ? find(first, more) : rows);

@@ -117,13 +117,11 @@ final class RowScanner {
       throws IOException {
     for (int i = open + 1, lineFeed = firstLineFeed; i - open <= Block.MAX_ROW; ) {
       int quote = quote(i, lineFeed);
-      // Where quotes may be text, two lines that are each a whole row are not joined.
+      // Where quotes may be text, a separator on a later line shows that it is another row.
       if (i > firstLineFeed
           && !dialect.quotesStrictly()
-          && block.data[i - 1] == '\n'
-          && dialect.find(block.data, i, quote) < quote
-          && dialect.isWholeRow(block.data, i, lineFeed)
-          && dialect.isWholeRow(block.data, from, firstLineFeed)) {
+          && !dialect.joinsLines
+          && dialect.find(block.data, i, quote) < quote) {
         return NOT_CLOSED;
       }
       if (quote < lineFeed && block.data[quote + 1] != '"') {

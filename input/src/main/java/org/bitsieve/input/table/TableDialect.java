@@ -19,7 +19,7 @@ final class TableDialect {
   static final TableDialect ONE_COLUMN = new TableDialect("\n", false);
 
   /** For a CSV file whose rows are only told apart. A cell may end at any usual separator. */
-  static final TableDialect ANY = new TableDialect(",", true, ";\t|", 0);
+  static final TableDialect ANY = new TableDialect(",", true, ";\t|", true);
 
   private static final TableDialect WHITESPACE = new TableDialect("", false);
 
@@ -33,15 +33,17 @@ final class TableDialect {
 
   private final String otherSeparators;
 
-  /** How many separators the first row has. */
-  private final int perRow;
+  /**
+   * Whether a quoted cell may have separators on its later lines, even where quotes may be text.
+   */
+  final boolean joinsLines;
 
   private TableDialect(String text, boolean padded) {
-    this(text, padded, "", 0);
+    this(text, padded, "", false);
   }
 
-  private TableDialect(String text, boolean padded, String otherSeparators, int perRow) {
-    this.perRow = perRow;
+  private TableDialect(String text, boolean padded, String otherSeparators, boolean joinsLines) {
+    this.joinsLines = joinsLines;
     this.otherSeparators = otherSeparators;
     this.text = text;
     this.separator = text.getBytes(UTF_8);
@@ -93,12 +95,11 @@ final class TableDialect {
     for (int i = find(data, from, to); spaced && i < to - 1; i = find(data, i + 1, to)) {
       spaced = data[i + 1] == ' ' || (i > from && data[i - 1] == ' ');
     }
-    return new TableDialect(text, spaced, "", count(data, from, to));
+    return new TableDialect(text, spaced, "", joinsLines);
   }
 
-  /** Tells whether a line has enough separators to be a row by itself. */
-  boolean isWholeRow(byte[] data, int from, int to) {
-    return count(data, from, to) >= Math.max(1, perRow);
+  TableDialect joiningLines() {
+    return new TableDialect(text, padded, otherSeparators, true);
   }
 
   /** Returns where the next separator starts, or {@code to}. Not for whitespace. */
@@ -114,14 +115,6 @@ final class TableDialect {
     return data[offset] == separator[0]
         ? separator.length == 1 || Bytes.startsWith(data, offset, data.length, separator)
         : otherSeparators.indexOf(data[offset]) >= 0;
-  }
-
-  private int count(byte[] data, int from, int to) {
-    int count = 0;
-    for (int i = find(data, from, to); i < to; i = find(data, i + 1, to)) {
-      count++;
-    }
-    return count;
   }
 
   /** Returns what {@link Layout#separator} is for such a table. */

@@ -27,6 +27,7 @@ public final class TableFormat extends TextFormat {
   private final @Nullable TableDialect dialect;
   private final boolean hasHeader;
   private final int headerLine;
+  private final boolean isNamedAsTable;
 
   /** A {@code headerLine} of 0 means that the header, if there is one, must be found. */
   public TableFormat(
@@ -36,10 +37,25 @@ public final class TableFormat extends TextFormat {
     this.dialect = delimiter == null ? null : TableDialect.parse(delimiter);
     this.hasHeader = hasHeader;
     this.headerLine = headerLine;
+    isNamedAsTable = false;
     if (columns.size() > 1 && columns.stream().anyMatch(Column::isRange)) {
       throw new IllegalArgumentException(
           "{columns} N- makes each cell a key, so give no other {columns}");
     }
+  }
+
+  private TableFormat(TableFormat other) {
+    super(other.options);
+    columns = other.columns;
+    dialect = other.dialect;
+    hasHeader = other.hasHeader;
+    headerLine = other.headerLine;
+    isNamedAsTable = true;
+  }
+
+  /** Returns this format for a file whose name says that it is a table. */
+  public TableFormat forNamedTable() {
+    return new TableFormat(this);
   }
 
   @Override
@@ -57,7 +73,12 @@ public final class TableFormat extends TextFormat {
     } else if (first.startsWith("{\"")) {
       throw block.error(line, "this is JSON, not a table; give {jsonFields}");
     }
-    TableTop top = new TableTop(block, more, given == null ? TableDialect.USUAL : List.of(given));
+    List<TableDialect> dialects = given == null ? TableDialect.USUAL : List.of(given);
+    TableTop top =
+        new TableTop(
+            block,
+            more,
+            isNamedAsTable ? dialects.stream().map(TableDialect::joiningLines).toList() : dialects);
     line = top.nextLine(block.start);
     if (line < 0) {
       return empty -> {};
@@ -151,6 +172,13 @@ public final class TableFormat extends TextFormat {
   private Parser under(TableTop top, Row row, boolean padded) throws IOException {
     Block block = top.block();
     block.isText(row.from(), row.to());
+    if (options.wholeRows()
+        && headerLine == 0
+        && row.dialect().isOneColumn()
+        && row.cells().get(0).contains("|")) {
+      throw block.error(
+          row.from(), "give {delimiter} '|' if that separates the columns, or else {headerLine}");
+    }
     List<Integer> cells = new ArrayList<>();
     for (Column column : columns) {
       List<Integer> places = column.placesIn(row.cells());
