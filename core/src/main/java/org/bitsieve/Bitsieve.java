@@ -190,6 +190,10 @@ public final class Bitsieve {
       throw new InvalidFileException(
           file.source(), "this is one part of a sharded filter; open its folder");
     }
+    if (file.type().equals("lake")) {
+      throw new InvalidFileException(
+          file.source(), "this is the index of a folder; give that folder to locate");
+    }
     Kind kind = Kind.named(file.type()).orElseThrow(file::unknownKind);
     KeyHasher hasher = file.hasher();
     return file.decode(root -> kind.definition().reader().read(root, hasher, workspace));

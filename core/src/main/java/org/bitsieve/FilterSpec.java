@@ -11,6 +11,7 @@ import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.filter.Plan;
+import org.bitsieve.internal.container.StoredNotes;
 import org.bitsieve.internal.filter.Settings;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
@@ -70,6 +71,10 @@ public final class FilterSpec {
 
   /** Sets the seed and the key options. */
   public FilterSpec withHasher(KeyHasher hasher) {
+    if (kind == Kind.BITMAP && hasher.type() != null) {
+      throw new IllegalArgumentException(
+          "a bitmap holds integers, not addresses; use another kind, such as exact");
+    }
     return with(s -> s.hasher = hasher);
   }
 
@@ -115,7 +120,21 @@ public final class FilterSpec {
    * @throws IllegalStateException if the number of keys, or a bitmap's range, was not given
    */
   public Plan plan() {
-    return kind.definition().plan().apply(settings);
+    Settings table = settings.copy();
+    table.fpp = settings.hasher.rateOfProbe(settings.fpp);
+    Plan plan = kind.definition().plan().apply(table);
+    double probes = settings.fpp / table.fpp;
+    return settings.hasher.type() == null
+        ? plan
+        : new Plan(
+            plan.kind(),
+            plan.capacity(),
+            probes * plan.fpp(),
+            probes * plan.expectedFpp(),
+            plan.bits(),
+            plan.bytes() + StoredNotes.of(settings.hasher).length,
+            plan.hashes(),
+            plan.reads());
   }
 
   /**

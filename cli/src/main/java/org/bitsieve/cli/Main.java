@@ -10,6 +10,7 @@ import org.bitsieve.cli.console.Errors;
 import org.bitsieve.cli.filters.AddCommand;
 import org.bitsieve.cli.filters.BuildCommand;
 import org.bitsieve.cli.filters.ExportCommand;
+import org.bitsieve.cli.filters.IndexCommand;
 import org.bitsieve.cli.filters.InfoCommand;
 import org.bitsieve.cli.filters.LocateCommand;
 import org.bitsieve.cli.filters.MeasureCommand;
@@ -61,6 +62,7 @@ public final class Main {
           "verify",
           "measure",
           "plan",
+          "index",
           "locate",
           "export",
           "dedupe",
@@ -169,6 +171,7 @@ public final class Main {
       case "verify" -> new VerifyCommand();
       case "measure" -> new MeasureCommand();
       case "plan" -> new PlanCommand();
+      case "index" -> new IndexCommand();
       case "locate" -> new LocateCommand();
       case "export" -> new ExportCommand();
       case "dedupe" -> new DedupeCommand();

@@ -2,7 +2,10 @@ package org.bitsieve.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
+import org.bitsieve.Bitsieve;
 import org.bitsieve.testing.RedisServer;
 import org.junit.jupiter.api.Test;
 
@@ -17,7 +20,7 @@ class RedisCommandsTest extends CommandTest {
           .failsWith("scalable", "as kind bloom");
       run("publish", first, redis, "--name", "users").ok();
       run("export", "users", redis, "-o", dir.resolve("copy")).ok();
-      assertThat(dir.resolve("copy")).hasSameBinaryContentAs(first);
+      assertThat(sectionsOf(dir.resolve("copy"))).isEqualTo(sectionsOf(first));
 
       pipe("c\n", "add", "users", redis).ok();
       assertThat(pipe("A\nc\nd\n", "query", "users", redis).ok()).isEqualTo("A\nc\n");
@@ -97,7 +100,7 @@ class RedisCommandsTest extends CommandTest {
       run("export", "users", redis, "-o", dir.resolve("copy")).failsWith("may have lost keys");
       assertThat(dir.resolve("copy")).doesNotExist();
       run("export", "users", redis, "--salvage", "-o", dir.resolve("copy")).ok();
-      assertThat(dir.resolve("copy")).hasSameBinaryContentAs(file);
+      assertThat(sectionsOf(dir.resolve("copy"))).isEqualTo(sectionsOf(file));
       run("publish", "--trust", redis, "--name", "users").ok();
       run("query", "users", redis, "-k", "a").ok();
       server.crash();
@@ -106,5 +109,11 @@ class RedisCommandsTest extends CommandTest {
       run("publish", file, "--begun", id, redis, "--name", "users").ok();
       run("query", "users", redis, "-k", "a").ok();
     }
+  }
+
+  /** Redis does not keep the number of parts, which is in a file's header. */
+  private static byte[] sectionsOf(Path file) throws IOException {
+    byte[] bytes = Bitsieve.verify(file).toByteArray();
+    return Arrays.copyOfRange(bytes, 48, bytes.length - Integer.BYTES);
   }
 }

@@ -39,7 +39,9 @@ public interface BloomFilter extends MutableHashFilter, MergeableFilter, Seriali
   /** Creates an empty filter with these key options, in this workspace. */
   static BloomFilter create(long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
     return LocalBloomFilter.of(
-        BitTable.empty(Sizing.fastest(capacity, fpp), workspace), hasher, workspace);
+        BitTable.empty(Sizing.fastest(capacity, hasher.rateOfProbe(fpp)), workspace),
+        hasher,
+        workspace);
   }
 
   /** Returns the size and rate of the filter that {@link #create} would make. */

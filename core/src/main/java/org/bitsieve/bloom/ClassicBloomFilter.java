@@ -26,7 +26,7 @@ public interface ClassicBloomFilter extends MutableHashFilter, MergeableFilter, 
   /** Creates an empty filter with these key options, in this workspace. */
   static ClassicBloomFilter create(
       long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
-    BitTable table = BitTable.empty(Sizing.classic(capacity, fpp), workspace);
+    BitTable table = BitTable.empty(Sizing.classic(capacity, hasher.rateOfProbe(fpp)), workspace);
     return new LocalClassicBloomFilter(table, hasher, workspace);
   }
 

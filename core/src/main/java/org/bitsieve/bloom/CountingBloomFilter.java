@@ -31,7 +31,8 @@ public interface CountingBloomFilter extends RemovableHashFilter, MergeableFilte
   /** Creates an empty filter with these key options, in this workspace. */
   static CountingBloomFilter create(
       long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
-    CounterTable table = CounterTable.empty(Sizing.fastest(capacity, fpp), workspace);
+    CounterTable table =
+        CounterTable.empty(Sizing.fastest(capacity, hasher.rateOfProbe(fpp)), workspace);
     return new LocalCountingBloomFilter(table, hasher, workspace);
   }
 

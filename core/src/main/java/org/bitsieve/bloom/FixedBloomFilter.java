@@ -63,7 +63,7 @@ abstract class FixedBloomFilter extends AbstractMutableHashFilter implements Mer
   }
 
   @Override
-  public Health health() {
+  protected Health tableHealth() {
     return table.shape().health(table.keys(), table.section());
   }
 

@@ -86,7 +86,7 @@ final class LocalCountingBloomFilter extends AbstractRemovableHashFilter
   }
 
   @Override
-  public Health health() {
+  protected Health tableHealth() {
     return table.shape().health(table.keys(), CounterTable.planned(table.shape()));
   }
 

@@ -59,7 +59,8 @@ public interface ExpiringFilter extends MutableHashFilter, Serializable {
       InstantSource clock,
       KeyHasher hasher,
       Workspace workspace) {
-    return LocalExpiringFilter.create(capacity, fpp, ttl, clock, hasher, workspace);
+    return LocalExpiringFilter.create(
+        capacity, hasher.rateOfProbe(fpp), ttl, clock, hasher, workspace);
   }
 
   /**

@@ -27,7 +27,7 @@ public interface LayeredFilter extends MutableHashFilter, MergeableFilter, Seria
 
   /** Creates an empty filter with these key options, in this workspace. */
   static LayeredFilter create(long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
-    return LocalLayeredFilter.create(capacity, fpp, hasher, workspace);
+    return LocalLayeredFilter.create(capacity, hasher.rateOfProbe(fpp), hasher, workspace);
   }
 
   /** Returns the size and rate of the filter that {@link #create} would make. */

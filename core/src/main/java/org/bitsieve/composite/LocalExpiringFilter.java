@@ -273,12 +273,12 @@ final class LocalExpiringFilter extends AbstractMutableHashFilter
    * A key that was renewed is counted once for each quarter of the time to live it was added in.
    */
   @Override
-  public Health health() {
+  protected Health tableHealth() {
     long now = now();
     List<Health> alive =
         timeline.slices().all().stream()
             .filter(slice -> now < slice.expiry())
-            .map(slice -> slice.keys().health())
+            .map(slice -> slice.keys().tableHealth())
             .toList();
     return new Health(
         alive.stream().mapToLong(Health::keys).sum(),

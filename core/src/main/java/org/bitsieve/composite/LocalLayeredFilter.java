@@ -165,7 +165,7 @@ final class LocalLayeredFilter extends AbstractMutableHashFilter implements Laye
   }
 
   @Override
-  public Health health() {
+  protected Health tableHealth() {
     double keys = lower.keys();
     double rate = top.shape().rate(top.keys()) * lower.shape().rate(keys) + Rates.floor(keys);
     return new Health(

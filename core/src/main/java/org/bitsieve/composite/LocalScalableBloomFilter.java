@@ -141,7 +141,7 @@ final class LocalScalableBloomFilter extends AbstractMutableHashFilter
   }
 
   @Override
-  public Health health() {
+  protected Health tableHealth() {
     return table.health(outline());
   }
 

@@ -33,8 +33,9 @@ public interface ScalableBloomFilter extends MutableHashFilter, Serializable {
   /** Creates an empty filter with these key options, in this workspace. */
   static ScalableBloomFilter create(
       long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
+    double rate = hasher.rateOfProbe(fpp);
     return LocalScalableBloomFilter.create(
-        GrowingTable.firstShape(capacity, fpp, /* fastest= */ true), fpp, hasher, workspace);
+        GrowingTable.firstShape(capacity, rate, /* fastest= */ true), rate, hasher, workspace);
   }
 
   /** Returns the size and rate of the filter that {@link #create} would make, before it grows. */

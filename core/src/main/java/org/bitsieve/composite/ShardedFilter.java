@@ -74,13 +74,13 @@ final class ShardedFilter extends AbstractHashFilter {
 
   static FilterBuilder<ShardedFilter> builder(Settings settings) {
     long minKeys = settings.keys == null ? 1 : settings.keys;
-    sharding(minKeys, settings.fpp);
+    sharding(minKeys, settings.hasher.rateOfProbe(settings.fpp));
     return new SpoolingBuilder<>(
         settings.hasher,
         new HashSpool(settings.workspace, 0),
         spool -> {
           long keys = settings.keys == null ? spool.distinctBound() : settings.keys;
-          Sharding sharding = sharding(keys, settings.fpp);
+          Sharding sharding = sharding(keys, settings.hasher.rateOfProbe(settings.fpp));
           BitTable[] shards = new BitTable[sharding.shards()];
           Arrays.setAll(
               shards,
@@ -143,7 +143,7 @@ final class ShardedFilter extends AbstractHashFilter {
   }
 
   @Override
-  public Health health() {
+  protected Health tableHealth() {
     double keys = Arrays.stream(shards).mapToDouble(BitTable::keys).sum();
     double rate =
         Arrays.stream(shards).mapToDouble(shard -> shard.shape().rate(shard.keys())).sum()

@@ -31,7 +31,7 @@ public interface CuckooFilter extends RemovableHashFilter, Serializable {
 
   /** Creates an empty filter of fixed capacity with these key options, in this workspace. */
   static CuckooFilter create(long capacity, double fpp, KeyHasher hasher, Workspace workspace) {
-    return LocalCuckooFilter.create(capacity, fpp, false, hasher, workspace);
+    return LocalCuckooFilter.create(capacity, hasher.rateOfProbe(fpp), false, hasher, workspace);
   }
 
   /** Returns the size and rate of the filter that {@link #create} would make. */

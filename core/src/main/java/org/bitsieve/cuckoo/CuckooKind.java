@@ -18,7 +18,9 @@ public final class CuckooKind {
         CuckooFilter.class,
         Set.of(Trait.GROWS),
         s -> LocalCuckooFilter.plan(s.keys(), s.fpp, s.grows),
-        s -> LocalCuckooFilter.create(s.keys(), s.fpp, s.grows, s.hasher, s.workspace),
+        s ->
+            LocalCuckooFilter.create(
+                s.keys(), s.hasher.rateOfProbe(s.fpp), s.grows, s.hasher, s.workspace),
         LocalCuckooFilter::restore);
   }
 }

@@ -159,7 +159,7 @@ final class LocalCuckooFilter extends AbstractRemovableHashFilter implements Cuc
   }
 
   @Override
-  public Health health() {
+  protected Health tableHealth() {
     return withoutWriters(() -> table.health(outline()));
   }
 

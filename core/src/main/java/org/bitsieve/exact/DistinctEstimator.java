@@ -18,7 +18,11 @@ public final class DistinctEstimator {
 
   public void add(ByteSlices keys) {
     long[] hashes = new long[keys.size()];
-    hasher.hash(keys, 0, hashes.length, hashes);
+    if (hasher.type() == null) {
+      hasher.hash(keys, 0, hashes.length, hashes);
+    } else {
+      KeyHasher.DEFAULT.hash(hasher.normalize(keys), 0, hashes.length, hashes);
+    }
     sketch.add(hashes, hashes.length);
   }
 

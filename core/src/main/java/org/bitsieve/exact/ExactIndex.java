@@ -24,7 +24,9 @@ import org.bitsieve.internal.container.Container;
 import org.bitsieve.internal.container.ContainerWriter;
 import org.bitsieve.internal.container.Content;
 import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.container.StoredNotes;
 import org.bitsieve.internal.container.Words;
+import org.bitsieve.internal.filter.Addresses;
 import org.bitsieve.internal.filter.Builds;
 import org.bitsieve.internal.filter.Hashes;
 import org.bitsieve.internal.filter.Mismatch;
@@ -33,6 +35,7 @@ import org.bitsieve.internal.serial.SerializedFilter;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.Key;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.key.Probes;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.Workspace;
@@ -171,6 +174,11 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
 
   @Override
   public boolean mightContain(byte[] key, int offset, int length) {
+    if (hasher.type() != null) {
+      boolean[] answer = {false};
+      mightContain(Addresses.one(key, offset, length), answer);
+      return answer[0];
+    }
     long hash = hasher.hash(key, offset, length);
     return mayHold(hash) && table.contains(hash, hasher.normalize(key, offset, length));
   }
@@ -182,6 +190,10 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
 
   @Override
   public void mightContain(ByteSlices keys, boolean[] answers) {
+    if (hasher.type() != null) {
+      Addresses.findAny(hasher, keys, answers, this::find);
+      return;
+    }
     lookUp(
         Hashes.of(hasher, keys),
         i -> hasher.normalize(keys.data(), keys.offset(i), keys.length(i)),
@@ -191,6 +203,16 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
   @Override
   public void mightContain(List<? extends CharSequence> keys, boolean[] answers) {
     mightContain(ByteSlices.of(keys), answers);
+  }
+
+  /**
+   * For Bitsieve's own classes.
+   *
+   * @hidden
+   */
+  @Override
+  protected void find(Probes probes, boolean[] found) {
+    lookUp(Hashes.given(probes.hashes, probes.size), probes::keyOf, found);
   }
 
   private void lookUp(Hashes hashes, IntFunction<byte[]> keyAt, boolean[] answers) {
@@ -235,7 +257,7 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
   }
 
   private ExactIndex inThisOrder(ExactIndex other, Workspace in) throws IOException {
-    Mismatch.check("key options", hasher, other.hasher.withSeed(hasher.seed()));
+    Mismatch.checkKeys(hasher, other.hasher);
     return other.hasher.equals(hasher) ? other : indexOf(other.table::keys, in);
   }
 
@@ -284,7 +306,8 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
 
   @Override
   public Health health() {
-    return new Health(count, count, ContainerWriter.size(section()), 0, 0);
+    return new Health(
+        count, count, ContainerWriter.size(section()) + StoredNotes.of(hasher).length, 0, 0);
   }
 
   @Override

@@ -27,7 +27,6 @@ final class IndexBuilder implements FilterBuilder<ExactIndex> {
 
   private final KeyHasher options;
 
-  /** Gives normalized keys the hashes that the options give the original ones. */
   private final KeyHasher hasher;
 
   private final Workspace half;
@@ -40,7 +39,7 @@ final class IndexBuilder implements FilterBuilder<ExactIndex> {
 
   IndexBuilder(KeyHasher options, Workspace workspace) {
     this.options = options;
-    hasher = KeyHasher.DEFAULT.withSeed(options.seed());
+    hasher = Records.hasherOfNormal(options);
     half = workspace.withMemory(Share.STAGE.of(workspace.memory()));
     file = Partitions.newFile(half);
     pages = new Pages(half.memory());
@@ -60,7 +59,7 @@ final class IndexBuilder implements FilterBuilder<ExactIndex> {
   @Override
   public void add(ByteSlices keys) throws IOException {
     use.check();
-    ByteSlices normal = Records.normalized(keys, options);
+    ByteSlices normal = Records.normalized(options.separate(keys), options);
     Records records = new Records(normal, normal, hasher);
     distinct.add(records.hashes, normal.size());
     synchronized (this) {

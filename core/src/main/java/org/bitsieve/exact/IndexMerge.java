@@ -51,8 +51,7 @@ final class IndexMerge {
   /** The two have one hasher. */
   static ExactIndex run(ExactIndex base, ExactIndex other, boolean adds, Workspace workspace)
       throws IOException {
-    // The keys are stored with the options applied.
-    KeyHasher hasher = KeyHasher.DEFAULT.withSeed(base.hasher().seed());
+    KeyHasher hasher = Records.hasherOfNormal(base.hasher());
     Side mine = new Side(base.table, hasher);
     Side theirs = new Side(other.table, hasher);
     try (IndexWriter index = new IndexWriter(base.count + (adds ? other.count : 0), workspace);

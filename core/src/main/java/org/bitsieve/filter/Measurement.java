@@ -2,6 +2,7 @@ package org.bitsieve.filter;
 
 import java.util.SplittableRandom;
 import org.bitsieve.internal.keys.KeyBatches;
+import org.bitsieve.key.AddressType;
 import org.bitsieve.key.ByteSlices;
 
 /**
@@ -27,15 +28,29 @@ public record Measurement(long probes, long falsePositives) {
   }
 
   /**
-   * Looks up keys of 24 random bytes, which no real set holds. A seed gives the same keys again.
+   * Looks up keys of 24 random bytes, or addresses of as many letters, which no real set holds. A
+   * seed gives the same keys again.
    */
   public static Measurement ofGeneratedKeys(Filter filter, long probes, long seed) {
+    AddressType type = filter.hasher().type();
+    if (type == AddressType.IP) {
+      throw new IllegalArgumentException(
+          "a random IP address may be in a listed block; give addresses that are in none");
+    }
     SplittableRandom random = new SplittableRandom(seed);
     byte[] data = new byte[KeyBatches.MAX_KEYS * KEY_BYTES];
     ByteSlices keys = new ByteSlices(data);
     Measurement total = new Measurement(0, 0);
     while (total.probes < probes) {
       random.nextBytes(data);
+      for (int i = 0; type != null && i < data.length; i++) {
+        int place = i % KEY_BYTES;
+        data[i] =
+            (byte)
+                (place == 3 && type == AddressType.EMAIL
+                    ? '@'
+                    : place == 3 || place == 7 || place == 11 ? '.' : 'a' + (data[i] & 0xFF) % 26);
+      }
       keys.reset(data);
       for (int i = 0; i < Math.min(KeyBatches.MAX_KEYS, probes - total.probes); i++) {
         keys.add(i * KEY_BYTES, KEY_BYTES);

@@ -44,7 +44,7 @@ public interface FuseFilter extends HashFilter, Serializable {
    */
   static FilterBuilder<FuseFilter> builder(
       long minKeys, double fpp, KeyHasher hasher, Workspace workspace) {
-    FuseBuilder solver = new FuseBuilder(minKeys, fpp, hasher, workspace);
+    FuseBuilder solver = new FuseBuilder(minKeys, hasher.rateOfProbe(fpp), hasher, workspace);
     return new SpoolingBuilder<>(hasher, new HashSpool(workspace, 0), solver);
   }
 

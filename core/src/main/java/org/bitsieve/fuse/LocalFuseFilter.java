@@ -202,7 +202,7 @@ final class LocalFuseFilter extends AbstractHashFilter implements FuseFilter, Wo
 
   /** Its capacity is its number of keys. */
   @Override
-  public Health health() {
+  protected Health tableHealth() {
     return new Health(keys, keys, ContainerWriter.size(section()), fpp, rate(width, keys));
   }
 

@@ -9,6 +9,10 @@ public final class InvalidKeyException extends IllegalArgumentException {
     this.index = index;
   }
 
+  InvalidKeyException at(int place) {
+    return new InvalidKeyException(String.valueOf(getMessage()), place);
+  }
+
   /** Returns the key's place in its batch; 0 for a single key. */
   public int index() {
     return index;

@@ -151,6 +151,25 @@ public final class Key {
     }
   }
 
+  /**
+   * Appends the fields of a compound key to a list.
+   *
+   * @hidden
+   */
+  public static void appendFields(ByteSlices fields, byte[] key, int offset, int length) {
+    for (int from = offset, to; from <= offset + length; from = to + 1) {
+      int escapes = 0;
+      for (to = from; to < offset + length && key[to] != SEPARATOR; to++) {
+        escapes += key[to] == ESCAPE && to + 1 < offset + length && (key[to + 1] & ~1) == 0 ? 1 : 0;
+      }
+      int at = fields.appendSpace(to - from - escapes);
+      for (int i = from; i < to; i++) {
+        boolean isEscape = key[i] == ESCAPE && i + 1 < to && (key[i + 1] & ~1) == 0;
+        fields.data()[at++] = isEscape ? (byte) (ESCAPE + key[++i]) : key[i];
+      }
+    }
+  }
+
   private static byte[] ofIntegers(long first, long second) {
     int separator = IntegerText.length(first);
     byte[] key = new byte[separator + 1 + IntegerText.length(second)];

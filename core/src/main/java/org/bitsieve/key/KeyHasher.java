@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * treats keys alike.
  *
  * <p>A key is bytes, and text is its UTF-8. An integer and its canonical decimal text ({@code 42}
- * and {@code -7}, but not {@code 042}, {@code +7} or {@code -0}) are one key. Immutable.
+ * and {@code -7}, but not {@code 042}, {@code +7} or {@code -0}) are one key. Thread-safe; its
+ * options never change.
  */
 public final class KeyHasher {
   /**
@@ -25,7 +26,8 @@ public final class KeyHasher {
   public static final long DEFAULT_SEED = 2_977_242_718L;
 
   /** Has the default seed, and does not trim keys, fold their case or parse numbers. */
-  public static final KeyHasher DEFAULT = new KeyHasher(DEFAULT_SEED, false, false, false);
+  public static final KeyHasher DEFAULT =
+      new KeyHasher(DEFAULT_SEED, false, false, false, null, new KeyNotes());
 
   private static final int LONGEST_INTEGER = "-9223372036854775808".length();
   private static final int KEPT_SCRATCH_BYTES = 1 << 16;
@@ -35,23 +37,35 @@ public final class KeyHasher {
   private final boolean trims;
   private final boolean ignoresCase;
   private final boolean numeric;
+  private final @Nullable AddressType type;
+  private final KeyNotes notes;
   private final boolean normalizes;
   private final Hasher64 bytes;
   private final long integerSalt;
+  private final long blockSalt;
 
-  private KeyHasher(long seed, boolean trims, boolean ignoresCase, boolean numeric) {
+  private KeyHasher(
+      long seed,
+      boolean trims,
+      boolean ignoresCase,
+      boolean numeric,
+      @Nullable AddressType type,
+      KeyNotes notes) {
+    this.type = type;
+    this.notes = notes;
     this.seed = seed;
     this.trims = trims;
     this.ignoresCase = ignoresCase;
     this.numeric = numeric;
-    normalizes = trims || ignoresCase || numeric;
+    normalizes = trims || ignoresCase || numeric || type != null;
     bytes = Hashing.xxh3_64(seed);
     integerSalt = Mix.draw(seed, 0);
+    blockSalt = Mix.draw(seed, 1);
   }
 
   /** Returns a hasher with another seed. Its filters have their false positives on other keys. */
   public KeyHasher withSeed(long seed) {
-    return new KeyHasher(seed, trims, ignoresCase, numeric);
+    return new KeyHasher(seed, trims, ignoresCase, numeric, type, notes);
   }
 
   /**
@@ -59,7 +73,7 @@ public final class KeyHasher {
    * fields.
    */
   public KeyHasher withTrim(boolean trims) {
-    return new KeyHasher(seed, trims, ignoresCase, numeric);
+    return new KeyHasher(seed, trims, ignoresCase, numeric, type, notes);
   }
 
   /**
@@ -67,7 +81,7 @@ public final class KeyHasher {
    * folding.
    */
   public KeyHasher withIgnoreCase(boolean ignoresCase) {
-    return new KeyHasher(seed, trims, ignoresCase, numeric);
+    return new KeyHasher(seed, trims, ignoresCase, numeric, type, notes);
   }
 
   /**
@@ -75,13 +89,108 @@ public final class KeyHasher {
    * 007}, {@code +7} and {@code 7.0} are then the key 7. Other text stays as it is.
    */
   public KeyHasher withNumeric(boolean numeric) {
-    return new KeyHasher(seed, trims, ignoresCase, numeric);
+    return new KeyHasher(seed, trims, ignoresCase, numeric, type, notes);
+  }
+
+  /**
+   * Returns a hasher for addresses of this type, or for any keys if it is null. A type takes the
+   * place of the other options. It works with every kind of filter but bitmaps.
+   *
+   * <p>If you add hashes yourself, take them from the filter's own {@code hasher()}, which notes
+   * what its lookups must ask for.
+   */
+  public KeyHasher withType(@Nullable AddressType type) {
+    return type == this.type
+        ? this
+        : new KeyHasher(seed, trims, ignoresCase, numeric, type, new KeyNotes());
   }
 
   /** Returns a hasher with this seed, and with every option that either hasher has. */
   public KeyHasher including(KeyHasher other) {
     return new KeyHasher(
-        seed, trims || other.trims, ignoresCase || other.ignoresCase, numeric || other.numeric);
+            seed,
+            trims || other.trims,
+            ignoresCase || other.ignoresCase,
+            numeric || other.numeric,
+            type,
+            notes)
+        .withType(type != null ? type : other.type);
+  }
+
+  /**
+   * Returns an equal hasher whose notes no other shares.
+   *
+   * @hidden
+   */
+  public KeyHasher withOwnNotes() {
+    return new KeyHasher(seed, trims, ignoresCase, numeric, type, new KeyNotes());
+  }
+
+  /**
+   * Returns what it has noted.
+   *
+   * @hidden
+   */
+  public KeyNotes notes() {
+    return notes;
+  }
+
+  /** Returns the type of its keys, or null if they are not addresses. */
+  public @Nullable AddressType type() {
+    return type;
+  }
+
+  /** Returns what the command line recorded of a file's keys, or null. */
+  public @Nullable KeyShape shape() {
+    return notes.shape();
+  }
+
+  /**
+   * Returns the rate that a table needs, for lookups to keep this one.
+   *
+   * @hidden
+   */
+  public double rateOfProbe(double fpp) {
+    return type == null || fpp >= 1 ? fpp : fpp / type.maxProbes;
+  }
+
+  /**
+   * Returns the most keys that a lookup of one address asks for now.
+   *
+   * @hidden
+   */
+  public int probes() {
+    int[] depths = notes.depths();
+    int v6 =
+        type == AddressType.IP
+            ? (int) Arrays.stream(depths).filter(depth -> depth >= IpSyntax.V6).count()
+            : 0;
+    return type == null
+        ? 1
+        : Math.min(type.maxProbes, Math.max(1, Math.max(v6, depths.length - v6)));
+  }
+
+  /**
+   * Returns the keys that an add stores: each address of a text that has several.
+   *
+   * @hidden
+   */
+  public ByteSlices separate(ByteSlices keys) {
+    if (type != AddressType.EMAIL) {
+      return keys;
+    }
+    ByteSlices each = new ByteSlices();
+    Probes.forEach(
+        this,
+        keys,
+        /* asksForParents= */ false,
+        probes -> {
+          for (int i = 0; i < probes.size; i++) {
+            byte[] address = probes.keyOf(i);
+            each.append(address, 0, address.length);
+          }
+        });
+    return each;
   }
 
   public boolean isNumeric() {
@@ -123,11 +232,23 @@ public final class KeyHasher {
 
   public long hash(byte[] key, int offset, int length) {
     Objects.checkFromIndexSize(offset, length, key.length);
-    if (normalizes) {
-      byte[] normal = scratch(length);
-      return hashAsIs(normal, 0, normalize(key, offset, length, normal));
+    return normalizes ? hashNormalized(key, offset, length) : hashAsIs(key, offset, length);
+  }
+
+  private long hashNormalized(byte[] key, int offset, int length) {
+    if (type != null) {
+      return type.syntax().hash(this, key, offset, offset + length);
     }
-    return hashAsIs(key, offset, length);
+    byte[] normal = scratch(length);
+    return hashAsIs(normal, 0, normalize(key, offset, length, normal));
+  }
+
+  long hashV4(long address, int length) {
+    return Mix.scramble((address << Byte.SIZE | length) + blockSalt);
+  }
+
+  long hashV6(long high, long low, int length) {
+    return bytes.hashLongLongLongToLong(high, low, length);
   }
 
   /**
@@ -143,14 +264,22 @@ public final class KeyHasher {
    * Hashes {@code count} keys, starting at slice {@code from}, into the start of {@code hashes}.
    */
   public void hash(ByteSlices keys, int from, int count, long[] hashes) {
-    for (int i = 0; i < count; i++) {
-      hashes[i] = hash(keys.data(), keys.offset(from + i), keys.length(from + i));
+    int i = 0;
+    try {
+      for (; i < count; i++) {
+        hashes[i] = hash(keys.data(), keys.offset(from + i), keys.length(from + i));
+      }
+    } catch (InvalidKeyException e) {
+      throw e.at(from + i);
     }
   }
 
   /** Returns the key as this hasher sees it: with its options applied. */
   public byte[] normalize(byte[] key, int offset, int length) {
     Objects.checkFromIndexSize(offset, length, key.length);
+    if (type != null) {
+      return type.syntax().normalize(key, offset, offset + length);
+    }
     byte[] normal = scratch(length);
     return Arrays.copyOf(normal, normalize(key, offset, length, normal));
   }
@@ -159,10 +288,28 @@ public final class KeyHasher {
   public ByteSlices normalize(ByteSlices keys) {
     ByteSlices normal = new ByteSlices();
     for (int i = 0; i < keys.size(); i++) {
+      if (type != null) {
+        appendAddress(type.syntax(), keys, i, normal);
+        continue;
+      }
       byte[] key = scratch(keys.length(i));
       normal.append(key, 0, normalize(keys.data(), keys.offset(i), keys.length(i), key));
     }
     return normal;
+  }
+
+  private static void appendAddress(Syntax syntax, ByteSlices keys, int index, ByteSlices normal) {
+    int from = keys.offset(index);
+    try {
+      byte[] address = syntax.rewrite(keys.data(), from, from + keys.length(index));
+      if (address == null) {
+        normal.append(keys.data(), from, keys.length(index));
+      } else {
+        normal.append(address, 0, address.length);
+      }
+    } catch (InvalidKeyException e) {
+      throw e.at(index);
+    }
   }
 
   private int normalize(byte[] key, int offset, int length, byte[] out) {
@@ -181,7 +328,7 @@ public final class KeyHasher {
     return scratch;
   }
 
-  private long hashAsIs(byte[] key, int offset, int length) {
+  long hashAsIs(byte[] key, int offset, int length) {
     if (length > 0 && length <= LONGEST_INTEGER && key[offset] <= '9') {
       boolean negative = key[offset] == '-';
       long negated = negatedDigits(key, negative ? offset + 1 : offset, offset + length);
@@ -215,12 +362,13 @@ public final class KeyHasher {
         && seed == that.seed
         && trims == that.trims
         && ignoresCase == that.ignoresCase
-        && numeric == that.numeric;
+        && numeric == that.numeric
+        && type == that.type;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(seed, trims, ignoresCase, numeric);
+    return Objects.hash(seed, trims, ignoresCase, numeric, String.valueOf(type));
   }
 
   @Override
@@ -229,6 +377,7 @@ public final class KeyHasher {
         + seed
         + (trims ? ", trimmed" : "")
         + (ignoresCase ? ", case ignored" : "")
-        + (numeric ? ", numeric" : "");
+        + (numeric ? ", numeric" : "")
+        + (type != null ? ", as " + type : "");
   }
 }

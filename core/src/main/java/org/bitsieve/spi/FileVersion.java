@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.bitsieve.internal.base.Mix;
 import org.bitsieve.store.InvalidFileException;
 
 /**
@@ -64,6 +65,19 @@ public record FileVersion(List<Object> marks, long bytes, long changed, boolean 
       changed = Math.max(changed, part.changed);
     }
     return new FileVersion(marks, bytes, changed, true);
+  }
+
+  /** Returns a number that can be stored, and that differs once a file has changed. */
+  public long stamp() {
+    Map<?, ?> found = (Map<?, ?>) marks.get(0);
+    long stamp = bytes;
+    // The number of a device may change with a restart, so the file's key is left out.
+    for (String name : List.of("ctime", "lastModifiedTime")) {
+      stamp =
+          Mix.scramble(stamp)
+              + (found.get(name) instanceof FileTime time ? time.to(TimeUnit.NANOSECONDS) : 0);
+    }
+    return stamp;
   }
 
   /**

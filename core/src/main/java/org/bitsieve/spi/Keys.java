@@ -3,6 +3,9 @@ package org.bitsieve.spi;
 import java.util.Iterator;
 import java.util.List;
 import org.bitsieve.exact.ExactIndex;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.HashFilter;
+import org.bitsieve.internal.filter.Addresses;
 import org.bitsieve.internal.keys.Integers;
 import org.bitsieve.internal.keys.KeyBatches;
 import org.bitsieve.internal.keys.KeyLists;
@@ -27,6 +30,23 @@ public final class Keys {
    */
   public static Iterator<byte[]> inStoredOrder(ExactIndex index) {
     return StoredKeys.of(index);
+  }
+
+  /** Looks up a batch as {@code mightContain} does, but no address is found by a parent. */
+  public static void findAsAdded(Filter filter, ByteSlices keys, boolean[] answers) {
+    if (filter.hasher().type() == null) {
+      filter.mightContain(keys, answers);
+    } else if (filter instanceof ExactIndex index) {
+      Addresses.findAll(
+          filter.hasher(), keys, answers, (probes, found) -> StoredKeys.find(index, probes, found));
+    } else {
+      Addresses.findAll(
+          filter.hasher(),
+          keys,
+          answers,
+          (probes, found) ->
+              ((HashFilter) filter).mightContainHashes(probes.hashes, probes.size, found));
+    }
   }
 
   /** Cuts a list into groups of at most a thousand. */

@@ -1,5 +1,10 @@
 package org.bitsieve.fuzz;
 
+import org.bitsieve.spi.LakeIndex;
+import org.bitsieve.key.InvalidKeyException;
+import org.bitsieve.key.ByteSlices;
+import java.util.List;
+import java.util.BitSet;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.io.ByteArrayInputStream;
@@ -31,7 +36,9 @@ public final class ContainerFuzzer {
   private static final int HEADER_BYTES = 48;
   private static final long[] KEYS = LongStream.range(-20, 280).toArray();
 
-  /** A file of a few kilobytes has no need of a larger table, unless it is growing. */
+  private static final ByteSlices ADDRESSES = ByteSlices.of(List.of("203.0.113.9", "2001:db8::1", "a@b.example"));
+
+/** A file of a few kilobytes has no need of a larger table, unless it is growing. */
   private static final long MAX_TABLE_BYTES = 16 << 20;
 
   private static final class TooLarge extends RuntimeException {}
@@ -62,6 +69,19 @@ public final class ContainerFuzzer {
     use(() -> Bitsieve.readFrom(new ByteArrayInputStream(file), WORKSPACE));
     // With no memory, even a small file is mapped.
     use(() -> Bitsieve.open(Files.write(MAPPED, file), WORKSPACE.withMemory(0)));
+  useAsLake();
+  }
+
+  private static void useAsLake() throws IOException {
+    try {
+      LakeIndex lake = LakeIndex.open(MAPPED);
+      lake.find(ADDRESSES, new BitSet());
+      try (LakeIndex.Builder again = new LakeIndex.Builder(lake.hasher(), lake.files(), WORKSPACE)) {
+        again.writeTo(OutputStream.nullOutputStream(), "", lake);
+      }
+    } catch (InvalidFileException | InvalidKeyException | FilterUnavailableException | TooLarge allowed) {
+      // As for a filter.
+    }
   }
 
   private interface Opener {
@@ -101,6 +121,15 @@ public final class ContainerFuzzer {
 
   private static void use(Filter filter) throws IOException {
     boolean[] answers = new boolean[KEYS.length];
+    if (filter.hasher().type() != null) {
+      try {
+        filter.mightContain(ADDRESSES, answers);
+      } catch (InvalidKeyException ofAnotherType) {
+        // Those before it were looked up.
+      }
+      filter.writeTo(OutputStream.nullOutputStream());
+      return;
+    }
     filter.mightContain(KEYS, answers);
     for (int i = 0; i < KEYS.length; i += 7) {
       check(

@@ -20,6 +20,11 @@ public final class Chunk {
     this.linesBefore = linesBefore;
   }
 
+  /** Returns the name of the file that it is from. */
+  public String source() {
+    return source;
+  }
+
   /** Returns the keys, in input order. */
   public ByteSlices keys() {
     return batch.keys();

@@ -8,12 +8,15 @@ import org.bitsieve.Bitsieve;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.input.batch.BadInput;
+import org.bitsieve.input.batch.Csv;
 import org.bitsieve.input.batch.Format;
+import org.bitsieve.input.batch.Layout;
 import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.batch.RowBatch;
 import org.bitsieve.input.lines.Bytes;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.key.KeyShape;
 import org.bitsieve.spi.Keys;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +30,8 @@ final class IndexReader implements Format.Reader {
 
   private final Iterator<byte[]> unread;
   private final Options options;
+  private final boolean isCompound;
+  private @Nullable Layout layout;
 
   /** The path is null for a pipe. */
   IndexReader(@Nullable Path path, InputStream stream, Options options, boolean anyOrder)
@@ -55,6 +60,10 @@ final class IndexReader implements Format.Reader {
               + wanted
               + "); use the same");
     }
+    KeyShape shape = stored.shape();
+    isCompound = shape != null && shape.parts() > 1;
+    layout = new Layout();
+    layout.stored = stored;
     ExactIndex index = path == null ? opened : ExactIndex.read(path, workspace);
     unread = anyOrder ? Keys.inStoredOrder(index) : index.keys(workspace);
   }
@@ -62,6 +71,8 @@ final class IndexReader implements Format.Reader {
   @Override
   public @Nullable RowBatch next(@Nullable RowBatch spare) {
     KeyBatch batch = new KeyBatch();
+    batch.layout = layout;
+    layout = null;
     for (long bytes = 0; bytes < BATCH_BYTES && unread.hasNext(); ) {
       byte[] key = unread.next();
       bytes += key.length + 1;
@@ -76,6 +87,14 @@ final class IndexReader implements Format.Reader {
 
     @Override
     public ByteSlices rows() {
+      if (isCompound) {
+        ByteSlices rows = new ByteSlices();
+        for (int i = 0; i < keys.size(); i++) {
+          byte[] row = Csv.ofKey(keys.copy(i));
+          rows.append(row, 0, row.length);
+        }
+        return rows;
+      }
       int end = keys.offset(keys.size() - 1) + keys.length(keys.size() - 1);
       if (Bytes.indexOf(keys.data(), 0, end, options.terminator()) < end) {
         throw new IllegalArgumentException(

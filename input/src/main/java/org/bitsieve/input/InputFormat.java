@@ -29,6 +29,7 @@ public final class InputFormat {
   final @Nullable ParquetCopy copy;
   final @Nullable String sheet;
   final List<String> members;
+  final CheckedBatch.Checks checks;
   private final TextFormat text;
 
   /** The format of a sheet's rows, or null if the options do not suit a workbook. */
@@ -42,6 +43,13 @@ public final class InputFormat {
     copy = from.copy;
     sheet = from.sheet;
     members = from.members;
+    checks =
+        new CheckedBatch.Checks(
+            options,
+            from.columns.size() + from.jsonFields.size() > 1
+                || (options.wholeRows() && !from.rowsAreKeys),
+            from.nulls.stream().map(text -> text.getBytes(UTF_8)).toList(),
+            from.anyColumn);
     sheetRows =
         from.nulSeparated || !from.jsonFields.isEmpty()
             ? null
@@ -94,6 +102,9 @@ public final class InputFormat {
     private boolean orList;
     private @Nullable String sheet;
     private List<String> members = List.of();
+    private List<String> nulls = List.of();
+    private boolean anyColumn;
+    private boolean rowsAreKeys;
     private boolean wholeRows;
     private boolean isLaterInput;
     private boolean forWorkbook;
@@ -188,7 +199,10 @@ public final class InputFormat {
       return this;
     }
 
-    /** Counts and leaves out a row that is malformed or lacks the key, instead of failing. */
+    /**
+     * Counts and leaves out a row that is malformed, lacks the key or has one of another type,
+     * instead of failing.
+     */
     public Builder skipBad(boolean skipBad) {
       this.skipBad = skipBad;
       return this;
@@ -218,6 +232,30 @@ public final class InputFormat {
      */
     public Builder members(List<String> patterns) {
       this.members = List.copyOf(patterns);
+      return this;
+    }
+
+    /** Takes a cell, a field or a line that is exactly one of these texts for a blank one. */
+    public Builder nulls(List<String> texts) {
+      this.nulls = List.copyOf(texts);
+      return this;
+    }
+
+    /**
+     * Makes each of several columns or fields a key of its own, so that a row comes once for each.
+     */
+    public Builder anyColumn(boolean anyColumn) {
+      this.anyColumn = anyColumn;
+      return this;
+    }
+
+    /**
+     * Makes the key of a whole row its text, and not its cells.
+     *
+     * @hidden
+     */
+    public Builder rowsAreKeys(boolean rowsAreKeys) {
+      this.rowsAreKeys = rowsAreKeys;
       return this;
     }
 
@@ -300,6 +338,7 @@ public final class InputFormat {
             new Options(
                 columns.stream().map(Column::parse).toList(),
                 columns.isEmpty() && (wholeRows || header || headerLine > 0),
+                rowsAreKeys,
                 encoding,
                 raw,
                 !raw && !anyBytes,

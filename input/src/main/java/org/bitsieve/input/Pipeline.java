@@ -186,7 +186,9 @@ final class Pipeline<R extends @Nullable Object> {
     while (true) {
       RowBatch batch = reader == null ? null : reader.next(spare);
       if (batch != null) {
-        return batch;
+        return owner.format.checks.areNeeded()
+            ? new CheckedBatch(batch, owner.format.checks)
+            : batch;
       }
       lines = CompletableFuture.completedFuture(0L);
       reader = sources.next();

@@ -6,6 +6,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
@@ -19,7 +20,12 @@ public final class Source {
   private final @Nullable Path path;
   private final @Nullable InputStream stream;
 
-  private Source(String name, @Nullable Path path, @Nullable InputStream stream) {
+  /** The files of a folder that are read, or null for all. */
+  private final @Nullable List<Path> only;
+
+  private Source(
+      String name, @Nullable Path path, @Nullable InputStream stream, @Nullable List<Path> only) {
+    this.only = only;
     this.name = name;
     this.path = path;
     this.stream = stream;
@@ -27,12 +33,34 @@ public final class Source {
 
   /** Returns the source at this path, which is opened only when it is read. */
   public static Source of(Path path) {
-    return new Source(path.toString(), path, null);
+    return new Source(path.toString(), path, null, null);
   }
 
   /** Returns a source that reads an open stream, such as standard input, and leaves it open. */
   public static Source of(String name, InputStream stream) {
-    return new Source(name, null, stream);
+    return new Source(name, null, stream, null);
+  }
+
+  /**
+   * Returns the files of a table in a folder, without opening any.
+   *
+   * @hidden
+   */
+  public static List<Path> filesIn(Path folder) throws InputException {
+    return PartFiles.list(folder);
+  }
+
+  /**
+   * Returns a source of some of those files.
+   *
+   * @hidden
+   */
+  public static Source ofFiles(Path folder, List<Path> files) {
+    return new Source(folder.toString(), folder, null, files);
+  }
+
+  List<Path> files(Path folder) throws InputException {
+    return only == null ? PartFiles.in(folder) : PartFiles.checked(folder, only);
   }
 
   /** Returns this source's name, for messages. */
@@ -69,7 +97,7 @@ public final class Source {
       throw unreadable(e);
     }
     if (Files.isDirectory(path)) {
-      PartFiles.in(path);
+      files(path);
     }
   }
 

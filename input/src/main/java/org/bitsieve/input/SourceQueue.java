@@ -97,7 +97,7 @@ final class SourceQueue implements Closeable {
   private void findParts(Source source) throws IOException {
     Path folder = source.path();
     if (folder != null && Files.isDirectory(folder)) {
-      addFolder(folder);
+      addFolder(folder, source.files(folder));
       return;
     }
     Signature.Found found = Signature.of(held(ofSource, source.open(owner.bytesRead)), name);
@@ -149,9 +149,9 @@ final class SourceQueue implements Closeable {
     }
   }
 
-  private void addFolder(Path folder) throws IOException {
-    List<Path> files = PartFiles.in(folder);
-    List<String> keyNames = keyNames(folder, files);
+  private void addFolder(Path folder, List<Path> files) throws IOException {
+    List<String> found = keyNames(folder, files);
+    List<String> keyNames = found != null ? found : keyNames(folder, PartFiles.list(folder));
     for (Path file : files) {
       Map<String, String> partition = PartFiles.partitionOf(folder.relativize(file));
       parts.add(

@@ -83,6 +83,7 @@ class DamageTest {
         new Options(
             List.of(Column.parse(column)),
             false,
+            false,
             UTF_8,
             false,
             true,

@@ -111,7 +111,8 @@ class LimitsTest extends ServerTest {
         assertThat(notes).isNotEmpty();
       }
       expect("BF.ADD a " + i + " -> :1");
-      assertThat(heldByClients()).isLessThanOrEqualTo(memory);
+      // A buffer is counted just before a client is dropped to make room for it.
+      Programs.await("the limit", () -> heldByClients() <= memory);
     }
     assertThat(notes).isNotEmpty().allMatch(note -> note.contains("at most 64 MiB, and this one"));
     for (RespClient hoarder : hoarders) {

@@ -12,7 +12,11 @@ import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.bitsieve.FilterSpec;
+import org.bitsieve.Kind;
 import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.filter.MutableFilter;
+import org.bitsieve.key.AddressType;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.server.journal.StateFolder;
 import org.bitsieve.spi.Shards;
@@ -37,6 +41,25 @@ class ServedFilesTest extends ServerTest {
     }
     Files.delete(dir.resolve("ids.sieve"));
     expect("BF.EXISTS ids 29 -> :0");
+  }
+
+  @Test
+  void aFileOfAddressesAppliesItsType() throws IOException {
+    MutableFilter blocks =
+        FilterSpec.of(Kind.CUCKOO)
+            .withKeys(100)
+            .withHasher(KeyHasher.DEFAULT.withType(AddressType.IP))
+            .create();
+    blocks.add("203.0.113.0/24");
+    blocks.save(dir.resolve("blocked.sieve"));
+    expect(
+        """
+        BF.EXISTS blocked 203.0.113.9 -> :1
+        BF.MEXISTS blocked ::ffff:203.0.113.9 203.0.114.9 -> *2 :1 :0
+        CF.COUNT blocked 203.0.113.9 -> :1
+        BF.EXISTS blocked nobody -> -ERR ...
+        BF.MEXISTS blocked 203.0.113.9 nobody -> -ERR ...
+        """);
   }
 
   /** A filter of a few hundred bytes, whose size does not depend on its key. */

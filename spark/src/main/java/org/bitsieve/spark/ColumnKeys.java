@@ -15,15 +15,20 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StringType;
+import org.bitsieve.key.AddressType;
+import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.Key;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.key.KeyNotes;
 import org.bitsieve.spi.Keys;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns a column's values into hashes on the executors. It is a hasher in a form that Spark can
  * ship.
  */
-record ColumnKeys(long seed, boolean trims, boolean ignoresCase, boolean numeric)
+record ColumnKeys(
+    long seed, boolean trims, boolean ignoresCase, boolean numeric, @Nullable AddressType type)
     implements Serializable {
   static final String COLLATE = "collate";
   private static final String DECLARED_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
@@ -35,15 +40,24 @@ record ColumnKeys(long seed, boolean trims, boolean ignoresCase, boolean numeric
   }
 
   ColumnKeys(KeyHasher hasher) {
-    this(hasher.seed(), hasher.trims(), hasher.ignoresCase(), hasher.isNumeric());
+    this(hasher.seed(), hasher.trims(), hasher.ignoresCase(), hasher.isNumeric(), hasher.type());
   }
 
   KeyHasher hasher() {
-    return KeyHasher.DEFAULT
-        .withSeed(seed)
-        .withTrim(trims)
-        .withIgnoreCase(ignoresCase)
-        .withNumeric(numeric);
+    KeyHasher hasher =
+        KeyHasher.DEFAULT
+            .withSeed(seed)
+            .withTrim(trims)
+            .withIgnoreCase(ignoresCase)
+            .withNumeric(numeric)
+            .withType(type);
+    // Keys are hashed on other machines, so a lookup must ask for parents at every depth.
+    for (int word = 0;
+        type != null && type != AddressType.EMAIL && word < KeyNotes.DEPTH_WORDS;
+        word++) {
+      hasher.notes().addDepths(word, -1);
+    }
+    return hasher;
   }
 
   static Type typeOf(Dataset<?> data, Column key) {
@@ -75,6 +89,10 @@ record ColumnKeys(long seed, boolean trims, boolean ignoresCase, boolean numeric
    * Spark pads a CHAR column to the width of whatever it is compared with, so its keys are trimmed.
    */
   static KeyHasher hasherFor(Dataset<?> data, Column key, KeyHasher wanted) {
+    if (wanted.type() != null && typeOf(data, key) == Type.INTEGER) {
+      throw new IllegalArgumentException(
+          key + " holds integers, which are not of type " + wanted.type());
+    }
     Metadata about = data.select(key).schema().fields()[0].metadata();
     boolean padded =
         about.contains(DECLARED_TYPE) && about.getString(DECLARED_TYPE).startsWith("char");
@@ -92,13 +110,13 @@ record ColumnKeys(long seed, boolean trims, boolean ignoresCase, boolean numeric
 
   /** Returns the hashes of the values that are not null, in blocks, read from Spark's own rows. */
   JavaRDD<long[]> hashes(Dataset<?> data, Column key) {
-    Type type = typeOf(data, key);
-    Column value = type == Type.INTEGER ? key.cast(DataTypes.LongType) : key;
+    Type stored = typeOf(data, key);
+    Column value = stored == Type.INTEGER ? key.cast(DataTypes.LongType) : key;
     return data.select(value)
         .queryExecution()
         .toRdd()
         .toJavaRDD()
-        .mapPartitions(rows -> new Blocks(rows, type, hasher()));
+        .mapPartitions(rows -> new Blocks(rows, stored, hasher()));
   }
 
   private static boolean isUtf8(byte[] bytes) {
@@ -133,6 +151,19 @@ record ColumnKeys(long seed, boolean trims, boolean ignoresCase, boolean numeric
           continue;
         }
         byte[] bytes = type == Type.BINARY ? row.getBinary(0) : row.getUTF8String(0).getBytes();
+        if (hasher.type() != null) {
+          ByteSlices one = new ByteSlices(bytes);
+          one.add(0, bytes.length);
+          ByteSlices each = hasher.separate(one);
+          hashes =
+              count + each.size() > hashes.length
+                  ? Arrays.copyOf(hashes, count + each.size())
+                  : hashes;
+          for (int i = 0; i < each.size(); i++) {
+            hashes[count++] = hasher.hash(each.data(), each.offset(i), each.length(i));
+          }
+          continue;
+        }
         hashes[count++] = hasher.hash(bytes, 0, bytes.length);
         if (type == Type.TEXT && !isUtf8(bytes)) {
           // A UDF gets such a string with its bad bytes replaced, so it must be found in that form

@@ -57,7 +57,7 @@ public final class ShardedFilters {
       String folder,
       KeyHasher hasher)
       throws IOException {
-    Shards sharding = Shards.plan(capacity, fpp, shards);
+    Shards sharding = Shards.plan(capacity, hasher.rateOfProbe(fpp), shards);
     ColumnKeys keys = new ColumnKeys(ColumnKeys.hasherFor(data, key, hasher));
     ShardFolder target = ShardFolder.of(data, folder);
     if (!target.names().isEmpty()) {
@@ -117,6 +117,12 @@ public final class ShardedFilters {
       throw Shards.incomplete(source.path(), Shards.MANIFEST);
     }
     Shards.Manifest manifest = source.readManifest();
+    if (manifest.hasher().type() != null) {
+      throw new IllegalArgumentException(
+          "a lookup of an address may need several shards; give Bitsieve.open of "
+              + folder
+              + " to BroadcastFilter");
+    }
     Shards sharding = manifest.shards();
     requireShards(source, sharding);
     UDF1<@Nullable Long, Integer> shardOf = hash -> hash == null ? -1 : sharding.shardOf(hash);

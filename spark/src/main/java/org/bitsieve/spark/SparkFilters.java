@@ -37,9 +37,10 @@ public final class SparkFilters {
    */
   public static BloomFilter build(
       Dataset<?> data, Column key, long capacity, double fpp, KeyHasher hasher) {
-    BloomShape shape = BloomShape.of(capacity, fpp);
-    KeyHasher fitted = ColumnKeys.hasherFor(data, key, hasher);
-    JavaRDD<long[]> hashes = new ColumnKeys(fitted).hashes(data, key);
+    double rate = hasher.rateOfProbe(fpp);
+    BloomShape shape = BloomShape.of(capacity, rate);
+    ColumnKeys keys = new ColumnKeys(ColumnKeys.hasherFor(data, key, hasher));
+    JavaRDD<long[]> hashes = keys.hashes(data, key);
     int tasks = Math.max(1, Math.min(hashes.getNumPartitions(), Cores.of(hashes.context())));
     // Each task fills a whole table. They are joined slice by slice, so the driver gets only one.
     List<Tuple2<Integer, long[]>> slices =
@@ -49,7 +50,7 @@ public final class SparkFilters {
                     .coalesce(tasks)
                     .mapPartitionsToPair(
                         blocks ->
-                            slices(BloomShape.of(capacity, fpp).fill(blocks, Tables.workspace())))
+                            slices(BloomShape.of(capacity, rate).fill(blocks, Tables.workspace())))
                     .reduceByKey(SparkFilters::or, 4 * tasks)
                     .collect());
     Workspace workspace = Workspace.defaults();
@@ -59,7 +60,7 @@ public final class SparkFilters {
     if (words.bitCount() > shape.limit()) {
       throw new FilterFullException(capacity, "give it a larger one");
     }
-    return shape.filterOf(words, fitted, workspace);
+    return shape.filterOf(words, keys.hasher(), workspace);
   }
 
   private static Iterator<Tuple2<Integer, long[]>> slices(WordArray words) {

@@ -33,6 +33,8 @@ import org.bitsieve.filter.Measurement;
 import org.bitsieve.formats.KeyType;
 import org.bitsieve.formats.SparkFormat;
 import org.bitsieve.fuse.FuseFilter;
+import org.bitsieve.key.AddressType;
+import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.InvalidFileException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -95,6 +97,18 @@ abstract class SparkContract {
     assertThat(ids(10_000, 30_000, type).filter(filter.mightContain(col("key"))).count())
         .isEqualTo(9000);
     assertThat(ids(10_000, 30_000, type).filter("not known(key)").count()).isEqualTo(11_000);
+  }
+
+  @Test
+  void aListedDomainMatchesWhatLiesUnderIt() {
+    KeyHasher domains = KeyHasher.DEFAULT.withType(AddressType.DOMAIN);
+    BloomFilter listed =
+        SparkFilters.build(
+            ids(0, 1000, "concat('Site', id, '.example.')"), col("key"), 1000, 1e-6, domains);
+    Dataset<Row> visits = ids(500, 1500, "concat('https://www.site', id, '.example/a')");
+
+    assertThat(visits.filter(BroadcastFilter.of(spark, listed).mightContain(col("key"))).count())
+        .isEqualTo(450);
   }
 
   @Test

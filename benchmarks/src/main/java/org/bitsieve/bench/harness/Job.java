@@ -7,8 +7,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.bitsieve.key.KeyHasher;
 
 /** A whole process to time, from its start to its exit. Its stdout goes to {@link #OUTPUT}. */
 public final class Job {
@@ -69,6 +72,22 @@ public final class Job {
   public String output() throws IOException, InterruptedException {
     once();
     return Files.readString(OUTPUT).strip();
+  }
+
+  /** Returns a text that is equal for the same lines in any order. */
+  public static String digestOfOutput() throws IOException {
+    LongSummaryStatistics hashes = hashesOfOutput();
+    return hashes.getCount() + " " + hashes.getSum();
+  }
+
+  public static long linesOfOutput() throws IOException {
+    return hashesOfOutput().getCount();
+  }
+
+  private static LongSummaryStatistics hashesOfOutput() throws IOException {
+    try (Stream<String> lines = Files.lines(OUTPUT)) {
+      return lines.mapToLong(KeyHasher.DEFAULT::hash).summaryStatistics();
+    }
   }
 
   private Cost once() throws IOException, InterruptedException {

@@ -6,12 +6,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.stream.Stream;
 import org.bitsieve.bench.harness.Harness;
 import org.bitsieve.bench.harness.Job;
 import org.bitsieve.bench.harness.Keys;
 import org.bitsieve.bench.harness.Table;
-import org.bitsieve.key.KeyHasher;
 
 /** {@code dedupe} and {@code intersect} as whole processes, each writing its lines to a file. */
 public final class DedupeSuite {
@@ -19,24 +17,14 @@ public final class DedupeSuite {
 
   private DedupeSuite() {}
 
-  /** The number of lines and the sum of their hashes: equal for the same lines in any order. */
-  private record Digest(long lines, long sum) {
-    static Digest ofOutput() throws IOException {
-      try (Stream<String> lines = Files.lines(Job.OUTPUT)) {
-        var hashes = lines.mapToLong(KeyHasher.DEFAULT::hash).summaryStatistics();
-        return new Digest(hashes.getCount(), hashes.getSum());
-      }
-    }
-
-    void check(String who) throws IOException {
-      Harness.check(equals(ofOutput()), who + " gave other lines");
-    }
+  private static void checkOutput(String digest, String who) throws IOException {
+    Harness.check(digest.equals(Job.digestOfOutput()), who + " gave other lines");
   }
 
   public static void run() throws Exception {
     Path urls = Keys.urlFile(LINES);
     Job.Cost awk = new Job("awk", "!seen[$0]++", urls).env("LC_ALL", "C").time(1);
-    Digest distinct = Digest.ofOutput();
+    String distinct = Job.digestOfOutput();
     Files.move(Job.OUTPUT, EXPECTED, StandardCopyOption.REPLACE_EXISTING);
     Job.Cost ours = Job.bitsieve("dedupe", urls).time(3);
     Harness.check(Files.mismatch(Job.OUTPUT, EXPECTED) < 0, "dedupe differs from awk");
@@ -45,15 +33,15 @@ public final class DedupeSuite {
     Files.delete(EXPECTED);
 
     Job.Cost sort = new Job("sort", "-u", urls).env("LC_ALL", "C").time(1);
-    distinct.check("sort");
+    checkOutput(distinct, "sort");
     Job.Cost tightSort = new Job("sort", "-S", "256M", "-u", urls).env("LC_ALL", "C").time(1);
-    distinct.check("sort -S");
+    checkOutput(distinct, "sort -S");
     Job.Cost duck = DuckDb.job("SELECT DISTINCT line FROM " + DuckDb.table(urls)).time(3);
-    distinct.check("DuckDB");
+    checkOutput(distinct, "DuckDB");
 
     Path other = Keys.file("other.txt", LINES / 4, line -> 7 * line);
     Job.Cost intersect = Job.bitsieve("intersect", urls, other).time(3);
-    Digest common = Digest.ofOutput();
+    String common = Job.digestOfOutput();
     String join =
         "SELECT DISTINCT line FROM "
             + DuckDb.table(urls)
@@ -61,7 +49,7 @@ public final class DedupeSuite {
             + DuckDb.table(other)
             + " b USING (line)";
     Job.Cost semiJoin = DuckDb.job(join).time(3);
-    common.check("DuckDB's join");
+    checkOutput(common, "DuckDB's join");
 
     Table table =
         new Table("", "seconds", "peak MB", "times `sort -u`'s speed", "times DuckDB's speed");

@@ -25,16 +25,22 @@ final class DuckDb {
 
   /** Writes a query's rows to the job's output. */
   static Job job(String query) {
-    return copy(query, "HEADER false, QUOTE ''");
+    return job("", query);
+  }
+
+  /** The same, after some statements. */
+  static Job job(String before, String query) {
+    return copy(before, query, "HEADER false, QUOTE ''");
   }
 
   static Job csvJob(String query) {
-    return copy(query, "HEADER true");
+    return copy("", query, "HEADER true");
   }
 
-  private static Job copy(String query, String options) {
+  private static Job copy(String before, String query, String options) {
     return script(
         "",
+        before,
         "COPY (" + query + ") TO " + quote(Job.OUTPUT) + " (" + options + ", USE_TMP_FILE false)");
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Locale;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
@@ -13,6 +14,9 @@ import org.bitsieve.key.ByteSlices;
 
 /** Figures as people read them, the same in every locale. */
 public final class Text {
+  public static final String BLOCKS =
+      "its CIDR blocks match the addresses in them only with --as ip";
+
   private static final String[] UNITS = {"KiB", "MiB", "GiB", "TiB"};
 
   private Text() {}
@@ -28,8 +32,15 @@ public final class Text {
 
   /** Returns the start of a key, in quotes. */
   public static String key(ByteSlices keys, int index) {
-    String text =
-        new String(keys.data(), keys.offset(index), Math.min(keys.length(index), 80), UTF_8);
+    return key(
+        Arrays.copyOfRange(
+            keys.data(),
+            keys.offset(index),
+            keys.offset(index) + Math.min(keys.length(index), 80)));
+  }
+
+  public static String key(byte[] key) {
+    String text = new String(key, 0, Math.min(key.length, 80), UTF_8);
     // The fields of a compound key are joined by a byte that is not UTF-8.
     return '"' + text.replace('\uFFFD', '|') + '"';
   }

@@ -18,6 +18,7 @@ import org.bitsieve.cli.console.FilterOutput;
 import org.bitsieve.cli.console.OldFile;
 import org.bitsieve.cli.console.Text;
 import org.bitsieve.cli.keys.Inputs;
+import org.bitsieve.cli.keys.Shapes;
 import org.bitsieve.cli.options.Converters;
 import org.bitsieve.cli.options.InputOptions;
 import org.bitsieve.cli.options.KeyOptions;
@@ -43,6 +44,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  bitsieve build urls.txt -o urls.sieve",
       "  bitsieve build users.csv.gz --column email --ignore-case --fpp 0.1%% -o users.sieve",
+      "  bitsieve build blocks.txt --as ip -o blocked.sieve",
       "  bitsieve build hosts --delimiter whitespace --column 2- --comment '#' -o ads.sieve"
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the required fields.
@@ -119,10 +121,12 @@ public final class BuildCommand extends Subcommand {
     KeyHasher options =
         kind() == Kind.BITMAP ? keyOptions.hasher().withTrim(true) : keyOptions.hasher();
     Inputs source = Inputs.ofKeys(console, inputs, input.format(options), memory.whole());
+    KeyHasher stored = keyOptions.hasher().withSeed(seed).withOwnNotes();
+    Shapes.record(stored, source, input, /* withNames= */ false);
     Filter filter;
     // The file is claimed first, so that a bad path fails before a long read and not after it.
     try (OutputFile file = FilterOutput.begin(console, output);
-        FilterBuilder<?> builder = spec().builder()) {
+        FilterBuilder<?> builder = spec(stored).builder()) {
       for (String name : source.names()) {
         if (OldFile.is(output, name) && !keepsKeysOfOutput()) {
           throw OldFile.loses(output, "its keys as they are now");
@@ -148,7 +152,8 @@ public final class BuildCommand extends Subcommand {
             + (blank > 0 && input.takesFields()
                 ? "; " + Text.count(blank, "row") + " with no key"
                 : "")
-            + (first == null ? "" : "; first key " + first));
+            + (first == null ? "" : "; first key " + first)
+            + (source.hasBlocks() && stored.type() == null ? "; " + Text.BLOCKS : ""));
     return 0;
   }
 
@@ -189,7 +194,7 @@ public final class BuildCommand extends Subcommand {
     return kind().is(RemovableHashFilter.class);
   }
 
-  private FilterSpec spec() {
+  private FilterSpec spec(KeyHasher hasher) {
     Kind kind = kind();
     if ((format != null || range != null) && !kind.has(Kind.Option.RANGE)) {
       throw new IllegalArgumentException("--format and --range go with --kind bitmap");
@@ -206,7 +211,7 @@ public final class BuildCommand extends Subcommand {
     FilterSpec spec =
         FilterSpec.of(kind)
             .withFpp(fpp)
-            .withHasher(keyOptions.hasher().withSeed(seed))
+            .withHasher(hasher)
             .withWorkspace(isMultiset() ? Shares.stage(memory.workspace()) : memory.workspace());
     spec = range == null ? spec : spec.withRange(range.min(), range.max());
     spec = ttl == null ? spec : spec.withTtl(ttl);

@@ -1,5 +1,7 @@
 package org.bitsieve.cli.filters;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -15,6 +17,8 @@ import org.bitsieve.cli.options.Subcommand;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.input.FileContent;
+import org.bitsieve.input.batch.Csv;
+import org.bitsieve.key.KeyShape;
 import org.bitsieve.redis.SharedBloomFilter;
 import org.bitsieve.spi.OutputFile;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +76,13 @@ public final class ExportCommand extends Subcommand {
       } else if (filter instanceof ExactIndex index && format == null) {
         for (Iterator<byte[]> keys = index.keys(memory.workspace()); keys.hasNext(); ) {
           byte[] key = keys.next();
+          KeyShape shape = index.hasher().shape();
+          // An older file does not say, but no text has the byte that joins the parts.
+          if (shape != null ? shape.parts() > 1 : new String(key, ISO_8859_1).indexOf(0xFF) >= 0) {
+            byte[] row = Csv.ofKey(key);
+            to.out().line(row, 0, row.length);
+            continue;
+          }
           for (byte b : key) {
             if (b == '\n') {
               throw new IllegalArgumentException(

@@ -21,6 +21,7 @@ import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.filter.RemovableFilter;
 import org.bitsieve.formats.ForeignFilter;
+import org.bitsieve.key.KeyShape;
 import org.bitsieve.redis.SharedBloomFilter;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -99,6 +100,9 @@ public final class InfoCommand extends Subcommand {
     if (!(filter instanceof ForeignFilter)) {
       console.println("key options      " + filter.hasher());
     }
+    if (filter.hasher().shape() != null) {
+      console.println("each key has     " + filter.hasher().shape());
+    }
   }
 
   /** Returns the commands that take this filter to look up, change or read its keys. */
@@ -152,6 +156,15 @@ public final class InfoCommand extends Subcommand {
       out.writeBooleanField("trim", filter.hasher().trims());
       out.writeBooleanField("ignoreCase", filter.hasher().ignoresCase());
       out.writeBooleanField("numeric", filter.hasher().isNumeric());
+      if (filter.hasher().type() != null) {
+        out.writeStringField("as", String.valueOf(filter.hasher().type()));
+      }
+    }
+    KeyShape shape = filter.hasher().shape();
+    if (shape != null) {
+      out.writeNumberField("keyParts", shape.parts());
+      out.writeFieldName("keyColumns");
+      out.writeArray(shape.columns().toArray(String[]::new), 0, shape.columns().size());
     }
     out.writeEndObject();
   }

@@ -1,51 +1,146 @@
 package org.bitsieve.cli.filters;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.cli.console.Console;
+import org.bitsieve.cli.console.Text;
+import org.bitsieve.cli.keys.Inputs;
+import org.bitsieve.cli.keys.Shapes;
 import org.bitsieve.cli.options.Converters;
 import org.bitsieve.cli.options.Subcommand;
+import org.bitsieve.filter.Filter;
+import org.bitsieve.input.InputFormat;
+import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.InvalidKeyException;
+import org.bitsieve.spi.LakeIndex;
+import org.bitsieve.store.Workspace;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
-    description = "Print the filter files that may hold a key; exit with 1 if none does.",
+    description = "Print the files that may hold a key; exit with 1 if none does.",
+    customSynopsis = {
+      "bitsieve locate FOLDER [KEY...] [OPTIONS]",
+      "       bitsieve locate KEY FILE..."
+    },
     footer = {
+      "  bitsieve locate lake 42 43",
+      "  bitsieve locate lake < ids.txt",
       "  bitsieve locate user:42 segments/*.sieve",
       "  bitsieve locate -- -v segments/*.sieve"
     })
 public final class LocateCommand extends Subcommand {
   @Parameters(
-      index = "0",
-      paramLabel = "KEY",
+      arity = "1..*",
+      paramLabel = "ARGUMENT",
       converter = Converters.KeyText.class,
-      description = "The key.")
-  String key = "";
+      description =
+          "A folder that index has read, and keys, which are otherwise on standard input. Or a key, and filters.")
+  List<String> arguments = new ArrayList<>();
 
-  @Parameters(index = "1..*", arity = "1..*", paramLabel = "FILE", description = "The filters.")
-  List<Path> files = new ArrayList<>();
+  @Option(
+      names = "--column",
+      paramLabel = "NAME",
+      description = "Which index of the folder to use, if it has several.")
+  List<String> columns = new ArrayList<>();
 
   @Override
   public int run(Console console) throws IOException {
-    List<Path> found = new ArrayList<>();
-    for (Path file : files) {
-      try {
-        if (Bitsieve.open(file).mightContain(key)) {
-          found.add(file);
-        }
-      } catch (InvalidKeyException e) {
-        // A bitmap cannot hold what is not an integer, but the other files may.
-        console.note(file + " holds only integers");
-      }
-    }
+    int last = arguments.size() - 1;
     // Nothing is printed until every file has answered: a short list would read as "skip the rest".
+    List<Path> found =
+        Lake.isIndexed(arguments.get(0))
+            ? inLake(console, Path.of(arguments.get(0)), arguments.subList(1, last + 1))
+            : Lake.isIndexed(arguments.get(last))
+                ? inLake(console, Path.of(arguments.get(last)), arguments.subList(0, last))
+                : inFilters(console, arguments.get(0), arguments.subList(1, last + 1));
     for (Path file : found) {
       console.println(file.toString());
     }
     return found.isEmpty() ? 1 : 0;
+  }
+
+  private List<Path> inLake(Console console, Path folder, List<String> keys) throws IOException {
+    Path path = Lake.findIndex(folder, columns);
+    LakeIndex index = LakeIndex.open(path);
+    BitSet holders = new BitSet();
+    if (!keys.isEmpty()) {
+      index.find(Shapes.ofArguments(keys, path.toString(), index.hasher()), holders);
+    } else {
+      int parts = Objects.requireNonNull(index.hasher().shape()).parts();
+      InputFormat.Builder format = InputFormat.builder().keyOptions(index.hasher());
+      if (parts > 1) {
+        format.columns(IntStream.rangeClosed(1, parts).mapToObj(Integer::toString).toList());
+      }
+      new Inputs(console, List.of(), format, Workspace.defaults())
+          .read(chunk -> chunk, (chunk, same) -> index.find(chunk.keys(), holders));
+    }
+    Map<String, Integer> numbers = new HashMap<>();
+    for (LakeIndex.File file : index.files()) {
+      numbers.put(file.name(), numbers.size());
+    }
+    Lake lake = Lake.of(folder);
+    List<Path> found = new ArrayList<>();
+    int unknown = 0;
+    for (int i = 0; i < lake.paths().size(); i++) {
+      LakeIndex.File file = lake.file(i);
+      Integer number = numbers.get(file.name());
+      boolean isKnown = number != null && index.files().get(number).stamp() == file.stamp();
+      unknown += isKnown ? 0 : 1;
+      if (number == null || !isKnown || holders.get(number)) {
+        found.add(lake.paths().get(i));
+      }
+    }
+    if (unknown > 0) {
+      console.note(
+          "listed " + Text.count(unknown, "file") + " that index has not read as it is now");
+    }
+    return found;
+  }
+
+  private static List<Path> inFilters(Console console, String key, List<String> files)
+      throws IOException {
+    if (files.isEmpty()
+        || (Files.notExists(Path.of(files.get(0))) && Files.isDirectory(Path.of(key)))) {
+      throw new IllegalArgumentException(
+          "give a key and filters, or a folder on which index has been run");
+    }
+    List<Path> found = new ArrayList<>();
+    for (String name : files) {
+      Filter filter = Bitsieve.open(Path.of(name));
+      try {
+        ByteSlices asked = Shapes.ofArguments(List.of(key), name, filter.hasher());
+        if (isOutdated(name) || filter.mightContain(asked.copy(0))) {
+          found.add(Path.of(name));
+        }
+      } catch (InvalidKeyException e) {
+        // The other files may hold such a key.
+        console.note(
+            name
+                + " holds only "
+                + (filter.hasher().type() == null
+                    ? "integers"
+                    : "keys as " + filter.hasher().type()));
+      }
+    }
+    return found;
+  }
+
+  /** Tells whether this is NAME.sieve, and NAME was written after it. */
+  private static boolean isOutdated(String filter) throws IOException {
+    Path data = Path.of(filter.replaceFirst("\\.sieve$", ""));
+    return Files.isRegularFile(data)
+        && Files.getLastModifiedTime(data).compareTo(Files.getLastModifiedTime(Path.of(filter)))
+            > 0;
   }
 }

@@ -9,6 +9,7 @@ import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Text;
 import org.bitsieve.cli.keys.Inputs;
+import org.bitsieve.cli.keys.Shapes;
 import org.bitsieve.cli.options.Converters;
 import org.bitsieve.cli.options.InputOptions;
 import org.bitsieve.cli.options.Subcommand;
@@ -62,6 +63,7 @@ public final class MeasureCommand extends Subcommand {
     } else {
       Inputs source =
           new Inputs(console, inputs, input.format(filter.hasher()), Workspace.defaults());
+      Shapes.require(file.toString(), filter.hasher(), source, input);
       source.read(
           chunk -> Measurement.of(filter, chunk.keys()), (chunk, part) -> total = total.plus(part));
       source.noteOmissions();

@@ -2,10 +2,11 @@ package org.bitsieve.cli.filters;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.OldFile;
 import org.bitsieve.cli.keys.Inputs;
+import org.bitsieve.cli.keys.Lookups;
+import org.bitsieve.cli.keys.Shapes;
 import org.bitsieve.cli.options.FormatOptions;
 import org.bitsieve.cli.options.RedisOptions;
 import org.bitsieve.cli.options.RowOptions;
@@ -13,7 +14,6 @@ import org.bitsieve.cli.rows.RowOutput;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.input.InputFormat;
 import org.bitsieve.key.ByteSlices;
-import org.bitsieve.key.InvalidKeyException;
 import org.bitsieve.store.Workspace;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -75,19 +75,21 @@ public final class QueryCommand extends KeysCommand {
             ? RowOutput.openForText(job, "-c or -k", readsFiles && !count)
             : RowOutput.open(job)) {
       if (!keys.isEmpty()) {
-        ByteSlices given = ByteSlices.of(keys);
+        ByteSlices given = Shapes.ofArguments(keys, file, filter.hasher());
         boolean[] answers = new boolean[given.size()];
         filter.mightContain(given, answers);
-        print(to, given, answers);
+        print(to, ByteSlices.of(keys), answers);
       }
       if (readsFiles) {
         boolean allRows = mark || input.takesFields();
-        InputFormat.Builder format = input.format(filter.hasher()).keepRowsWithoutKey(allRows);
+        InputFormat.Builder format =
+            input.format(filter.hasher()).keepRowsWithoutKey(allRows).anyColumn(false);
         Inputs source = new Inputs(console, inputs, format, workspace, count ? null : to);
         OldFile.protect(
             rows.output, count ? source.names() : List.of(), "its lines to their count");
+        Shapes.require(file, filter.hasher(), source, input);
         source.read(
-            chunk -> lookUp(filter, chunk.keys(), allRows),
+            chunk -> Lookups.ofRows(filter, chunk.keys(), input.hasSeveralKeys()),
             (chunk, answers) -> print(to, count ? chunk.keys() : chunk.rows(), answers));
         source.noteOmissions();
       }
@@ -98,39 +100,6 @@ public final class QueryCommand extends KeysCommand {
       }
     }
     return selected > 0 || mark ? 0 : 1;
-  }
-
-  /** A row with no key is in no filter, and a bitmap could not even be asked for it. */
-  @SuppressWarnings("UnusedException") // Only its index changes.
-  private static boolean[] lookUp(Filter filter, ByteSlices keys, boolean mayLackKeys) {
-    boolean[] answers = new boolean[keys.size()];
-    int[] asked =
-        mayLackKeys
-            ? IntStream.range(0, keys.size()).filter(i -> isKey(filter, keys, i)).toArray()
-            : null;
-    if (asked == null || asked.length == keys.size()) {
-      filter.mightContain(keys, answers);
-      return answers;
-    }
-    ByteSlices some = new ByteSlices(keys.data());
-    for (int i : asked) {
-      some.add(keys.offset(i), keys.length(i));
-    }
-    try {
-      boolean[] found = lookUp(filter, some, false);
-      for (int i = 0; i < asked.length; i++) {
-        answers[asked[i]] = found[i];
-      }
-    } catch (InvalidKeyException e) {
-      throw new InvalidKeyException(String.valueOf(e.getMessage()), asked[e.index()]);
-    }
-    return answers;
-  }
-
-  private static boolean isKey(Filter filter, ByteSlices keys, int i) {
-    return keys.length(i) > 0
-        && (keys.data()[keys.offset(i)] > ' '
-            || filter.hasher().normalize(keys.data(), keys.offset(i), keys.length(i)).length > 0);
   }
 
   private void print(RowOutput to, ByteSlices rows, boolean[] answers) throws IOException {

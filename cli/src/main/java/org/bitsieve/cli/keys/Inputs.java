@@ -1,5 +1,7 @@
 package org.bitsieve.cli.keys;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,24 +36,24 @@ public final class Inputs implements KeyFeed {
       "Lists, tables, archives or exact indexes; none, or -, is standard input.";
 
   private static final int MAX_NAMES = 20;
+  private static final int MAX_LOOKED_AT = 100;
 
   private final Console console;
-  private final List<Source> sources = new ArrayList<>();
+  private final List<Source> sources;
   private final List<String> names;
   private final KeyReader reader;
   private final @Nullable RowOutput rows;
   private @Nullable String firstKey;
   private byte @Nullable [] firstKeyBytes;
 
-  /** The first file that has a header. */
-  private @Nullable Layout table;
-
   /** The files of archives and the sheets that were read, by their input. */
   private final Map<String, List<String>> parts =
       Collections.synchronizedMap(new LinkedHashMap<>());
 
   private volatile boolean isReadInPart;
-  private Consumer<Layout> tableCheck = file -> {};
+  private Consumer<Layout> fileCheck = file -> {};
+  private @Nullable Layout firstFile;
+  private boolean hasBlocks;
   private Predicate<byte[]> mayBeSharedHeader = row -> false;
 
   /** Set until the first row of a file that may have a header has been checked. */
@@ -62,6 +64,11 @@ public final class Inputs implements KeyFeed {
     this(console, names, format, workspace, null);
   }
 
+  /** For a command that takes every key of one source. */
+  public Inputs(Console console, Source source, InputFormat.Builder format, Workspace workspace) {
+    this(console, List.of(source.name()), List.of(source), format, workspace, null);
+  }
+
   /** For a command whose rows go to this output; or, for null, that needs only their keys. */
   public Inputs(
       Console console,
@@ -69,12 +76,30 @@ public final class Inputs implements KeyFeed {
       InputFormat.Builder format,
       Workspace workspace,
       @Nullable RowOutput rows) {
+    this(
+        console,
+        orStdin(names),
+        orStdin(names).stream().map(name -> source(console, name)).toList(),
+        format,
+        workspace,
+        rows);
+  }
+
+  private static List<String> orStdin(List<String> names) {
+    return names.isEmpty() ? List.of("-") : names;
+  }
+
+  private Inputs(
+      Console console,
+      List<String> names,
+      List<Source> sources,
+      InputFormat.Builder format,
+      Workspace workspace,
+      @Nullable RowOutput rows) {
     this.console = console;
     this.rows = rows;
-    this.names = names.isEmpty() ? List.of("-") : names;
-    for (String name : this.names) {
-      sources.add(source(console, name));
-    }
+    this.names = names;
+    this.sources = sources;
     reader =
         new KeyReader(
             sources,
@@ -89,10 +114,8 @@ public final class Inputs implements KeyFeed {
     @Override
     public void begin(Layout file) throws IOException {
       unchecked = file.mayHaveHeader ? file.source : null;
-      if (table == null && file.header != null) {
-        table = file;
-        tableCheck.accept(file);
-      }
+      firstFile = firstFile == null ? file : firstFile;
+      fileCheck.accept(file);
       if (rows != null) {
         rows.begin(file);
       }
@@ -107,6 +130,11 @@ public final class Inputs implements KeyFeed {
     @Override
     public void batch(RowBatch batch) throws IOException {
       ByteSlices keys = batch.keys();
+      for (int i = 0;
+          firstKey == null && !hasBlocks && i < Math.min(keys.size(), MAX_LOOKED_AT);
+          i++) {
+        hasBlocks = isBlock(keys, i);
+      }
       for (int i = 0; (firstKey == null || unchecked != null) && i < keys.size(); i++) {
         if (keys.length(i) > 0) {
           takeFirstKey(keys, i);
@@ -138,20 +166,48 @@ public final class Inputs implements KeyFeed {
     mayBeSharedHeader = known;
   }
 
-  /** Sets a check of the first header, which comes before any row. */
-  public void checkTable(Consumer<Layout> check) {
-    tableCheck = check;
+  /** Adds a check that comes before any row of a file is printed. */
+  public void checkEachFile(Consumer<Layout> check) {
+    fileCheck = fileCheck.andThen(check);
   }
 
-  public @Nullable Layout table() {
-    return table;
+  /** Takes note of an exact index that is looked into, and not read. */
+  public void skipIndex(KeyHasher stored) {
+    Layout file = new Layout();
+    file.source = name();
+    file.stored = stored;
+    firstFile = file;
+    firstKey = "other keys";
+  }
+
+  public @Nullable Layout firstFile() {
+    return firstFile;
+  }
+
+  /** Tells whether some of the first keys look like CIDR blocks. */
+  public boolean hasBlocks() {
+    return hasBlocks;
+  }
+
+  private static boolean isBlock(ByteSlices keys, int i) {
+    int end = keys.offset(i) + keys.length(i);
+    byte[] key = keys.data();
+    return keys.length(i) > 4
+        && (key[end - 2] == '/' || key[end - 3] == '/')
+        && key[end - 1] <= '9'
+        && new String(keys.copy(i), UTF_8).matches("(\\d+(\\.\\d+){3}|[\\p{XDigit}:]*::)/\\d+");
   }
 
   public boolean startsWith(byte[] key, KeyHasher options) {
-    return firstKeyBytes != null
-        && Arrays.equals(
-            options.normalize(key, 0, key.length),
-            options.normalize(firstKeyBytes, 0, firstKeyBytes.length));
+    try {
+      return firstKeyBytes != null
+          && Arrays.equals(
+              options.normalize(key, 0, key.length),
+              options.normalize(firstKeyBytes, 0, firstKeyBytes.length));
+    } catch (InvalidKeyException e) {
+      // It is reported with its line.
+      return false;
+    }
   }
 
   /** Tells whether a file of an archive, or a sheet, was left out. */
@@ -241,7 +297,14 @@ public final class Inputs implements KeyFeed {
   }
 
   private static IOException atItsLine(InvalidKeyException e, Chunk chunk) {
-    return chunk.error(e.index(), String.valueOf(e.getMessage()));
+    String problem = String.valueOf(e.getMessage());
+    // Those about integers have a remedy of their own.
+    return chunk.error(
+        e.index(),
+        problem.contains("integer")
+            ? problem
+            : problem
+                + "; --skip-bad leaves such rows out, and --null names a text that stands for none");
   }
 
   /** Gives every key, from all cores. */
@@ -256,9 +319,13 @@ public final class Inputs implements KeyFeed {
     noteOmissions();
   }
 
-  public void addTo(SetOperation operation) throws IOException {
+  /** Shows each batch of keys to {@code also} too, on any thread. */
+  public void addTo(SetOperation operation, Consumer<ByteSlices> also) throws IOException {
     read(
-        chunk -> operation.prepare(chunk.keys(), rows == null ? chunk.keys() : chunk.rows()),
+        chunk -> {
+          also.accept(chunk.keys());
+          return operation.prepare(chunk.keys(), rows == null ? chunk.keys() : chunk.rows());
+        },
         (chunk, batch) -> operation.add(batch));
   }
 

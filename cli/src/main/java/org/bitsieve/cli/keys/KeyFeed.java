@@ -27,6 +27,11 @@ public interface KeyFeed {
 
   /** Gives each key once, from one thread at a time. It takes half the budget. */
   default KeyFeed asSet(KeyHasher options, Workspace workspace) {
-    return sink -> new DistinctKeys(sink).take(this, options, Shares.stage(workspace));
+    return sink ->
+        new DistinctKeys(sink)
+            .take(
+                each -> feed(keys -> each.accept(options.separate(keys))),
+                options,
+                Shares.stage(workspace));
   }
 }

@@ -3,8 +3,11 @@ package org.bitsieve.cli.options;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.bitsieve.input.InputFormat;
+import org.bitsieve.input.batch.Layout;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.key.KeyShape;
 import org.bitsieve.spi.Threads;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -17,6 +20,17 @@ public final class InputOptions {
       description =
           "Take the key from this column of a table; repeat for a compound key. N- makes each cell from N on a key.")
   public List<String> columns = new ArrayList<>();
+
+  @Option(
+      names = "--any",
+      description = "Each --column is a key of its own, and a row matches if any does.")
+  public boolean any;
+
+  @Option(
+      names = "--null",
+      paramLabel = "TEXT",
+      description = "This text, such as N/A, is no key; may be repeated.")
+  List<String> nulls = new ArrayList<>();
 
   @Option(
       names = "--header",
@@ -77,7 +91,7 @@ public final class InputOptions {
   boolean raw;
 
   @Option(
-      names = {"-z", "--null"},
+      names = {"-z", "--zero-terminated"},
       description = "Keys end in NUL, not in a line end; so does the output.")
   public boolean nulSeparated;
 
@@ -115,6 +129,7 @@ public final class InputOptions {
         .optionNames(InputOptions::flag)
         .sheet(sheet)
         .members(members)
+        .nulls(nulls)
         .comment(comment)
         .encoding(encoding)
         .raw(raw)
@@ -127,6 +142,12 @@ public final class InputOptions {
     if (noHeader && (header || headerLine > 0)) {
       throw new IllegalArgumentException("--no-header does not go with --header or --header-line");
     }
+    if (any && columns.size() + jsonFields.size() == 0) {
+      throw new IllegalArgumentException("--any goes with --column or --json-field");
+    } else if (keyOptions.type() != null && keyParts() > 1) {
+      throw new IllegalArgumentException(
+          "an address is one column; give one, or --any to take each as a key");
+    }
     return isList
         ? list(keyOptions).jsonFields(jsonFields)
         : list(keyOptions)
@@ -134,12 +155,40 @@ public final class InputOptions {
             .header(header)
             .headerLine(headerLine)
             .delimiter(delimiter)
+            .anyColumn(any)
             .jsonFields(jsonFields);
   }
 
   /** Returns how many columns or fields make up a key. */
   public int keyParts() {
-    return Math.max(1, columns.size() + jsonFields.size());
+    return any ? 1 : Math.max(1, columns.size() + jsonFields.size());
+  }
+
+  /** Returns a text that differs if other keys would be taken from the same columns. */
+  public String describeKeys() {
+    return (any ? "any " : "") + (skipBad ? "skip-bad " : "") + nulls;
+  }
+
+  /** Tells whether a row has several keys, which come to a command that selects rows as one. */
+  public boolean hasSeveralKeys() {
+    return any && columns.size() + jsonFields.size() > 1;
+  }
+
+  /** Returns the shape of the keys that it reads from a file, or null if that is not known. */
+  public @Nullable KeyShape shapeOf(Layout file) {
+    if (file.stored != null) {
+      return file.stored.shape();
+    } else if (any || takesCells() || !takesFields()) {
+      return new KeyShape(1, List.of());
+    }
+    List<String> names =
+        file.header != null
+            ? file.keyNames
+            : Stream.concat(
+                    columns.stream().map(number -> "column " + number),
+                    jsonFields.stream().map(pointer -> pointer.substring(1)))
+                .toList();
+    return names.isEmpty() ? null : new KeyShape(names.size(), names);
   }
 
   /** Tells whether files are to be read; keys given with {@code -k} alone are taken whole. */

@@ -76,7 +76,7 @@ public final class OtherInputOptions {
 
   public InputFormat.Builder format(InputOptions first, KeyHasher keyOptions) {
     int parts = keyParts();
-    if (parts > 0 && !first.takesWholeRows() && parts != first.keyParts()) {
+    if (parts > 0 && !first.takesWholeRows() && !first.any && parts != first.keyParts()) {
       throw new IllegalArgumentException(
           "give --other-column or --other-json-field once for each part of A's key, or no key can match");
     }
@@ -96,6 +96,7 @@ public final class OtherInputOptions {
             .encoding(encoding)
             .members(members.isEmpty() ? first.members : members)
             .laterInput()
+            .anyColumn(first.any)
             .sheet(sheet != null ? sheet : first.sheet)
             .optionNames(OtherInputOptions::flag)
             .orList(!areGiven() && first.keyParts() == 1 && !wholeRows);

@@ -65,7 +65,7 @@ final class ApproximateDedupe {
     try (OutputFile file = state == null ? null : OutputFile.begin(state)) {
       MutableFilter seen =
           state != null && Files.exists(state)
-              ? load(state, job.options(), job.workspace())
+              ? load(state, job)
               : create(job.options(), job.workspace());
       return new NewRows(seen, job).run(file);
     }
@@ -81,8 +81,8 @@ final class ApproximateDedupe {
         : ExpiringFilter.create(capacity, rate, window, InstantSource.system(), hasher, workspace);
   }
 
-  private MutableFilter load(Path path, KeyHasher options, Workspace workspace) throws IOException {
-    if (!(Bitsieve.load(path, workspace) instanceof MutableFilter seen)) {
+  private MutableFilter load(Path path, DedupeJob job) throws IOException {
+    if (!(Bitsieve.load(path, job.workspace()) instanceof MutableFilter seen)) {
       throw new IllegalArgumentException(
           path + " was not made with --approximate; leave out that flag, or name another --state");
     }
@@ -91,7 +91,7 @@ final class ApproximateDedupe {
       throw new IllegalArgumentException(
           path + " was not made with this --window; leave it out or name another --state");
     }
-    DedupeCommand.checkOptions(path, seen.hasher(), options);
+    job.checkAgainst(path, seen);
     double rate = seen.health().fpp();
     if (rate > (fpp == null ? DEFAULT_FPP : fpp)) {
       throw new IllegalArgumentException(

@@ -52,7 +52,7 @@ public final class CountCommand extends Subcommand {
       return 0;
     }
     try (SetOperation operation = SetOperation.count(keyOptions.hasher(), memory.workspace())) {
-      source.addTo(operation);
+      source.addTo(operation, keys -> {});
       source.noteOmissions();
       console.println(Long.toString(operation.finish()));
     }

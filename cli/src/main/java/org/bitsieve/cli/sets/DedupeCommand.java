@@ -5,8 +5,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.bitsieve.Bitsieve;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.keys.Inputs;
+import org.bitsieve.cli.keys.Shapes;
 import org.bitsieve.cli.options.InputOptions;
 import org.bitsieve.cli.options.KeyOptions;
 import org.bitsieve.cli.options.MemoryOptions;
@@ -16,6 +18,7 @@ import org.bitsieve.cli.rows.RowOutput;
 import org.bitsieve.exact.SetOperation;
 import org.bitsieve.input.InputFormat;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.key.KeyShape;
 import org.bitsieve.spi.Disk;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +73,10 @@ public final class DedupeCommand extends Subcommand {
   @Override
   public int run(Console console) throws IOException {
     approximate.check(repeated || counts);
+    if (input.any) {
+      throw new IllegalArgumentException(
+          "--any does not go with dedupe, whose rows each have one key");
+    }
     if (state != null && (repeated || counts)) {
       throw new IllegalArgumentException(
           "--state keeps no counts; leave out --repeated and --counts");
@@ -86,8 +93,20 @@ public final class DedupeCommand extends Subcommand {
     }
     Workspace workspace = memory.workspace();
     keyOptions.inheritFrom(inputs);
-    KeyHasher options = keyOptions.hasher();
-    InputFormat.Builder format = input.format(options).anyBytes(true).keepRowsWithoutKey(true);
+    KeyHasher stored = state != null && Disk.isFilter(state) ? Bitsieve.open(state).hasher() : null;
+    if (state != null && stored != null) {
+      checkOptions(state, stored, keyOptions.hasher());
+      keyOptions.inherit(stored);
+    }
+    KeyHasher options = keyOptions.hasher().withOwnNotes();
+    KeyShape shape = stored == null ? null : stored.shape();
+    // A state that holds a table's lines goes on with them once it is told of the header.
+    boolean rowsAreKeys =
+        stored != null
+            && input.takesWholeRows()
+            && (shape == null || shape.equals(new KeyShape(1, List.of())));
+    InputFormat.Builder format =
+        input.format(options).anyBytes(true).keepRowsWithoutKey(true).rowsAreKeys(rowsAreKeys);
     List<String> others = state == null ? List.of() : List.of(state.toString());
     try (RowOutput to =
         RowOutput.open(
@@ -100,7 +119,10 @@ public final class DedupeCommand extends Subcommand {
                 counts ? "count" : "",
                 workspace.tempDir()))) {
       Inputs source = new Inputs(console, inputs, format, workspace, to);
-      DedupeJob job = new DedupeJob(console, source, input, to, options, workspace);
+      DedupeJob job = new DedupeJob(console, source, input, rowsAreKeys, to, options, workspace);
+      if (state != null) {
+        Shapes.record(options, source, input, /* withNames= */ true);
+      }
       long kept =
           approximate.enabled
               ? approximate.run(job, state)
@@ -115,7 +137,11 @@ public final class DedupeCommand extends Subcommand {
         (row, offset, length, count) ->
             job.to().print(counts ? Long.toString(count) : "", row, offset, length);
     try (SetOperation operation = operation(job.options(), job.workspace(), sink)) {
-      job.source().addTo(operation);
+      NearMisses nearMisses = NearMisses.of(job.options(), summary);
+      job.source().addTo(operation, nearMisses == null ? keys -> {} : nearMisses::compareAndLearn);
+      if (nearMisses != null) {
+        nearMisses.addTo(summary);
+      }
       long kept = operation.finish();
       job.to().commit();
       return kept;
@@ -136,10 +162,11 @@ public final class DedupeCommand extends Subcommand {
 
   /** Refuses options that a state's keys were not stored with. */
   static void checkOptions(Path state, KeyHasher stored, KeyHasher given) {
-    if (!stored.including(given).equals(stored)) {
+    if (!stored.including(given).equals(stored)
+        || (given.type() != null && given.type() != stored.type())) {
       throw new IllegalArgumentException(
           state
-              + " was made without one of these options: --ignore-case, --trim, --numeric; leave it out, or name another --state");
+              + " was made without one of these options: --ignore-case, --trim, --numeric, --as; leave it out, or name another --state");
     }
   }
 }

@@ -1,8 +1,10 @@
 package org.bitsieve.cli.sets;
 
+import java.nio.file.Path;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Destination;
 import org.bitsieve.cli.keys.Inputs;
+import org.bitsieve.cli.keys.Shapes;
 import org.bitsieve.cli.options.InputOptions;
 import org.bitsieve.cli.rows.RowOutput;
 import org.bitsieve.filter.Filter;
@@ -14,6 +16,7 @@ record DedupeJob(
     Console console,
     Inputs source,
     InputOptions input,
+    boolean rowsAreKeys,
     RowOutput to,
     KeyHasher options,
     Workspace workspace) {
@@ -27,9 +30,17 @@ record DedupeJob(
     return text != null && text.isDirect();
   }
 
-  /** A header that an earlier run took for a row would be missing from every later one. */
-  void refuseHeaderIn(Filter state) {
-    if (!input.noHeader) {
+  /** Refuses input that a state would take for something else. */
+  void checkAgainst(Path path, Filter state) {
+    DedupeCommand.checkOptions(path, state.hasher(), options);
+    if (!rowsAreKeys) {
+      source.checkEachFile(
+          file ->
+              Shapes.require(
+                  path.toString(), state.hasher().shape(), file.source, input.shapeOf(file)));
+    }
+    // A header that an earlier run took for a row would be missing from every later one.
+    if (!input.noHeader && state.hasher().type() == null) {
       source.refuseHeaderIn(state::mightContain);
     }
   }

@@ -13,6 +13,7 @@ import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.input.Chunk;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.Keys;
 import org.bitsieve.spi.OutputFile;
 import org.bitsieve.spi.Shares;
 import org.bitsieve.store.Workspace;
@@ -43,17 +44,16 @@ final class ExactState implements Delivery.State, Closeable {
   private ExactState(DedupeJob job, Path path) throws IOException {
     this.job = job;
     Workspace half = Shares.stage(job.workspace());
-    earlier = Files.exists(path) ? read(path, job.options(), half) : null;
+    earlier = Files.exists(path) ? read(path, half) : null;
     if (earlier != null) {
-      job.refuseHeaderIn(earlier);
+      job.checkAgainst(path, earlier);
     }
     hasher = earlier == null ? job.options() : earlier.hasher();
     share = earlier == null ? half : Shares.stage(half);
     added = ExactIndex.builder(hasher, share);
   }
 
-  private static ExactIndex read(Path path, KeyHasher options, Workspace workspace)
-      throws IOException {
+  private static ExactIndex read(Path path, Workspace workspace) throws IOException {
     Filter filter = Bitsieve.open(path, workspace);
     if (!(filter instanceof ExactIndex)) {
       throw new IllegalArgumentException(
@@ -62,7 +62,6 @@ final class ExactState implements Delivery.State, Closeable {
               + filter.kind()
               + ", not exact; give --approximate, or name another --state");
     }
-    DedupeCommand.checkOptions(path, filter.hasher(), options);
     return ExactIndex.read(path, workspace);
   }
 
@@ -104,7 +103,7 @@ final class ExactState implements Delivery.State, Closeable {
     ByteSlices rows = chunk.rows();
     boolean[] seen = new boolean[keys.size()];
     if (earlier != null) {
-      earlier.mightContain(keys, seen);
+      Keys.findAsAdded(earlier, keys, seen);
     }
     ByteSlices newKeys = new ByteSlices(keys.data());
     ByteSlices newRows = new ByteSlices();

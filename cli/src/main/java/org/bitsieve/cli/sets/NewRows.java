@@ -7,6 +7,7 @@ import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.input.Chunk;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.Keys;
 import org.bitsieve.spi.OutputFile;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,6 @@ final class NewRows implements Delivery.State {
       job.to().commit();
       return printed;
     }
-    job.refuseHeaderIn(seen);
     Delivery delivery = new Delivery(this, job, file);
     // Without a direct destination the filter is saved only if every row is delivered, so a key may
     // enter it before its row.
@@ -66,13 +66,14 @@ final class NewRows implements Delivery.State {
     ByteSlices keys = chunk.keys();
     ByteSlices rows = chunk.rows();
     boolean[] present = new boolean[keys.size()];
-    seen.mightContain(keys, present);
-    KeyHasher hasher = seen.hasher();
+    Keys.findAsAdded(seen, keys, present);
+    ByteSlices normal = seen.hasher().normalize(keys);
     Set<Long> inChunk = new HashSet<>();
     for (int i = 0; i < present.length; i++) {
       if (hasNoKey(chunk, i)
           || (!present[i]
-              && inChunk.add(hasher.hash(keys.data(), keys.offset(i), keys.length(i))))) {
+              && inChunk.add(
+                  KeyHasher.DEFAULT.hash(normal.data(), normal.offset(i), normal.length(i))))) {
         delivery.print(rows.data(), rows.offset(i), rows.length(i));
         printed++;
       }

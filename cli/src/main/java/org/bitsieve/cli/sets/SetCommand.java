@@ -1,22 +1,18 @@
 package org.bitsieve.cli.sets;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.bitmap.Bitmap;
-import org.bitsieve.bitmap.CompressedBitmap;
 import org.bitsieve.cli.console.Console;
-import org.bitsieve.cli.console.Destination;
-import org.bitsieve.cli.console.FilterOutput;
 import org.bitsieve.cli.console.OldFile;
 import org.bitsieve.cli.console.Text;
 import org.bitsieve.cli.keys.Inputs;
+import org.bitsieve.cli.keys.Shapes;
 import org.bitsieve.cli.options.InputOptions;
 import org.bitsieve.cli.options.KeyOptions;
 import org.bitsieve.cli.options.MemoryOptions;
@@ -28,10 +24,11 @@ import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.exact.SetOperation;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.input.InputFormat;
+import org.bitsieve.input.Source;
 import org.bitsieve.input.batch.Layout;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.key.KeyShape;
 import org.bitsieve.spi.Disk;
-import org.bitsieve.spi.OutputFile;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -43,9 +40,6 @@ import picocli.CommandLine.Parameters;
  * What {@code intersect}, {@code subtract} and {@code union} share: their flags and their inputs.
  */
 public abstract class SetCommand extends Subcommand {
-  private static final Pattern TEXT_NAME =
-      Pattern.compile("(?is).*\\.(txt|[ct]sv|gz|zst|bz2|xz|xlsx)");
-
   @Parameters(
       arity = "1..*",
       paramLabel = "INPUT",
@@ -125,7 +119,11 @@ public abstract class SetCommand extends Subcommand {
       }
       bitmaps |= filter instanceof Bitmap;
     }
-    if (bitmaps && keyOptions.numeric) {
+    if (input.any && (printsAll() || bitmaps)) {
+      throw new IllegalArgumentException("--any goes with intersect and subtract of rows");
+    } else if (bitmaps && keyOptions.hasher().type() != null) {
+      throw new IllegalArgumentException("a bitmap holds integers, not addresses; leave out --as");
+    } else if (bitmaps && keyOptions.numeric) {
       throw new IllegalArgumentException(
           "integers are compared by value already; leave out --numeric");
     }
@@ -145,27 +143,15 @@ public abstract class SetCommand extends Subcommand {
           output, inputs.subList(1, inputs.size()), "its rows to those of " + inputs.get(0));
     }
     if (bitmaps) {
-      onBitmaps(console, memory.workspace());
+      new BitmapSets(this).run(console, memory.workspace());
     } else {
       onLines(console, memory.workspace());
     }
     return 0;
   }
 
-  private static boolean isFilter(String name) throws IOException {
+  static boolean isFilter(String name) throws IOException {
     return !name.equals("-") && Disk.isFilter(Path.of(name));
-  }
-
-  private OutputFile claim(Console console, Path file) throws IOException {
-    if (Disk.isFilter(file) && Bitsieve.open(file) instanceof ExactIndex) {
-      OldFile.protect(file, inputs, "its keys as they are now");
-    } else if (Files.notExists(file) && TEXT_NAME.matcher(file.toString()).matches()) {
-      throw new IllegalArgumentException(
-          "-o "
-              + file
-              + " names a text file, but integers are saved as a bitmap; use .sieve, or redirect stdout for text");
-    }
-    return FilterOutput.begin(console, file);
   }
 
   private void onLines(Console console, Workspace workspace) throws IOException {
@@ -177,45 +163,101 @@ public abstract class SetCommand extends Subcommand {
     List<String> others = inputs.subList(printed.size(), inputs.size());
     keyOptions.inheritFrom(inputs);
     KeyHasher options = keyOptions.hasher();
-    InputFormat.Builder firstFormat = input.format(options).keepRowsWithoutKey(keepsEveryRow());
+    InputFormat.Builder firstFormat =
+        input.format(options).keepRowsWithoutKey(keepsEveryRow()).anyColumn(false);
     InputFormat.Builder otherFormat = other.format(input, options);
     var job = new RowOutput.Job(console, rows, input, printed, others, "", workspace.tempDir());
+    boolean looksUp = !printsAll() && looksUp(others, options);
+    NearMisses nearMisses = looksUp ? null : NearMisses.of(options, summary);
     try (RowOutput to =
             count ? RowOutput.openForText(job, "-c", /* hasRows= */ false) : RowOutput.open(job);
-        SetOperation operation =
-            operation()
-                .start(
-                    others.size(),
-                    options,
-                    workspace,
-                    count
-                        ? (row, offset, length, times) -> {}
-                        : (row, offset, length, times) -> to.print("", row, offset, length))
-                .emptyKeyIsNull()
-                .countingAllMatches()) {
+        Join join = join(looksUp, others.size(), nearMisses, options, workspace, to)) {
       Inputs first = new Inputs(console, printed, firstFormat, workspace, count ? null : to);
       List<Inputs> later = new ArrayList<>();
       for (String name : others) {
         later.add(Inputs.ofKeys(console, List.of(name), otherFormat, workspace));
-        later.get(later.size() - 1).addTo(operation);
-        operation.nextInput();
+        join.add(name, later.get(later.size() - 1));
       }
-      first.checkTable(table -> later.forEach(source -> checkHeader(table, source.table())));
+      first.checkEachFile(file -> later.forEach(source -> checkKeys(file, source.firstFile())));
       if (dropsMatches() && !input.noHeader) {
         first.refuseHeaderIn(
             row -> later.stream().anyMatch(source -> source.startsWith(row, options)));
       }
-      first.addTo(operation);
-      long kept = operation.finish();
+      long kept = join.run(first);
       if (count) {
         to.commitCount(kept);
       } else {
         to.commit();
       }
       for (int i = 0; i < later.size(); i++) {
-        describe(later.get(i), operation.matches(i), first);
+        describe(later.get(i), join.matches(i), first, options);
+      }
+      if (nearMisses != null) {
+        nearMisses.addTo(summary);
       }
       summary.print(console, first, keepsEveryRow(), kept);
+    }
+  }
+
+  /**
+   * Tells whether rows must be looked up one by one, or that is less work than to read the others.
+   */
+  private boolean looksUp(List<String> others, KeyHasher options) throws IOException {
+    if (options.type() != null || input.hasSeveralKeys()) {
+      return true;
+    }
+    long first =
+        inputs.get(0).equals("-")
+            ? Long.MAX_VALUE
+            : Source.of(Path.of(inputs.get(0))).size().orElse(Long.MAX_VALUE);
+    long indexes = 0;
+    long lists = 0;
+    for (String name : others) {
+      long bytes = name.equals("-") ? first : Source.of(Path.of(name)).size().orElse(first);
+      boolean isIndex = IndexJoin.indexAt(name, options) != null;
+      indexes += isIndex ? bytes : 0;
+      lists = isIndex ? lists : Math.max(lists, bytes);
+    }
+    return indexes > Math.max(first, lists);
+  }
+
+  private Join join(
+      boolean looksUp,
+      int others,
+      @Nullable NearMisses nearMisses,
+      KeyHasher options,
+      Workspace workspace,
+      RowOutput to) {
+    SetOperation.Sink sink =
+        count
+            ? (row, offset, length, times) -> {}
+            : (row, offset, length, times) -> to.print("", row, offset, length);
+    return looksUp
+        ? new IndexJoin(
+            new IndexJoin.Rule(dropsMatches(), keepsEveryRow(), input.hasSeveralKeys(), !count),
+            others,
+            options,
+            workspace,
+            sink)
+        : new TableJoin(
+            operation()
+                .start(others, options, workspace, sink)
+                .emptyKeyIsNull()
+                .countingAllMatches(),
+            nearMisses,
+            printsAll());
+  }
+
+  private void checkKeys(Layout first, @Nullable Layout later) {
+    if (later != null && later.stored != null) {
+      KeyShape shape = later.stored.shape();
+      Shapes.require(
+          later.source,
+          shape == null ? null : new KeyShape(shape.parts(), List.of()),
+          first.source,
+          input.shapeOf(first));
+    } else if (first.header != null) {
+      checkHeader(first, later);
     }
   }
 
@@ -238,7 +280,7 @@ public abstract class SetCommand extends Subcommand {
     }
   }
 
-  private void describe(Inputs later, long matches, Inputs first) {
+  private void describe(Inputs later, long matches, Inputs first, KeyHasher options) {
     if (matches > 0) {
       summary.remark(Text.format("%,d matched in %s", matches, later.name()));
     } else {
@@ -246,73 +288,14 @@ public abstract class SetCommand extends Subcommand {
           "no key matched in %s, which has %s where %s has %s"
               .formatted(later.name(), sample(later), first.name(), sample(first)));
     }
+    if (later.hasBlocks() && options.type() == null) {
+      summary.warn(later.name() + ": " + Text.BLOCKS);
+    }
     summary.describe(later);
   }
 
   private static String sample(Inputs source) {
     return Objects.requireNonNullElse(source.firstKey(), "no key");
-  }
-
-  private void onBitmaps(Console console, Workspace workspace) throws IOException {
-    Path output = rows.output;
-    boolean toFile = !Destination.isStdout(output);
-    // A line of spaces is no integer, but a blank line.
-    KeyHasher options = keyOptions.hasher().withTrim(true);
-    try (OutputFile file = output != null && toFile ? claim(console, output) : null) {
-      Bitmap result = CompressedBitmap.create(workspace);
-      Bitmap first = bitmap(console, inputs.get(0), input.format(options), workspace);
-      result.or(first);
-      long before = result.count();
-      for (String name : inputs.subList(1, inputs.size())) {
-        Bitmap next = bitmap(console, name, other.format(input, options), workspace);
-        if (!printsAll()) {
-          describe(name, first, next, workspace);
-        }
-        combine(result, next);
-      }
-      String counts =
-          Text.format(
-              "%s in %s, %,d in the result",
-              Text.count(before, "integer"), inputs.get(0), result.count());
-      if (file == null) {
-        console.out().terminator = input.nulSeparated ? 0 : '\n';
-        if (count) {
-          console.println(Long.toString(result.count()));
-        } else {
-          console.out().lines(result.iterator());
-        }
-        console.out().flush();
-        summary.print(console, counts);
-        return;
-      }
-      try (Bitmap.Builder smaller = Bitmap.builder(workspace)) {
-        smaller.addAll(result);
-        Bitmap saved = smaller.finish();
-        saved.writeTo(file.output());
-        file.commit();
-        summary.print(console, Text.summary(String.valueOf(output), saved));
-      }
-    }
-  }
-
-  private void describe(String name, Bitmap first, Bitmap later, Workspace workspace) {
-    Bitmap both = CompressedBitmap.create(workspace);
-    both.or(later);
-    both.and(first);
-    if (both.count() > 0) {
-      summary.remark(Text.format("%,d matched in %s", both.count(), name));
-    } else {
-      summary.warn("no key matched in " + name);
-    }
-  }
-
-  private static Bitmap bitmap(
-      Console console, String name, InputFormat.Builder format, Workspace workspace)
-      throws IOException {
-    if (isFilter(name) && Bitsieve.open(Path.of(name), workspace) instanceof Bitmap bitmap) {
-      return bitmap;
-    }
-    return Inputs.ofKeys(console, List.of(name), format, workspace).into(Bitmap.builder(workspace));
   }
 
   @Command(

@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Supplier;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.key.KeyShape;
 import org.bitsieve.store.Workspace;
 
 /** Writes a tree of sections as one file, in a single pass. */
@@ -25,7 +26,7 @@ public final class ContainerWriter {
 
   /** Returns the size of the file that {@link #write} would make. */
   public static long size(Section root) {
-    return Chunks.fileBytes(Directory.layOut(Directory.flatten(root)).bodyBytes());
+    return Chunks.fileBytes(Directory.layOut(Directory.flatten(root), 0).bodyBytes());
   }
 
   /**
@@ -62,11 +63,20 @@ public final class ContainerWriter {
   /** Each word is read once, so the checksums hold even while other threads set bits. */
   public static void write(KeyHasher hasher, Section root, OutputStream out) throws IOException {
     List<Section> sections = Directory.flatten(root);
-    Directory directory = Directory.layOut(sections);
-    byte[] entries = directory.toBytes();
+    byte[] notes = StoredNotes.of(hasher);
+    Directory directory = Directory.layOut(sections, notes.length);
+    byte[] entries = directory.toBytes(notes);
+    KeyShape shape = hasher.shape();
     ByteBuffer start = ByteBuffer.allocate(Header.BYTES + entries.length).order(LITTLE_ENDIAN);
     int checksum = Chunks.checksum(ByteBuffer.wrap(entries));
-    new Header(hasher, directory.bodyBytes(), entries.length, checksum).write(start);
+    new Header(
+            hasher,
+            directory.bodyBytes(),
+            entries.length,
+            checksum,
+            shape == null ? 0 : shape.parts(),
+            notes.length)
+        .write(start);
     start.put(entries).flip();
 
     ContainerWriter writer = new ContainerWriter(out, directory.bodyBytes());

@@ -41,8 +41,8 @@ record Directory(List<Entry> entries) {
   }
 
   /** Places the sections' words: large runs on pages, small ones on cache lines. */
-  static Directory layOut(List<Section> sections) {
-    long end = Header.BYTES;
+  static Directory layOut(List<Section> sections, int notesBytes) {
+    long end = (long) Header.BYTES + notesBytes;
     for (Section section : sections) {
       end += entryBytes(section.params());
     }
@@ -65,15 +65,16 @@ record Directory(List<Entry> entries) {
     return entries.get(entries.size() - 1).end();
   }
 
-  byte[] toBytes() {
-    int size = 0;
+  /** Returns it after the notes, which its length and checksum cover too. */
+  byte[] toBytes(byte[] notes) {
+    int size = notes.length;
     for (Entry entry : entries) {
       size += entryBytes(entry.params);
     }
     if (size > Header.MAX_DIRECTORY_BYTES) {
       throw new IllegalArgumentException("too many parts for one file: " + entries.size());
     }
-    ByteBuffer out = ByteBuffer.allocate(size).order(LITTLE_ENDIAN);
+    ByteBuffer out = ByteBuffer.allocate(size).order(LITTLE_ENDIAN).put(notes);
     for (Entry entry : entries) {
       out.put(Arrays.copyOf(entry.type.getBytes(US_ASCII), TYPE_BYTES));
       out.putInt(entry.params.size()).putInt(entry.children);
@@ -92,7 +93,9 @@ record Directory(List<Entry> entries) {
     }
     ByteBuffer in = ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN);
     Directory directory = new Directory(new ArrayList<>());
-    if (!directory.parseSection(in, header.bodyBytes(), 0)
+    if (!StoredNotes.restore(
+            header.hasher(), header.parts(), in.slice(0, header.notesBytes()).order(LITTLE_ENDIAN))
+        || !directory.parseSection(in.position(header.notesBytes()), header.bodyBytes(), 0)
         || in.hasRemaining()
         || directory.bodyBytes() != header.bodyBytes()) {
       throw Chunks.damaged(source, "its directory gives impossible lengths");

@@ -4,11 +4,19 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
+import org.bitsieve.key.AddressType;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.InvalidFileException;
 
 /** The fixed start of every file; docs/format.md gives the layout. */
-record Header(KeyHasher hasher, long bodyBytes, int directoryBytes, int directoryChecksum) {
+record Header(
+    KeyHasher hasher,
+    long bodyBytes,
+    int directoryBytes,
+    int directoryChecksum,
+    int parts,
+    int notesBytes) {
   static final int BYTES = 48;
   static final int MAX_DIRECTORY_BYTES = 1 << 24;
 
@@ -17,6 +25,14 @@ record Header(KeyHasher hasher, long bodyBytes, int directoryBytes, int director
   private static final int TRIM = 1;
   private static final int IGNORE_CASE = 2;
   private static final int NUMERIC = 4;
+  private static final int TYPE_SHIFT = 8;
+  private static final int PARTS_SHIFT = 16;
+  private static final int MAX_PARTS = 0xFFFF;
+
+  /** By their numbers, from 1. */
+  private static final List<AddressType> TYPES =
+      List.of(AddressType.EMAIL, AddressType.DOMAIN, AddressType.IP);
+
   private static final long MAX_BODY_BYTES = 1L << 44;
 
   void write(ByteBuffer out) {
@@ -24,9 +40,11 @@ record Header(KeyHasher hasher, long bodyBytes, int directoryBytes, int director
     out.putInt(
         (hasher.trims() ? TRIM : 0)
             | (hasher.ignoresCase() ? IGNORE_CASE : 0)
-            | (hasher.isNumeric() ? NUMERIC : 0));
+            | (hasher.isNumeric() ? NUMERIC : 0)
+            | (hasher.type() == null ? 0 : 1 + TYPES.indexOf(hasher.type())) << TYPE_SHIFT
+            | (parts > MAX_PARTS ? 0 : parts) << PARTS_SHIFT);
     out.putLong(hasher.seed()).putLong(bodyBytes).putInt(directoryBytes).putInt(directoryChecksum);
-    out.putInt(0).putInt(Chunks.checksum(out.slice(0, BYTES - Integer.BYTES)));
+    out.putInt(notesBytes).putInt(Chunks.checksum(out.slice(0, BYTES - Integer.BYTES)));
   }
 
   static boolean hasMagic(byte[] start) {
@@ -53,7 +71,8 @@ record Header(KeyHasher hasher, long bodyBytes, int directoryBytes, int director
       throw unknown(source, "format version " + Integer.toUnsignedString(version));
     }
     int options = in.getInt();
-    int strange = options & ~(TRIM | IGNORE_CASE | NUMERIC);
+    int type = options >>> TYPE_SHIFT & 0xFF;
+    int strange = options & (type > TYPES.size() ? 0xFFFF : 0xFF) & ~(TRIM | IGNORE_CASE | NUMERIC);
     if (strange != 0) {
       throw unknown(source, "key option 0x" + Integer.toHexString(strange));
     }
@@ -62,16 +81,21 @@ record Header(KeyHasher hasher, long bodyBytes, int directoryBytes, int director
             .withSeed(in.getLong())
             .withTrim((options & TRIM) != 0)
             .withIgnoreCase((options & IGNORE_CASE) != 0)
-            .withNumeric((options & NUMERIC) != 0);
-    Header header = new Header(hasher, in.getLong(), in.getInt(), in.getInt());
-    if (in.getInt() != 0 || !header.isPossible()) {
+            .withNumeric((options & NUMERIC) != 0)
+            .withType(type == 0 ? null : TYPES.get(type - 1))
+            .withOwnNotes();
+    Header header =
+        new Header(
+            hasher, in.getLong(), in.getInt(), in.getInt(), options >>> PARTS_SHIFT, in.getInt());
+    if (!header.isPossible()) {
       throw Chunks.damaged(source, "its header gives impossible lengths");
     }
     return header;
   }
 
   private boolean isPossible() {
-    return directoryBytes > 0
+    return notesBytes >= 0
+        && directoryBytes > notesBytes
         && directoryBytes <= MAX_DIRECTORY_BYTES
         && bodyBytes >= BYTES + directoryBytes
         && bodyBytes <= MAX_BODY_BYTES

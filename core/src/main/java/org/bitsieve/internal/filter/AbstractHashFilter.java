@@ -13,8 +13,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import org.bitsieve.filter.HashFilter;
+import org.bitsieve.filter.Health;
 import org.bitsieve.internal.container.ContainerWriter;
 import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.container.StoredNotes;
 import org.bitsieve.internal.serial.SerializedFilter;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
@@ -33,6 +35,20 @@ public abstract class AbstractHashFilter implements HashFilter, Serializable {
 
   /** Returns what its file holds. A kind whose writers must wait for a save overrides writeTo. */
   protected abstract Section section();
+
+  /** Returns the state of its tables, whose rates are those of one hash. */
+  protected abstract Health tableHealth();
+
+  @Override
+  public final Health health() {
+    Health table = tableHealth();
+    return new Health(
+        table.keys(),
+        table.capacity(),
+        table.bytes() + StoredNotes.of(hasher).length,
+        table.fpp() * (0.5 / hasher.rateOfProbe(0.5)),
+        table.currentFpp() * hasher.probes());
+  }
 
   /** Returns a section that only has the right size, without reading or copying a table. */
   public Section outline() {
@@ -56,12 +72,22 @@ public abstract class AbstractHashFilter implements HashFilter, Serializable {
 
   @Override
   public boolean mightContain(byte[] key, int offset, int length) {
-    return mightContainHash(hasher.hash(key, offset, length));
+    return hasher.type() == null
+        ? mightContainHash(hasher.hash(key, offset, length))
+        : mightContainAddress(key, offset, length);
+  }
+
+  private boolean mightContainAddress(byte[] key, int offset, int length) {
+    boolean[] answer = {false};
+    mightContain(Addresses.one(key, offset, length), answer);
+    return answer[0];
   }
 
   @Override
   public boolean mightContain(CharSequence key) {
-    return mightContainHash(hasher.hash(key));
+    return hasher.type() == null
+        ? mightContainHash(hasher.hash(key))
+        : HashFilter.super.mightContain(key);
   }
 
   @Override
@@ -76,12 +102,26 @@ public abstract class AbstractHashFilter implements HashFilter, Serializable {
 
   @Override
   public final void mightContain(ByteSlices keys, boolean[] answers) {
-    lookUpAll(Hashes.of(hasher, keys), answers);
+    if (hasher.type() == null) {
+      lookUpAll(Hashes.of(hasher, keys), answers);
+    } else {
+      Batch batch = new Batch(keys.size() == 1 ? Long.SIZE : Batch.MAX_SIZE);
+      Addresses.findAny(
+          hasher,
+          keys,
+          answers,
+          (probes, found) ->
+              Hashes.given(probes.hashes, probes.size).answer(batch, this::lookUp, found));
+    }
   }
 
   @Override
   public final void mightContain(List<? extends CharSequence> keys, boolean[] answers) {
-    lookUpAll(Hashes.of(hasher, keys), answers);
+    if (hasher.type() == null) {
+      lookUpAll(Hashes.of(hasher, keys), answers);
+    } else {
+      mightContain(ByteSlices.of(keys), answers);
+    }
   }
 
   @Override

@@ -1,14 +1,19 @@
 package org.bitsieve.internal.filter;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
+import java.util.function.LongPredicate;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.internal.disk.HashSpool;
+import org.bitsieve.key.AddressType;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.key.Probes;
 import org.bitsieve.store.Workspace;
 
 /** Hashes keys and cuts batches, so that a kind only has to insert hashes. */
@@ -54,12 +59,40 @@ public abstract class AbstractMutableHashFilter extends AbstractHashFilter
 
   @Override
   public boolean add(byte[] key, int offset, int length) {
-    return addHash(hasher().hash(key, offset, length));
+    return hasher().type() != AddressType.EMAIL
+        ? addHash(hasher().hash(key, offset, length))
+        : forEachAddress(key, offset, length, this::addHash);
+  }
+
+  /** Tells whether a change succeeds for any address of a text. */
+  protected final boolean forEachAddress(byte[] key, int offset, int length, LongPredicate change) {
+    boolean[] changed = {false};
+    forEachAddress(Addresses.one(key, offset, length), changed, change);
+    return changed[0];
+  }
+
+  /** The same for a batch. */
+  protected final void forEachAddress(ByteSlices keys, boolean[] changed, LongPredicate change) {
+    Objects.checkFromIndexSize(0, keys.size(), changed.length);
+    Arrays.fill(changed, 0, keys.size(), false);
+    Probes.forEach(
+        hasher(),
+        keys,
+        /* asksForParents= */ false,
+        probes -> {
+          for (int i = 0; i < probes.size; i++) {
+            try {
+              changed[probes.owners[i]] |= change.test(probes.hashes[i]);
+            } catch (FilterFullException e) {
+              throw e.after(probes.owners[i]);
+            }
+          }
+        });
   }
 
   @Override
   public boolean add(CharSequence key) {
-    return addHash(hasher().hash(key));
+    return hasher().type() == null ? addHash(hasher().hash(key)) : MutableHashFilter.super.add(key);
   }
 
   @Override
@@ -74,12 +107,20 @@ public abstract class AbstractMutableHashFilter extends AbstractHashFilter
 
   @Override
   public final void add(ByteSlices keys, boolean[] isNew) {
-    Hashes.of(hasher(), keys).answer(this::insertAll, isNew);
+    if (hasher().type() == AddressType.EMAIL) {
+      forEachAddress(keys, isNew, this::addHash);
+    } else {
+      Hashes.of(hasher(), keys).answer(this::insertAll, isNew);
+    }
   }
 
   @Override
   public final void add(List<? extends CharSequence> keys, boolean[] isNew) {
-    Hashes.of(hasher(), keys).answer(this::insertAll, isNew);
+    if (hasher().type() == null) {
+      Hashes.of(hasher(), keys).answer(this::insertAll, isNew);
+    } else {
+      add(ByteSlices.of(keys), isNew);
+    }
   }
 
   @Override

@@ -1,6 +1,7 @@
 package org.bitsieve.internal.filter;
 
 import org.bitsieve.filter.RemovableHashFilter;
+import org.bitsieve.key.AddressType;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
@@ -19,7 +20,9 @@ public abstract class AbstractRemovableHashFilter extends AbstractMutableHashFil
 
   @Override
   public final boolean remove(byte[] key, int offset, int length) {
-    return removeHash(hasher().hash(key, offset, length));
+    return hasher().type() == AddressType.EMAIL
+        ? forEachAddress(key, offset, length, this::removeHash)
+        : removeHash(hasher().hash(key, offset, length));
   }
 
   @Override
@@ -29,7 +32,11 @@ public abstract class AbstractRemovableHashFilter extends AbstractMutableHashFil
 
   @Override
   public final void remove(ByteSlices keys, boolean[] removed) {
-    Hashes.of(hasher(), keys).answer(this::removeAll, removed);
+    if (hasher().type() == AddressType.EMAIL) {
+      forEachAddress(keys, removed, this::removeHash);
+    } else {
+      Hashes.of(hasher(), keys).answer(this::removeAll, removed);
+    }
   }
 
   private void removeAll(Batch batch) {

@@ -42,7 +42,10 @@ public record Hashes(int size, Source source) {
 
   /** Hands over each batch, with the index of its first key. */
   public void forEach(ObjIntConsumer<Batch> step) {
-    Batch batch = new Batch(size);
+    forEach(new Batch(size), step);
+  }
+
+  private void forEach(Batch batch, ObjIntConsumer<Batch> step) {
     for (int from = 0; from < size; from += batch.count) {
       batch.count = Math.min(batch.hashes.length, size - from);
       source.fill(from, batch.count, batch.hashes);
@@ -52,8 +55,14 @@ public record Hashes(int size, Source source) {
 
   /** Runs an operation on each batch, and collects the answers that it sets. */
   public void answer(Consumer<Batch> operation, boolean[] answers) {
+    answer(new Batch(size), operation, answers);
+  }
+
+  /** The same, in a batch that the caller uses again. */
+  public void answer(Batch scratch, Consumer<Batch> operation, boolean[] answers) {
     Objects.checkFromIndexSize(0, size, answers.length);
     forEach(
+        scratch,
         (batch, from) -> {
           try {
             operation.accept(batch);

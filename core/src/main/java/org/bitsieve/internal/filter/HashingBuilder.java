@@ -22,7 +22,7 @@ public abstract class HashingBuilder<F extends Filter> implements FilterBuilder<
 
   @Override
   public final void add(ByteSlices keys) throws IOException {
-    add(Hashes.of(hasher, keys));
+    add(Hashes.of(hasher, hasher.separate(keys)));
   }
 
   @Override

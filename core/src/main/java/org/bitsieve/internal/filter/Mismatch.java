@@ -2,6 +2,8 @@ package org.bitsieve.internal.filter;
 
 import java.util.Locale;
 import org.bitsieve.filter.Filter;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.key.KeyShape;
 
 /** Refuses a merge of unlike filters, showing both values. */
 public final class Mismatch {
@@ -18,7 +20,7 @@ public final class Mismatch {
   public static <T> T sameKind(Filter mine, Filter other, Class<T> implementation) {
     check("kind", mine.kind(), other.kind());
     long seed = mine.hasher().seed();
-    check("key options", mine.hasher(), other.hasher().withSeed(seed));
+    checkKeys(mine.hasher(), other.hasher());
     if (seed != other.hasher().seed()) {
       throw new IllegalArgumentException(
           "one filter has seed %d and the other seed %d; give a new filter the seed of the stored one (--seed, or KeyHasher.withSeed)"
@@ -28,7 +30,18 @@ public final class Mismatch {
       throw new IllegalArgumentException(
           "the other filter is not held in this process; download it, and merge the copy");
     }
+    mine.hasher().notes().addDepthsOf(other.hasher().notes());
     return implementation.cast(other);
+  }
+
+  /** Checks all but the seeds. */
+  public static void checkKeys(KeyHasher mine, KeyHasher theirs) {
+    check("key options", mine, theirs.withSeed(mine.seed()));
+    KeyShape shape = mine.shape();
+    KeyShape other = theirs.shape();
+    if (shape != null && other != null && !shape.fits(other)) {
+      check("their keys", shape, other);
+    }
   }
 
   private static String show(Object value) {

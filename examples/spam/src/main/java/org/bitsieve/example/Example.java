@@ -5,10 +5,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import org.bitsieve.bloom.BloomFilter;
+import org.bitsieve.FilterSpec;
+import org.bitsieve.Kind;
 import org.bitsieve.example.SpamScreen.Message;
 
 /**
@@ -57,17 +56,19 @@ public final class Example {
         known.add(message);
       }
     }
-    BloomFilter filter = SpamScreen.learn(known);
-    Set<String> exact =
-        known.stream()
-            .flatMap(message -> message.fingerprints().stream())
-            .collect(Collectors.toSet());
+    SpamScreen filter = SpamScreen.learn(known);
+    SpamScreen exact = SpamScreen.learn(known, FilterSpec.of(Kind.EXACT));
 
     System.out.printf(
-        "%s: %,d fingerprints in %,d bytes; screening %d spam and %,d ham%n",
-        corpus.getFileName(), exact.size(), filter.health().bytes(), spam.size(), ham.size());
-    long[] byFilter = screen("filter", filter::mightContain, spam, ham);
-    long[] byExact = screen("exact set", exact::contains, spam, ham);
+        "%s: %,d domains and %,d phrases in %,d bytes; screening %d spam and %,d ham%n",
+        corpus.getFileName(),
+        exact.domains().health().keys(),
+        exact.phrases().health().keys(),
+        filter.domains().health().bytes() + filter.phrases().health().bytes(),
+        spam.size(),
+        ham.size());
+    long[] byFilter = screen("filter", filter, spam, ham);
+    long[] byExact = screen("exact set", exact, spam, ham);
     if (byExact[0] == 0
         || byFilter[0] < byExact[0]
         || byFilter[1] > byExact[1] + 1 + ham.size() / 100) {
@@ -80,10 +81,10 @@ public final class Example {
    * all.
    */
   private static long[] screen(
-      String name, Predicate<String> isKnown, List<Message> spam, List<Message> ham) {
-    SpamScreen screen = new SpamScreen(isKnown, message -> true);
+      String name, SpamScreen screen, List<Message> spam, List<Message> ham) {
+    Predicate<Message> isFlagged = message -> screen.isSpam(message, any -> true);
     long[] flagged = {
-      spam.stream().filter(screen::isSpam).count(), ham.stream().filter(screen::isSpam).count()
+      spam.stream().filter(isFlagged).count(), ham.stream().filter(isFlagged).count()
     };
     System.out.printf(
         "  %-9s flags %.1f%% of the spam and passes %.1f%% of the ham%n",

@@ -6,6 +6,9 @@ import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.Key;
 
 /**
  * Writes the cells of formats that have no text of their own. It works on bytes, as keys may be
@@ -22,6 +25,13 @@ public final class Csv {
       }
     }
     return false;
+  }
+
+  /** Returns the row of a compound key's fields. */
+  public static byte[] ofKey(byte[] key) {
+    ByteSlices fields = new ByteSlices();
+    Key.appendFields(fields, key, 0, key.length);
+    return row(IntStream.range(0, fields.size()).mapToObj(fields::copy).toList());
   }
 
   /** Returns the cells with commas between them, in quotes where RFC 4180 needs that. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.bitsieve.key.KeyHasher;
 import org.jspecify.annotations.Nullable;
 
 /** What the start of a file shows about it. Its format fills this in. */
@@ -34,6 +35,9 @@ public final class Layout {
 
   /** What separates the cells of its rows; null if they have only one. */
   public @Nullable String separator;
+
+  /** Set if the file is an exact index. */
+  public @Nullable KeyHasher stored;
 
   public boolean isJson;
   public Charset charset = UTF_8;

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The options that all formats share. {@code InputFormat.Builder} describes them.
  *
  * @param wholeRows whether the key is all the cells of a row; there are then no columns
+ * @param rowsAreKeys whether the key of such a row is its text instead
  * @param terminator the byte that ends a line
  * @param orList whether a source may be a plain list instead
  * @param isLaterInput whether its rows are never printed, so that nobody would see a part missing
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record Options(
     List<Column> columns,
     boolean wholeRows,
+    boolean rowsAreKeys,
     Charset encoding,
     boolean raw,
     boolean requiresUtf8,
@@ -32,6 +34,8 @@ public record Options(
     boolean orList,
     boolean isLaterInput,
     Path tempDir) {
+
+  private static final KeyHasher TRIMMING = KeyHasher.DEFAULT.withTrim(true);
 
   public boolean readsCells() {
     return wholeRows || !columns.isEmpty();
@@ -74,7 +78,7 @@ public record Options(
     // White space starts with a control character, a space, or a byte that is not ASCII.
     return length == 0
         || (key[offset] <= ' '
-            && keyOptions.trims()
-            && keyOptions.normalize(key, offset, length).length == 0);
+            && (keyOptions.trims() || keyOptions.type() != null)
+            && TRIMMING.normalize(key, offset, length).length == 0);
   }
 }

@@ -147,9 +147,20 @@ public final class Block extends RowBatch {
   /** Gives each row a key without the CR of the line breaks within it. */
   public void takeKeysWithLineFeeds() {
     for (int i = 0; i < rows.size(); i++) {
-      byte[] key = new String(rows.copy(i), ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1);
-      keys.append(key, 0, key.length);
+      appendWithLineFeeds(rows.offset(i), rows.length(i));
     }
+  }
+
+  /** Adds a row whose key is the same. */
+  public void addAsItsOwnKey(int from, int to) {
+    appendWithLineFeeds(from, to - from);
+    rows.add(from, to - from);
+  }
+
+  private void appendWithLineFeeds(int from, int length) {
+    byte[] key =
+        new String(data, from, length, ISO_8859_1).replace("\r\n", "\n").getBytes(ISO_8859_1);
+    keys.append(key, 0, key.length);
   }
 
   @Override
@@ -194,6 +205,15 @@ public final class Block extends RowBatch {
   /** Tells whether this text is blanks and then a comment. */
   public boolean isComment(int from, int to) {
     return comment != null && Bytes.startsWith(data, Bytes.skipBlanks(data, from, to), to, comment);
+  }
+
+  /** Returns where a comment starts in this text, or {@code to}. */
+  public int startOfComment(int from, int to) {
+    int i = from;
+    while (comment != null && i < to && !Bytes.startsWith(data, i, to, comment)) {
+      i++;
+    }
+    return comment == null ? to : i;
   }
 
   /** Tells whether this text is neither blank nor a comment. */

@@ -71,6 +71,21 @@ public final class Bytes {
     return b == ' ' || b == '\t';
   }
 
+  /**
+   * Returns where the next space or tab is, or {@code to}. The array has a word to spare after
+   * that.
+   */
+  public static int indexOfBlank(byte[] data, int from, int to) {
+    for (int i = from; i < to; i += Long.BYTES) {
+      long word = word(data, i);
+      long blanks = matches(word, (byte) ' ') | matches(word, (byte) '\t');
+      if (blanks != 0) {
+        return Math.min(to, i + first(blanks));
+      }
+    }
+    return to;
+  }
+
   /** Returns where the spaces and tabs at {@code from} end. */
   public static int skipBlanks(byte[] data, int from, int to) {
     int i = from;

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
@@ -46,8 +45,7 @@ record TableParser(
   public void parse(Block block) throws IOException {
     int last =
         options.isRange() || options.wholeRows() ? Integer.MAX_VALUE : Collections.max(keyCells);
-    Cells cells =
-        new Cells(block, block.start, block.end, dialect, Collections.min(keyCells), last);
+    Cells cells = Cells.in(block, block.start, block.end, dialect, Collections.min(keyCells), last);
     RowScanner row = new RowScanner(block, dialect);
     ByteSlices rows = new ByteSlices(block.data);
     for (int line = block.start; line < block.end; line = row.next) {
@@ -97,16 +95,17 @@ record TableParser(
     return names.stream().map(name -> name.strip().toLowerCase(Locale.ROOT)).toList();
   }
 
-  private void addAll(Block block, ByteSlices rows, Cells cells) throws IOException {
+  private void addAll(Block block, ByteSlices rows, Cells row) throws IOException {
     int first = Collections.min(keyCells);
     int[] fields = keyCells.stream().mapToInt(cell -> cell - first).toArray();
     int needed = options.wholeRows() ? 1 : Collections.max(keyCells) + 1;
     boolean isRange = options.isRange();
-    Iterator<Cells> parsed = cells.rows();
+
     for (int i = 0; i < rows.size(); i++) {
-      Cells row = parsed.next();
+
       int from = rows.offset(i);
       int to = from + rows.length(i);
+      row.split(from, to);
       boolean usesAll = isRange || options.wholeRows();
       if (row.usedWidth == 0
           || !(usesAll ? block.isText(from, to) : block.isText(from, to, row.cells, fields))) {
@@ -136,7 +135,11 @@ record TableParser(
       } else if (isRange) {
         block.addEachAsItsOwnRow(from, row.cells);
       } else if (!isAnotherHeader(block, from, row.cells)) {
-        block.add(from, to, row.cells, options.wholeRows() ? allOf(row, fields) : fields);
+        if (options.wholeRows() && options.rowsAreKeys()) {
+          block.addAsItsOwnKey(from, to);
+        } else {
+          block.add(from, to, row.cells, options.wholeRows() ? allOf(row, fields) : fields);
+        }
       }
     }
   }
@@ -144,7 +147,7 @@ record TableParser(
   /** A row's key is the same whether or not the blank cells at its end were written. */
   private static int[] allOf(Cells row, int[] usual) {
     while (row.cells.size() < usual.length) {
-      row.cells.appendSpace(0);
+      row.cells.add(0, 0);
     }
     return row.usedWidth > usual.length ? IntStream.range(0, row.usedWidth).toArray() : usual;
   }

@@ -38,6 +38,10 @@ public record Generation(long id, int side, int pieceWords, KeyHasher hasher, Bl
   }
 
   static Generation create(long lastId, int side, KeyHasher hasher, BloomShape shape) {
+    if (hasher.type() != null) {
+      throw new IllegalArgumentException(
+          "a filter in Redis cannot hold keys as " + hasher.type() + "; serve its file instead");
+    }
     int window = shape.windowWords();
     long wanted =
         Math.max(MIN_PIECE_WORDS, Math.min(MAX_PIECE_WORDS, shape.words() / USUAL_PIECES));

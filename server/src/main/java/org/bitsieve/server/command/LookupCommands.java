@@ -40,7 +40,7 @@ final class LookupCommands {
   }
 
   private static long copies(@Nullable Filter filter, byte[] item) {
-    if (filter instanceof CuckooFilter cuckoo) {
+    if (filter instanceof CuckooFilter cuckoo && cuckoo.hasher().type() == null) {
       return cuckoo.countHash(cuckoo.hasher().hash(item, 0, item.length));
     }
     return filter != null && filter.mightContain(item) ? 1 : 0;

@@ -62,7 +62,7 @@ public final class FilterEntry extends Entry {
             : RedisBloomFilter.read(new RedisBloomHeader(header), in, keys.workspace());
     MutableHashFilter filter = Bitsieve.readFrom(in, MutableHashFilter.class, keys.workspace());
     Kind kind = imported != null && config.family() == Family.BLOOM ? Kind.SCALABLE : config.kind();
-    if (!kind.isKindOf(filter) || items < 0 || deleted < 0) {
+    if (!kind.isKindOf(filter) || filter.hasher().type() != null || items < 0 || deleted < 0) {
       throw new IllegalArgumentException("a filter does not fit its settings");
     }
     FilterEntry entry = new FilterEntry(config, filter, imported);
