@@ -264,7 +264,7 @@ class AddressesTest {
 
   @ParameterizedTest
   @CsvSource({
-    "as-ip.sieve, 203.0.113.9 198.51.100.7 2001:db8:5::1, 203.0.114.9",
+    "as-ip.sieve, 10.1.2.3 203.0.113.9 198.51.100.7 2001:db8:5::1, 203.0.114.9",
     "as-domain.sieve, a.ads.example b\u00FCcher.example, example",
     "as-email.sieve, Jos\u00E9@example.com c@example.com, d@example.com"
   })

@@ -48,6 +48,7 @@ public final class Bench {
     suites.put("command", CommandSuite::run);
     suites.put("dedupe", DedupeSuite::run);
     suites.put("dedupe-tenfold", DedupeSuite::tenfold);
+    suites.put("near-misses", DedupeSuite::nearMisses);
     suites.put("csv", CsvSuite::run);
     suites.put("parquet", ParquetSuite::run);
     suites.put("parquet-rows", ParquetSuite::rows);

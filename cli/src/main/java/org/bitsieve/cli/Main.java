@@ -88,6 +88,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    // No flag needs them, and they take a twentieth of the start-up.
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     Console console = Console.system();
     Runtime.getRuntime()
         .addShutdownHook(

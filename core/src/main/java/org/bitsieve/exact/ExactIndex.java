@@ -219,6 +219,7 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
     Objects.checkFromIndexSize(0, hashes.size(), answers.length);
     hashes.forEach(
         (batch, from) -> {
+          batch.isMostlyAbsent = hasher.type() != null;
           filter()
               .ifPresentOrElse(
                   front -> front.contains(batch), () -> Arrays.fill(batch.answers, true));

@@ -19,6 +19,7 @@ final class DomainSyntax extends Syntax {
   private static final int LETTER = 4;
   private static final int OTHER = 8;
   private static final byte[] CLASSES = new byte[256];
+  private static final Pattern WEB_URL = Pattern.compile("https?://");
   private static final Pattern IP_LITERAL = Pattern.compile("\\[[0-9a-f:]{2,45}]");
 
   static {
@@ -33,19 +34,36 @@ final class DomainSyntax extends Syntax {
   private DomainSyntax() {}
 
   static boolean isNormal(byte[] key, int from, int to) {
+    return endOfNormal(key, from, to) == to;
+  }
+
+  /** Returns where the characters of a form end, or -1 if they make none. */
+  private static int endOfNormal(byte[] key, int from, int to) {
     int seen = 0;
     int last = DOT;
     int emptyLabels = 0;
-    for (int i = from; i < to; i++) {
-      int next = CLASSES[key[i] & 0xFF];
+    int end = from;
+    for (int next; end < to && (next = CLASSES[key[end] & 0xFF]) != OTHER; end++) {
       emptyLabels |= next & last;
       seen |= next;
       last = next;
     }
-    return seen < OTHER
-        && seen != DIGIT
-        && ((emptyLabels | last) & DOT) == 0
-        && to - from <= MAX_LENGTH;
+    return seen != DIGIT && ((emptyLabels | last) & DOT) == 0 && end - from <= MAX_LENGTH
+        ? end
+        : -1;
+  }
+
+  /** Returns where the host starts in a plain web URL, or else where the key does. */
+  private static int afterScheme(byte[] key, int from, int to) {
+    if (to - from <= "https://".length()
+        || key[from] != 'h'
+        || key[from + 1] != 't'
+        || key[from + 2] != 't'
+        || key[from + 3] != 'p') {
+      return from;
+    }
+    int colon = from + (key[from + 4] == 's' ? 5 : 4);
+    return key[colon] == ':' && key[colon + 1] == '/' && key[colon + 2] == '/' ? colon + 3 : from;
   }
 
   @Override
@@ -66,7 +84,7 @@ final class DomainSyntax extends Syntax {
    * Splits as browsers do. The JDK's URI refuses much that they take, and finds no host in Unicode.
    */
   private static @Nullable String hostOf(String text) {
-    int open = text.endsWith(">") ? text.indexOf('<') : -1;
+    int open = text.endsWith(">") && !WEB_URL.matcher(text).lookingAt() ? text.indexOf('<') : -1;
     String url = open < 0 ? text : text.substring(open + 1, text.length() - 1);
     int end = endOfHost(url, 0);
     boolean hasScheme =
@@ -137,10 +155,13 @@ final class DomainSyntax extends Syntax {
 
   @Override
   void probe(byte[] key, int from, int to, Probes probes) {
-    byte[] name = rewrite(key, from, to);
-    if (name == null) {
-      probeNormal(key, from, to, probes);
+    int start = afterScheme(key, from, to);
+    int end = endOfNormal(key, start, to);
+    // Most keys hold their form, and need no parser.
+    if (end == to || (end > 0 && start > from && key[end] == '/')) {
+      probeNormal(key, start, end, probes);
     } else {
+      byte[] name = normalize(key, from, to);
       probeNormal(name, 0, name.length, probes);
     }
   }

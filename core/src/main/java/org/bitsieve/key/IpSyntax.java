@@ -80,13 +80,17 @@ final class IpSyntax extends Syntax {
   private static long parseV4(byte[] key, int from, int to) {
     long packed = 0;
     int numbers = 0;
-    for (int i = from; numbers < 5; i++) {
-      int start = i;
-      int number = 0;
-      for (; i < to && i - start < 3 && key[i] >= '0' && key[i] <= '9'; i++) {
-        number = 10 * number + key[i] - '0';
-      }
-      if (i == start || number > (++numbers == 5 ? Integer.SIZE : 0xFF)) {
+    for (int i = from; numbers < 5 && i < to; i++) {
+      // Numbers have one, two or three digits at random, so nothing here branches on that.
+      int first = digit(key, i, to);
+      int second = digit(key, i + 1, to);
+      int third = digit(key, i + 2, to);
+      int hasTwo = (second - 10) >> 31;
+      int hasThree = ((third - 10) >> 31) & hasTwo;
+      int number = first + ((9 * first + second) & hasTwo);
+      number += (9 * number + third) & hasThree;
+      i += 1 - hasTwo - hasThree;
+      if (first > 9 || number > (++numbers == 5 ? Integer.SIZE : 0xFF)) {
         return NOT_V4;
       }
       packed = packed << Byte.SIZE | number;
@@ -97,6 +101,11 @@ final class IpSyntax extends Syntax {
       }
     }
     return NOT_V4;
+  }
+
+  /** Returns 10 or more for anything else. */
+  private static int digit(byte[] key, int at, int to) {
+    return ((key[Math.min(at, to - 1)] - '0') & 0xFF) | ((to - 1 - at) >>> 24);
   }
 
   private static long parseV4(String text) {
@@ -164,7 +173,11 @@ final class IpSyntax extends Syntax {
     if (block == null) {
       return hasher.hashAsIs(key, from, 0);
     }
-    hasher.notes().addDepth(block.depth);
+    if (block.depth < V6) {
+      hasher.notes().addV4(block.high >>> Integer.SIZE, block.depth);
+    } else {
+      hasher.notes().addDepth(block.depth);
+    }
     return block.hash(hasher);
   }
 
@@ -181,8 +194,12 @@ final class IpSyntax extends Syntax {
       probes.add(probes.hasher.hashAsIs(key, from, 0), 0);
       return;
     }
+    if (block.depth < V6 && probes.asksForParents) {
+      probeV4(block.high >>> Integer.SIZE, block.depth, probes);
+      return;
+    }
     for (int depth : probes.depths) {
-      if (depth < block.depth && (depth < V6) == (block.depth < V6)) {
+      if (depth >= V6 && depth < block.depth) {
         probes.add(block.cutTo(depth).hash(probes.hasher), depth);
       }
     }
@@ -192,10 +209,9 @@ final class IpSyntax extends Syntax {
   }
 
   private static void probeV4(long address, int length, Probes probes) {
-    for (int depth : probes.depths) {
-      if (depth > length) {
-        return;
-      }
+    long lengths = probes.hasher.notes().lengthsAt(address) & ((2L << length) - 1);
+    for (; lengths != 0; lengths &= lengths - 1) {
+      int depth = Long.numberOfTrailingZeros(lengths);
       probes.add(probes.hasher.hashV4(address & -1L << (Integer.SIZE - depth), depth), depth);
     }
   }

@@ -165,9 +165,11 @@ public final class KeyHasher {
         type == AddressType.IP
             ? (int) Arrays.stream(depths).filter(depth -> depth >= IpSyntax.V6).count()
             : 0;
+    int inRegion =
+        Arrays.stream(notes.regions()).map(entry -> Integer.bitCount((char) entry)).max().orElse(0);
     return type == null
         ? 1
-        : Math.min(type.maxProbes, Math.max(1, Math.max(v6, depths.length - v6)));
+        : Math.min(type.maxProbes, Math.max(1, Math.max(v6, depths.length - v6 + inRegion)));
   }
 
   /**

@@ -1,5 +1,8 @@
 package org.bitsieve.fuzz;
 
+import org.bitsieve.filter.MutableFilter;
+import org.bitsieve.Kind;
+import org.bitsieve.FilterSpec;
 import java.util.Arrays;
 import org.bitsieve.key.AddressType;
 import org.bitsieve.key.InvalidKeyException;
@@ -17,6 +20,11 @@ public final class AddressFuzzer {
         form = hasher.normalize(data, 0, data.length);
       } catch (InvalidKeyException refused) {
         continue;
+      }
+      MutableFilter filter = FilterSpec.of(Kind.BLOOM).withKeys(data.length + 1).withHasher(hasher).create();
+      filter.add(form);
+      if (!filter.mightContain(data)) {
+        throw new AssertionError("a key as " + type + " is not found by its form");
       }
       if (!Arrays.equals(form, hasher.normalize(form, 0, form.length))) {
         throw new AssertionError("the form of a key as " + type + " has another form");

@@ -64,13 +64,12 @@ public final class BlocklistSuite {
         "CREATE TABLE blocks AS SELECT number(split(split_part(line, '/', 1), '.')) AS low,"
             + " low + (1::BIGINT << (32 - split_part(line, '/', 2)::INT)) - 1 AS high FROM "
             + DuckDb.table(blocks);
-    // Blocks overlap, so a line may join several. A semi-join on ranges runs as a nested loop,
-    // which is far slower.
-    String join =
-        "SELECT DISTINCT line FROM (SELECT line, number(split(split_part(line, ' ', 1), '.')) AS ip FROM "
-            + DuckDb.table(log)
-            + ") JOIN blocks ON ip BETWEEN low AND high";
-    return DuckDb.job(number + "; " + ranges, join);
+    // Straight from the file, DuckDB would join by a nested loop, which takes many minutes.
+    String requests =
+        "CREATE TABLE log AS SELECT line, number(split(split_part(line, ' ', 1), '.')) AS ip FROM "
+            + DuckDb.table(log);
+    String join = "SELECT DISTINCT line FROM log JOIN blocks ON ip >= low AND ip <= high";
+    return DuckDb.job(String.join("; ", number, ranges, requests), join);
   }
 
   /** Half are single addresses, a quarter are /24, and the rest have every length from 16. */

@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.stream.Stream;
 import org.bitsieve.bench.harness.Harness;
 import org.bitsieve.bench.harness.Job;
 import org.bitsieve.bench.harness.Keys;
@@ -14,6 +16,8 @@ import org.bitsieve.bench.harness.Table;
 /** {@code dedupe} and {@code intersect} as whole processes, each writing its lines to a file. */
 public final class DedupeSuite {
   private static final Path EXPECTED = Harness.DIR.resolve("expected");
+
+  private static final int TURNS = 6;
 
   private DedupeSuite() {}
 
@@ -78,5 +82,26 @@ public final class DedupeSuite {
 
   private static Job tight(Path file) {
     return Job.bitsieve("dedupe", file, "--memory", "256m");
+  }
+
+  /**
+   * {@code -q} turns the search for near misses off. The two take turns, as they differ by little.
+   */
+  public static void nearMisses() throws Exception {
+    Path urls = Keys.urlFile(LINES);
+    Path other = Keys.file("other.txt", LINES / 4, line -> 7 * line);
+    new Job("sync").output();
+    Table table = new Table("", "seconds", "with `-q`", "cost, %");
+    for (List<Object> command :
+        List.<List<Object>>of(List.of("dedupe", urls), List.of("subtract", urls, other))) {
+      double[] seconds = new double[2];
+      for (int run = 0; run < 2 * TURNS; run++) {
+        Job job =
+            Job.bitsieve(Stream.concat(command.stream(), Stream.of("-q").limit(run % 2)).toArray());
+        seconds[run % 2] += job.time(1).seconds() / TURNS;
+      }
+      table.row(
+          "`" + command.get(0) + "`", seconds[0], seconds[1], 100 * (seconds[0] / seconds[1] - 1));
+    }
   }
 }

@@ -27,7 +27,7 @@ final class NearMisses {
   private static final int MAX_KEY_BYTES = 1 << 10;
   private static final int MAX_ALIKE = 8;
   private static final int FREE_LOOKUPS = 20_000;
-  private static final int KEYS_PER_LOOKUP = 64;
+  private static final int KEYS_PER_LOOKUP = 256;
 
   /** After so many pairs have been looked at closely, the rest are taken to be like them. */
   private static final int MAX_EXAMINED = 300;
@@ -76,23 +76,41 @@ final class NearMisses {
   }
 
   private void take(ByteSlices batch, boolean compares, boolean stores) {
-    long[] found = new long[16];
+    long[] found = new long[batch.size()];
+    int count = sample(batch, mask, found);
+    takeAll(batch, found, stores ? count : keepLikely(found, count), compares, stores);
+  }
+
+  /**
+   * Lists the keys of the sample, each as its signature above its index. It is kept apart from all
+   * that seldom runs, which would have it compiled again.
+   */
+  private static int sample(ByteSlices batch, long skipped, long[] found) {
     int count = 0;
-    long skipped = mask;
-    for (int i = 0; i < batch.size(); i++) {
+    for (int i = 0; i < found.length; i++) {
       long signature = signature(batch.data(), batch.offset(i), batch.offset(i) + batch.length(i));
-      // Nothing is stored any more by the time that keys are only compared.
-      if ((signature & skipped) == 0 && (stores || keys[slotOf(signature)] != null)) {
-        found = count < found.length ? found : Arrays.copyOf(found, 2 * count);
-        found[count++] = (signature & -1L << Integer.SIZE) | i;
-      }
+      found[count] = (signature & -1L << Integer.SIZE) | i;
+      count += Long.numberOfLeadingZeros(signature & skipped) >>> 6;
     }
-    synchronized (this) {
-      seen += batch.size();
-      for (int i = 0; i < count; i++) {
-        if ((found[i] & mask) == 0) {
-          takeOne(found[i] & -1L << Integer.SIZE, batch, (int) found[i], compares, stores);
-        }
+    return count;
+  }
+
+  /** Needs no lock, as nothing is stored any more by the time that keys are only compared. */
+  private int keepLikely(long[] found, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      found[kept] = found[i];
+      kept += keys[slotOf(found[i])] != null ? 1 : 0;
+    }
+    return kept;
+  }
+
+  private synchronized void takeAll(
+      ByteSlices batch, long[] found, int count, boolean compares, boolean stores) {
+    seen += batch.size();
+    for (int i = 0; i < count; i++) {
+      if ((found[i] & mask) == 0) {
+        takeOne(found[i] & -1L << Integer.SIZE, batch, (int) found[i], compares, stores);
       }
     }
   }

@@ -1,5 +1,6 @@
 package org.bitsieve.internal.bloom;
 
+import java.util.Arrays;
 import org.bitsieve.internal.base.Mix;
 import org.bitsieve.internal.container.Words;
 import org.bitsieve.internal.filter.Batch;
@@ -11,6 +12,7 @@ import org.bitsieve.internal.filter.Batch;
 public record LineLayout(long windows, int slices, int sliceLines) implements BlockedLayout {
   static final int MAX_SLICES = 8;
   static final int MAX_WINDOW_LINES = 64;
+  private static final int SIFTED_WORDS = 5;
 
   /** Returns the smallest layout with at least this many lines. */
   static LineLayout of(long lines, int slices) {
@@ -71,6 +73,10 @@ public record LineLayout(long windows, int slices, int sliceLines) implements Bl
 
   @Override
   public void contains(Words words, Batch batch) {
+    if (batch.isMostlyAbsent) {
+      sift(words, batch);
+      return;
+    }
     prefetch(words, batch);
     words.guard(
         () -> {
@@ -78,6 +84,45 @@ public record LineLayout(long windows, int slices, int sliceLines) implements Bl
             batch.answers[i] = test(words, batch.hashes[i]);
           }
         });
+  }
+
+  /** Each word rules out half of the absent keys that are left, so few need all of theirs. */
+  private void sift(Words words, Batch batch) {
+    prefetch(words, batch, 0);
+    long[] left = batch.lines();
+    int count = 0;
+    for (int i = 0; i < batch.count; i++) {
+      left[count] = i;
+      count += (int) (batch.second[i] >>> batch.bits[i]) & 1;
+    }
+    for (int word = 1; word < SIFTED_WORDS; word++) {
+      count = keepSet(words, batch, word, count);
+    }
+    Arrays.fill(batch.answers, false);
+    int suspects = count;
+    words.guard(
+        () -> {
+          for (int i = 0; i < suspects; i++) {
+            batch.answers[(int) left[i]] = test(words, batch.hashes[(int) left[i]]);
+          }
+        });
+  }
+
+  /** Keeps those of the keys that are left whose bit in this word is set, and returns how many. */
+  private static int keepSet(Words words, Batch batch, int word, int count) {
+    long[] left = batch.lines();
+    long[] values = batch.second;
+    for (int i = 0; i < count; i++) {
+      values[i] = batch.first[(int) left[i]] + word;
+    }
+    words.gatherBeside(values, count, values);
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int key = (int) left[i];
+      left[kept] = key;
+      kept += (int) (values[i] >>> (batch.bits[key] >>> (6 * word))) & 1;
+    }
+    return kept;
   }
 
   @Override

@@ -26,9 +26,10 @@ public final class StoredNotes {
     if (hasher.type() == null && names.isEmpty()) {
       return new byte[0];
     }
+    int[] regions = hasher.notes().regions();
     int length =
         KeyNotes.DEPTH_WORDS * Long.BYTES
-            + Integer.BYTES
+            + (2 + regions.length) * Integer.BYTES
             + names.stream().mapToInt(name -> Integer.BYTES + name.length).sum();
     ByteBuffer out =
         ByteBuffer.allocate((length + ALIGNMENT - 1) & -ALIGNMENT).order(LITTLE_ENDIAN);
@@ -37,6 +38,7 @@ public final class StoredNotes {
     }
     out.putInt(names.size());
     names.forEach(name -> out.putInt(name.length).put(name));
+    out.putInt(regions.length).asIntBuffer().put(regions);
     return out.array();
   }
 
@@ -57,6 +59,13 @@ public final class StoredNotes {
       byte[] name = new byte[length];
       in.get(name);
       names.add(new String(name, UTF_8));
+    }
+    int regions = in.limit() == 0 ? 0 : in.remaining() < Integer.BYTES ? -1 : in.getInt();
+    if (regions < 0 || regions > in.remaining() / Integer.BYTES) {
+      return false;
+    }
+    for (; regions > 0; regions--) {
+      hasher.notes().addRegion(in.getInt());
     }
     hasher.notes().setShape(parts == 0 ? null : new KeyShape(parts, names));
     return true;

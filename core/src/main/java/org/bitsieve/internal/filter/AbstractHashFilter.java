@@ -18,6 +18,7 @@ import org.bitsieve.internal.container.ContainerWriter;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.internal.container.StoredNotes;
 import org.bitsieve.internal.serial.SerializedFilter;
+import org.bitsieve.key.AddressType;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.jspecify.annotations.Nullable;
@@ -106,6 +107,7 @@ public abstract class AbstractHashFilter implements HashFilter, Serializable {
       lookUpAll(Hashes.of(hasher, keys), answers);
     } else {
       Batch batch = new Batch(keys.size() == 1 ? Long.SIZE : Batch.MAX_SIZE);
+      batch.isMostlyAbsent = hasher.type() != AddressType.EMAIL;
       Addresses.findAny(
           hasher,
           keys,

@@ -18,6 +18,9 @@ public final class Batch {
   public final long[] bits;
   public int count;
 
+  /** Whether nearly all hashes are absent, as the parents of addresses are. */
+  public boolean isMostlyAbsent;
+
   private long[] lines = {};
   private int[] origins = {};
   private @Nullable Batch selection;

@@ -296,7 +296,8 @@ public final class Block extends RowBatch {
   }
 
   private int endOfUtf8(byte[] bytes, int from, int to) {
-    ByteBuffer rest = ByteBuffer.wrap(bytes, from, to - from);
+    int ascii = Bytes.skipAscii(bytes, from, to);
+    ByteBuffer rest = ByteBuffer.wrap(bytes, ascii, to - ascii);
     CharsetDecoder decoder = UTF_8.newDecoder();
     while (decoder.decode(rest, discarded.clear(), true).isOverflow()) {
       // Only where it stops is of interest.

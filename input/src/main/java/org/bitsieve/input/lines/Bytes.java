@@ -46,6 +46,18 @@ public final class Bytes {
     return i;
   }
 
+  /** Passes over ASCII, and returns a place at most 32 bytes before its end. */
+  static int skipAscii(byte[] data, int from, int to) {
+    int i = from;
+    while (i <= to - 32
+        && ((word(data, i) | word(data, i + 8) | word(data, i + 16) | word(data, i + 24))
+                & HIGH_BITS)
+            == 0) {
+      i += 32;
+    }
+    return i;
+  }
+
   public static boolean contains(byte[] data, int from, int to, char ascii) {
     return indexOf(data, from, to, (byte) ascii) < to;
   }
