@@ -38,7 +38,10 @@ public final class Keys {
       filter.mightContain(keys, answers);
     } else if (filter instanceof ExactIndex index) {
       Addresses.findAll(
-          filter.hasher(), keys, answers, (probes, found) -> StoredKeys.find(index, probes, found));
+          filter.hasher(),
+          keys,
+          answers,
+          (probes, found) -> StoredKeys.findIn(index, probes, found));
     } else {
       Addresses.findAll(
           filter.hasher(),

@@ -1,9 +1,9 @@
 package org.bitsieve.fuzz;
 
-import org.bitsieve.filter.MutableFilter;
-import org.bitsieve.Kind;
-import org.bitsieve.FilterSpec;
 import java.util.Arrays;
+import org.bitsieve.FilterSpec;
+import org.bitsieve.Kind;
+import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.key.AddressType;
 import org.bitsieve.key.InvalidKeyException;
 import org.bitsieve.key.KeyHasher;
@@ -21,7 +21,8 @@ public final class AddressFuzzer {
       } catch (InvalidKeyException refused) {
         continue;
       }
-      MutableFilter filter = FilterSpec.of(Kind.BLOOM).withKeys(data.length + 1).withHasher(hasher).create();
+      MutableFilter filter =
+          FilterSpec.of(Kind.BLOOM).withKeys(data.length + 1).withHasher(hasher).create();
       filter.add(form);
       if (!filter.mightContain(data)) {
         throw new AssertionError("a key as " + type + " is not found by its form");

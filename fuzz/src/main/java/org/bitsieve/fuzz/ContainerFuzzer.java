@@ -1,10 +1,5 @@
 package org.bitsieve.fuzz;
 
-import org.bitsieve.spi.LakeIndex;
-import org.bitsieve.key.InvalidKeyException;
-import org.bitsieve.key.ByteSlices;
-import java.util.List;
-import java.util.BitSet;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.io.ByteArrayInputStream;
@@ -14,6 +9,8 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
 import java.util.stream.LongStream;
 import java.util.zip.CRC32C;
 import org.bitsieve.Bitsieve;
@@ -26,7 +23,10 @@ import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.filter.RemovableFilter;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.InvalidKeyException;
 import org.bitsieve.spi.Filters;
+import org.bitsieve.spi.LakeIndex;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.Workspace;
@@ -36,9 +36,10 @@ public final class ContainerFuzzer {
   private static final int HEADER_BYTES = 48;
   private static final long[] KEYS = LongStream.range(-20, 280).toArray();
 
-  private static final ByteSlices ADDRESSES = ByteSlices.of(List.of("203.0.113.9", "2001:db8::1", "a@b.example"));
+  private static final ByteSlices ADDRESSES =
+      ByteSlices.of(List.of("203.0.113.9", "2001:db8::1", "a@b.example"));
 
-/** A file of a few kilobytes has no need of a larger table, unless it is growing. */
+  /** A file of a few kilobytes has no need of a larger table, unless it is growing. */
   private static final long MAX_TABLE_BYTES = 16 << 20;
 
   private static final class TooLarge extends RuntimeException {}
@@ -69,17 +70,21 @@ public final class ContainerFuzzer {
     use(() -> Bitsieve.readFrom(new ByteArrayInputStream(file), WORKSPACE));
     // With no memory, even a small file is mapped.
     use(() -> Bitsieve.open(Files.write(MAPPED, file), WORKSPACE.withMemory(0)));
-  useAsLake();
+    useAsLake();
   }
 
   private static void useAsLake() throws IOException {
     try {
       LakeIndex lake = LakeIndex.open(MAPPED);
       lake.find(ADDRESSES, new BitSet());
-      try (LakeIndex.Builder again = new LakeIndex.Builder(lake.hasher(), lake.files(), WORKSPACE)) {
+      try (LakeIndex.Builder again =
+          new LakeIndex.Builder(lake.hasher(), lake.files(), WORKSPACE)) {
         again.writeTo(OutputStream.nullOutputStream(), "", lake);
       }
-    } catch (InvalidFileException | InvalidKeyException | FilterUnavailableException | TooLarge allowed) {
+    } catch (InvalidFileException
+        | InvalidKeyException
+        | FilterUnavailableException
+        | TooLarge allowed) {
       // As for a filter.
     }
   }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.bitsieve.bench.harness.Harness;
@@ -17,7 +18,7 @@ import org.bitsieve.bench.harness.Table;
 public final class DedupeSuite {
   private static final Path EXPECTED = Harness.DIR.resolve("expected");
 
-  private static final int TURNS = 6;
+  private static final int TURNS = 7;
 
   private DedupeSuite() {}
 
@@ -94,14 +95,16 @@ public final class DedupeSuite {
     Table table = new Table("", "seconds", "with `-q`", "cost, %");
     for (List<Object> command :
         List.<List<Object>>of(List.of("dedupe", urls), List.of("subtract", urls, other))) {
-      double[] seconds = new double[2];
+      double[][] seconds = new double[2][TURNS];
       for (int run = 0; run < 2 * TURNS; run++) {
         Job job =
             Job.bitsieve(Stream.concat(command.stream(), Stream.of("-q").limit(run % 2)).toArray());
-        seconds[run % 2] += job.time(1).seconds() / TURNS;
+        seconds[run % 2][run / 2] = job.time(1).seconds();
       }
-      table.row(
-          "`" + command.get(0) + "`", seconds[0], seconds[1], 100 * (seconds[0] / seconds[1] - 1));
+      Stream.of(seconds).forEach(Arrays::sort);
+      double with = seconds[0][TURNS / 2];
+      double without = seconds[1][TURNS / 2];
+      table.row("`" + command.get(0) + "`", with, without, 100 * (with / without - 1));
     }
   }
 }

@@ -131,7 +131,7 @@ final class NearMisses {
       point--;
     }
     to = point >= from && key[point] == '.' ? point : to;
-    long sum = to - from;
+    long sum = (long) to - from;
     if (to - from >= Long.BYTES) {
       sum =
           mix(
@@ -155,7 +155,7 @@ final class NearMisses {
   }
 
   private static int slotOf(long signature) {
-    return (int) ((signature >>> Integer.SIZE) * 0x9E3779B97F4A7C15L >>> 40) & (SLOTS - 1);
+    return (int) (((signature >>> Integer.SIZE) * 0x9E3779B97F4A7C15L) >>> 40) & (SLOTS - 1);
   }
 
   private void takeOne(long signature, ByteSlices batch, int i, boolean compares, boolean stores) {

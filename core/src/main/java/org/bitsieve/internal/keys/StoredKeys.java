@@ -9,7 +9,7 @@ public abstract class StoredKeys {
 
   protected abstract void find(Probes probes, boolean[] found);
 
-  public static void find(StoredKeys index, Probes probes, boolean[] found) {
+  public static void findIn(StoredKeys index, Probes probes, boolean[] found) {
     index.find(probes, found);
   }
 
