@@ -53,7 +53,7 @@ class KeyTypesTest extends CommandTest {
                 .ok())
         .isEqualTo(blocked);
     assertThat(run("info", filter).ok()).contains("as ip");
-    run("query", filter, log).failsWith("line 1", "not an IP address", "--skip-bad");
+    run("query", filter, log).failsWith("line 1", "not an IP address", "--delimiter whitespace");
     pipe(
             "10.0.0.0/8\n",
             "add",
@@ -72,7 +72,7 @@ class KeyTypesTest extends CommandTest {
   void textOfAnotherTypeNamesItsLineOrIsCounted() {
     String list = "a.example\nnot a domain\nhttps://A.example/x\nwww.a.example\n";
 
-    pipe(list, "count", "--as", "domain").failsWith("line 2", "not a domain");
+    pipe(list, "count", "--as", "domain").failsWith("line 2", "not a domain", "--skip-bad");
     Result skipped = pipe(list, "dedupe", "--as", "domain", "--skip-bad");
     assertThat(skipped.ok()).isEqualTo("a.example\nwww.a.example\n");
     assertThat(skipped.err()).contains("1 skipped as bad");
@@ -194,5 +194,45 @@ class KeyTypesTest extends CommandTest {
     assertThat(pipe(table, "dedupe", "--column", "id", "--null", "N/A", "--null", "\\N").ok())
         .isEqualTo(table.replace("3,6\n", ""));
     assertThat(pipe(table, "count", "--column", "id", "--null", "N/A").ok()).isEqualTo("2\n");
+  }
+
+  @Test
+  void aCompoundKeyIsFoundWithOrWithoutTheNullText() {
+    String table = "t,id\nN/A,4\nN/A,\n";
+    Path index =
+        build(
+            "keys.sieve",
+            table,
+            "--column",
+            "t",
+            "--column",
+            "id",
+            "--null",
+            "N/A",
+            "--kind",
+            "exact");
+
+    assertThat(pipe(table, "query", index, "--column", "t", "--column", "id").ok())
+        .isEqualTo("t,id\nN/A,4\n");
+  }
+
+  @Test
+  void aRowMatchesByOneFieldThoughAnotherIsBad() {
+    Path filter = build("blocked.sieve", BLOCKS, "--as", "ip");
+    String hits = "{\"b\":\"203.0.113.9\"}\n{\"a\":\"junk\",\"b\":\"203.0.113.9\"}\n";
+    Result result =
+        pipe(
+            hits + "{}\n",
+            "query",
+            filter,
+            "--json-field",
+            "/a",
+            "--json-field",
+            "/b",
+            "--any",
+            "--skip-bad");
+
+    assertThat(result.ok()).isEqualTo(hits);
+    assertThat(result.err()).contains("1 bad row");
   }
 }

@@ -95,4 +95,22 @@ class LakeTest extends CommandTest {
     assertThat(found.stream().mapToObj(file -> index.files().get(file).name()))
         .containsExactly("b.parquet");
   }
+
+  @Test
+  void aKeyIsFoundAsAQueryEngineShowsIt() throws Exception {
+    Path lake = Files.createDirectory(dir.resolve("lake"));
+    Path a =
+        parquet(
+            "lake/a.parquet",
+            "SELECT 'a;b' AS t, ' c' AS u, 1.50 AS p, TIMESTAMP '2026-01-02 10:30:00' AS seen",
+            "");
+    run("index", lake, "--column", "t", "--column", "u").ok();
+    assertThat(pipe("a;b, c\n", "locate", lake).ok().strip()).isEqualTo(a.toString());
+    run("index", lake, "--column", "t", "--column", "u", "--any").failsWith("without --any");
+    run("index", lake, "--column", 1).failsWith("a name");
+
+    run("index", lake, "--column", "p", "--column", "seen").ok();
+    assertThat(locate(lake, "--column", "p", "--column", "seen", "1.50,2026-01-02 10:30:00"))
+        .containsExactly(a);
+  }
 }

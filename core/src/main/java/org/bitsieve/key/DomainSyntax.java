@@ -20,6 +20,7 @@ final class DomainSyntax extends Syntax {
   private static final int OTHER = 8;
   private static final byte[] CLASSES = new byte[256];
   private static final Pattern WEB_URL = Pattern.compile("https?://");
+  private static final Pattern ENDS_AS_EMAIL = Pattern.compile("[^/]@[^/@.]++\\.[^/@]++$");
   private static final Pattern IP_LITERAL = Pattern.compile("\\[[0-9a-f:]{2,45}]");
 
   static {
@@ -86,6 +87,11 @@ final class DomainSyntax extends Syntax {
   private static @Nullable String hostOf(String text) {
     int open = text.endsWith(">") && !WEB_URL.matcher(text).lookingAt() ? text.indexOf('<') : -1;
     String url = open < 0 ? text : text.substring(open + 1, text.length() - 1);
+    String name = text.substring(0, Math.max(0, open));
+    if (name.replace(url, "").contains("@")) {
+      // Several addresses.
+      return null;
+    }
     int end = endOfHost(url, 0);
     boolean hasScheme =
         (end == 0 || url.charAt(end - 1) == ':')
@@ -94,8 +100,11 @@ final class DomainSyntax extends Syntax {
     int start = hasScheme ? end + 2 : 0;
     end = hasScheme ? endOfHost(url, start) : end;
     int at = url.lastIndexOf('@', end - 1);
-    if (at >= start && !hasScheme && url.indexOf('@') < at) {
-      // Several addresses.
+    // Several addresses; an Adblock rule; or either a link or an address with an odd name.
+    if (!hasScheme
+        && ((at >= start && url.indexOf('@') < at)
+            || url.startsWith("#", end)
+            || ENDS_AS_EMAIL.matcher(url).find(end))) {
       return null;
     }
     String host = url.substring(Math.max(start, at + 1), end);

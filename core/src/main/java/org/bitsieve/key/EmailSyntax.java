@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class EmailSyntax extends Syntax {
   static final EmailSyntax INSTANCE = new EmailSyntax();
 
+  private static final String NOT_ONE = "is not an email address";
   private static final String MAILTO = "mailto:";
   private static final String NOT_IN_NAME = "\"(),:;<>@[\\]\uFFFD";
   private static final boolean[] IS_PLAIN = new boolean[256];
@@ -26,6 +27,8 @@ final class EmailSyntax extends Syntax {
 
   private static final Pattern NAMED = Pattern.compile("(?<=^|[,;>\\n])[^,;<>\\n]*+<([^<>]*+)>");
   private static final Pattern SEPARATORS = Pattern.compile("[\\s,;]++(?:[/|]\\s++)?");
+
+  private static final Pattern ANY_SEPARATORS = Pattern.compile("[\\s,;<>()\"]++");
 
   static {
     for (int c = '!'; c <= '~'; c++) {
@@ -59,14 +62,22 @@ final class EmailSyntax extends Syntax {
       String address = addressOf(word);
       // Beside an address in brackets, a word may be part of a name such as "Doe, John".
       if (address == null && !word.isEmpty() && (word.contains("@") || !text.contains("<"))) {
-        addresses.clear();
-        break;
+        throw invalid(key, from, to, NOT_ONE);
       } else if (address != null) {
         addresses.add(address);
       }
     }
+    // What looks like a name or a comment may be someone's address too.
+    for (String word : ANY_SEPARATORS.split(text, -1)) {
+      String address = addressOf(word);
+      if (address != null) {
+        addresses.add(address);
+      } else if (word.indexOf('@') > 0 && !word.endsWith("@")) {
+        throw invalid(key, from, to, NOT_ONE);
+      }
+    }
     if (addresses.isEmpty()) {
-      throw invalid(key, from, to, "is not an email address");
+      throw invalid(key, from, to, NOT_ONE);
     }
     return String.join(",", addresses).getBytes(UTF_8);
   }

@@ -17,9 +17,15 @@ final class CheckedBatch extends RowBatch {
    * Those options.
    *
    * @param nulls the texts that are blank
-   * @param splits whether each part of a compound key is a key
+   * @param partsAreKeys whether each part of a compound key is a key
+   * @param splits whether a row then comes once for each
    */
-  record Checks(Options options, boolean isCompound, List<byte[]> nulls, boolean splits) {
+  record Checks(
+      Options options,
+      boolean isCompound,
+      List<byte[]> nulls,
+      boolean partsAreKeys,
+      boolean splits) {
     boolean areNeeded() {
       return !nulls.isEmpty() || (splits && isCompound) || skipsInvalid();
     }
@@ -95,7 +101,9 @@ final class CheckedBatch extends RowBatch {
         }
       }
     } else {
-      Key.append(keys, kept, IntStream.range(0, kept.size()).toArray());
+      // A file does not store the null texts, so a compound key must be the same without them.
+      Key.append(
+          keys, checks.partsAreKeys ? kept : parts, IntStream.range(0, kept.size()).toArray());
       note(row);
     }
   }

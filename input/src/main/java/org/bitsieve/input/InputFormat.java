@@ -49,7 +49,8 @@ public final class InputFormat {
             from.columns.size() + from.jsonFields.size() > 1
                 || (options.wholeRows() && !from.rowsAreKeys),
             from.nulls.stream().map(text -> text.getBytes(UTF_8)).toList(),
-            from.anyColumn);
+            from.anyColumn,
+            from.anyColumn && !from.keepsRowsWhole);
     sheetRows =
         from.nulSeparated || !from.jsonFields.isEmpty()
             ? null
@@ -104,6 +105,7 @@ public final class InputFormat {
     private List<String> members = List.of();
     private List<String> nulls = List.of();
     private boolean anyColumn;
+    private boolean keepsRowsWhole;
     private boolean rowsAreKeys;
     private boolean wholeRows;
     private boolean isLaterInput;
@@ -250,6 +252,16 @@ public final class InputFormat {
     }
 
     /**
+     * Under {@link #anyColumn}, lets a row come once, with its keys as the parts of a compound one.
+     *
+     * @hidden
+     */
+    public Builder keepRowsWhole() {
+      keepsRowsWhole = true;
+      return this;
+    }
+
+    /**
      * Makes the key of a whole row its text, and not its cells.
      *
      * @hidden
@@ -377,7 +389,9 @@ public final class InputFormat {
           "{jsonFields} takes a JSON Pointer, which starts with a slash, such as /user/id");
       return table
           ? new TableFormat(options, delimiter, header, headerLine)
-          : json ? new JsonLines(options, jsonFields) : new PlainLines(options);
+          : json
+              ? new JsonLines(options, jsonFields, anyColumn && skipBad)
+              : new PlainLines(options);
     }
 
     private static void refuse(boolean wrong, String message) {

@@ -1,7 +1,5 @@
 package org.bitsieve.cli.filters;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -77,8 +75,7 @@ public final class ExportCommand extends Subcommand {
         for (Iterator<byte[]> keys = index.keys(memory.workspace()); keys.hasNext(); ) {
           byte[] key = keys.next();
           KeyShape shape = index.hasher().shape();
-          // An older file does not say, but no text has the byte that joins the parts.
-          if (shape != null ? shape.parts() > 1 : new String(key, ISO_8859_1).indexOf(0xFF) >= 0) {
+          if (shape != null && shape.parts() > 1) {
             byte[] row = Csv.ofKey(key);
             to.out().line(row, 0, row.length);
             continue;

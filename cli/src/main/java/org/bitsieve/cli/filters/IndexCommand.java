@@ -49,6 +49,9 @@ public final class IndexCommand extends Subcommand {
   public int run(Console console) throws IOException {
     if (!Files.isDirectory(folder) || input.columns.isEmpty()) {
       throw new IllegalArgumentException("give a folder of Parquet files, and the key's --column");
+    } else if (input.columns.stream().anyMatch(column -> column.strip().matches("[1-9]\\d*-?"))) {
+      throw new IllegalArgumentException(
+          "give --column a name, as its place may differ from file to file");
     }
     Path path = Lake.indexOf(folder, input.columns);
     Path indexes = Objects.requireNonNull(path.getParent());
@@ -70,6 +73,14 @@ public final class IndexCommand extends Subcommand {
     }
     KeyHasher hasher = keyOptions.hasher().withOwnNotes();
     hasher.notes().setShape(new KeyShape(input.keyParts(), List.of()));
+    KeyShape before = older == null ? null : older.hasher().shape();
+    if (before != null && before.parts() != input.keyParts()) {
+      throw new IllegalArgumentException(
+          path
+              + " was made "
+              + (input.any ? "without" : "with")
+              + " --any; do the same, or delete it first");
+    }
     String about = input.describeKeys();
     older =
         older != null && older.hasher().equals(hasher) && older.about().equals(about)

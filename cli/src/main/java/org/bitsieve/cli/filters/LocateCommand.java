@@ -1,5 +1,7 @@
 package org.bitsieve.cli.filters;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,19 +10,19 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.IntStream;
 import org.bitsieve.Bitsieve;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Text;
 import org.bitsieve.cli.keys.Inputs;
 import org.bitsieve.cli.keys.Shapes;
 import org.bitsieve.cli.options.Converters;
+import org.bitsieve.cli.options.InputOptions;
 import org.bitsieve.cli.options.Subcommand;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.input.InputFormat;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.InvalidKeyException;
+import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.LakeIndex;
 import org.bitsieve.store.Workspace;
 import picocli.CommandLine.Command;
@@ -75,15 +77,13 @@ public final class LocateCommand extends Subcommand {
     LakeIndex index = LakeIndex.open(path);
     BitSet holders = new BitSet();
     if (!keys.isEmpty()) {
-      index.find(Shapes.ofArguments(keys, path.toString(), index.hasher()), holders);
+      find(index, Shapes.ofArguments(keys, path.toString(), index.hasher()), holders);
     } else {
-      int parts = Objects.requireNonNull(index.hasher().shape()).parts();
-      InputFormat.Builder format = InputFormat.builder().keyOptions(index.hasher());
-      if (parts > 1) {
-        format.columns(IntStream.rangeClosed(1, parts).mapToObj(Integer::toString).toList());
-      }
+      InputFormat.Builder format = new InputOptions().format(index.hasher());
       new Inputs(console, List.of(), format, Workspace.defaults())
-          .read(chunk -> chunk, (chunk, same) -> index.find(chunk.keys(), holders));
+          .read(
+              chunk -> Shapes.ofRows(chunk.keys(), path.toString(), index.hasher()),
+              (chunk, asked) -> find(index, asked, holders));
     }
     Map<String, Integer> numbers = new HashMap<>();
     for (LakeIndex.File file : index.files()) {
@@ -106,6 +106,29 @@ public final class LocateCommand extends Subcommand {
           "listed " + Text.count(unknown, "file") + " that index has not read as it is now");
     }
     return found;
+  }
+
+  /**
+   * A query engine shows 1.50 and a time after a space, whose keys are 1.5 and a time after a T.
+   */
+  private static void find(LakeIndex index, ByteSlices keys, BitSet holders) {
+    index.find(keys, holders);
+    ByteSlices respelled = new ByteSlices();
+    ByteSlices numbers =
+        index.hasher().type() == null
+            ? KeyHasher.DEFAULT.withNumeric(true).normalize(keys)
+            : respelled;
+    for (int i = 0; i < numbers.size(); i++) {
+      String text = new String(numbers.data(), numbers.offset(i), numbers.length(i), ISO_8859_1);
+      if (text.indexOf(' ') > 0) {
+        text =
+            text.replaceAll("(?<=-\\d\\d) (?=\\d\\d:\\d\\d:)", "T")
+                .replaceAll("T00:00:00(?![.+Z])", "")
+                .replaceAll("\\+00(:00)?", "Z");
+      }
+      respelled.append(text.getBytes(ISO_8859_1), 0, text.length());
+    }
+    index.find(respelled, holders);
   }
 
   private static List<Path> inFilters(Console console, String key, List<String> files)

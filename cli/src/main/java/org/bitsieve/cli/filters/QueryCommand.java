@@ -83,7 +83,7 @@ public final class QueryCommand extends KeysCommand {
       if (readsFiles) {
         boolean allRows = mark || input.takesFields();
         InputFormat.Builder format =
-            input.format(filter.hasher()).keepRowsWithoutKey(allRows).anyColumn(false);
+            input.format(filter.hasher()).keepRowsWithoutKey(allRows).keepRowsWhole();
         Inputs source = new Inputs(console, inputs, format, workspace, count ? null : to);
         OldFile.protect(
             rows.output, count ? source.names() : List.of(), "its lines to their count");

@@ -298,13 +298,19 @@ public final class Inputs implements KeyFeed {
 
   private static IOException atItsLine(InvalidKeyException e, Chunk chunk) {
     String problem = String.valueOf(e.getMessage());
+    ByteSlices keys = chunk.keys();
+    boolean hasWords =
+        e.index() < keys.size()
+            && new String(keys.copy(e.index()), UTF_8).matches("(?s)\\s*\\S*[.:]\\S+\\s+\\S.*");
     // Those about integers have a remedy of their own.
     return chunk.error(
         e.index(),
         problem.contains("integer")
             ? problem
-            : problem
-                + "; --skip-bad leaves such rows out, and --null names a text that stands for none");
+            : hasWords
+                ? problem + "; to take a line's first word, give --delimiter whitespace --column 1"
+                : problem
+                    + "; --skip-bad leaves such rows out, and --null names a text that stands for none");
   }
 
   /** Gives every key, from all cores. */

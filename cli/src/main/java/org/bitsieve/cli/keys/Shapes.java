@@ -1,7 +1,10 @@
 package org.bitsieve.cli.keys;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import de.siegmar.fastcsv.reader.CsvReader;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.bitsieve.cli.options.InputOptions;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.Key;
@@ -67,6 +70,19 @@ public final class Shapes {
           }
           require(first[0], hasher.shape(), layout.source, shape);
         });
+  }
+
+  /** Returns the keys of lines that are written as arguments are. */
+  public static ByteSlices ofRows(ByteSlices lines, String file, KeyHasher stored) {
+    KeyShape shape = stored.shape();
+    return shape == null || shape.parts() == 1
+        ? lines
+        : ofArguments(
+            IntStream.range(0, lines.size())
+                .mapToObj(i -> new String(lines.copy(i), UTF_8))
+                .toList(),
+            file,
+            stored);
   }
 
   /** Returns keys that were given as arguments. A compound one is a row of CSV. */

@@ -164,7 +164,7 @@ public abstract class SetCommand extends Subcommand {
     keyOptions.inheritFrom(inputs);
     KeyHasher options = keyOptions.hasher();
     InputFormat.Builder firstFormat =
-        input.format(options).keepRowsWithoutKey(keepsEveryRow()).anyColumn(false);
+        input.format(options).keepRowsWithoutKey(keepsEveryRow()).keepRowsWhole();
     InputFormat.Builder otherFormat = other.format(input, options);
     var job = new RowOutput.Job(console, rows, input, printed, others, "", workspace.tempDir());
     boolean looksUp = !printsAll() && looksUp(others, options);

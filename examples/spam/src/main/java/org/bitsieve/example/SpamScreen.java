@@ -39,7 +39,7 @@ record SpamScreen(Filter domains, Filter phrases) {
     /** Returns its sender and its links. The filter takes the domain from each. */
     List<String> addresses() {
       return Stream.concat(
-              Stream.of(sender), LINK.matcher(text).results().map(link -> link.group(1)))
+              Stream.of(sender), LINK.matcher(text).results().map(link -> "//" + link.group(1)))
           .filter(SpamScreen::hasDomain)
           .toList();
     }

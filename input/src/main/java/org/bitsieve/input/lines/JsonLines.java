@@ -39,9 +39,12 @@ public final class JsonLines extends TextFormat implements TextFormat.Parser {
 
   private final List<JsonPointer> pointers;
   private final int[] allFields;
+  private final boolean oneIsEnough;
 
-  public JsonLines(Options options, List<String> pointers) {
+  /** If one field is enough, the others count as blank where they are missing. */
+  public JsonLines(Options options, List<String> pointers, boolean oneIsEnough) {
     super(options);
+    this.oneIsEnough = oneIsEnough;
     this.pointers = pointers.stream().map(JsonPointer::compile).toList();
     allFields = IntStream.range(0, pointers.size()).toArray();
   }
@@ -68,9 +71,16 @@ public final class JsonLines extends TextFormat implements TextFormat.Parser {
       if (block.hasContent(from, to) && block.isText(from, to)) {
         fields.clear();
         try {
+          int missing = 0;
           for (JsonPointer pointer : pointers) {
             byte[] field = read(block.data, from, to, pointer);
-            fields.append(field, 0, field.length);
+            if (field != null) {
+              fields.append(field, 0, field.length);
+            } else if (oneIsEnough && ++missing < pointers.size()) {
+              fields.appendSpace(0);
+            } else {
+              throw new BadLine("the field " + pointer + " is missing");
+            }
           }
           block.add(from, to, fields, allFields);
         } catch (BadLine e) {
@@ -85,15 +95,13 @@ public final class JsonLines extends TextFormat implements TextFormat.Parser {
   }
 
   @SuppressWarnings("UnusedException") // The message says all that a user can act on.
-  private static byte[] read(byte[] data, int from, int to, JsonPointer pointer)
+  private static byte @Nullable [] read(byte[] data, int from, int to, JsonPointer pointer)
       throws IOException, BadLine {
     try (JsonParser json = JSON.createParser(data, from, to - from)) {
       json.nextToken();
       byte[] field = find(json, pointer);
       if (json.nextToken() != null) {
         throw new BadLine("more than one JSON value");
-      } else if (field == null) {
-        throw new BadLine("the field " + pointer + " is missing");
       }
       return field;
     } catch (StreamConstraintsException e) {
