@@ -44,6 +44,8 @@
   </modules>
 
   <properties>
+    <!-- Most suites end before the optimizing compiler could pay for the core that it takes. -->
+    <test.compiler>-XX:TieredStopAtLevel=1</test.compiler>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
@@ -124,7 +126,7 @@
           <version>3.5.6</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>-Xmx2g</argLine>
+            <argLine>-Xmx2g ${test.compiler}</argLine>
             <systemPropertyVariables>
               <bitsieve.data>${bitsieve.data}</bitsieve.data>
               <bitsieve.root>${maven.multiModuleProjectDirectory}</bitsieve.root>

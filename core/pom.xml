@@ -11,6 +11,9 @@
   <description>The Bitsieve library.</description>
 
   <properties>
+    <!-- Its tests must meet optimized code. Every module waits for them, so they take two cores. -->
+    <test.compiler/>
+    <forkCount>2</forkCount>
     <module.name>org.bitsieve</module.name>
     <javadoc.legacy>false</javadoc.legacy>
   </properties>

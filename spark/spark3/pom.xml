@@ -61,7 +61,7 @@
           </execution>
         </executions>
         <configuration>
-          <argLine>-Xmx2g @${project.basedir}/../jvm.options</argLine>
+          <argLine>-Xmx2g ${test.compiler} @${project.basedir}/../jvm.options</argLine>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>

@@ -14,6 +14,7 @@ import org.bitsieve.bench.filters.FamilySuite;
 import org.bitsieve.bench.harness.Harness;
 import org.bitsieve.bench.jobs.BlocklistSuite;
 import org.bitsieve.bench.jobs.CommandSuite;
+import org.bitsieve.bench.jobs.CommandsSuite;
 import org.bitsieve.bench.jobs.CrawlSuite;
 import org.bitsieve.bench.jobs.CsvSuite;
 import org.bitsieve.bench.jobs.DedupeSuite;
@@ -46,6 +47,7 @@ public final class Bench {
     suites.put("sizes", SizeSuite::run);
     suites.put("tiny", TinySuite::run);
     suites.put("command", CommandSuite::run);
+    suites.put("commands", () -> CommandsSuite.run(1000, 6_000_000));
     suites.put("dedupe", DedupeSuite::run);
     suites.put("dedupe-tenfold", DedupeSuite::tenfold);
     suites.put("near-misses", DedupeSuite::nearMisses);

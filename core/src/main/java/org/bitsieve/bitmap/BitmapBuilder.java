@@ -37,7 +37,8 @@ final class BitmapBuilder implements Bitmap.Builder {
   BitmapBuilder(Workspace workspace, UnaryOperator<Bitmap> result) {
     this.result = result;
     this.workspace = workspace;
-    long share = Share.SORT_BUFFERS.of(workspace.memory()) / Long.BYTES / (Parallel.cores() + 2);
+    long share =
+        Share.SORT_BUFFERS.of(workspace.memory()) / Long.BYTES / (2L * Parallel.cores() + 2);
     bufferLimit = (int) Math.max(1 << 10, Math.min(share, 1 << 22));
   }
 
@@ -95,8 +96,8 @@ final class BitmapBuilder implements Bitmap.Builder {
     return new CompressedBitmap(Packed.of(buckets, workspace), workspace);
   }
 
-  private static Iterator<Bucket> sorted(long[] values, int count) {
-    Arrays.sort(values, 0, count);
+  private static Iterator<Bucket> sorted(long[] unsorted, int count) {
+    long[] values = RadixSort.sort(unsorted, count);
     int[] next = {0};
     return Bucket.from(
         () -> {

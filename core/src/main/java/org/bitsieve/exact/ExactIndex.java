@@ -6,12 +6,15 @@ import java.io.ObjectInputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.Health;
@@ -246,7 +249,24 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
    * @throws IllegalArgumentException if the two differ in trimming, case or numbers
    */
   public ExactIndex union(ExactIndex other, Workspace workspace) throws IOException {
-    return IndexMerge.run(this, inThisOrder(other, workspace), /* adds= */ true, workspace);
+    return union(List.of(other), workspace);
+  }
+
+  /**
+   * The same for any number of indexes. One pass takes as many as the workspace has a megabyte for.
+   */
+  public ExactIndex union(List<ExactIndex> others, Workspace workspace) throws IOException {
+    Deque<ExactIndex> left = new ArrayDeque<>(List.of(this));
+    for (ExactIndex other : others) {
+      left.add(inThisOrder(other, workspace));
+    }
+    long fanIn = Math.max(2, workspace.memory() >> 20);
+    while (left.size() > 1) {
+      List<ExactIndex> some =
+          Stream.generate(left::remove).limit(Math.min(fanIn, left.size())).toList();
+      left.add(IndexMerge.run(some, hasher, /* adds= */ true, workspace));
+    }
+    return left.remove();
   }
 
   /**
@@ -254,7 +274,8 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
    * does.
    */
   public ExactIndex difference(ExactIndex other, Workspace workspace) throws IOException {
-    return IndexMerge.run(this, inThisOrder(other, workspace), /* adds= */ false, workspace);
+    return IndexMerge.run(
+        List.of(this, inThisOrder(other, workspace)), hasher, /* adds= */ false, workspace);
   }
 
   private ExactIndex inThisOrder(ExactIndex other, Workspace in) throws IOException {

@@ -2,22 +2,26 @@ package org.bitsieve.exact;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
+import java.util.PriorityQueue;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
 
-/** Makes the union or the difference of two indexes, in one pass over both. */
+/** Makes the union of some indexes, or the first without the others, in one pass over them. */
 final class IndexMerge {
   private IndexMerge() {}
 
   /** One index's keys, in order, each with its hash. */
-  private static final class Side {
+  private static final class Side implements Comparable<Side> {
+    final int number;
     final KeyCursor at;
     final KeyHasher hasher;
     boolean hasKey;
     int offset;
     long hash;
 
-    Side(KeyFile table, KeyHasher hasher) {
+    Side(int number, KeyFile table, KeyHasher hasher) {
+      this.number = number;
       at = table.cursor();
       this.hasher = hasher;
       advance();
@@ -32,9 +36,10 @@ final class IndexMerge {
     }
 
     /** A side that has ended comes last. */
-    int compare(Side other) {
+    @Override
+    public int compareTo(Side other) {
       if (!hasKey || !other.hasKey) {
-        return hasKey ? -1 : 1;
+        return Boolean.compare(other.hasKey, hasKey);
       }
       return hash != other.hash
           ? Long.compareUnsigned(hash, other.hash)
@@ -48,30 +53,48 @@ final class IndexMerge {
     }
   }
 
-  /** The two have one hasher. */
-  static ExactIndex run(ExactIndex base, ExactIndex other, boolean adds, Workspace workspace)
+  /** They all have these options. */
+  static ExactIndex run(
+      List<ExactIndex> indexes, KeyHasher options, boolean adds, Workspace workspace)
       throws IOException {
-    KeyHasher hasher = Records.hasherOfNormal(base.hasher());
-    Side mine = new Side(base.table, hasher);
-    Side theirs = new Side(other.table, hasher);
-    try (IndexWriter index = new IndexWriter(base.count + (adds ? other.count : 0), workspace);
-        Splice.Writer data = new Splice.Writer(workspace)) {
-      while (mine.hasKey || (adds && theirs.hasKey)) {
-        int order = mine.compare(theirs);
-        if (adds || order < 0) {
-          Side next = order <= 0 ? mine : theirs;
-          index.add(next.hash, data.bytes());
-          data.add(order <= 0 ? 0 : 1, next.at.from, next.at.to);
+
+    KeyHasher hasher = Records.hasherOfNormal(options);
+    PriorityQueue<Side> waiting = new PriorityQueue<>();
+    for (ExactIndex each : indexes) {
+      waiting.add(new Side(waiting.size(), each.table, hasher));
+    }
+    long most = adds ? indexes.stream().mapToLong(each -> each.count).sum() : indexes.get(0).count;
+    try (IndexWriter index = new IndexWriter(most, workspace);
+        Splice.Writer data =
+            new Splice.Writer(
+                indexes.stream().map(each -> each.table.data()).toList(), workspace)) {
+      // The least is kept out of the queue, as a large index has the next key most of the time.
+      for (Side least = waiting.remove(); least.hasKey; ) {
+        boolean isShared = false;
+        int order;
+        while ((order = least.compareTo(waiting.element())) == 0) {
+          Side same = waiting.remove();
+          same.advance();
+          waiting.add(same);
+          isShared = true;
         }
-        if (order <= 0) {
-          mine.advance();
+        if (order > 0) {
+          waiting.add(least);
+          least = waiting.remove();
+          continue;
         }
-        if (order >= 0) {
-          theirs.advance();
+        if (adds || (least.number == 0 && !isShared)) {
+          index.add(least.hash, data.bytes());
+          data.add(least.number, least.at.from, least.at.to);
+        }
+        least.advance();
+        if (!least.hasKey) {
+          waiting.add(least);
+          least = waiting.remove();
         }
       }
-      Splice splice = data.finish(base.table.data(), other.table.data());
-      return index.finish(splice.bytes(), ends -> new KeyFile(splice, ends), base.hasher());
+      Splice splice = data.finish();
+      return index.finish(splice.bytes(), ends -> new KeyFile(splice, ends), options);
     }
   }
 }

@@ -11,16 +11,18 @@ import org.bitsieve.internal.container.WordsOutput;
 import org.bitsieve.store.Workspace;
 
 /**
- * The data of a changed index, as a list of pieces of two others. So a change reads its keys twice,
- * but writes them only once.
+ * The data of a changed index, as a list of pieces of others. So a change reads its keys twice, but
+ * writes them only once.
  *
- * @param pieces two words for each: where it begins, and twice its length plus its source's number
+ * @param pieces two words for each: where it begins, and its length times the number of sources,
+ *     plus its source's number
  */
 record Splice(List<Content> sources, Words pieces, long bytes, Workspace workspace) {
   private static final int MAX_COPY = 1 << 16;
 
   /** Collects the pieces, and joins those that follow each other in one source. */
   static final class Writer implements Closeable {
+    private final List<Content> sources;
     private final WordsOutput pieces;
     private final Workspace workspace;
     private int source;
@@ -28,7 +30,8 @@ record Splice(List<Content> sources, Words pieces, long bytes, Workspace workspa
     private long to;
     private long bytes;
 
-    Writer(Workspace workspace) {
+    Writer(List<Content> sources, Workspace workspace) {
+      this.sources = sources;
       this.workspace = workspace;
       pieces = new WordsOutput(workspace);
     }
@@ -49,12 +52,12 @@ record Splice(List<Content> sources, Words pieces, long bytes, Workspace workspa
 
     private void endPiece() throws IOException {
       pieces.writeLong(from);
-      pieces.writeLong(2 * (to - from) + source);
+      pieces.writeLong(sources.size() * (to - from) + source);
     }
 
-    Splice finish(Content first, Content second) throws IOException {
+    Splice finish() throws IOException {
       endPiece();
-      return new Splice(List.of(first, second), pieces.finish(), bytes, workspace);
+      return new Splice(sources, pieces.finish(), bytes, workspace);
     }
 
     @Override
@@ -114,8 +117,8 @@ record Splice(List<Content> sources, Words pieces, long bytes, Workspace workspa
     private void nextPiece() {
       position = list.word(listed++);
       long rest = list.word(listed++);
-      source = cursors.get((int) (rest & 1));
-      left = rest >>> 1;
+      source = cursors.get((int) (rest % cursors.size()));
+      left = rest / cursors.size();
     }
   }
 }

@@ -6,11 +6,13 @@ import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.HashFilter;
 import org.bitsieve.internal.filter.Addresses;
+import org.bitsieve.internal.filter.Mismatch;
 import org.bitsieve.internal.keys.Integers;
 import org.bitsieve.internal.keys.KeyBatches;
 import org.bitsieve.internal.keys.KeyLists;
 import org.bitsieve.internal.keys.StoredKeys;
 import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.KeyHasher;
 
 /** Conversions of keys. */
 public final class Keys {
@@ -68,5 +70,10 @@ public final class Keys {
 
   public static List<byte[]> unpack(byte[] packed) {
     return KeyLists.unpack(packed);
+  }
+
+  /** Throws if two sets of keys differ in their options or their shape. */
+  public static void requireAlike(KeyHasher first, KeyHasher other) {
+    Mismatch.checkKeys(first, other);
   }
 }

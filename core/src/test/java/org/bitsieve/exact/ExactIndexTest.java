@@ -35,6 +35,8 @@ import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.Workspace;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExactIndexTest extends FilterContract {
   @Override
@@ -172,5 +174,25 @@ class ExactIndexTest extends FilterContract {
 
     assertThatThrownBy(() -> index.mightContain(keys[0]))
         .isInstanceOf(FilterUnavailableException.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1 << 20, 3 << 20, 1 << 26})
+  void aUnionOfManyIsTheIndexOfAllTheirKeys(int memory) throws IOException {
+    List<ExactIndex> parts =
+        IntStream.range(0, 20)
+            .mapToObj(
+                i ->
+                    ExactIndex.of(
+                        IntStream.range(100 * i, 100 * i + 250 * (i % 3)).boxed().toList()))
+            .toList();
+    ExactIndex all =
+        ExactIndex.of(List.of("first")).union(parts, Workspace.defaults().withMemory(memory));
+    List<Object> keys = new ArrayList<>(List.of("first"));
+    parts.forEach(part -> part.keys().forEachRemaining(keys::add));
+
+    assertThat(Bitsieve.fromBytes(all.toByteArray())).isEqualTo(ExactIndex.of(keys));
+    assertThat(all.mightContain("first") && all.mightContain(2149) && !all.mightContain(99))
+        .isTrue();
   }
 }

@@ -16,8 +16,10 @@ import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterFullException;
 import org.bitsieve.filter.MergeableFilter;
 import org.bitsieve.spi.Disk;
+import org.bitsieve.spi.Keys;
 import org.bitsieve.spi.OutputFile;
 import org.bitsieve.store.Workspace;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -49,19 +51,7 @@ public final class MergeCommand extends Subcommand {
   public int run(Console console) throws IOException {
     try (OutputFile file = FilterOutput.begin(console, output)) {
       Workspace workspace = memory.workspace();
-      Filter merged =
-          isExact(files.get(0))
-              ? ExactIndex.read(files.get(0), workspace)
-              : Bitsieve.load(files.get(0), workspace);
-      if (!(merged instanceof MergeableFilter || merged instanceof ExactIndex)) {
-        throw new IllegalArgumentException(
-            Text.format(
-                "cannot merge %s: kind %s does not merge; build each part as exact, or as bloom or counting with the same --keys",
-                files.get(0), merged.kind()));
-      }
-      for (Path other : files.subList(1, files.size())) {
-        merged = merge(merged, other, workspace);
-      }
+      Filter merged = isExact(files.get(0)) ? union(workspace) : merge(workspace);
       merged.writeTo(file.output());
       file.commit();
       console.note(Text.summary(output, merged));
@@ -73,27 +63,47 @@ public final class MergeCommand extends Subcommand {
     return Disk.isFilter(file) && Bitsieve.open(file) instanceof ExactIndex;
   }
 
-  private Filter merge(Filter merged, Path other, Workspace workspace) throws IOException {
-    String cannot = "cannot merge " + files.get(0) + " with " + other + ": ";
-    try {
-      if (merged instanceof ExactIndex index) {
-        return index.union(ExactIndex.read(other, workspace), workspace);
+  private ExactIndex union(Workspace workspace) throws IOException {
+    ExactIndex first = ExactIndex.read(files.get(0), workspace);
+    List<ExactIndex> others = new ArrayList<>();
+    for (Path other : files.subList(1, files.size())) {
+      try {
+        others.add(ExactIndex.read(other, workspace));
+        Keys.requireAlike(first.hasher(), others.get(others.size() - 1).hasher());
+      } catch (IllegalArgumentException e) {
+        throw new IllegalArgumentException(
+            cannotMerge(other, e.getMessage(), "add one to the other instead"), e);
       }
-      ((MergeableFilter) merged).merge(Bitsieve.verify(other));
-      return merged;
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(
-          cannot
-              + e.getMessage()
-              + (merged instanceof Bitmap
-                  ? "; use union"
-                  : merged instanceof ExactIndex
-                      ? "; add one to the other instead"
-                      : "; build both with the same --keys and options"),
-          e);
-    } catch (FilterFullException e) {
-      throw new IllegalStateException(
-          cannot + Text.full(e) + "; build each part with --keys for all of them together", e);
     }
+    return first.union(others, workspace);
+  }
+
+  private Filter merge(Workspace workspace) throws IOException {
+    Filter first = Bitsieve.load(files.get(0), workspace);
+    if (!(first instanceof MergeableFilter merged)) {
+      throw new IllegalArgumentException(
+          Text.format(
+              "cannot merge %s: kind %s does not merge; build each part as exact, or as bloom or counting with the same --keys",
+              files.get(0), first.kind()));
+    }
+    for (Path other : files.subList(1, files.size())) {
+      try {
+        merged.merge(Bitsieve.verify(other));
+      } catch (IllegalArgumentException e) {
+        String remedy =
+            merged instanceof Bitmap ? "use union" : "build both with the same --keys and options";
+        throw new IllegalArgumentException(cannotMerge(other, e.getMessage(), remedy), e);
+      } catch (FilterFullException e) {
+        throw new IllegalStateException(
+            cannotMerge(
+                other, Text.full(e), "build each part with --keys for all of them together"),
+            e);
+      }
+    }
+    return merged;
+  }
+
+  private String cannotMerge(Path other, @Nullable String cause, String remedy) {
+    return "cannot merge " + files.get(0) + " with " + other + ": " + cause + "; " + remedy;
   }
 }

@@ -247,6 +247,11 @@ public final class Inputs implements KeyFeed {
     return String.join(", ", sources.stream().map(Source::name).toList());
   }
 
+  /** Returns the size of those inputs that are regular files. */
+  public long knownBytes() {
+    return sources.stream().mapToLong(source -> source.size().orElse(0)).sum();
+  }
+
   public static Source source(Console console, String name) {
     return name.equals("-") ? Source.of("standard input", console.in()) : Source.of(Path.of(name));
   }

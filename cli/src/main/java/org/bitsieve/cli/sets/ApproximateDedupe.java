@@ -11,7 +11,7 @@ import org.bitsieve.cli.console.Text;
 import org.bitsieve.cli.options.Converters;
 import org.bitsieve.composite.ExpiringFilter;
 import org.bitsieve.composite.ScalableBloomFilter;
-import org.bitsieve.filter.MutableFilter;
+import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.OutputFile;
 import org.bitsieve.store.Workspace;
@@ -22,6 +22,8 @@ import picocli.CommandLine.Option;
 final class ApproximateDedupe {
   private static final double DEFAULT_FPP = 1e-6;
   private static final long DEFAULT_KEYS = 1_000_000;
+  private static final long MAX_GUESSED_KEYS = 32_000_000;
+  private static final int BYTES_PER_KEY = 48;
 
   @Option(
       names = "--approximate",
@@ -40,7 +42,8 @@ final class ApproximateDedupe {
       names = "--keys",
       paramLabel = "N",
       converter = Converters.Count.class,
-      description = "With --approximate: the distinct lines expected (default: 1M).")
+      description =
+          "With --approximate: the distinct lines expected (default: 1M, or more for large files).")
   @Nullable Long keys;
 
   @Option(
@@ -63,26 +66,35 @@ final class ApproximateDedupe {
   /** Returns how many rows it printed. */
   long run(DedupeJob job, @Nullable Path state) throws IOException {
     try (OutputFile file = state == null ? null : OutputFile.begin(state)) {
-      MutableFilter seen =
+      MutableHashFilter seen =
           state != null && Files.exists(state)
               ? load(state, job)
-              : create(job.options(), job.workspace());
+              : create(job, state == null && window == null ? roomFor(job) : DEFAULT_KEYS);
       return new NewRows(seen, job).run(file);
     }
   }
 
-  private MutableFilter create(KeyHasher options, Workspace workspace) {
-    long capacity = keys == null ? DEFAULT_KEYS : keys;
+  /**
+   * Growing costs more than the rest of the job, so a filter that is not kept starts large enough.
+   */
+  private static long roomFor(DedupeJob job) {
+    long most = Math.min(MAX_GUESSED_KEYS, job.workspace().memory() / 16);
+    return Math.max(DEFAULT_KEYS, Math.min(most, job.source().knownBytes() / BYTES_PER_KEY));
+  }
+
+  private MutableHashFilter create(DedupeJob job, long guess) {
+    Workspace workspace = job.workspace();
+    long capacity = keys == null ? guess : keys;
     double rate = fpp == null ? DEFAULT_FPP : fpp;
     // It is never merged, so it can have a seed that no order of the lines is related to.
-    KeyHasher hasher = options.withSeed(ThreadLocalRandom.current().nextLong());
+    KeyHasher hasher = job.options().withSeed(ThreadLocalRandom.current().nextLong());
     return window == null
         ? ScalableBloomFilter.create(capacity, rate, hasher, workspace)
         : ExpiringFilter.create(capacity, rate, window, InstantSource.system(), hasher, workspace);
   }
 
-  private MutableFilter load(Path path, DedupeJob job) throws IOException {
-    if (!(Bitsieve.load(path, job.workspace()) instanceof MutableFilter seen)) {
+  private MutableHashFilter load(Path path, DedupeJob job) throws IOException {
+    if (!(Bitsieve.load(path, job.workspace()) instanceof MutableHashFilter seen)) {
       throw new IllegalArgumentException(
           path + " was not made with --approximate; leave out that flag, or name another --state");
     }

@@ -3,8 +3,9 @@ package org.bitsieve.cli.sets;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;
-import org.bitsieve.filter.MutableFilter;
+import org.bitsieve.filter.MutableHashFilter;
 import org.bitsieve.input.Chunk;
+import org.bitsieve.key.AddressType;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.Keys;
@@ -13,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints the rows whose keys a filter lacks, and adds those keys to it. */
 final class NewRows implements Delivery.State {
-  private final MutableFilter seen;
+  private final MutableHashFilter seen;
   private final DedupeJob job;
 
   private long printed;
 
-  NewRows(MutableFilter seen, DedupeJob job) {
+  NewRows(MutableHashFilter seen, DedupeJob job) {
     this.seen = seen;
     this.job = job;
   }
@@ -39,9 +40,14 @@ final class NewRows implements Delivery.State {
   private long print() throws IOException {
     job.source()
         .read(
-            chunk -> new boolean[chunk.keys().size()],
-            (chunk, isNew) -> {
-              seen.add(chunk.keys(), isNew);
+            this::hashesOf,
+            (chunk, hashes) -> {
+              boolean[] isNew = new boolean[chunk.keys().size()];
+              if (hashes.length < isNew.length) {
+                seen.add(chunk.keys(), isNew);
+              } else {
+                seen.addHashes(hashes, hashes.length, isNew);
+              }
               for (int i = 0; i < isNew.length; i++) {
                 if (isNew[i] || hasNoKey(chunk, i)) {
                   ByteSlices rows = chunk.rows();
@@ -51,6 +57,13 @@ final class NewRows implements Delivery.State {
               }
             });
     return printed;
+  }
+
+  /** Runs on all cores. An email's text may have several addresses, and so no one hash. */
+  private long[] hashesOf(Chunk chunk) {
+    long[] hashes = new long[seen.hasher().type() == AddressType.EMAIL ? 0 : chunk.keys().size()];
+    seen.hasher().hash(chunk.keys(), 0, hashes.length, hashes);
+    return hashes;
   }
 
   private boolean hasNoKey(Chunk chunk, int row) {

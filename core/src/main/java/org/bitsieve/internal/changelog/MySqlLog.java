@@ -1,6 +1,5 @@
 package org.bitsieve.internal.changelog;
 
-import static java.util.stream.Collectors.toMap;
 import static org.bitsieve.internal.scan.MySqlColumns.text;
 
 import java.nio.charset.Charset;
@@ -8,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -133,13 +133,15 @@ final class MySqlLog implements ChangeLog {
 
   /** Throws if the log may lack a key of the table as it is now. */
   Layout inspect(Session session) throws SQLException {
-    Map<String, String> settings =
-        session
-            .rows(
-                "SHOW GLOBAL VARIABLES WHERE Variable_name IN ('server_id', 'lower_case_table_names', 'wsrep_on', 'log_slave_updates', '"
-                    + (String.join("', '", SETTINGS.keySet()) + "')"))
-            .stream()
-            .collect(toMap(row -> row.get(0), row -> row.get(1)));
+    List<String> names = new ArrayList<>(SETTINGS.keySet());
+    names.addAll(List.of("server_id", "lower_case_table_names", "wsrep_on", "log_slave_updates"));
+    Map<String, String> settings = new HashMap<>();
+    for (String name : names) {
+      // One at a time, as sql_select_limit would cut a list short.
+      session
+          .rows("SHOW GLOBAL VARIABLES WHERE Variable_name = '" + name + "'")
+          .forEach(row -> settings.put(name, row.get(1)));
+    }
     for (Map.Entry<String, String> needed : SETTINGS.entrySet()) {
       if (!settings.getOrDefault(needed.getKey(), needed.getValue()).equals(needed.getValue())) {
         throw refusal(

@@ -68,10 +68,13 @@ public final class MySqlColumns extends KeyColumns {
     return new MySqlColumns(database, schema, plain, all, here.get(1));
   }
 
-  /** Returns a column's name, type and collation. Drivers call uuid, inet6 and enum "char". */
+  /**
+   * Returns a column's name, type and collation. Drivers call uuid, inet6 and enum "char". SHOW
+   * takes no limit, so it must need only one row.
+   */
   private static List<String> describe(Session session, String table, String name)
       throws SQLException {
-    return session.rows("SHOW FULL COLUMNS FROM " + table).stream()
+    return session.rows("SHOW FULL COLUMNS FROM " + table + " WHERE Field = " + text(name)).stream()
         .filter(row -> row.get(0).equalsIgnoreCase(name))
         .findFirst()
         .orElseThrow(() -> new SQLException(table + " has no column " + name))
