@@ -260,13 +260,16 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
     for (ExactIndex other : others) {
       left.add(inThisOrder(other, workspace));
     }
+    long total = left.stream().mapToLong(each -> each.count).sum();
     long fanIn = Math.max(2, workspace.memory() >> 20);
     while (left.size() > 1) {
       List<ExactIndex> some =
           Stream.generate(left::remove).limit(Math.min(fanIn, left.size())).toList();
       left.add(IndexMerge.run(some, hasher, /* adds= */ true, workspace));
     }
-    return left.remove();
+    ExactIndex all = left.remove();
+    // Its filter has room for all their keys, which is far too much if most were shared.
+    return total > 2 * all.count ? all.with(List.of()) : all;
   }
 
   /**

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -192,6 +193,8 @@ class ExactIndexTest extends FilterContract {
     parts.forEach(part -> part.keys().forEachRemaining(keys::add));
 
     assertThat(Bitsieve.fromBytes(all.toByteArray())).isEqualTo(ExactIndex.of(keys));
+    assertThat(all.union(Collections.nCopies(30, all), Workspace.defaults()).health().bytes())
+        .isEqualTo(ExactIndex.of(keys).with(List.of()).health().bytes());
     assertThat(all.mightContain("first") && all.mightContain(2149) && !all.mightContain(99))
         .isTrue();
   }
