@@ -19,7 +19,18 @@ public final class Keys {
   /** A good number of keys for one call. */
   public static final int BATCH = KeyBatches.MAX_KEYS;
 
+  private static final KeyHasher TRIMMING = KeyHasher.DEFAULT.withTrim(true);
+
   private Keys() {}
+
+  /** Tells whether a key is empty once these options are applied. */
+  public static boolean isEmpty(KeyHasher options, byte[] key, int offset, int length) {
+    // White space starts with a control character, a space, or a byte that is not ASCII.
+    return length == 0
+        || (key[offset] <= ' '
+            && (options.trims() || options.type() != null)
+            && TRIMMING.normalize(key, offset, length).length == 0);
+  }
 
   /** Reads a key as a bitmap does. */
   public static long parseInteger(byte[] key, int offset, int length) {

@@ -6,13 +6,11 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.bitsieve.input.batch.BadInput;
 import org.bitsieve.input.batch.Column;
 import org.bitsieve.input.batch.Options;
 import org.bitsieve.input.lines.JsonLines;
 import org.bitsieve.input.lines.PlainLines;
 import org.bitsieve.input.lines.TextFormat;
-import org.bitsieve.input.table.QuotedLines;
 import org.bitsieve.input.table.TableFormat;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
@@ -30,14 +28,11 @@ public final class InputFormat {
   final @Nullable String sheet;
   final List<String> members;
   final CheckedBatch.Checks checks;
-  private final TextFormat text;
-
-  /** The format of a sheet's rows, or null if the options do not suit a workbook. */
-  private final @Nullable TextFormat sheetRows;
+  final TextFormats texts;
 
   private InputFormat(Builder from, Options options) {
     this.options = options;
-    text = from.format(options);
+    TextFormat text = from.format(options);
     anyOrder = from.anyOrder;
     forWorkbook = from.forWorkbook;
     copy = from.copy;
@@ -48,35 +43,16 @@ public final class InputFormat {
             options,
             from.columns.size() + from.jsonFields.size() > 1
                 || (options.wholeRows() && !from.rowsAreKeys),
-            from.nulls.stream().map(text -> text.getBytes(UTF_8)).toList(),
+            from.nulls.stream().map(each -> each.getBytes(UTF_8)).toList(),
             from.anyColumn,
             from.anyColumn && !from.keepsRowsWhole);
-    sheetRows =
+    TextFormat ofSheets =
         from.nulSeparated || !from.jsonFields.isEmpty()
             ? null
             : options.readsCells()
                 ? new TableFormat(options, ",", from.header, from.headerLine)
                 : text;
-  }
-
-  /** Returns the format of a text file of this name. */
-  TextFormat text(String name) {
-    String ending = Compression.endingOf(name);
-    if (!ending.equals("csv") && !ending.equals("tsv")) {
-      return text;
-    } else if (text instanceof PlainLines && !options.raw() && options.terminator() == '\n') {
-      return new QuotedLines(options, ending.equals("tsv"), forWorkbook);
-    }
-    return text instanceof TableFormat table ? table.forNamedTable() : text;
-  }
-
-  TextFormat sheetRows() throws BadInput {
-    if (sheetRows == null) {
-      throw new BadInput(
-          options.named(
-              "this is a workbook; give {columns}, and no {jsonFields} or {nulSeparated}"));
-    }
-    return sheetRows;
+    texts = new TextFormats(options, text, ofSheets, forWorkbook);
   }
 
   /** Returns a builder that starts from {@link #LINES}. */

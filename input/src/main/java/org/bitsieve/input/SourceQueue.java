@@ -122,7 +122,7 @@ final class SourceQueue implements Closeable {
   }
 
   private Format.Reader openText(InputStream stream) throws IOException {
-    BlockReader blocks = format.text(name).open(name, stream, awaitEarlierBatches);
+    BlockReader blocks = format.texts.ofFile(name).open(name, stream, awaitEarlierBatches);
     return format.forWorkbook ? TextBatch.open(blocks, options) : blocks;
   }
 
@@ -227,7 +227,7 @@ final class SourceQueue implements Closeable {
   }
 
   private void addSheets(Workbook book) throws IOException {
-    TextFormat rows = format.sheetRows();
+    TextFormat rows = format.texts.ofSheet();
     boolean isAlone = book.sheets().size() == 1;
     List<Workbook.Sheet> filled = isAlone ? book.sheets() : book.filledSheets();
     List<Workbook.Sheet> chosen = book.choose(format.sheet, filled, options);

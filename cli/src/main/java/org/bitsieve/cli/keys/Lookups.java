@@ -6,10 +6,10 @@ import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.InvalidKeyException;
 import org.bitsieve.key.Key;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.Keys;
 
 /** Asks a filter for the keys of rows. */
 public final class Lookups {
-  private static final KeyHasher TRIMMING = KeyHasher.DEFAULT.withTrim(true);
 
   private Lookups() {}
 
@@ -22,8 +22,8 @@ public final class Lookups {
   @SuppressWarnings("UnusedException") // Only its index changes.
   public static boolean[] ofRows(Filter filter, ByteSlices keys, boolean hasSeveral) {
     boolean[] answers = new boolean[keys.size()];
-    boolean trims = filter.hasher().trims() || filter.hasher().type() != null;
-    if (!hasSeveral && areAllKeys(keys, trims)) {
+    KeyHasher options = filter.hasher();
+    if (!hasSeveral && areAllKeys(keys, options)) {
       filter.mightContain(keys, answers);
       return answers;
     }
@@ -38,7 +38,7 @@ public final class Lookups {
         parts.append(keys.data(), keys.offset(row), keys.length(row));
       }
       for (int i = 0; i < parts.size(); i++) {
-        if (isKey(parts, i, trims)) {
+        if (isKey(parts, i, options)) {
           rows = asked.size() < rows.length ? rows : Arrays.copyOf(rows, 2 * rows.length);
           rows[asked.size()] = row;
           asked.append(parts.data(), parts.offset(i), parts.length(i));
@@ -57,19 +57,16 @@ public final class Lookups {
     return answers;
   }
 
-  private static boolean areAllKeys(ByteSlices keys, boolean trims) {
+  private static boolean areAllKeys(ByteSlices keys, KeyHasher options) {
     for (int i = 0; i < keys.size(); i++) {
-      if (!isKey(keys, i, trims)) {
+      if (!isKey(keys, i, options)) {
         return false;
       }
     }
     return true;
   }
 
-  private static boolean isKey(ByteSlices keys, int i, boolean trims) {
-    return keys.length(i) > 0
-        && (!trims
-            || keys.data()[keys.offset(i)] > ' '
-            || TRIMMING.normalize(keys.data(), keys.offset(i), keys.length(i)).length > 0);
+  private static boolean isKey(ByteSlices keys, int i, KeyHasher options) {
+    return !Keys.isEmpty(options, keys.data(), keys.offset(i), keys.length(i));
   }
 }

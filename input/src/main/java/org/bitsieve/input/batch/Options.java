@@ -7,6 +7,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.Keys;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +35,6 @@ public record Options(
     boolean orList,
     boolean isLaterInput,
     Path tempDir) {
-
-  private static final KeyHasher TRIMMING = KeyHasher.DEFAULT.withTrim(true);
 
   public boolean readsCells() {
     return wholeRows || !columns.isEmpty();
@@ -75,10 +74,6 @@ public record Options(
 
   /** Tells whether trimming, if there is any, leaves nothing of a key. */
   public boolean isEmpty(byte[] key, int offset, int length) {
-    // White space starts with a control character, a space, or a byte that is not ASCII.
-    return length == 0
-        || (key[offset] <= ' '
-            && (keyOptions.trims() || keyOptions.type() != null)
-            && TRIMMING.normalize(key, offset, length).length == 0);
+    return Keys.isEmpty(keyOptions, key, offset, length);
   }
 }
