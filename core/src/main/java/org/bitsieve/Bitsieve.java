@@ -5,11 +5,13 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.internal.base.Share;
 import org.bitsieve.internal.bloom.Sharding;
 import org.bitsieve.internal.container.Container;
 import org.bitsieve.internal.disk.AtomicFile;
+import org.bitsieve.internal.segments.HasSegments;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.Workspace;
@@ -160,7 +162,7 @@ public final class Bitsieve {
    * Loads a file, changes the filter and saves it. Threads and processes that update one file take
    * a lock, so none loses another's keys. If the change throws, the file stays as it was. The
    * change itself must not save to this file. An exact index is not loaded, but opened by {@link
-   * org.bitsieve.exact.ExactIndex#read}.
+   * ExactIndex#read}, and its change is appended to the file.
    *
    * @return the filter as it was saved
    */
@@ -169,11 +171,13 @@ public final class Bitsieve {
       throw new InvalidFileException(path.toString(), "only a regular file can be changed");
     }
     try (AtomicFile file = AtomicFile.begin(path)) {
-      Filter filter =
-          change.apply(
-              restore(
-                  Container.readOnDemandOrLoad(path, Kind.EXACT.toString(), workspace), workspace));
-      filter.writeTo(file.output());
+      Container stored = Container.readOnDemandOrLoad(path, Kind.EXACT.toString(), workspace);
+      Filter filter = change.apply(restore(stored, workspace));
+      if (filter instanceof ExactIndex index) {
+        HasSegments.of(index).update(stored.parts(), file);
+      } else {
+        filter.writeTo(file.output());
+      }
       file.commit();
       return filter;
     }

@@ -53,7 +53,7 @@ public enum Kind {
   EXPIRING,
   /** {@link Bitmap}: an exact set of integers. */
   BITMAP,
-  /** {@link ExactIndex}: an exact set of any keys, on disk; each change rewrites it. */
+  /** {@link ExactIndex}: an exact set of any keys, on disk; a change appends to it. */
   EXACT,
   /** A fixed Bloom filter in shards, as {@code bitsieve-spark} builds it. */
   SHARDED;

@@ -31,7 +31,7 @@ class LayeringTest {
           "internal.serial",
           "internal.filter",
           "internal.bloom",
-          "internal.growing",
+          "internal.growing internal.segments",
           "bloom cuckoo fuse bitmap",
           "composite",
           "exact",

@@ -48,6 +48,7 @@ public final class Bench {
     suites.put("tiny", TinySuite::run);
     suites.put("command", CommandSuite::run);
     suites.put("commands", () -> CommandsSuite.run(1000, 6_000_000));
+    suites.put("commands-large", () -> CommandsSuite.run(60_000_000));
     suites.put("dedupe", DedupeSuite::run);
     suites.put("dedupe-tenfold", DedupeSuite::tenfold);
     suites.put("near-misses", DedupeSuite::nearMisses);
@@ -57,7 +58,7 @@ public final class Bench {
     suites.put("blocklist", BlocklistSuite::run);
     suites.put("lake", LakeSuite::run);
     suites.put("state", StateSuite::run);
-    suites.put("state-tenfold", StateSuite::tenfold);
+    suites.put("state-eightfold", StateSuite::eightfold);
     suites.put("family", FamilySuite::run);
     suites.put("fuse-billion", FamilySuite::billion);
     suites.put("redis", RedisSuite::run);

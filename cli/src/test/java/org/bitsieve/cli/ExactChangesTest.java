@@ -50,7 +50,7 @@ class ExactChangesTest extends CommandTest {
     bytes[bytes.length / 2] ^= 1;
     Files.write(set, bytes);
 
-    run("add", set, "-k", "new").failsWith("damaged");
+    pipe(lines("key", 40_000, 100_000), "add", set).failsWith("damaged");
     pipe(lines("key", 0, 50_000), "dedupe", "--state", set).failsWith("damaged");
     assertThat(set).hasBinaryContent(bytes);
   }

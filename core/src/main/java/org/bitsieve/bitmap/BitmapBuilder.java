@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.bitsieve.internal.base.OneUse;
 import org.bitsieve.internal.base.Parallel;
+import org.bitsieve.internal.base.RadixSort;
 import org.bitsieve.internal.base.Share;
 import org.bitsieve.internal.base.WordOp;
 import org.bitsieve.internal.container.ContainerWriter;

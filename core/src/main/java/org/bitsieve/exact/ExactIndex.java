@@ -6,40 +6,29 @@ import java.io.ObjectInputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.function.IntFunction;
-import java.util.stream.Stream;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.Health;
 import org.bitsieve.filter.Plan;
 import org.bitsieve.internal.base.Mix;
-import org.bitsieve.internal.bloom.BitTable;
-import org.bitsieve.internal.bloom.Shape;
-import org.bitsieve.internal.bloom.Sizing;
 import org.bitsieve.internal.container.Container;
-import org.bitsieve.internal.container.ContainerWriter;
-import org.bitsieve.internal.container.Content;
 import org.bitsieve.internal.container.Section;
-import org.bitsieve.internal.container.StoredNotes;
-import org.bitsieve.internal.container.Words;
 import org.bitsieve.internal.filter.Addresses;
 import org.bitsieve.internal.filter.Builds;
 import org.bitsieve.internal.filter.Hashes;
 import org.bitsieve.internal.filter.Mismatch;
-import org.bitsieve.internal.keys.StoredKeys;
+import org.bitsieve.internal.segments.Changes;
+import org.bitsieve.internal.segments.HasSegments;
+import org.bitsieve.internal.segments.Segments;
 import org.bitsieve.internal.serial.SerializedFilter;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.Key;
 import org.bitsieve.key.KeyHasher;
-import org.bitsieve.key.Probes;
-import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
@@ -47,44 +36,29 @@ import org.jspecify.annotations.Nullable;
 /**
  * An immutable, exact set of keys: {@code mightContain} has no false positives.
  *
- * <p>The keys are in a table on disk, with a Bloom filter in front. At most 0.1% of absent keys
- * reach the table. A key that does reach it costs one read, of about 32 keys. The filter and the
- * table's offsets take about 2.3 bytes of memory per key.
+ * <p>The keys are compressed, in tables on disk that each have a Bloom filter in front. About 0.1%
+ * of absent keys reach a table, and a key that does costs a read of 256 bytes, or sometimes two.
+ * The filters take about 2 bytes of memory per key.
  *
- * <p>Each change reads all the keys once and returns a new index, so change many keys at a time. To
- * change a file, return the new index from {@code Bitsieve.update}.
+ * <p>A change returns a new index that shares most of this one, so on average it costs what its own
+ * keys do. To change a file, return the new index from {@code Bitsieve.update}, which appends to
+ * it.
  */
 @SuppressWarnings("exports") // Its base class is not API.
-public final class ExactIndex extends StoredKeys implements Filter, Serializable {
-  static final double FILTER_FPP = 0.001;
-
-  static final String NAME = "exact";
+public final class ExactIndex extends HasSegments implements Filter, Serializable {
+  private static final String NAME = Segments.TYPE;
   private static final int ORDER_DRAW = -4;
 
-  final KeyFile table;
-  final long count;
-  private final Section bloom;
+  private final Segments segments;
   private final KeyHasher hasher;
-  private final Workspace workspace;
 
-  /** Null until a lookup needs it; empty if it is not mapped, and too large for the workspace. */
-  @SuppressWarnings("NullableOptional")
-  private volatile @Nullable Optional<BitTable> filter;
+  /** Whether the options leave every key as it is. */
+  private final boolean isPlain;
 
-  ExactIndex(
-      Section bloom,
-      KeyFile table,
-      long count,
-      KeyHasher hasher,
-      Workspace workspace,
-      boolean isNew) {
-    this.bloom = bloom;
-    this.table = table;
-    this.count = count;
-    this.hasher = hasher;
-    this.workspace = workspace;
-    Shape.of(bloom, Shape.BLOCKED);
-    filter = isNew || !(bloom.content() instanceof Words) ? null : filterOf(bloom.content());
+  ExactIndex(Segments segments) {
+    this.segments = segments;
+    hasher = segments.options();
+    isPlain = hasher.equals(KeyHasher.DEFAULT.withSeed(hasher.seed()));
   }
 
   /**
@@ -119,93 +93,16 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
   }
 
   /**
-   * Returns the size of the filter and the offsets. The file also holds each key's bytes, plus one
-   * byte per key.
+   * Returns the size of the filter. The file also holds the keys, compressed, with about three
+   * bytes more for each.
    */
   public static Plan plan(long keys) {
-    Shape shape = Sizing.fastest(keys, FILTER_FPP);
-    Section table = KeyFile.planned(keys);
-    long bits = shape.layout().bits() + Long.SIZE * table.child(0).content().length();
-    long bytes =
-        ContainerWriter.size(Section.of(NAME, List.of(shape.plannedSection(), table), keys));
-    return new Plan(NAME, keys, 0, 0, bits, bytes, 0, shape.plan().reads() + 1);
+    Plan filter = Segments.filterFor(keys).plan();
+    return new Plan(NAME, keys, 0, 0, filter.bits(), filter.bytes(), 0, filter.reads() + 1);
   }
 
   static ExactIndex restore(Section section, KeyHasher hasher, Workspace workspace) {
-    long count = section.expect(NAME, 1).param(0, 0, Long.MAX_VALUE);
-    KeyFile table = KeyFile.restore(section.child(1));
-    section.check(count <= table.data().length() * Long.BYTES, "number of keys");
-    return new ExactIndex(section.child(0), table, count, hasher, workspace, false);
-  }
-
-  private Optional<BitTable> filter() {
-    Optional<BitTable> known = filter;
-    return known != null ? known : loadFilter();
-  }
-
-  private synchronized Optional<BitTable> loadFilter() {
-    Optional<BitTable> loaded = filter;
-    if (loaded == null) {
-      try {
-        Content words = bloom.content();
-        loaded = filterOf(Words.fitsHeap(words.length(), workspace) ? words.streamToHeap() : words);
-      } catch (IOException e) {
-        throw new FilterUnavailableException(String.valueOf(e.getMessage()), e);
-      }
-      filter = loaded;
-    }
-    return loaded;
-  }
-
-  private Optional<BitTable> filterOf(Content content) {
-    Section section = new Section(bloom.type(), bloom.params(), content, List.of());
-    return content instanceof Words
-        ? Optional.of(BitTable.restore(section, Shape.BLOCKED, workspace))
-        : Optional.empty();
-  }
-
-  private boolean mayHold(long hash) {
-    Optional<BitTable> front = filter();
-    return front.isEmpty() || front.get().contains(hash);
-  }
-
-  @Override
-  public boolean mightContain(long key) {
-    long hash = hasher.hash(key);
-    return mayHold(hash) && table.contains(hash, Key.of(key));
-  }
-
-  @Override
-  public boolean mightContain(byte[] key, int offset, int length) {
-    if (hasher.type() != null) {
-      boolean[] answer = {false};
-      mightContain(Addresses.one(key, offset, length), answer);
-      return answer[0];
-    }
-    long hash = hasher.hash(key, offset, length);
-    return mayHold(hash) && table.contains(hash, hasher.normalize(key, offset, length));
-  }
-
-  @Override
-  public void mightContain(long[] keys, boolean[] answers) {
-    lookUp(Hashes.of(hasher, keys), i -> Key.of(keys[i]), answers);
-  }
-
-  @Override
-  public void mightContain(ByteSlices keys, boolean[] answers) {
-    if (hasher.type() != null) {
-      Addresses.findAny(hasher, keys, answers, this::find);
-      return;
-    }
-    lookUp(
-        Hashes.of(hasher, keys),
-        i -> hasher.normalize(keys.data(), keys.offset(i), keys.length(i)),
-        answers);
-  }
-
-  @Override
-  public void mightContain(List<? extends CharSequence> keys, boolean[] answers) {
-    mightContain(ByteSlices.of(keys), answers);
+    return new ExactIndex(Segments.restore(section, hasher, workspace));
   }
 
   /**
@@ -214,33 +111,66 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
    * @hidden
    */
   @Override
-  protected void find(Probes probes, boolean[] found) {
-    lookUp(Hashes.given(probes.hashes, probes.size), probes::keyOf, found);
+  protected Segments segments() {
+    return segments;
   }
 
-  private void lookUp(Hashes hashes, IntFunction<byte[]> keyAt, boolean[] answers) {
-    Objects.checkFromIndexSize(0, hashes.size(), answers.length);
-    hashes.forEach(
-        (batch, from) -> {
-          batch.isMostlyAbsent = hasher.type() != null;
-          filter()
-              .ifPresentOrElse(
-                  front -> front.contains(batch), () -> Arrays.fill(batch.answers, true));
-          for (int i = 0; i < batch.count; i++) {
-            answers[from + i] =
-                batch.answers[i] && table.contains(batch.hashes[i], keyAt.apply(from + i));
-          }
-        });
+  @Override
+  public boolean mightContain(long key) {
+    return segments.contains(
+        hasher.hash(key), (i, stored, at, size) -> Segments.equal(Key.of(key), stored, at, size));
+  }
+
+  @Override
+  public boolean mightContain(byte[] key, int offset, int length) {
+    if (hasher.type() != null) {
+      return Addresses.findAny(this, key, offset, length);
+    }
+    return segments.contains(
+        hasher.hash(key, offset, length),
+        (i, stored, at, size) -> isStoredAs(key, offset, length, stored, at, size));
+  }
+
+  private boolean isStoredAs(byte[] key, int offset, int length, byte[] stored, int at, int size) {
+    return isPlain
+        ? Arrays.equals(key, offset, offset + length, stored, at, at + size)
+        : Segments.equal(hasher.normalize(key, offset, length), stored, at, size);
+  }
+
+  @Override
+  public void mightContain(long[] keys, boolean[] answers) {
+    segments.contains(
+        Hashes.of(hasher, keys),
+        (i, stored, at, size) -> Segments.equal(Key.of(keys[i]), stored, at, size),
+        answers);
+  }
+
+  @Override
+  public void mightContain(ByteSlices keys, boolean[] answers) {
+    if (hasher.type() != null) {
+      Addresses.findAny(hasher, keys, answers, segments::contains);
+      return;
+    }
+    segments.contains(
+        Hashes.of(hasher, keys),
+        (i, stored, at, size) ->
+            isStoredAs(keys.data(), keys.offset(i), keys.length(i), stored, at, size),
+        answers);
+  }
+
+  @Override
+  public void mightContain(List<? extends CharSequence> keys, boolean[] answers) {
+    mightContain(ByteSlices.of(keys), answers);
   }
 
   /** Returns an index that also has these keys, of any type that {@link Key#of} takes. */
   public ExactIndex with(Iterable<?> keys) throws IOException {
-    return union(indexOf(keys, workspace), workspace);
+    return union(indexOf(keys, segments.workspace()), segments.workspace());
   }
 
   /** Returns an index without these keys. Keys that are not in this index are ignored. */
   public ExactIndex without(Iterable<?> keys) throws IOException {
-    return difference(indexOf(keys, workspace), workspace);
+    return difference(indexOf(keys, segments.workspace()), segments.workspace());
   }
 
   /**
@@ -253,23 +183,15 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
   }
 
   /**
-   * The same for any number of indexes. One pass takes as many as the workspace has a megabyte for.
+   * The same for any number of indexes, in one pass if the workspace has half a megabyte for each.
    */
   public ExactIndex union(List<ExactIndex> others, Workspace workspace) throws IOException {
-    Deque<ExactIndex> left = new ArrayDeque<>(List.of(this));
+    List<Segments> sets = new ArrayList<>();
     for (ExactIndex other : others) {
-      left.add(inThisOrder(other, workspace));
+      sets.add(inThisOrder(other, workspace));
+      hasher.notes().addDepthsOf(other.hasher.notes());
     }
-    long total = left.stream().mapToLong(each -> each.count).sum();
-    long fanIn = Math.max(2, workspace.memory() >> 20);
-    while (left.size() > 1) {
-      List<ExactIndex> some =
-          Stream.generate(left::remove).limit(Math.min(fanIn, left.size())).toList();
-      left.add(IndexMerge.run(some, hasher, /* adds= */ true, workspace));
-    }
-    ExactIndex all = left.remove();
-    // Its filter has room for all their keys, which is far too much if most were shared.
-    return total > 2 * all.count ? all.with(List.of()) : all;
+    return new ExactIndex(Changes.union(segments.in(workspace), sets));
   }
 
   /**
@@ -277,13 +199,13 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
    * does.
    */
   public ExactIndex difference(ExactIndex other, Workspace workspace) throws IOException {
-    return IndexMerge.run(
-        List.of(this, inThisOrder(other, workspace)), hasher, /* adds= */ false, workspace);
+    return new ExactIndex(
+        Changes.difference(segments.in(workspace), inThisOrder(other, workspace)));
   }
 
-  private ExactIndex inThisOrder(ExactIndex other, Workspace in) throws IOException {
+  private Segments inThisOrder(ExactIndex other, Workspace in) throws IOException {
     Mismatch.checkKeys(hasher, other.hasher);
-    return other.hasher.equals(hasher) ? other : indexOf(other.table::keys, in);
+    return (other.hasher.equals(hasher) ? other : indexOf(other.segments::inOrder, in)).segments;
   }
 
   private <T> ExactIndex indexOf(Iterable<T> keys, Workspace in) throws IOException {
@@ -291,16 +213,6 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
       builder.addAll(keys);
       return builder.finish();
     }
-  }
-
-  /**
-   * For Bitsieve's own classes.
-   *
-   * @hidden
-   */
-  @Override
-  protected Iterator<byte[]> inStoredOrder() {
-    return table.keys();
   }
 
   /** Returns the keys as {@link #keys(Workspace)} does, with the default workspace. */
@@ -315,8 +227,8 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
   public Iterator<byte[]> keys(Workspace workspace) {
     // In the order of their hashes they would fill any filter a region at a time, and overfill it.
     KeyHasher order = KeyHasher.DEFAULT.withSeed(Mix.draw(hasher.seed(), ORDER_DRAW));
-    Iterable<byte[]> stored = table::keys;
-    return Builds.run(builder(order, workspace), to -> to.addAll(stored)).table.keys();
+    Iterable<byte[]> stored = segments::inOrder;
+    return Builds.run(builder(order, workspace), to -> to.addAll(stored)).segments.inOrder();
   }
 
   @Override
@@ -331,17 +243,13 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
 
   @Override
   public Health health() {
-    return new Health(
-        count, count, ContainerWriter.size(section()) + StoredNotes.of(hasher).length, 0, 0);
+    return new Health(segments.keys(), segments.keys(), segments.bytes(), 0, 0);
   }
 
+  /** Writes a file that holds no trace of the keys that were removed. */
   @Override
   public void writeTo(OutputStream out) throws IOException {
-    ContainerWriter.write(hasher, section(), out);
-  }
-
-  Section section() {
-    return Section.of(NAME, List.of(bloom, table.section()), count);
+    segments.writeTo(out);
   }
 
   private Object writeReplace() {
@@ -354,12 +262,14 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
 
   @Override
   public boolean equals(@Nullable Object other) {
-    if (!(other instanceof ExactIndex that) || count != that.count || !hasher.equals(that.hasher)) {
+    if (!(other instanceof ExactIndex that)
+        || segments.keys() != that.segments.keys()
+        || !hasher.equals(that.hasher)) {
       return false;
     }
-    // The files of equal sets can differ in the size of their filters.
-    Iterator<byte[]> theirs = that.table.keys();
-    for (Iterator<byte[]> mine = table.keys(); mine.hasNext(); ) {
+    // The files of equal sets can differ in how the keys are divided.
+    Iterator<byte[]> theirs = that.segments.inOrder();
+    for (Iterator<byte[]> mine = segments.inOrder(); mine.hasNext(); ) {
       if (!theirs.hasNext() || !Arrays.equals(mine.next(), theirs.next())) {
         return false;
       }
@@ -369,6 +279,6 @@ public final class ExactIndex extends StoredKeys implements Filter, Serializable
 
   @Override
   public int hashCode() {
-    return Objects.hash(hasher, count);
+    return Objects.hash(hasher, segments.keys());
   }
 }

@@ -3,6 +3,7 @@ package org.bitsieve.exact;
 import java.util.Set;
 import org.bitsieve.internal.filter.Definition;
 import org.bitsieve.internal.filter.Definition.Trait;
+import org.bitsieve.internal.segments.Segments;
 
 /**
  * Defines this package's kind for {@link org.bitsieve.Kind}.
@@ -21,5 +22,9 @@ public final class ExactKind {
         null,
         s -> ExactIndex.builder(s.hasher, s.workspace),
         ExactIndex::restore);
+  }
+
+  public static ExactIndex indexOf(Segments segments) {
+    return new ExactIndex(segments);
   }
 }

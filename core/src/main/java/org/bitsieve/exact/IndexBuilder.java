@@ -2,17 +2,17 @@ package org.bitsieve.exact;
 
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.List;
 import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.internal.base.Mix;
 import org.bitsieve.internal.base.OneUse;
+import org.bitsieve.internal.base.RadixSort;
 import org.bitsieve.internal.base.Share;
-import org.bitsieve.internal.container.Words;
-import org.bitsieve.internal.container.WordsOutput;
 import org.bitsieve.internal.disk.BlockFile;
 import org.bitsieve.internal.disk.DistinctHashes;
 import org.bitsieve.internal.disk.Run;
 import org.bitsieve.internal.keys.KeyBatches;
+import org.bitsieve.internal.segments.SegmentWriter;
+import org.bitsieve.internal.segments.Segments;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.Workspace;
@@ -39,7 +39,7 @@ final class IndexBuilder implements FilterBuilder<ExactIndex> {
 
   IndexBuilder(KeyHasher options, Workspace workspace) {
     this.options = options;
-    hasher = Records.hasherOfNormal(options);
+    hasher = Segments.hasherOfNormal(options);
     half = workspace.withMemory(Share.STAGE.of(workspace.memory()));
     file = Partitions.newFile(half);
     pages = new Pages(half.memory());
@@ -75,16 +75,13 @@ final class IndexBuilder implements FilterBuilder<ExactIndex> {
   @Override
   public synchronized ExactIndex finish() throws IOException {
     use.finish();
-    try (IndexWriter index = new IndexWriter(distinct.bound(), half);
-        WordsOutput out = new WordsOutput(half)) {
-      write(parts, index, out);
-      long bytes = out.size();
-      Words data = out.finish();
-      return index.finish(bytes, ends -> new KeyFile(data, ends), options);
+    try (SegmentWriter out = new SegmentWriter(distinct.bound(), half)) {
+      write(parts, out);
+      return new ExactIndex(out.finish(options));
     }
   }
 
-  private void write(Partitions from, IndexWriter index, WordsOutput out) throws IOException {
+  private void write(Partitions from, SegmentWriter out) throws IOException {
     for (int part = 0; part < from.count(); part++) {
       int used = from.usedBits();
       // Keys that share nearly all of a hash cannot be partitioned, so they are held whatever they
@@ -94,10 +91,10 @@ final class IndexBuilder implements FilterBuilder<ExactIndex> {
               pages, used > MAX_PARTITION_BITS ? Long.MAX_VALUE : Share.STAGE.of(half.memory()), 1);
       Partitions rest = new Partitions(file, Share.STAGE.of(half.memory()), used);
       if (load(from.get(part), table, rest)) {
-        writeSorted(table, used, index, out);
+        writeSorted(table, used, out);
         table.release();
       } else {
-        write(rest, index, out);
+        write(rest, out);
       }
     }
   }
@@ -148,49 +145,67 @@ final class IndexBuilder implements FilterBuilder<ExactIndex> {
     table.release();
   }
 
-  private void writeSorted(KeyTable table, int usedBits, IndexWriter index, WordsOutput out)
+  private static void writeSorted(KeyTable table, int usedBits, SegmentWriter out)
       throws IOException {
-    // Each word is 31 bits of the hash, after those that the part shares, and then the entry.
-    long[] order = new long[table.size()];
-    int[] size = {0};
-    table.forEach(
-        entry ->
-            order[size[0]++] =
-                (table.word(entry, 0) << usedBits >>> 33) << 32 | Integer.toUnsignedLong(entry));
-    Arrays.sort(order);
-    for (int from = 0, to; from < order.length; from = to) {
-      to = from + 1;
-      while (to < order.length && order[to] >>> 32 == order[from] >>> 32) {
-        to++;
-      }
-      for (int entry : sortTies(table, order, from, to)) {
-        index.add(table.word(entry, 0), out.size());
-        KeyFile.write(table.page(entry), table.keyOffset(entry), table.keyLength(entry), out);
+    int[] entries = sort(table, usedBits);
+    for (int from = 0; from < entries.length; from += KeyTable.STEP) {
+      int to = Math.min(entries.length, from + KeyTable.STEP);
+      table.prefetchEntries(entries, from, to);
+      for (int i = from; i < to; i++) {
+        int entry = entries[i];
+        out.add(
+            table.word(entry, 0),
+            table.page(entry),
+            table.keyOffset(entry),
+            table.keyLength(entry),
+            0);
       }
     }
   }
 
-  /** Orders by the whole hash and then the bytes, so that the file is the same at every budget. */
-  private static List<Integer> sortTies(KeyTable table, long[] order, int from, int to) {
-    if (to - from == 1) {
-      return List.of((int) order[from]);
+  private static int[] sort(KeyTable table, int usedBits) throws IOException {
+    // Each word is 32 bits of the hash, after those that the part shares, and then the entry.
+    long[] words = new long[table.size()];
+    int[] size = {0};
+    table.forEach(
+        entry ->
+            words[size[0]++] =
+                ((table.word(entry, 0) << usedBits ^ Long.MIN_VALUE) & -1L << Integer.SIZE)
+                    | Integer.toUnsignedLong(entry));
+    long[] order = RadixSort.sort(words, words.length, Integer.SIZE);
+    int[] entries = new int[order.length];
+    for (int from = 0, to; from < order.length; from = to) {
+      for (to = from; to < order.length && (order[to] ^ order[from]) >>> Integer.SIZE == 0; to++) {
+        entries[to] = (int) order[to];
+      }
+      if (to - from > 1) {
+        sortTies(table, entries, from, to);
+      }
     }
-    return Arrays.stream(order, from, to)
-        .mapToObj(word -> (int) word)
-        .sorted(
-            (a, b) -> {
-              int byHash = Long.compareUnsigned(table.word(a, 0), table.word(b, 0));
-              return byHash != 0
-                  ? byHash
-                  : Arrays.compareUnsigned(
-                      table.page(a),
-                      table.keyOffset(a),
-                      table.tailOffset(a),
-                      table.page(b),
-                      table.keyOffset(b),
-                      table.tailOffset(b));
-            })
-        .toList();
+    return entries;
+  }
+
+  /** Orders by the whole hash and then the bytes, so that the file is the same at every budget. */
+  private static void sortTies(KeyTable table, int[] entries, int from, int to) {
+    int[] sorted =
+        Arrays.stream(entries, from, to)
+            .boxed()
+            .sorted(
+                (a, b) -> {
+                  int byHash = Long.compareUnsigned(table.word(a, 0), table.word(b, 0));
+                  return byHash != 0
+                      ? byHash
+                      : Arrays.compareUnsigned(
+                          table.page(a),
+                          table.keyOffset(a),
+                          table.tailOffset(a),
+                          table.page(b),
+                          table.keyOffset(b),
+                          table.tailOffset(b));
+                })
+            .mapToInt(Integer::intValue)
+            .toArray();
+    System.arraycopy(sorted, 0, entries, from, sorted.length);
   }
 
   @Override

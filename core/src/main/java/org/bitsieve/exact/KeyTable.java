@@ -113,6 +113,20 @@ final class KeyTable {
     fetched = sum;
   }
 
+  /** Brings some entries into the cache. */
+  void prefetchEntries(int[] entries, int from, int to) {
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += touchEntry(pages, entries[i]);
+    }
+    fetched = sum;
+  }
+
+  private static int touchEntry(byte[][] pages, int entry) {
+    byte[] page = pages[entry >>> OFFSET_BITS];
+    return page[start(entry)] + page[Math.min(start(entry) + 63, page.length - 1)];
+  }
+
   private static long touch(long[] slots, long[] hashes, int from, int to) {
     long sum = 0;
     for (int i = from; i < to; i++) {
@@ -169,9 +183,7 @@ final class KeyTable {
     long touchEntries(int[] entries, int[] candidates, int count) {
       long sum = 0;
       for (int c = 0; c < count; c++) {
-        int entry = entries[candidates[c]];
-        byte[] page = pages[entry >>> OFFSET_BITS];
-        sum += page[start(entry)] + page[Math.min(start(entry) + 63, page.length - 1)];
+        sum += touchEntry(pages, entries[candidates[c]]);
       }
       return sum;
     }

@@ -41,11 +41,6 @@ final class Records {
         : options.normalize(keys);
   }
 
-  /** Returns what gives normalized keys the hashes that the options give the original ones. */
-  static KeyHasher hasherOfNormal(KeyHasher options) {
-    return options.type() != null ? options : KeyHasher.DEFAULT.withSeed(options.seed());
-  }
-
   void startAt(long place, int input) {
     this.firstPlace = place;
     this.input = input;

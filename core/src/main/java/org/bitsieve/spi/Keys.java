@@ -10,7 +10,7 @@ import org.bitsieve.internal.filter.Mismatch;
 import org.bitsieve.internal.keys.Integers;
 import org.bitsieve.internal.keys.KeyBatches;
 import org.bitsieve.internal.keys.KeyLists;
-import org.bitsieve.internal.keys.StoredKeys;
+import org.bitsieve.internal.segments.HasSegments;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 
@@ -42,7 +42,7 @@ public final class Keys {
    * alone would crowd one part of a filter.
    */
   public static Iterator<byte[]> inStoredOrder(ExactIndex index) {
-    return StoredKeys.of(index);
+    return HasSegments.of(index).inOrder();
   }
 
   /** Looks up a batch as {@code mightContain} does, but no address is found by a parent. */
@@ -50,11 +50,7 @@ public final class Keys {
     if (filter.hasher().type() == null) {
       filter.mightContain(keys, answers);
     } else if (filter instanceof ExactIndex index) {
-      Addresses.findAll(
-          filter.hasher(),
-          keys,
-          answers,
-          (probes, found) -> StoredKeys.findIn(index, probes, found));
+      Addresses.findAll(filter.hasher(), keys, answers, HasSegments.of(index)::contains);
     } else {
       Addresses.findAll(
           filter.hasher(),

@@ -9,7 +9,7 @@ import org.bitsieve.internal.disk.AtomicFile;
 
 /** A file that is replaced all at once and durably, or not at all, by one writer at a time. */
 public final class OutputFile implements Closeable {
-  private final AtomicFile file;
+  final AtomicFile file;
 
   private OutputFile(AtomicFile file) {
     this.file = file;

@@ -11,10 +11,12 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -28,9 +30,13 @@ import org.bitsieve.Fixtures;
 import org.bitsieve.Kind;
 import org.bitsieve.bloom.BloomKinds;
 import org.bitsieve.filter.Filter;
+import org.bitsieve.filter.FilterBuilder;
 import org.bitsieve.filter.FilterContract;
 import org.bitsieve.internal.base.Mix;
+import org.bitsieve.internal.container.Container;
+import org.bitsieve.internal.container.Parts;
 import org.bitsieve.internal.container.Section;
+import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.Workspace;
@@ -54,14 +60,16 @@ class ExactIndexTest extends FilterContract {
   void isExactAndKeepsLittleInMemory() throws IOException {
     int keys = 300_000;
     ExactIndex index = (ExactIndex) reopened(build(spec(), range(0, keys)));
-    Section front = index.section().child(0);
-    long residentWords =
-        front.words().length() + index.section().child(1).child(0).words().length();
+    Path file = dir.resolve("index");
+    index.save(file);
+    Section segment = Container.map(file, Workspace.defaults()).root().child(0);
+    Section front = Parts.rootOf(segment.child(0)).child(0);
+    long residentWords = front.words().length();
     Filter filter = BloomKinds.bloom().reader().read(front, index.hasher(), Workspace.defaults());
 
     assertThat(falsePositives(index, 3_000_000)).isZero();
     assertThat(falsePositives(filter, 3_000_000)).isBetween(1, binomialCeiling(3_000_000, 0.001));
-    assertThat(8.0 * residentWords / keys).isLessThanOrEqualTo(2.5);
+    assertThat(8.0 * residentWords / keys).isLessThanOrEqualTo(2.1);
     assertThat(index.health().keys()).isEqualTo(keys);
   }
 
@@ -142,10 +150,9 @@ class ExactIndexTest extends FilterContract {
       Path temp = Path.of(args[0]);
       FilterSpec spec = FilterSpec.of(Kind.EXACT).withWorkspace(new Workspace(1 << 24, temp));
       ExactIndex index =
-          (ExactIndex)
-              build(spec, IntStream.range(0, 4000).mapToObj(i -> "k".repeat(8000) + i).toList());
-      for (int i = 0; i < 24; i++) {
-        index = index.with(List.of(i));
+          (ExactIndex) build(spec, IntStream.range(0, 4000).mapToObj(Changes::longKey).toList());
+      for (int i = 0; i < 16; i++) {
+        index = index.union(index, new Workspace(1 << 24, temp)).with(List.of(i));
       }
       long bytes = 0;
       try (Stream<Path> open = Files.list(Path.of("/proc/self/fd"))) {
@@ -157,8 +164,17 @@ class ExactIndexTest extends FilterContract {
           }
         }
       }
-      assertThat(bytes).isBetween(30L << 20, 400L << 20);
+      assertThat(bytes).isBetween(20L << 20, 400L << 20);
       assertThat(index.mightContain(0)).isTrue();
+    }
+
+    private static String longKey(int number) {
+      char[] noise = new char[8000];
+      Random random = new Random(number);
+      for (int i = 0; i < noise.length; i++) {
+        noise[i] = (char) (1 + random.nextInt(127));
+      }
+      return new String(noise);
     }
 
     private Changes() {}
@@ -194,8 +210,47 @@ class ExactIndexTest extends FilterContract {
 
     assertThat(Bitsieve.fromBytes(all.toByteArray())).isEqualTo(ExactIndex.of(keys));
     assertThat(all.union(Collections.nCopies(30, all), Workspace.defaults()).health().bytes())
-        .isEqualTo(ExactIndex.of(keys).with(List.of()).health().bytes());
+        .isLessThanOrEqualTo(ExactIndex.of(keys).health().bytes());
     assertThat(all.mightContain("first") && all.mightContain(2149) && !all.mightContain(99))
         .isTrue();
+  }
+
+  @Test
+  void storesKeysOfEveryByteAndLength() throws IOException {
+    Random random = new Random(5);
+    ByteSlices keys = new ByteSlices();
+    for (int i = 0; i < 20_000; i++) {
+      // Most share symbols, and some have bytes that no symbol covers, or end within one.
+      byte[] key = ("https://example.org/\0\0\0/" + i).getBytes(UTF_8);
+      key = Arrays.copyOf(key, i < 30 ? i : key.length + (i % 50 == 0 ? random.nextInt(2000) : 0));
+      for (int at = 32; at < key.length; at++) {
+        key[at] = (byte) random.nextInt();
+      }
+      keys.append(key, 0, key.length);
+    }
+    try (FilterBuilder<?> builder = spec().builder()) {
+      builder.add(keys);
+      ExactIndex index = (ExactIndex) reopened(builder.finish());
+      boolean[] answers = new boolean[keys.size()];
+      index.mightContain(keys, answers);
+      Set<ByteBuffer> listed = new HashSet<>();
+      index.keys().forEachRemaining(key -> listed.add(ByteBuffer.wrap(key)));
+
+      assertThat(Fixtures.count(answers)).isEqualTo(keys.size());
+      assertThat(listed).hasSize(keys.size());
+      assertThat(IntStream.range(0, keys.size()))
+          .allMatch(i -> listed.contains(ByteBuffer.wrap(keys.copy(i))));
+    }
+  }
+
+  @Test
+  void takesLessThanHalfTheBytesOfSimilarKeys() {
+    List<String> urls =
+        IntStream.range(0, 50_000)
+            .mapToObj(i -> "https://www.example.org/products/item?id=" + i)
+            .toList();
+
+    assertThat(ExactIndex.of(urls).toByteArray().length)
+        .isLessThan(String.join("", urls).length() / 2);
   }
 }

@@ -204,6 +204,7 @@ public abstract class FilterContract {
       }
     }
     byte[] longer = Arrays.copyOf(filter.toByteArray(), filter.toByteArray().length + 1);
+    longer[longer.length - 1] = '\n';
     assertThatThrownBy(() -> Bitsieve.fromBytes(longer)).hasMessageContaining("too long");
   }
 

@@ -27,6 +27,7 @@ import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.InvalidKeyException;
 import org.bitsieve.spi.Filters;
 import org.bitsieve.spi.LakeIndex;
+import org.bitsieve.spi.StateFile;
 import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.InvalidFileException;
 import org.bitsieve.store.Workspace;
@@ -34,7 +35,11 @@ import org.bitsieve.store.Workspace;
 /** Reads a Bitsieve file of any content, and then uses the filter in every way that it offers. */
 public final class ContainerFuzzer {
   private static final int HEADER_BYTES = 48;
+  private static final int VERSION = 8;
   private static final long[] KEYS = LongStream.range(-20, 280).toArray();
+
+  private static final List<String> URLS =
+      LongStream.range(490, 510).mapToObj(i -> "https://example.org/" + i).toList();
 
   private static final ByteSlices ADDRESSES =
       ByteSlices.of(List.of("203.0.113.9", "2001:db8::1", "a@b.example"));
@@ -66,7 +71,7 @@ public final class ContainerFuzzer {
     if (data.length < HEADER_BYTES + Integer.BYTES) {
       return;
     }
-    byte[] file = sealed(data);
+    byte[] file = data[VERSION] == 2 ? sealedParts(data) : sealed(data);
     use(() -> Bitsieve.readFrom(new ByteArrayInputStream(file), WORKSPACE));
     // With no memory, even a small file is mapped.
     use(() -> Bitsieve.open(Files.write(MAPPED, file), WORKSPACE.withMemory(0)));
@@ -118,6 +123,21 @@ public final class ContainerFuzzer {
     return file.array();
   }
 
+  /** The same for a file of parts. Each keeps the length that its header gives. */
+  private static byte[] sealedParts(byte[] data) {
+    ByteBuffer file = ByteBuffer.wrap(data.clone()).order(LITTLE_ENDIAN);
+    for (int start = 64; start + HEADER_BYTES <= data.length; ) {
+      long body = file.getLong(start + 24) & -Long.BYTES;
+      if (body < HEADER_BYTES || body > data.length - start - Integer.BYTES) {
+        break;
+      }
+      int end = start + (int) body + Integer.BYTES;
+      file.put(start, sealed(Arrays.copyOfRange(data, start, end)));
+      start = (end + 64) & -64;
+    }
+    return file.putInt(44, checksum(file.slice(0, 44))).array();
+  }
+
   private static int checksum(ByteBuffer bytes) {
     CRC32C checksum = new CRC32C();
     checksum.update(bytes);
@@ -144,6 +164,9 @@ public final class ContainerFuzzer {
     filter.health();
     if (filter instanceof ExactIndex index) {
       index.keys().forEachRemaining(key -> {});
+      index.mightContain(URLS, answers);
+      StateFile.runsOf(index);
+      index.without(URLS).with(URLS).writeTo(OutputStream.nullOutputStream());
     }
     if (filter instanceof Bitmap set) {
       CompressedBitmap.create(WORKSPACE).or(set);

@@ -46,7 +46,8 @@ final class IndexReader implements Format.Reader {
               + filter.kind()
               + ", not a list or an exact index; see info, query and export");
     }
-    if (path == null && stream.read() >= 0) {
+    // A zero begins an append that was never completed.
+    if (path == null && stream.read() > 0) {
       throw BadInput.joined("exact index");
     }
     KeyHasher stored = filter.hasher();

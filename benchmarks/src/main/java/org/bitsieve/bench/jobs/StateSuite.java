@@ -3,8 +3,7 @@ package org.bitsieve.bench.jobs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashSet;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.LongStream;
@@ -12,6 +11,12 @@ import org.bitsieve.bench.harness.Harness;
 import org.bitsieve.bench.harness.Job;
 import org.bitsieve.bench.harness.Keys;
 import org.bitsieve.bench.harness.Table;
+import org.bitsieve.exact.ExactIndex;
+import org.bitsieve.filter.FilterBuilder;
+import org.bitsieve.internal.base.Parallel;
+import org.bitsieve.key.ByteSlices;
+import org.bitsieve.key.KeyHasher;
+import org.bitsieve.store.Workspace;
 
 /**
  * A day of keys against all earlier ones: {@code dedupe --state}, and DuckDB on a database file.
@@ -19,8 +24,15 @@ import org.bitsieve.bench.harness.Table;
 public final class StateSuite {
   private static final int STATE = 50_000_000;
   private static final int DAY = 1_000_000;
-  private static final int DAYS = 3;
+  private static final int DAYS = 30;
   private static final Path INDEX = Harness.DIR.resolve("state.sieve");
+
+  /** The cost of some days in a row: the mean, and the worst of any day. */
+  private record Month(Job.Cost mean, double longest, long largestFile) {
+    void addTo(Table table, String label, Object ratio) {
+      table.row(label, mean.seconds(), longest, mean.megabytes(), largestFile / 1e6, ratio);
+    }
+  }
 
   private StateSuite() {}
 
@@ -28,14 +40,12 @@ public final class StateSuite {
     Path all = Keys.file("state.txt", STATE, line -> line);
     Path database = Harness.DIR.resolve("state.duckdb");
     Files.deleteIfExists(database);
-    Job.bitsieve("build", all, "--kind", "exact", "-o", INDEX).output();
     DuckDb.script(database, "CREATE TABLE seen AS FROM " + DuckDb.table(all)).output();
     Files.delete(all);
-
-    Job.Cost ours = days(STATE, StateSuite::dedupe);
-    Job.Cost duck =
+    Month duck =
         days(
             STATE,
+            database,
             day ->
                 DuckDb.script(
                     database,
@@ -47,32 +57,42 @@ public final class StateSuite {
                         + DuckDb.quote(Job.OUTPUT)
                         + " (HEADER false, QUOTE '', USE_TMP_FILE false)",
                     "INSERT INTO seen FROM fresh"));
-    Path copy = Harness.DIR.resolve("state.copy");
-    Job.Cost floor = new Job("sh", "-c", "cp \"$0\" \"$1\" && sync", INDEX, copy).time(1);
-    Table table = new Table("", "seconds", "peak MB", "file, MB", "times DuckDB's speed");
-    table.cost("`dedupe --state`", ours, Files.size(INDEX) / 1e6, ours.speedOver(duck));
-    table.cost("DuckDB anti-join and insert", duck, Files.size(database) / 1e6, "-");
-    table.row("`cp` of our file, and `sync`", floor.seconds(), "-", "-", "-");
-    for (Path file : List.of(INDEX, copy, database)) {
-      Files.delete(file);
-    }
+    Month ours = ours(STATE);
+    Table table = table("times DuckDB's speed");
+    ours.addTo(table, "`dedupe --state`", ours.mean.speedOver(duck.mean));
+    duck.addTo(table, "DuckDB anti-join and insert", "-");
   }
 
-  /** Its keys are numbers, so that it needs only about 20 GB of disk. */
-  public static void tenfold() throws Exception {
-    Table table = new Table("Keys in the state", "seconds", "peak MB");
-    for (long keys : new long[] {STATE, 10L * STATE}) {
-      Files.deleteIfExists(INDEX);
-      new Job("sh", "-c", "seq \"$0\" | ./bitsieve build --kind exact -o \"$1\"", keys, INDEX)
-          .output();
-      Path day =
-          Keys.lines(
-              "numbers-" + keys + ".txt", DAY, line -> Long.toString(1 + numberOf(line, 0, keys)));
-      Job.Cost cost = dedupe(day).time(1);
-      checkOutput(DAY / 2, new HashSet<>(Files.readAllLines(Job.OUTPUT)).size());
-      table.row(keys, cost.seconds(), cost.megabytes());
+  /** It needs about 35 GB of disk. */
+  public static void eightfold() throws Exception {
+    Month small = ours(STATE);
+    Month large = ours(8L * STATE);
+    Table table = table("times as long");
+    small.addTo(table, "50 million keys", "-");
+    large.addTo(table, "400 million keys", small.mean.speedOver(large.mean));
+  }
+
+  private static Table table(String ratio) {
+    return new Table("", "mean seconds", "longest day", "peak MB", "largest file, MB", ratio);
+  }
+
+  private static Month ours(long keys) throws Exception {
+    Workspace workspace = new Workspace(Workspace.defaults().memory(), Harness.DIR);
+    try (FilterBuilder<ExactIndex> state = ExactIndex.builder(KeyHasher.DEFAULT, workspace)) {
+      Parallel.forEach(
+          (int) (keys / 1000),
+          Parallel.cores(),
+          part ->
+              state.add(
+                  ByteSlices.of(
+                      LongStream.range(1000L * part, 1000L * part + 1000)
+                          .mapToObj(Keys::url)
+                          .toList())));
+      state.finish().save(INDEX);
     }
-    Files.delete(INDEX);
+    // That frees the build's temporary files, which would take the state's room in the page cache.
+    System.gc();
+    return days(keys, INDEX, StateSuite::dedupe);
   }
 
   private static Job dedupe(Path day) {
@@ -84,26 +104,30 @@ public final class StateSuite {
     return line % 2 == 0 ? line * (keys / DAY) + day : keys + (long) day * DAY + line;
   }
 
-  /** Returns the median cost of some days in a row. */
-  private static Job.Cost days(long keys, Function<Path, Job> job) throws Exception {
+  /** Runs the days, and then deletes the state. */
+  private static Month days(long keys, Path state, Function<Path, Job> job) throws Exception {
     List<Job.Cost> costs = new ArrayList<>();
+    long largest = 0;
     for (int i = 0; i < DAYS; i++) {
       int day = i;
-      Path file = Keys.file("day-" + day + ".txt", DAY, line -> numberOf(line, day, keys));
+      Path file = Keys.file("day.txt", DAY, line -> numberOf(line, day, keys));
       new Job("sync").output();
       costs.add(job.apply(file).time(1));
+      Files.delete(file);
+      largest = Math.max(largest, Files.size(state));
       List<String> fresh =
           LongStream.range(0, DAY / 2)
               .mapToObj(n -> Keys.url(numberOf(2 * n + 1, day, keys)))
               .sorted()
               .toList();
-      checkOutput(fresh, Files.readAllLines(Job.OUTPUT).stream().sorted().toList());
+      Harness.check(
+          fresh.equals(Files.readAllLines(Job.OUTPUT).stream().sorted().toList()),
+          "the day's new keys");
     }
-    costs.sort(Comparator.comparingDouble(Job.Cost::seconds));
-    return costs.get(DAYS / 2);
-  }
-
-  private static void checkOutput(Object expected, Object found) {
-    Harness.check(expected.equals(found), "the day's new keys");
+    Files.delete(state);
+    DoubleSummaryStatistics seconds =
+        costs.stream().mapToDouble(Job.Cost::seconds).summaryStatistics();
+    double megabytes = costs.stream().mapToDouble(Job.Cost::megabytes).max().orElseThrow();
+    return new Month(new Job.Cost(seconds.getAverage(), megabytes), seconds.getMax(), largest);
   }
 }

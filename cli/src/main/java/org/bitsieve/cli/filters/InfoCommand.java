@@ -2,8 +2,11 @@ package org.bitsieve.cli.filters;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.bitsieve.bitmap.Bitmap;
 import org.bitsieve.bitmap.DenseBitmap;
 import org.bitsieve.cli.console.Console;
@@ -23,6 +26,7 @@ import org.bitsieve.filter.RemovableFilter;
 import org.bitsieve.formats.ForeignFilter;
 import org.bitsieve.key.KeyShape;
 import org.bitsieve.redis.SharedBloomFilter;
+import org.bitsieve.spi.StateFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -103,6 +107,24 @@ public final class InfoCommand extends Subcommand {
     if (filter.hasher().shape() != null) {
       console.println("each key has     " + filter.hasher().shape());
     }
+    String label = "runs";
+    for (StateFile.Run run : runsOf(filter)) {
+      Instant time = run.time();
+      console.println(
+          Text.format(
+              "%-16s %-20s  %s",
+              label,
+              time == null ? "no time yet" : time.truncatedTo(ChronoUnit.SECONDS),
+              Text.count(run.keys(), "key")));
+      label = "";
+    }
+  }
+
+  /** Returns none unless the filter is a state. */
+  private static List<StateFile.Run> runsOf(Filter filter) {
+    List<StateFile.Run> runs =
+        filter instanceof ExactIndex index ? StateFile.runsOf(index) : List.of();
+    return runs.stream().anyMatch(run -> run.time() != null) ? runs : List.of();
   }
 
   /** Returns the commands that take this filter to look up, change or read its keys. */
@@ -165,6 +187,16 @@ public final class InfoCommand extends Subcommand {
       out.writeNumberField("keyParts", shape.parts());
       out.writeFieldName("keyColumns");
       out.writeArray(shape.columns().toArray(String[]::new), 0, shape.columns().size());
+    }
+    if (filter instanceof ExactIndex) {
+      out.writeArrayFieldStart("runs");
+      for (StateFile.Run run : runsOf(filter)) {
+        out.writeStartObject();
+        out.writeStringField("time", Objects.toString(run.time(), null));
+        out.writeNumberField("keys", run.keys());
+        out.writeEndObject();
+      }
+      out.writeEndArray();
     }
     out.writeEndObject();
   }

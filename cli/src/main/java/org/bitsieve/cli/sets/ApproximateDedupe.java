@@ -53,6 +53,10 @@ final class ApproximateDedupe {
           "With --approximate: print a line again if it was not seen for this long, such as 1h.")
   @Nullable Duration window;
 
+  private @Nullable Duration ttl(DedupeJob job) {
+    return window != null ? window : job.repeatAfter();
+  }
+
   void check(boolean counting) {
     if (enabled && counting) {
       throw new IllegalArgumentException(
@@ -65,11 +69,11 @@ final class ApproximateDedupe {
 
   /** Returns how many rows it printed. */
   long run(DedupeJob job, @Nullable Path state) throws IOException {
-    try (OutputFile file = state == null ? null : OutputFile.begin(state)) {
+    try (OutputFile file = job.lock(state)) {
       MutableHashFilter seen =
           state != null && Files.exists(state)
               ? load(state, job)
-              : create(job, state == null && window == null ? roomFor(job) : DEFAULT_KEYS);
+              : create(job, state == null && ttl(job) == null ? roomFor(job) : DEFAULT_KEYS);
       return new NewRows(seen, job).run(file);
     }
   }
@@ -88,9 +92,10 @@ final class ApproximateDedupe {
     double rate = fpp == null ? DEFAULT_FPP : fpp;
     // It is never merged, so it can have a seed that no order of the lines is related to.
     KeyHasher hasher = job.options().withSeed(ThreadLocalRandom.current().nextLong());
-    return window == null
+    Duration ttl = ttl(job);
+    return ttl == null
         ? ScalableBloomFilter.create(capacity, rate, hasher, workspace)
-        : ExpiringFilter.create(capacity, rate, window, InstantSource.system(), hasher, workspace);
+        : ExpiringFilter.create(capacity, rate, ttl, InstantSource.system(), hasher, workspace);
   }
 
   private MutableHashFilter load(Path path, DedupeJob job) throws IOException {
@@ -98,10 +103,12 @@ final class ApproximateDedupe {
       throw new IllegalArgumentException(
           path + " was not made with --approximate; leave out that flag, or name another --state");
     }
-    if (window != null
-        && !(seen instanceof ExpiringFilter expiring && expiring.ttl().equals(window))) {
+    if (ttl(job) != null
+        && !(seen instanceof ExpiringFilter expiring && expiring.ttl().equals(ttl(job)))) {
       throw new IllegalArgumentException(
-          path + " was not made with this --window; leave it out or name another --state");
+          Text.format(
+              "%s was not made with this %s; leave it out or name another --state",
+              path, window != null ? "--window" : "--repeat-after"));
     }
     job.checkAgainst(path, seen);
     double rate = seen.health().fpp();

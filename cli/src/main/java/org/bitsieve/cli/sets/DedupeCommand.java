@@ -3,6 +3,7 @@ package org.bitsieve.cli.sets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.bitsieve.Bitsieve;
@@ -32,7 +33,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  bitsieve dedupe urls.txt -o urls.txt --memory 1g",
       "  bitsieve dedupe orders.csv --column email --ignore-case --repeated --counts",
-      "  bitsieve dedupe today.txt --state seen.sieve",
+      "  bitsieve dedupe today.txt --state seen.sieve --repeat-after 90d",
       "  tail -f access.log | bitsieve dedupe --approximate --state seen.sieve"
     })
 public final class DedupeCommand extends Subcommand {
@@ -64,14 +65,25 @@ public final class DedupeCommand extends Subcommand {
       description = "Print only keys that no earlier run printed, and keep them in this file.")
   @Nullable Path state;
 
+  @Option(
+      names = "--repeat-after",
+      paramLabel = "TIME",
+      description =
+          "With --state or --approximate: forget a key this long after it was printed, such as 90d.")
+  @Nullable Duration repeatAfter;
+
+  @Option(
+      names = "--dry-run",
+      description = "Print and count the rows, but create or change no file.")
+  boolean dryRun;
+
   @Mixin RowSummary summary = new RowSummary();
   @Mixin ApproximateDedupe approximate = new ApproximateDedupe();
   @Mixin KeyOptions keyOptions = new KeyOptions();
   @Mixin MemoryOptions memory = new MemoryOptions();
   @Mixin InputOptions input = new InputOptions();
 
-  @Override
-  public int run(Console console) throws IOException {
+  private void checkFlags() throws IOException {
     approximate.check(repeated || counts);
     if (input.any) {
       throw new IllegalArgumentException(
@@ -91,6 +103,23 @@ public final class DedupeCommand extends Subcommand {
       throw new IllegalArgumentException(
           "--keep last does not go with --repeated, --counts or --approximate");
     }
+    if (repeatAfter != null && state == null && !approximate.enabled) {
+      throw new IllegalArgumentException(
+          "--repeat-after needs --state, or --approximate for a stream");
+    }
+    if (repeatAfter != null && approximate.window != null) {
+      throw new IllegalArgumentException(
+          "--window counts from a key's last row, and --repeat-after from its last printed one; choose one");
+    }
+    if (Duration.ZERO.equals(repeatAfter)) {
+      throw new IllegalArgumentException(
+          "--repeat-after 0 would forget every key; give a longer time");
+    }
+  }
+
+  @Override
+  public int run(Console console) throws IOException {
+    checkFlags();
     Workspace workspace = memory.workspace();
     keyOptions.inheritFrom(inputs);
     KeyHasher stored = state != null && Disk.isFilter(state) ? Bitsieve.open(state).hasher() : null;
@@ -119,7 +148,18 @@ public final class DedupeCommand extends Subcommand {
                 counts ? "count" : "",
                 workspace.tempDir()))) {
       Inputs source = new Inputs(console, inputs, format, workspace, to);
-      DedupeJob job = new DedupeJob(console, source, input, rowsAreKeys, to, options, workspace);
+      DedupeJob job =
+          new DedupeJob(
+              console,
+              source,
+              input,
+              rowsAreKeys,
+              to,
+              options,
+              workspace,
+              repeatAfter,
+              dryRun,
+              summary);
       if (state != null) {
         Shapes.record(options, source, input, /* withNames= */ true);
       }
@@ -127,6 +167,9 @@ public final class DedupeCommand extends Subcommand {
           approximate.enabled
               ? approximate.run(job, state)
               : state != null ? ExactState.run(job, state, this::operation) : print(job);
+      if (dryRun) {
+        summary.remark("dry run: no file was changed");
+      }
       summary.print(console, source, true, kept);
     }
     return 0;
@@ -143,7 +186,7 @@ public final class DedupeCommand extends Subcommand {
         nearMisses.addTo(summary);
       }
       long kept = operation.finish();
-      job.to().commit();
+      job.commit();
       return kept;
     }
   }

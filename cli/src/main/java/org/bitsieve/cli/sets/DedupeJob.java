@@ -1,6 +1,8 @@
 package org.bitsieve.cli.sets;
 
+import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.bitsieve.cli.console.Console;
 import org.bitsieve.cli.console.Destination;
 import org.bitsieve.cli.keys.Inputs;
@@ -9,7 +11,9 @@ import org.bitsieve.cli.options.InputOptions;
 import org.bitsieve.cli.rows.RowOutput;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.spi.OutputFile;
 import org.bitsieve.store.Workspace;
+import org.jspecify.annotations.Nullable;
 
 /** What every form of {@code dedupe} works with. */
 record DedupeJob(
@@ -19,7 +23,24 @@ record DedupeJob(
     boolean rowsAreKeys,
     RowOutput to,
     KeyHasher options,
-    Workspace workspace) {
+    Workspace workspace,
+    @Nullable Duration repeatAfter,
+    boolean isDryRun,
+    RowSummary summary) {
+  /** Waits for the state's other writers. Returns null if no state is to be saved. */
+  @Nullable OutputFile lock(@Nullable Path state) throws IOException {
+    return state == null || isDryRun ? null : OutputFile.begin(state);
+  }
+
+  /** Ends the output. In a dry run its files never appear. */
+  void commit() throws IOException {
+    if (isDryRun) {
+      to.flush();
+    } else {
+      to.commit();
+    }
+  }
+
   boolean emptyKeyIsNull() {
     return input.takesFields();
   }

@@ -9,6 +9,7 @@ import org.bitsieve.cli.rows.RowOutput;
 import org.bitsieve.input.InputException;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.spi.OutputFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Prints rows, and saves their keys in a state only once they have been delivered. So a failure can
@@ -38,10 +39,10 @@ final class Delivery {
   }
 
   private final State state;
-  private final Console console;
+  private final DedupeJob job;
   private final RowOutput to;
   private final boolean isDirect;
-  private final OutputFile file;
+  private final @Nullable OutputFile file;
   private final ByteSlices piece = new ByteSlices();
 
   /** Held while a piece is being delivered and added. */
@@ -50,9 +51,10 @@ final class Delivery {
   private int pieceBytes;
   private boolean saved;
 
-  Delivery(State state, DedupeJob job, OutputFile file) {
+  /** With no file, it saves nothing. */
+  Delivery(State state, DedupeJob job, @Nullable OutputFile file) {
     this.state = state;
-    console = job.console();
+    this.job = job;
     to = job.to();
     isDirect = job.isDirect();
     this.file = file;
@@ -60,18 +62,28 @@ final class Delivery {
 
   /** Runs what prints the rows, saves the state, and returns how many rows there were. */
   long run(Run rows) throws IOException {
-    console.onStop(isDirect ? this::save : this::refuseToSave);
+    return file == null ? printAll(rows) : printAndSave(rows, file);
+  }
+
+  private long printAll(Run rows) throws IOException {
+    long printed = rows.run();
+    deliver();
+    job.commit();
+    return printed;
+  }
+
+  private long printAndSave(Run rows, OutputFile file) throws IOException {
+    Console console = job.console();
+    console.onStop(isDirect ? () -> save(file) : () -> refuseToSave(file));
     try {
-      long printed = rows.run();
-      deliver();
-      to.commit();
-      save();
+      long printed = printAll(rows);
+      save(file);
       return printed;
     } catch (Console.ClosedPipeException e) {
       throw new IOException("the output was closed before its end" + NOT_SAVED, e);
     } catch (InputException e) {
       if (isDirect) {
-        save();
+        save(file);
       }
       throw e;
     } finally {
@@ -81,7 +93,7 @@ final class Delivery {
     }
   }
 
-  private void refuseToSave() throws IOException {
+  private static void refuseToSave(OutputFile file) throws IOException {
     file.close();
     throw new IOException("stopped before the output was complete" + NOT_SAVED);
   }
@@ -103,7 +115,9 @@ final class Delivery {
     delivering.lock();
     try {
       to.flush();
-      state.add(piece);
+      if (file != null) {
+        state.add(piece);
+      }
     } finally {
       delivering.unlock();
     }
@@ -113,7 +127,7 @@ final class Delivery {
 
   /** Saves at most once, and keeps the lock so that no further row is delivered. */
   @SuppressWarnings("LockNotBeforeTry")
-  private synchronized void save() throws IOException {
+  private synchronized void save(OutputFile file) throws IOException {
     try {
       if (!saved && file.isOpen()) {
         saved = true;

@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import org.bitsieve.Bitsieve;
+import org.bitsieve.cli.console.Text;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.exact.SetOperation;
 import org.bitsieve.filter.Filter;
@@ -16,6 +18,7 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.Keys;
 import org.bitsieve.spi.OutputFile;
 import org.bitsieve.spi.Shares;
+import org.bitsieve.spi.StateFile;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +38,7 @@ final class ExactState implements Delivery.State, Closeable {
   }
 
   private final DedupeJob job;
+  private final @Nullable StateFile stored;
   private final @Nullable ExactIndex earlier;
   private final KeyHasher hasher;
   private final Workspace share;
@@ -44,7 +48,12 @@ final class ExactState implements Delivery.State, Closeable {
   private ExactState(DedupeJob job, Path path) throws IOException {
     this.job = job;
     Workspace half = Shares.stage(job.workspace());
-    earlier = Files.exists(path) ? read(path, half) : null;
+    stored = Files.exists(path) ? read(path, half) : null;
+    if (stored != null && job.repeatAfter() != null) {
+      long forgotten = stored.forget(Instant.now().minus(job.repeatAfter()));
+      job.summary().remark(Text.count(forgotten, "key") + " forgotten");
+    }
+    earlier = stored == null ? null : stored.index();
     if (earlier != null) {
       job.checkAgainst(path, earlier);
     }
@@ -53,7 +62,7 @@ final class ExactState implements Delivery.State, Closeable {
     added = ExactIndex.builder(hasher, share);
   }
 
-  private static ExactIndex read(Path path, Workspace workspace) throws IOException {
+  private static StateFile read(Path path, Workspace workspace) throws IOException {
     Filter filter = Bitsieve.open(path, workspace);
     if (!(filter instanceof ExactIndex)) {
       throw new IllegalArgumentException(
@@ -62,12 +71,12 @@ final class ExactState implements Delivery.State, Closeable {
               + filter.kind()
               + ", not exact; give --approximate, or name another --state");
     }
-    return ExactIndex.read(path, workspace);
+    return StateFile.read(path, workspace);
   }
 
   /** Returns how many rows it printed. */
   static long run(DedupeJob job, Path path, Picker picker) throws IOException {
-    try (OutputFile file = OutputFile.begin(path);
+    try (OutputFile file = job.lock(path);
         ExactState state = new ExactState(job, path)) {
       return state.print(new Delivery(state, job, file), picker);
     }
@@ -129,8 +138,10 @@ final class ExactState implements Delivery.State, Closeable {
   @Override
   public void write(OutputFile file) throws IOException {
     ExactIndex fresh = added.finish();
-    if (earlier == null || fresh.health().keys() > 0) {
-      (earlier == null ? fresh : earlier.union(fresh, share)).writeTo(file.output());
+    if (stored == null) {
+      StateFile.create(fresh, Instant.now(), file);
+    } else {
+      stored.add(fresh, Instant.now(), file);
     }
   }
 

@@ -17,24 +17,25 @@ final class NewRows implements Delivery.State {
   private final MutableHashFilter seen;
   private final DedupeJob job;
 
+  /**
+   * Whether a filter that expires counts from a key's last row, and not from its last printed one.
+   */
+  private final boolean renews;
+
   private long printed;
 
   NewRows(MutableHashFilter seen, DedupeJob job) {
     this.seen = seen;
     this.job = job;
+    renews = job.repeatAfter() == null;
   }
 
   /** Saves the filter too, if there is a file for it. Returns how many rows it printed. */
   long run(@Nullable OutputFile file) throws IOException {
-    if (file == null) {
-      print();
-      job.to().commit();
-      return printed;
-    }
     Delivery delivery = new Delivery(this, job, file);
     // Without a direct destination the filter is saved only if every row is delivered, so a key may
     // enter it before its row.
-    return delivery.run(job.isDirect() ? () -> deliverAll(delivery) : this::print);
+    return delivery.run(file != null && job.isDirect() ? () -> deliverAll(delivery) : this::print);
   }
 
   private long print() throws IOException {
@@ -43,7 +44,9 @@ final class NewRows implements Delivery.State {
             this::hashesOf,
             (chunk, hashes) -> {
               boolean[] isNew = new boolean[chunk.keys().size()];
-              if (hashes.length < isNew.length) {
+              if (!renews) {
+                addAbsent(chunk.keys(), isNew);
+              } else if (hashes.length < isNew.length) {
                 seen.add(chunk.keys(), isNew);
               } else {
                 seen.addHashes(hashes, hashes.length, isNew);
@@ -59,9 +62,26 @@ final class NewRows implements Delivery.State {
     return printed;
   }
 
+  private void addAbsent(ByteSlices keys, boolean[] isNew) {
+    boolean[] present = new boolean[keys.size()];
+    Keys.findAsAdded(seen, keys, present);
+    ByteSlices absent = new ByteSlices(keys.data());
+    for (int i = 0; i < present.length; i++) {
+      if (!present[i]) {
+        absent.add(keys.offset(i), keys.length(i));
+      }
+    }
+    boolean[] added = new boolean[absent.size()];
+    seen.add(absent, added);
+    for (int i = 0, next = 0; i < present.length; i++) {
+      isNew[i] = !present[i] && added[next++];
+    }
+  }
+
   /** Runs on all cores. An email's text may have several addresses, and so no one hash. */
   private long[] hashesOf(Chunk chunk) {
-    long[] hashes = new long[seen.hasher().type() == AddressType.EMAIL ? 0 : chunk.keys().size()];
+    long[] hashes =
+        new long[!renews || seen.hasher().type() == AddressType.EMAIL ? 0 : chunk.keys().size()];
     seen.hasher().hash(chunk.keys(), 0, hashes.length, hashes);
     return hashes;
   }
@@ -90,8 +110,9 @@ final class NewRows implements Delivery.State {
         delivery.print(rows.data(), rows.offset(i), rows.length(i));
         printed++;
       }
-      // Known keys are added too, which renews them in a filter that expires.
-      delivery.remember(keys.data(), keys.offset(i), keys.length(i));
+      if (renews || !present[i]) {
+        delivery.remember(keys.data(), keys.offset(i), keys.length(i));
+      }
     }
     delivery.deliver();
   }

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel.MapMode;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.bitsieve.internal.disk.MappedFiles;
 import org.bitsieve.internal.disk.ScratchFile;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Words in a mapped file, saved or temporary, or in a read-only buffer on the heap. */
 public final class BufferWords extends Words {
+  private static final int LINE_WORDS = 8;
+
   /** As {@link MappedFiles#map} gives them. */
   private final ByteBuffer[] segments;
 
@@ -308,13 +311,56 @@ public final class BufferWords extends Words {
     }
   }
 
+  @Override
+  public boolean readPiece(long from, ByteBuffer out, BooleanSupplier isIntact) {
+    if (out.remaining() > MappedFiles.OVERLAP_BYTES) {
+      copyTo(from, out);
+      return true;
+    }
+    return test(
+        (words, unused) -> {
+          SavedFile.copyPlainly(segment(from), offset(from), out.remaining(), out);
+          if (saved == null || isIntact.getAsBoolean()) {
+            return true;
+          }
+          SavedFile.takePendingError();
+          return false;
+        },
+        0);
+  }
+
+  @Override
+  public void prefetch(long[] starts, int count, int words) {
+    guard(
+        () -> {
+          long sum = 0;
+          for (int word = 0; word < words; word += LINE_WORDS) {
+            for (int i = 0; i < count; i++) {
+              sum += peek(starts[i] + word);
+            }
+          }
+          // The JIT would drop loads whose values go nowhere.
+          starts[0] = sum;
+        });
+  }
+
+  @Override
+  public void checkSameFile() {
+    test(
+        (words, unused) -> {
+          checkRange(0, 0);
+          return true;
+        },
+        0);
+  }
+
   /** Fills a little-endian buffer with the words from an index on. */
-  public void copyTo(long from, ByteBuffer out) {
+  private void copyTo(long from, ByteBuffer out) {
     for (long at = from * Long.BYTES; out.hasRemaining(); at += MappedFiles.OVERLAP_BYTES) {
       view(
           at,
           Math.min(out.remaining(), MappedFiles.OVERLAP_BYTES),
-          bytes -> SavedFile.copyPlainly(bytes, out));
+          bytes -> SavedFile.copyPlainly(bytes, 0, bytes.limit(), out));
     }
   }
 

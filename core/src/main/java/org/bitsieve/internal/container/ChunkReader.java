@@ -6,68 +6,120 @@ import static org.bitsieve.internal.container.Chunks.CHUNK_BYTES;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 
 /**
- * Reads a saved file without mapping it, so that none of it counts as the process's memory. Each
- * chunk is verified when it is first read. The JDK closes the file once this is garbage.
+ * Reads a saved container without mapping it, so that none of it counts as the process's memory.
+ * Each chunk is verified when it is first read. The JDK closes the file once this is garbage.
  * Thread-safe, but an interrupt during a read closes the file for all.
  */
 final class ChunkReader {
-  private final String name;
-  private final FileChannel file;
-  private final long bodyBytes;
-  private final ByteBuffer checksums;
-  private final boolean[] verified;
-  private final ThreadLocal<ByteBuffer> copy =
+  /** A small read that takes longer did not come from the system's cache. */
+  private static final long CACHED_NANOS = 30_000;
+
+  private static final ThreadLocal<ByteBuffer> COPY =
       ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(CHUNK_BYTES).order(LITTLE_ENDIAN));
 
-  ChunkReader(String name, FileChannel file, long bodyBytes) throws IOException {
-    this.name = name;
+  private final String name;
+  private final FileChannel file;
+  private final long origin;
+  private final long bodyBytes;
+  private final int headerChecksum;
+  private final ByteBuffer checksums;
+  private final boolean[] verified;
+  private final AtomicLong waitedNanos = new AtomicLong();
+
+  /** Reads the container at a position of a file. */
+  ChunkReader(FileChannel file, long origin, Start start) throws IOException {
+    name = start.source;
     this.file = file;
-    this.bodyBytes = bodyBytes;
+    this.origin = origin;
+    bodyBytes = start.header.bodyBytes();
+    headerChecksum = start.headerChecksum();
     verified = new boolean[Chunks.count(bodyBytes)];
     checksums = ByteBuffer.allocate(verified.length * Integer.BYTES).order(LITTLE_ENDIAN);
-    Chunks.fill(name, file, checksums, bodyBytes);
+    Chunks.fill(name, file, checksums, origin + bodyBytes);
   }
 
   Content content(long start, long words) {
-    record Part(ChunkReader file, long start, long length) implements Content {
+    record Range(ChunkReader file, long start, long length) implements Content {
       @Override
       public void stream(long from, ByteBuffer out) throws IOException {
         file.read(start + from, out);
       }
+
+      @Override
+      public boolean readPiece(long from, ByteBuffer out, BooleanSupplier isIntact)
+          throws IOException {
+        file.peek(start + from, out);
+        return isIntact.getAsBoolean();
+      }
+
+      @Override
+      public void checkSameFile() throws IOException {
+        file.check(Header.CHECKSUM, file.headerChecksum);
+      }
     }
-    return new Part(this, start, words);
+    return new Range(this, start, words);
+  }
+
+  private ByteBuffer fetch(long position, long bytes) throws IOException {
+    ByteBuffer copy = COPY.get().clear().limit((int) Math.min(CHUNK_BYTES, bytes));
+    return Chunks.fill(name, file, copy, origin + position);
+  }
+
+  /** A file that was overwritten has lost its checksums, or has others. */
+  private void check(long position, int checksum) throws IOException {
+    if (fetch(position, Integer.BYTES).getInt(0) != checksum) {
+      throw Chunks.damaged(name, "it was overwritten while in use");
+    }
   }
 
   private void read(long word, ByteBuffer out) throws IOException {
-    long origin = word * Long.BYTES - out.position();
+    long first = word * Long.BYTES - out.position();
     while (out.hasRemaining()) {
-      long position = origin + out.position();
+      long position = first + out.position();
       int chunk = (int) (position / CHUNK_BYTES);
       int offset = (int) (position % CHUNK_BYTES);
       int length = Math.min(out.remaining(), CHUNK_BYTES - offset);
-      ByteBuffer bytes = copy.get().clear();
+      int checksum = checksums.getInt(chunk * Integer.BYTES);
       if (verified[chunk]) {
-        out.put(Chunks.fill(name, file, bytes.limit(length), position));
-        // A file that was overwritten since has lost this chunk's checksum, or has another.
-        Chunks.fill(
-            name,
-            file,
-            bytes.clear().limit(Integer.BYTES),
-            bodyBytes + (long) Integer.BYTES * chunk);
-        if (bytes.getInt(0) != checksums.getInt(chunk * Integer.BYTES)) {
-          throw Chunks.mismatch(name, chunk);
-        }
+        out.put(fetch(position, length));
+        check(bodyBytes + (long) Integer.BYTES * chunk, checksum);
         continue;
       }
-      long start = position - offset;
-      Chunks.fill(name, file, bytes.limit((int) Math.min(CHUNK_BYTES, bodyBytes - start)), start);
-      if (Chunks.checksum(bytes) != checksums.getInt(chunk * Integer.BYTES)) {
+      ByteBuffer bytes = fetch(position - offset, bodyBytes - (position - offset));
+      if (Chunks.checksum(bytes) != checksum) {
         throw Chunks.mismatch(name, chunk);
       }
       verified[chunk] = true;
       out.put(bytes.slice(offset, length));
+    }
+  }
+
+  private void peek(long word, ByteBuffer out) throws IOException {
+    long began = System.nanoTime();
+    for (long first = word * Long.BYTES - out.position(); out.hasRemaining(); ) {
+      out.put(fetch(first + out.position(), out.remaining()));
+    }
+    long nanos = System.nanoTime() - began;
+    if (nanos > CACHED_NANOS) {
+      waitedForDisk(nanos);
+    }
+  }
+
+  /**
+   * A disk gives about a byte per nanosecond in order, but is slow to seek. So once small reads
+   * have waited as long as one pass would take, a pass brings the container into the system's
+   * cache.
+   */
+  private void waitedForDisk(long nanos) throws IOException {
+    long before = waitedNanos.getAndAdd(nanos);
+    if (before < bodyBytes && before + nanos >= bodyBytes) {
+      for (long at = 0; at < bodyBytes; at += CHUNK_BYTES) {
+        fetch(at, bodyBytes - at);
+      }
     }
   }
 }

@@ -25,8 +25,14 @@ public final class ContainerWriter {
   }
 
   /** Returns the size of the file that {@link #write} would make. */
+  public static long size(KeyHasher hasher, Section root) {
+    int notesBytes = StoredNotes.of(hasher).length;
+    return Chunks.fileBytes(Directory.layOut(Directory.flatten(root), notesBytes).bodyBytes());
+  }
+
+  /** The same for keys that have no notes. */
   public static long size(Section root) {
-    return Chunks.fileBytes(Directory.layOut(Directory.flatten(root), 0).bodyBytes());
+    return size(KeyHasher.DEFAULT, root);
   }
 
   /**

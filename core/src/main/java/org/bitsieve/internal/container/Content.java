@@ -4,6 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.function.BooleanSupplier;
 import org.bitsieve.store.Workspace;
 
 /**
@@ -18,6 +19,28 @@ public interface Content {
 
   /** Fills a little-endian buffer on the heap with whole words, from this one on. */
   void stream(long from, ByteBuffer out) throws IOException;
+
+  /**
+   * Reads as {@link #stream} does, but verifies no chunk. It is for a few words that have a
+   * checksum of their own, which the caller tests if it is asked to. Call {@link #checkSameFile}
+   * after the last read.
+   *
+   * @return whether the words are intact
+   */
+  default boolean readPiece(long from, ByteBuffer out, BooleanSupplier isIntact)
+      throws IOException {
+    stream(from, out);
+    return true;
+  }
+
+  /**
+   * Brings pieces of so many words into the processor's cache, all at once. It overwrites {@code
+   * starts}.
+   */
+  default void prefetch(long[] starts, int count, int words) {}
+
+  /** Throws if the file is no longer the one that was opened. */
+  default void checkSameFile() throws IOException {}
 
   /** Returns content that has only a length, for working out the size of a file. */
   static Content planned(long words) {

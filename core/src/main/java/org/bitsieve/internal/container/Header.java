@@ -18,9 +18,13 @@ record Header(
     int parts,
     int notesBytes) {
   static final int BYTES = 48;
+
+  /** Where its own checksum lies. */
+  static final int CHECKSUM = BYTES - Integer.BYTES;
+
   static final int MAX_DIRECTORY_BYTES = 1 << 24;
 
-  private static final byte[] MAGIC = {(byte) 0x89, 'S', 'I', 'E', 'V', 'E', '\r', '\n'};
+  static final byte[] MAGIC = {(byte) 0x89, 'S', 'I', 'E', 'V', 'E', '\r', '\n'};
   private static final int VERSION = 1;
   private static final int TRIM = 1;
   private static final int IGNORE_CASE = 2;
@@ -44,7 +48,7 @@ record Header(
             | (hasher.type() == null ? 0 : 1 + TYPES.indexOf(hasher.type())) << TYPE_SHIFT
             | (parts > MAX_PARTS ? 0 : parts) << PARTS_SHIFT);
     out.putLong(hasher.seed()).putLong(bodyBytes).putInt(directoryBytes).putInt(directoryChecksum);
-    out.putInt(notesBytes).putInt(Chunks.checksum(out.slice(0, BYTES - Integer.BYTES)));
+    out.putInt(notesBytes).putInt(Chunks.checksum(out.slice(0, CHECKSUM)));
   }
 
   static boolean hasMagic(byte[] start) {
@@ -63,7 +67,7 @@ record Header(
       throw Chunks.damaged(source, "it is cut short");
     }
     ByteBuffer in = ByteBuffer.wrap(start).order(LITTLE_ENDIAN);
-    if (Chunks.checksum(in.slice(0, BYTES - Integer.BYTES)) != in.getInt(BYTES - Integer.BYTES)) {
+    if (Chunks.checksum(in.slice(0, CHECKSUM)) != in.getInt(CHECKSUM)) {
       throw Chunks.damaged(source, "its header fails its checksum");
     }
     int version = in.position(MAGIC.length).getInt();

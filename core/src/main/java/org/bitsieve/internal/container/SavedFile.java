@@ -34,7 +34,7 @@ final class SavedFile {
    * Of two that are added, one is overwritten by the result.
    */
   private static final int CHUNK_SHIFT = Integer.numberOfTrailingZeros(CHUNK_WORDS);
-  private static final int HEADER_CHECKSUM = Header.BYTES - Integer.BYTES;
+
   private static final ThreadLocal<ByteBuffer> CHUNK_COPY =
       ThreadLocal.withInitial(() -> ByteBuffer.allocate(CHUNK_BYTES).order(LITTLE_ENDIAN));
 
@@ -63,32 +63,26 @@ final class SavedFile {
    */
   private final long[] trusted;
 
-  /** Maps a file that began with this header. */
-  SavedFile(Path path, FileChannel file, byte[] header, long bodyBytes, MappedFiles.Mapper mapper)
+  /** Maps the container at a position of a file. */
+  SavedFile(Path path, FileChannel file, long position, Start start, MappedFiles.Mapper mapper)
       throws IOException {
     name = path.toString();
-    this.bodyBytes = bodyBytes;
-    headerChecksum = ByteBuffer.wrap(header).order(LITTLE_ENDIAN).getInt(HEADER_CHECKSUM);
+    bodyBytes = start.header.bodyBytes();
+    headerChecksum = start.headerChecksum();
     trusted = new long[Chunks.count(bodyBytes)];
     verified = new AtomicIntegerArray(trusted.length);
 
     opened = ByteBuffer.allocate((1 + trusted.length) * Integer.BYTES).order(LITTLE_ENDIAN);
-    Chunks.fill(name, file, opened, bodyBytes - Integer.BYTES);
+    Chunks.fill(name, file, opened, position + bodyBytes - Integer.BYTES);
     distrustAll();
-    segments = MappedFiles.map(path, file, Chunks.fileBytes(bodyBytes), mapper);
+    segments = MappedFiles.map(path, file, position, start.length(), mapper);
     head = segments[0];
     tail = segments[MappedFiles.segmentOf(bodyBytes / Long.BYTES - 1)];
     stampsOffset = MappedFiles.offsetOf(bodyBytes / Long.BYTES - 1) + Integer.BYTES;
   }
 
-  private ByteBuffer slice(long word, int bytes) {
-    return segments[MappedFiles.segmentOf(word)]
-        .slice(MappedFiles.offsetOf(word), bytes)
-        .order(LITTLE_ENDIAN);
-  }
-
   private long stamp(ByteBuffer first, ByteBuffer last, int chunk) {
-    return first.getInt(HEADER_CHECKSUM) + last.getLong(stampsOffset + chunk * Integer.BYTES);
+    return first.getInt(Header.CHECKSUM) + last.getLong(stampsOffset + chunk * Integer.BYTES);
   }
 
   private long openedStamp(int chunk) {
@@ -182,7 +176,12 @@ final class SavedFile {
   private void verify(int chunk) {
     ByteBuffer copy = CHUNK_COPY.get().clear();
     long from = (long) chunk * CHUNK_BYTES;
-    copyPlainly(slice(from / Long.BYTES, (int) Math.min(CHUNK_BYTES, bodyBytes - from)), copy);
+    long word = from / Long.BYTES;
+    copyPlainly(
+        segments[MappedFiles.segmentOf(word)],
+        MappedFiles.offsetOf(word),
+        (int) Math.min(CHUNK_BYTES, bodyBytes - from),
+        copy);
     takePendingError();
     checkSameFile(chunk);
     if (Chunks.checksum(copy.flip()) != opened.getInt((1 + chunk) * Integer.BYTES)) {
@@ -211,12 +210,12 @@ final class SavedFile {
   }
 
   /** Copies whole words between little-endian buffers. */
-  static void copyPlainly(ByteBuffer from, ByteBuffer to) {
+  static void copyPlainly(ByteBuffer from, int offset, int bytes, ByteBuffer to) {
     int start = to.position();
-    for (int i = 0; i < from.limit(); i += Long.BYTES) {
-      to.putLong(start + i, from.getLong(i));
+    for (int i = 0; i < bytes; i += Long.BYTES) {
+      to.putLong(start + i, from.getLong(offset + i));
     }
-    to.position(start + from.limit());
+    to.position(start + bytes);
   }
 
   /** Has the JVM throw now for a read that failed: no compiler makes such an array without it. */

@@ -56,6 +56,10 @@ public record Section(String type, List<Long> params, Content content, List<Sect
     return rate;
   }
 
+  Section withChildren(List<Section> others) {
+    return new Section(type, params, content, others);
+  }
+
   public Section child(int index) {
     return check(index < children.size(), "number of parts").children.get(index);
   }

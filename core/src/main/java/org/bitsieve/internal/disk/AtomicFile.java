@@ -16,15 +16,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces a file all at once or not at all, holding the file's write lock from {@link #begin} to
- * {@link #close}. A link is followed; access is kept as {@link FileAccess} says. A device or a pipe
- * cannot be replaced, so it is written to.
+ * Replaces a file, or appends to it, all at once or not at all, holding the file's write lock from
+ * {@link #begin} to {@link #close}. A link is followed; access is kept as {@link FileAccess} says.
+ * A device or a pipe cannot be replaced, so it is written to.
  */
 public final class AtomicFile implements Closeable {
   /*
@@ -43,10 +44,30 @@ public final class AtomicFile implements Closeable {
   private @Nullable FileChannel channel;
   private boolean closed;
 
+  /** What the system told of the file when the lock was taken. */
+  private final Map<String, Object> found;
+
+  private @Nullable Append append;
+
+  /**
+   * An append that is not committed: the file's length without it, and the start that commits it.
+   */
+  private record Append(long length, ByteBuffer head) {}
+
   private AtomicFile(Path name, Path target, @Nullable FileWriteLock lock) {
     this.name = name;
     this.target = target;
     this.lock = lock;
+    found = describe(target);
+  }
+
+  private static Map<String, Object> describe(Path file) {
+    try {
+      return Files.readAttributes(
+          file, (isPosix(file) ? "unix:nlink,ctime," : "") + "fileKey,size,lastModifiedTime");
+    } catch (IOException | UnsupportedOperationException missingOrUnknown) {
+      return Map.of();
+    }
   }
 
   /** Sets a listener that is called when a file's lock takes more than two seconds to get. */
@@ -136,12 +157,40 @@ public final class AtomicFile implements Closeable {
 
   /** Returns an unbuffered stream for the new content. Closing it does nothing. Call it once. */
   public synchronized OutputStream output() throws IOException {
-    FileChannel file;
     try {
-      file = open();
+      return streamTo(open());
     } catch (IOException e) {
       throw failure(name, e);
     }
+  }
+
+  /**
+   * In place of {@link #output}, returns a stream that continues the file at this length. The
+   * commit then writes the head over the file's first bytes.
+   *
+   * @return null if the file must be replaced instead: it is read-only, has a second name that may
+   *     be a backup, or was changed by a program that took no lock
+   */
+  public synchronized @Nullable OutputStream append(long length, byte[] head) throws IOException {
+    try {
+      checkOpen();
+      if (lock == null || !Files.isWritable(target) || !found.getOrDefault("nlink", 1).equals(1)) {
+        return null;
+      }
+      FileChannel file = FileChannel.open(target, WRITE);
+      if (found.isEmpty() || !found.equals(describe(target))) {
+        file.close();
+        return null;
+      }
+      channel = file;
+      append = new Append(length, ByteBuffer.wrap(head));
+      return streamTo(file.truncate(length).position(length));
+    } catch (IOException e) {
+      throw failure(name, e);
+    }
+  }
+
+  private OutputStream streamTo(FileChannel file) {
     return new OutputStream() {
       @Override
       public void write(int b) throws IOException {
@@ -178,7 +227,7 @@ public final class AtomicFile implements Closeable {
     return channel;
   }
 
-  /** Syncs the new content, renames it into place and syncs the folder. */
+  /** Syncs the new content, and then makes it the file's, by a rename or by its head. */
   public void commit() throws IOException {
     if (lock == null || channel == null) {
       return;
@@ -187,6 +236,15 @@ public final class AtomicFile implements Closeable {
       channel.force(true);
       synchronized (this) {
         checkOpen();
+        Append appended = append;
+        if (appended != null) {
+          append = null;
+          while (appended.head.hasRemaining()) {
+            channel.write(appended.head, appended.head.position());
+          }
+          channel.force(false);
+          return;
+        }
         channel.close();
         Files.move(beside(target, "new"), target, ATOMIC_MOVE);
       }
@@ -229,8 +287,10 @@ public final class AtomicFile implements Closeable {
     }
     closed = true;
     try (lock) {
-      if (channel != null) {
-        channel.close();
+      try (FileChannel file = channel) {
+        if (file != null && append != null && file.isOpen()) {
+          file.truncate(append.length);
+        }
       }
       if (lock != null) {
         Files.deleteIfExists(beside(target, "new"));

@@ -82,31 +82,43 @@ public final class MappedFiles {
     return ((int) word << 3) & (SEGMENT_BYTES - 1);
   }
 
-  public static ByteBuffer[] map(Path path, FileChannel file, long size, Mapper mapper)
+  public static ByteBuffer[] map(Path path, FileChannel file, long start, long size, Mapper mapper)
       throws IOException {
     Object version = Files.readAttributes(path, BasicFileAttributes.class).fileKey();
     return map(
-        file, MapMode.READ_ONLY, size, mapper, path.toString(), version == null ? path : version);
+        file,
+        MapMode.READ_ONLY,
+        start,
+        size,
+        mapper,
+        path.toString(),
+        version == null ? path : version);
   }
 
   public static ByteBuffer[] map(ScratchFile file, MapMode mode) throws IOException {
-    return map(file.channel(), mode, file.channel().size(), UNTIL_GARBAGE, SCRATCH, "");
+    return map(file.channel(), mode, 0, file.channel().size(), UNTIL_GARBAGE, SCRATCH, "");
   }
 
   /**
-   * Maps a whole file in segments.
+   * Maps a file in segments, from a position on.
    *
    * @param version differs among the files that have had this name
    */
   private static synchronized ByteBuffer[] map(
-      FileChannel file, MapMode mode, long size, Mapper mapper, String name, Object version)
+      FileChannel file,
+      MapMode mode,
+      long start,
+      long size,
+      Mapper mapper,
+      String name,
+      Object version)
       throws IOException {
     ByteBuffer[] segments = new ByteBuffer[1 + segmentOf(size / Long.BYTES)];
     makeRoom(segments.length, name, version);
     for (int i = 0; i < segments.length; i++) {
       long from = (long) i * SEGMENT_BYTES;
       long bytes = Math.min(SEGMENT_BYTES + OVERLAP_BYTES, size - from);
-      segments[i] = mapper.map(file, mode, from, bytes).order(LITTLE_ENDIAN);
+      segments[i] = mapper.map(file, mode, start + from, bytes).order(LITTLE_ENDIAN);
       Entry entry = new Entry(segments[i], name, version);
       LIVE.add(entry);
       scratchBytes += entry.scratchBytes;

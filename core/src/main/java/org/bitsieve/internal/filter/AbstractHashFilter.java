@@ -75,13 +75,7 @@ public abstract class AbstractHashFilter implements HashFilter, Serializable {
   public boolean mightContain(byte[] key, int offset, int length) {
     return hasher.type() == null
         ? mightContainHash(hasher.hash(key, offset, length))
-        : mightContainAddress(key, offset, length);
-  }
-
-  private boolean mightContainAddress(byte[] key, int offset, int length) {
-    boolean[] answer = {false};
-    mightContain(Addresses.one(key, offset, length), answer);
-    return answer[0];
+        : Addresses.findAny(this, key, offset, length);
   }
 
   @Override

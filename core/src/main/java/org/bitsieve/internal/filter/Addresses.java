@@ -2,6 +2,7 @@ package org.bitsieve.internal.filter;
 
 import java.util.Arrays;
 import java.util.Objects;
+import org.bitsieve.filter.Filter;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.key.Probes;
@@ -19,6 +20,13 @@ public final class Addresses {
     ByteSlices one = new ByteSlices(key, 1);
     one.add(offset, length);
     return one;
+  }
+
+  /** Looks up one address, as a batch. */
+  public static boolean findAny(Filter filter, byte[] key, int offset, int length) {
+    boolean[] answer = {false};
+    filter.mightContain(one(key, offset, length), answer);
+    return answer[0];
   }
 
   /** Tells of each key whether it, a parent, or any of its addresses is present. */

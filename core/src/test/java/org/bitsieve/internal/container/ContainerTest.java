@@ -91,7 +91,7 @@ class ContainerTest {
     ByteArrayOutputStream strange = new ByteArrayOutputStream();
     ContainerWriter.write(KeyHasher.DEFAULT, Section.of("ribbon", Words.NONE), strange);
 
-    assertRefused(forge(file -> file.putInt(8, 2)), "format version 2");
+    assertRefused(forge(file -> file.putInt(8, 3)), "format version 3");
     assertRefused(forge(file -> file.putInt(12, 8)), "key option 0x8");
     assertRefused(strange.toByteArray(), "kind \"ribbon\"");
   }

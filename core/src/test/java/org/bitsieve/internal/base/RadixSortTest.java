@@ -1,4 +1,4 @@
-package org.bitsieve.bitmap;
+package org.bitsieve.internal.base;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

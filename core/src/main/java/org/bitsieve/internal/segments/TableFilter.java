@@ -1,0 +1,62 @@
+package org.bitsieve.internal.segments;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.bitsieve.internal.bloom.BitTable;
+import org.bitsieve.internal.bloom.Shape;
+import org.bitsieve.internal.container.Section;
+import org.bitsieve.internal.container.Words;
+import org.bitsieve.store.Workspace;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's Bloom filter. One that is not mapped is loaded once enough lookups have come.
+ * Thread-safe.
+ */
+final class TableFilter {
+  /** Loading so many words takes about as long as a lookup without the filter does. */
+  private static final int WORDS_PER_LOOKUP = 128;
+
+  private final Section section;
+  private final Workspace workspace;
+  private final AtomicLong lookups = new AtomicLong();
+  private volatile @Nullable BitTable loaded;
+
+  TableFilter(Section section, Workspace workspace) {
+    this.section = section;
+    this.workspace = workspace;
+    Shape.of(section, Shape.BLOCKED);
+    if (section.content() instanceof Words) {
+      loaded = BitTable.restore(section, Shape.BLOCKED, workspace);
+    }
+  }
+
+  long words() {
+    return section.content().length();
+  }
+
+  /** Returns the filter for so many more lookups, or null if they must do without. */
+  @Nullable BitTable forLookups(int count, boolean mayLoad) {
+    BitTable known = loaded;
+    if (known != null || !mayLoad) {
+      return known;
+    }
+    long before = lookups.getAndAdd(count);
+    long enough = words() / WORDS_PER_LOOKUP;
+    // One thread loads it, and the others go on meanwhile.
+    if (before <= enough && enough < before + count) {
+      try {
+        Words words = section.content().streamToHeap();
+        loaded =
+            BitTable.restore(
+                new Section(section.type(), section.params(), words, List.of()),
+                Shape.BLOCKED,
+                workspace);
+      } catch (IOException e) {
+        throw Table.unavailable(e);
+      }
+    }
+    return loaded;
+  }
+}
