@@ -22,8 +22,8 @@ import org.bitsieve.internal.filter.Addresses;
 import org.bitsieve.internal.filter.Builds;
 import org.bitsieve.internal.filter.Hashes;
 import org.bitsieve.internal.filter.Mismatch;
-import org.bitsieve.internal.segments.Changes;
 import org.bitsieve.internal.segments.HasSegments;
+import org.bitsieve.internal.segments.SegmentChanges;
 import org.bitsieve.internal.segments.Segments;
 import org.bitsieve.internal.serial.SerializedFilter;
 import org.bitsieve.key.ByteSlices;
@@ -191,7 +191,7 @@ public final class ExactIndex extends HasSegments implements Filter, Serializabl
       sets.add(inThisOrder(other, workspace));
       hasher.notes().addDepthsOf(other.hasher.notes());
     }
-    return new ExactIndex(Changes.union(segments.in(workspace), sets));
+    return new ExactIndex(SegmentChanges.union(segments.in(workspace), sets));
   }
 
   /**
@@ -200,7 +200,7 @@ public final class ExactIndex extends HasSegments implements Filter, Serializabl
    */
   public ExactIndex difference(ExactIndex other, Workspace workspace) throws IOException {
     return new ExactIndex(
-        Changes.difference(segments.in(workspace), inThisOrder(other, workspace)));
+        SegmentChanges.difference(segments.in(workspace), inThisOrder(other, workspace)));
   }
 
   private Segments inThisOrder(ExactIndex other, Workspace in) throws IOException {

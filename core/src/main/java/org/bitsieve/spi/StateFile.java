@@ -8,8 +8,8 @@ import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.exact.ExactKind;
 import org.bitsieve.internal.container.Container;
 import org.bitsieve.internal.container.Parts;
-import org.bitsieve.internal.segments.Changes;
 import org.bitsieve.internal.segments.HasSegments;
+import org.bitsieve.internal.segments.SegmentChanges;
 import org.bitsieve.internal.segments.Segments;
 import org.bitsieve.key.AddressType;
 import org.bitsieve.store.Workspace;
@@ -66,8 +66,8 @@ public final class StateFile {
     // A text with several addresses is denied if any of them is new.
     Segments all =
         (seen.options().type() == AddressType.EMAIL
-                ? Changes.union(seen, List.of(keys))
-                : Changes.withNewKeys(seen, keys))
+                ? SegmentChanges.union(seen, List.of(keys))
+                : SegmentChanges.withNewKeys(seen, keys))
             .stamp(now.toEpochMilli());
     if (!all.isSameAs(stored)) {
       all.update(parts, file.file);

@@ -165,7 +165,7 @@ class AppendingTest {
     for (int step = 0; step < 100; step++) {
       add(1000L * step, 1000L * step + 1000);
       assertThat(Container.map(file, workspace).root().children())
-          .hasSize(Integer.bitCount(step + 1));
+          .hasSize(2 * Integer.bitCount(step + 1));
       assertThat((double) Files.size(file))
           .isLessThanOrEqualTo(1.25 * Bitsieve.open(file).health().bytes());
     }

@@ -62,8 +62,8 @@ class ExactIndexTest extends FilterContract {
     ExactIndex index = (ExactIndex) reopened(build(spec(), range(0, keys)));
     Path file = dir.resolve("index");
     index.save(file);
-    Section segment = Container.map(file, Workspace.defaults()).root().child(0);
-    Section front = Parts.rootOf(segment.child(0)).child(0);
+    Section front =
+        Parts.rootOf(Container.map(file, Workspace.defaults()).root().child(0)).child(0);
     long residentWords = front.words().length();
     Filter filter = BloomKinds.bloom().reader().read(front, index.hasher(), Workspace.defaults());
 

@@ -28,7 +28,6 @@ public final class Parallel {
     return Math.max(1, Integer.getInteger(THREADS, Runtime.getRuntime().availableProcessors()));
   }
 
-  @SuppressWarnings("unchecked") // A task throws no other checked exception.
   public static <E extends Exception> void forEach(int count, int threads, Task<E> task) throws E {
     AtomicInteger next = new AtomicInteger();
     AtomicReference<Throwable> failure = new AtomicReference<>();
@@ -49,10 +48,17 @@ public final class Parallel {
     worker.run();
     helpers.forEach(CompletableFuture::join);
     Throwable thrown = failure.get();
+    if (thrown != null) {
+      throw Parallel.<E>rethrow(thrown);
+    }
+  }
+
+  /** Throws what a task threw on another thread, as it is. */
+  @SuppressWarnings("unchecked") // The task throws no other checked exception.
+  public static <E extends Exception> E rethrow(Throwable thrown) throws E {
     if (thrown instanceof Error e) {
       throw e;
-    } else if (thrown != null) {
-      throw (E) thrown;
     }
+    throw (E) thrown;
   }
 }

@@ -30,6 +30,11 @@ public final class BitTable extends BloomTable {
         : new BitTable(shape, words, shape.setBits(section), workspace);
   }
 
+  /** Makes a table that is only looked up, whose bits therefore need no counting. */
+  public static BitTable forLookups(Shape shape, Words words) {
+    return new BitTable(shape, words, shape.limit(), Workspace.defaults());
+  }
+
   /** Tells whether this many more keys are sure to fit. */
   public boolean fits(int keys) {
     return remaining() >= (long) keys * placement.hashes();

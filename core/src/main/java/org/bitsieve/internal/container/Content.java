@@ -73,12 +73,13 @@ public interface Content {
   /** Returns a copy on the heap, made in a single pass. */
   default Words streamToHeap() throws IOException {
     Words copy = Words.onHeap(Math.toIntExact(length()));
-    long[] stride = new long[strideAt(0)];
+    long[] stride = new long[(int) Math.min(length(), 4 * Chunks.CHUNK_WORDS)];
     ByteBuffer bytes = ByteBuffer.allocate(stride.length * Long.BYTES).order(LITTLE_ENDIAN);
-    for (long from = 0; from < length(); from += STRIDE) {
-      stream(from, bytes.clear().limit(strideAt(from) * Long.BYTES));
-      bytes.flip().asLongBuffer().get(stride, 0, strideAt(from));
-      copy.write(from, stride, 0, strideAt(from));
+    for (long from = 0; from < length(); from += stride.length) {
+      int count = (int) Math.min(stride.length, length() - from);
+      stream(from, bytes.clear().limit(count * Long.BYTES));
+      bytes.flip().asLongBuffer().get(stride, 0, count);
+      copy.write(from, stride, 0, count);
     }
     return copy;
   }

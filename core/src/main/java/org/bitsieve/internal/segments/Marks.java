@@ -70,12 +70,12 @@ final class Marks {
   }
 
   /** Tells whether the key at a cursor is in the set. */
-  boolean keeps(Table.Cursor key, Workspace workspace) {
+  boolean keeps(SortedTable.Cursor key, Workspace workspace) {
     return keepsRun(key.run) && (removed.length() == 0 || !isRemoved(key.place, workspace));
   }
 
   boolean keepsRun(int run) {
-    Table.check(run < counts.length);
+    SortedTable.check(run < counts.length);
     return counts[run] > 0;
   }
 
@@ -99,7 +99,7 @@ final class Marks {
     try {
       searchable = known = known != null ? known : removed.streamToBuffers(workspace);
     } catch (IOException e) {
-      throw Table.unavailable(e);
+      throw SortedTable.unavailable(e);
     }
     return known;
   }
@@ -142,8 +142,8 @@ final class Marks {
       places = new WordsOutput(workspace);
     }
 
-    void remove(Table.Cursor key) throws IOException {
-      Table.check(left[key.run]-- > 0);
+    void remove(SortedTable.Cursor key) throws IOException {
+      SortedTable.check(left[key.run]-- > 0);
       copyBefore(key.place);
       places.writeLong(key.place);
     }

@@ -11,14 +11,14 @@ final class Merge {
   /** One segment's keys that are in the set, each with its hash. */
   static final class Source implements Segments.Wanted {
     final int number;
-    final Table.Cursor key;
+    final SortedTable.Cursor key;
     long hash;
 
     private final Marks marks;
     private final Marks.Removed removed;
     private final KeyHasher hasher;
 
-    private Source(int number, Segment segment, KeyHasher hasher) {
+    private Source(int number, IndexSegment segment, KeyHasher hasher) {
       this.number = number;
       this.hasher = hasher;
       key = segment.table().all();
@@ -53,7 +53,7 @@ final class Merge {
     }
 
     private int compareKeys(Source other) {
-      Table.Cursor theirs = other.key;
+      SortedTable.Cursor theirs = other.key;
       return Arrays.compareUnsigned(
           key.bytes,
           key.offset,
@@ -71,7 +71,7 @@ final class Merge {
   private @Nullable Source current;
 
   /** The hasher is for keys that are normalized. */
-  Merge(List<Segment> segments, KeyHasher hasher) {
+  Merge(List<IndexSegment> segments, KeyHasher hasher) {
     for (int number = 0; number < segments.size(); number++) {
       putBack(new Source(number, segments.get(number), hasher));
     }

@@ -5,7 +5,7 @@ import org.bitsieve.internal.container.Content;
 import org.bitsieve.internal.container.Section;
 
 /** The one table of a file of release 0.1 or 0.2. The first change replaces it. */
-record OldTable(Section section, long keys, Content data, Content ends) implements Table {
+record OldTable(Section section, long keys, Content data, Content ends) implements SortedTable {
   private static final int MAX_LENGTH_BYTES = 5;
   private static final int BUCKET_BYTES = 1 << 10;
 
@@ -59,12 +59,12 @@ record OldTable(Section section, long keys, Content data, Content ends) implemen
       }
       long value = 0;
       for (int count = 0, last = -1; last < 0; count++) {
-        Table.check(count < MAX_LENGTH_BYTES && position < end);
+        SortedTable.check(count < MAX_LENGTH_BYTES && position < end);
         int at = window.view(position++, 1);
         last = window.bytes[at];
         value |= (last & 0x7FL) << (7 * count);
       }
-      Table.check(value <= Math.min(end - position, Integer.MAX_VALUE));
+      SortedTable.check(value <= Math.min(end - position, Integer.MAX_VALUE));
       length = (int) value;
       offset = window.view(position, length);
       bytes = window.bytes;

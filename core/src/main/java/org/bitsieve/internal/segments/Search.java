@@ -7,18 +7,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Lookups in one segment. Its answers can be believed after {@link #finish}. Not thread-safe. */
 final class Search {
-  private final Segment segment;
+  private final IndexSegment segment;
   private final boolean mayLoadFilter;
   private final Workspace workspace;
-  private Table.@Nullable Finder finder;
+  private SortedTable.@Nullable Finder finder;
 
-  Search(Segment segment, boolean mayLoadFilter, Workspace workspace) {
+  Search(IndexSegment segment, boolean mayLoadFilter, Workspace workspace) {
     this.segment = segment;
     this.mayLoadFilter = mayLoadFilter;
     this.workspace = workspace;
   }
 
-  private Table.Finder finder() {
+  private SortedTable.Finder finder() {
     if (finder == null) {
       finder = segment.table().finder();
     }
@@ -26,13 +26,13 @@ final class Search {
   }
 
   /** Returns the cursor that stands at a key, or null if the segment lacks it. */
-  Table.@Nullable Cursor find(long hash, Segments.Wanted wanted, int index) {
+  SortedTable.@Nullable Cursor find(long hash, Segments.Wanted wanted, int index) {
     BitTable filter = segment.filter().forLookups(1, mayLoadFilter);
     return filter == null || filter.contains(hash) ? inTable(hash, wanted, index) : null;
   }
 
-  private Table.@Nullable Cursor inTable(long hash, Segments.Wanted wanted, int index) {
-    for (Table.Cursor key = finder().seek(hash); key.next(); ) {
+  private SortedTable.@Nullable Cursor inTable(long hash, Segments.Wanted wanted, int index) {
+    for (SortedTable.Cursor key = finder().seek(hash); key.next(); ) {
       if (wanted.is(index, key.bytes, key.offset, key.length)) {
         return segment.marks().keeps(key, workspace) ? key : null;
       }

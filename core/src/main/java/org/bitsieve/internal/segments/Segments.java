@@ -42,7 +42,7 @@ public final class Segments {
   public record Run(long time, long keys) {}
 
   /** The largest first. */
-  private final List<Segment> segments;
+  private final List<IndexSegment> segments;
 
   /** The filters of the segments from this one on fit the workspace together. */
   private final int firstLoadable;
@@ -50,8 +50,8 @@ public final class Segments {
   private final KeyHasher options;
   private final Workspace workspace;
 
-  Segments(List<Segment> some, KeyHasher options, Workspace workspace) {
-    List<Segment> sorted = new ArrayList<>(some);
+  Segments(List<IndexSegment> some, KeyHasher options, Workspace workspace) {
+    List<IndexSegment> sorted = new ArrayList<>(some);
     sorted.removeIf(segment -> segment.keys() == 0 && !segment.isOld());
     sorted.sort((a, b) -> Long.compare(b.keys(), a.keys()));
     segments = sorted;
@@ -68,11 +68,11 @@ public final class Segments {
   public static Segments restore(Section root, KeyHasher options, Workspace workspace) {
     if (!root.params().isEmpty()) {
       return new Segments(
-          List.of(Segment.restoreOld(root.expect(TYPE, 1), workspace)), options, workspace);
+          List.of(IndexSegment.restoreOld(root.expect(TYPE, 1))), options, workspace);
     }
-    List<Segment> segments = new ArrayList<>();
-    for (Section child : root.expect(TYPE, 0).children()) {
-      segments.add(Segment.restore(child, workspace));
+    List<IndexSegment> segments = new ArrayList<>();
+    for (int i = 0; i < root.expect(TYPE, 0).children().size(); i += 2) {
+      segments.add(IndexSegment.restore(root.child(i), root.child(i + 1)));
     }
     return new Segments(segments, options, workspace);
   }
@@ -104,14 +104,14 @@ public final class Segments {
     return keysOf(segments);
   }
 
-  static long keysOf(List<Segment> segments) {
-    return segments.stream().mapToLong(Segment::keys).sum();
+  static long keysOf(List<IndexSegment> segments) {
+    return segments.stream().mapToLong(IndexSegment::keys).sum();
   }
 
   /** Returns the runs that have keys left, oldest first. */
   public List<Run> runs() {
     TreeMap<Long, Long> counts = new TreeMap<>();
-    for (Segment segment : segments) {
+    for (IndexSegment segment : segments) {
       Marks marks = segment.marks();
       for (int run = 0; run < marks.times.length; run++) {
         if (marks.keepsRun(run)) {
@@ -126,7 +126,7 @@ public final class Segments {
     return new Search(segments.get(segment), segment >= firstLoadable, workspace);
   }
 
-  List<Segment> list() {
+  List<IndexSegment> list() {
     return segments;
   }
 
@@ -208,7 +208,7 @@ public final class Segments {
   private Section section() {
     return isOld()
         ? segments.get(0).table().section()
-        : Section.of(TYPE, segments.stream().map(Segment::section).toList());
+        : Section.of(TYPE, segments.stream().flatMap(IndexSegment::parts).toList());
   }
 
   /** Returns the size of a file that holds these segments and nothing else. */
@@ -221,7 +221,7 @@ public final class Segments {
     if (isOld()) {
       ContainerWriter.write(options, section(), out);
     } else {
-      Parts.write(options, Changes.withoutDeadKeys(this).section(), out);
+      Parts.write(options, SegmentChanges.withoutDeadKeys(this).section(), out);
     }
   }
 

@@ -17,7 +17,7 @@ import org.bitsieve.internal.container.Section;
  * overflow.
  */
 record SlotTable(Section section, long keys, int slotBytes, boolean hasRuns, Symbols symbols)
-    implements Table {
+    implements SortedTable {
   static final String TYPE = "table";
   static final String OVERFLOW = "overflow";
 
@@ -105,7 +105,7 @@ record SlotTable(Section section, long keys, int slotBytes, boolean hasRuns, Sym
     /** Starts on the slot that has been read. */
     final void enter() {
       int size = buffer.getInt(LENGTH);
-      Table.check(size >= 0 && size <= MAX_BUCKET_BYTES);
+      SortedTable.check(size >= 0 && size <= MAX_BUCKET_BYTES);
       position = RECORDS;
       end = RECORDS + size;
       filled = Math.min(end, slotBytes);
@@ -125,7 +125,7 @@ record SlotTable(Section section, long keys, int slotBytes, boolean hasRuns, Sym
       for (int shift = 7; last < 0; shift += 7) {
         last = nextByte();
         value |= (last & 0x7FL) << shift;
-        Table.check(shift < Integer.SIZE && value <= Integer.MAX_VALUE);
+        SortedTable.check(shift < Integer.SIZE && value <= Integer.MAX_VALUE);
       }
       return (int) value;
     }
@@ -133,7 +133,7 @@ record SlotTable(Section section, long keys, int slotBytes, boolean hasRuns, Sym
     private void fillUpTo(long needed) {
       long word = buffer.getLong(OVERFLOW_WORD);
       int size = paddedEnd(end);
-      Table.check(
+      SortedTable.check(
           needed <= end
               && word >= 0
               && word <= overflow.length() - (size - slotBytes) / Long.BYTES);
@@ -152,7 +152,7 @@ record SlotTable(Section section, long keys, int slotBytes, boolean hasRuns, Sym
     final void pass(boolean decodes) {
       run = hasRuns ? nextNumber() : 0;
       int size = nextNumber();
-      Table.check(size <= end - position);
+      SortedTable.check(size <= end - position);
       if (decodes) {
         if (position + size > filled) {
           fillUpTo((long) position + size);
@@ -188,10 +188,10 @@ record SlotTable(Section section, long keys, int slotBytes, boolean hasRuns, Sym
       try {
         if (!content.readPiece(word, buffer, this)) {
           content.checkSameFile();
-          Table.check(false);
+          SortedTable.check(false);
         }
       } catch (IOException e) {
-        throw Table.unavailable(e);
+        throw SortedTable.unavailable(e);
       }
     }
 
@@ -228,7 +228,7 @@ record SlotTable(Section section, long keys, int slotBytes, boolean hasRuns, Sym
       try {
         slots.checkSameFile();
       } catch (IOException e) {
-        throw Table.unavailable(e);
+        throw SortedTable.unavailable(e);
       }
     }
   }

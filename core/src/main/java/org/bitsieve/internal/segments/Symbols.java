@@ -63,7 +63,7 @@ final class Symbols {
   }
 
   /** Makes a coded key the cursor's key. The cursor's array must be its own. */
-  void decode(byte[] coded, int from, int to, Table.Cursor into) {
+  void decode(byte[] coded, int from, int to, SortedTable.Cursor into) {
     if (count == 0) {
       into.bytes = coded;
       into.offset = from;
@@ -74,7 +74,7 @@ final class Symbols {
     int size = 0;
     for (int at = from; at < to; ) {
       if (size > out.length - Long.BYTES) {
-        Table.check(size < Integer.MAX_VALUE - 32);
+        SortedTable.check(size < Integer.MAX_VALUE - 32);
         out = Arrays.copyOf(out, (int) Math.min(Integer.MAX_VALUE - 16, 2L * size + 128));
         into.bytes = out;
       }
@@ -83,7 +83,7 @@ final class Symbols {
         LONGS.set(out, size, words[code]);
         size += lengths[code];
       } else {
-        Table.check(at < to);
+        SortedTable.check(at < to);
         out[size++] = coded[at++];
       }
     }

@@ -1,13 +1,12 @@
 package org.bitsieve.internal.segments;
 
 import java.io.IOException;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bitsieve.internal.bloom.BitTable;
 import org.bitsieve.internal.bloom.Shape;
+import org.bitsieve.internal.container.Content;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.internal.container.Words;
-import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,22 +17,19 @@ final class TableFilter {
   /** Loading so many words takes about as long as a lookup without the filter does. */
   private static final int WORDS_PER_LOOKUP = 128;
 
-  private final Section section;
-  private final Workspace workspace;
+  private final Shape shape;
+  private final Content content;
   private final AtomicLong lookups = new AtomicLong();
   private volatile @Nullable BitTable loaded;
 
-  TableFilter(Section section, Workspace workspace) {
-    this.section = section;
-    this.workspace = workspace;
-    Shape.of(section, Shape.BLOCKED);
-    if (section.content() instanceof Words) {
-      loaded = BitTable.restore(section, Shape.BLOCKED, workspace);
-    }
+  TableFilter(Section section) {
+    shape = Shape.of(section, Shape.BLOCKED);
+    content = section.content();
+    loaded = content instanceof Words words ? BitTable.forLookups(shape, words) : null;
   }
 
   long words() {
-    return section.content().length();
+    return content.length();
   }
 
   /** Returns the filter for so many more lookups, or null if they must do without. */
@@ -47,14 +43,9 @@ final class TableFilter {
     // One thread loads it, and the others go on meanwhile.
     if (before <= enough && enough < before + count) {
       try {
-        Words words = section.content().streamToHeap();
-        loaded =
-            BitTable.restore(
-                new Section(section.type(), section.params(), words, List.of()),
-                Shape.BLOCKED,
-                workspace);
+        loaded = BitTable.forLookups(shape, content.streamToHeap());
       } catch (IOException e) {
-        throw Table.unavailable(e);
+        throw SortedTable.unavailable(e);
       }
     }
     return loaded;

@@ -43,7 +43,7 @@ final class Window {
 
   private void fill(long position, int count) {
     long limit = content.length() * Long.BYTES;
-    Table.check(position >= 0 && count <= limit - position && count < Integer.MAX_VALUE - 32);
+    SortedTable.check(position >= 0 && count <= limit - position && count < Integer.MAX_VALUE - 32);
     start = position & -Long.BYTES;
     end = Math.min(limit, (position + Math.max(count, ahead) + 7) & -Long.BYTES);
     int size = (int) (end - start);
@@ -51,7 +51,7 @@ final class Window {
     try {
       content.stream(start / Long.BYTES, ByteBuffer.wrap(bytes, 0, size).order(LITTLE_ENDIAN));
     } catch (IOException e) {
-      throw Table.unavailable(e);
+      throw SortedTable.unavailable(e);
     }
   }
 }

@@ -7,7 +7,7 @@ import org.bitsieve.store.FilterUnavailableException;
 /**
  * Keys in the order of their unsigned hashes, and then of their bytes. Immutable and thread-safe.
  */
-sealed interface Table permits SlotTable, OldTable {
+sealed interface SortedTable permits SlotTable, OldTable {
   /** Stands at one key after another. Not thread-safe. */
   abstract class Cursor {
     /** The key, which is valid until the next move. */

@@ -10,11 +10,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Makes sets of {@link Segments} from others, which have the same key options and seed. */
-public final class Changes {
+public final class SegmentChanges {
   /** A merge takes about this much memory for each of its sources. */
   private static final int BYTES_PER_SOURCE = 1 << 19;
 
-  private Changes() {}
+  private SegmentChanges() {}
 
   /** Returns the keys of all. A key that the first set has keeps its time. */
   public static Segments union(Segments set, List<Segments> others) throws IOException {
@@ -27,16 +27,16 @@ public final class Changes {
     return add(set, fresh.list(), /* areNew= */ true);
   }
 
-  private static Segments add(Segments set, List<Segment> incoming, boolean areNew)
+  private static Segments add(Segments set, List<IndexSegment> incoming, boolean areNew)
       throws IOException {
-    List<Segment> own = set.list();
+    List<IndexSegment> own = set.list();
     int kept = own.size();
     long smaller = Segments.keysOf(incoming);
     for (int i = own.size() - 1; i >= 0; smaller += own.get(i--).keys()) {
       kept = own.get(i).keys() <= smaller || own.get(i).needsRewriting() ? i : kept;
     }
-    List<Segment> result = new ArrayList<>(own.subList(0, kept));
-    List<Segment> sources = new ArrayList<>(own.subList(kept, own.size()));
+    List<IndexSegment> result = new ArrayList<>(own.subList(0, kept));
+    List<IndexSegment> sources = new ArrayList<>(own.subList(kept, own.size()));
     List<Search> holders = IntStream.range(0, areNew ? 0 : kept).mapToObj(set::search).toList();
     int firstIncoming = sources.size();
     sources.addAll(fewer(incoming, set));
@@ -49,22 +49,23 @@ public final class Changes {
   }
 
   /** Merges groups of segments until one pass can take them all. */
-  private static List<Segment> fewer(List<Segment> segments, Segments set) throws IOException {
+  private static List<IndexSegment> fewer(List<IndexSegment> segments, Segments set)
+      throws IOException {
     long fanIn = Math.max(2, set.workspace().memory() / BYTES_PER_SOURCE);
-    Deque<Segment> left = new ArrayDeque<>(segments);
+    Deque<IndexSegment> left = new ArrayDeque<>(segments);
     while (left.size() > fanIn) {
       left.add(merge(Stream.generate(left::remove).limit(fanIn).toList(), set));
     }
     return List.copyOf(left);
   }
 
-  private static Segment merge(List<Segment> sources, Segments set) throws IOException {
+  private static IndexSegment merge(List<IndexSegment> sources, Segments set) throws IOException {
     return merge(sources, sources.size(), List.of(), set);
   }
 
   /** Leaves out the keys that a holder has, of the sources from {@code firstIncoming} on. */
-  private static Segment merge(
-      List<Segment> sources, int firstIncoming, List<Search> holders, Segments set)
+  private static IndexSegment merge(
+      List<IndexSegment> sources, int firstIncoming, List<Search> holders, Segments set)
       throws IOException {
     long capacity = Segments.keysOf(sources);
     long[] times =
@@ -77,7 +78,7 @@ public final class Changes {
             Arrays.stream(sources.get(i).marks().times)
                 .mapToInt(time -> Arrays.binarySearch(times, time))
                 .toArray());
-    Segment merged;
+    IndexSegment merged;
     try (SegmentWriter out = new SegmentWriter(capacity, times, set.workspace())) {
       Merge all = new Merge(sources, Segments.hasherOfNormal(set.options()));
       for (Merge.Source at; (at = all.next()) != null; ) {
@@ -106,15 +107,15 @@ public final class Changes {
 
   /** Returns the keys of the first set that the second lacks. */
   public static Segments difference(Segments set, Segments unwanted) throws IOException {
-    List<Segment> marked = new ArrayList<>();
+    List<IndexSegment> marked = new ArrayList<>();
     Segments current = add(set, List.of(), /* areNew= */ true);
     for (int i = 0; i < current.list().size(); i++) {
-      Segment segment = current.list().get(i);
+      IndexSegment segment = current.list().get(i);
       Search search = current.search(i);
       try (Marks.Removal removal = segment.marks().new Removal(set.workspace())) {
         Merge all = new Merge(unwanted.list(), Segments.hasherOfNormal(unwanted.options()));
         for (Merge.Source at; (at = all.next()) != null; ) {
-          Table.Cursor found = search.find(at.hash, at, 0);
+          SortedTable.Cursor found = search.find(at.hash, at, 0);
           if (found != null) {
             removal.remove(found);
           }
@@ -127,8 +128,8 @@ public final class Changes {
   }
 
   static Segments withoutDeadKeys(Segments set) throws IOException {
-    List<Segment> clean = new ArrayList<>();
-    for (Segment segment : set.list()) {
+    List<IndexSegment> clean = new ArrayList<>();
+    for (IndexSegment segment : set.list()) {
       clean.add(segment.hasDeadKeys() ? merge(List.of(segment), set) : segment);
     }
     return new Segments(clean, set.options(), set.workspace());
