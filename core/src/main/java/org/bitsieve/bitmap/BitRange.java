@@ -9,6 +9,7 @@ import org.bitsieve.internal.base.Parallel;
 import org.bitsieve.internal.base.WordOp;
 import org.bitsieve.internal.container.Words;
 import org.bitsieve.store.Workspace;
+import org.roaringbitmap.BitSetUtil;
 import org.roaringbitmap.buffer.BufferBitSetUtil;
 
 /**
@@ -78,6 +79,21 @@ record BitRange(long min, long max, Words words) {
     return Mix.isOdd(old >>> value) != member;
   }
 
+  /** Adds the values that it covers, and returns the others. */
+  long[] addCovered(long[] values) {
+    long[] others = {};
+    int count = 0;
+    for (long value : values) {
+      if (covers(value)) {
+        words.setBit((value >> 6) - firstWord(), value);
+      } else {
+        others = count == 0 ? new long[values.length] : others;
+        others[count++] = value;
+      }
+    }
+    return Arrays.copyOf(others, count);
+  }
+
   void prefetch(long[] values, int from, int count, long[] scratch) {
     for (int i = 0; i < count; i++) {
       scratch[i] = (values[from + i] >> 6) - firstWord();
@@ -103,7 +119,6 @@ record BitRange(long min, long max, Words words) {
   void combine(WordOp op, LongFunction<Iterator<Bucket>> other) {
     // A first pass meets any damage before a word has changed.
     other.apply(Bucket.keyOf(min)).forEachRemaining(bucket -> {});
-    long[] bits = new long[Bucket.WORDS];
     Words spread = Words.onHeap(Bucket.WORDS);
     long done = firstWord();
     for (Iterator<Bucket> buckets = other.apply(Bucket.keyOf(min)); buckets.hasNext(); ) {
@@ -111,9 +126,9 @@ record BitRange(long min, long max, Words words) {
       if (bucket.base() > max) {
         break;
       }
-      Arrays.fill(bits, 0);
-      bucket.lows().forEach((int low) -> bits[low >>> 6] |= 1L << low);
+      long[] bits = BitSetUtil.toLongArray(bucket.lows().toRoaringBitmap());
       spread.write(0, bits, 0, bits.length);
+      spread.clear(bits.length, Bucket.WORDS);
       BitRange part = new BitRange(bucket.base(), bucket.base() + ((1 << Bucket.BITS) - 1), spread);
       long to = Math.min(endWord(), part.endWord());
       combine(op, done, part, Math.max(firstWord(), part.firstWord()), to);

@@ -3,8 +3,11 @@ package org.bitsieve.bitmap;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.bitsieve.internal.base.OneUse;
 import org.bitsieve.internal.base.Parallel;
@@ -15,6 +18,7 @@ import org.bitsieve.internal.container.ContainerWriter;
 import org.bitsieve.internal.keys.Integers;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.store.Workspace;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
 /** A merge sort whose runs are compressed sets. */
@@ -22,8 +26,11 @@ final class BitmapBuilder implements Bitmap.Builder {
   /*
    * Values gather in a buffer, which the thread that fills it sorts and packs while others fill the
    * next. Sixteen runs of one level are joined into one of the next, so few are ever open.
-   */
+   *
+   * If the first values span a range whose bits take no more than a buffer, later values in that range
+   * only set a bit, and need no sorting. Each core has bits of its own. */
   private static final int FAN_IN = 16;
+  private static final int FIRST_VALUES = 1 << 17;
 
   private final Workspace workspace;
   private final UnaryOperator<Bitmap> result;
@@ -33,6 +40,8 @@ final class BitmapBuilder implements Bitmap.Builder {
   private final OneUse use = new OneUse();
   private long[] buffer = {};
   private int size;
+  private @Nullable LongSummaryStatistics firstValues;
+  private final Map<Thread, DenseBitmap> inRange = new HashMap<>();
 
   /** The function turns the set that was built into the result. */
   BitmapBuilder(Workspace workspace, UnaryOperator<Bitmap> result) {
@@ -49,8 +58,10 @@ final class BitmapBuilder implements Bitmap.Builder {
   }
 
   @Override
-  public void add(long[] keys) throws IOException {
+  public void add(long[] values) throws IOException {
     use.check();
+    DenseBitmap bits = bitsOfThisThread();
+    long[] keys = bits == null ? values : bits.addCovered(values);
     for (int from = 0; from < keys.length; ) {
       long[] full;
       synchronized (this) {
@@ -70,6 +81,21 @@ final class BitmapBuilder implements Bitmap.Builder {
       }
       addRun(pack(sorted(full, full.length)), 0);
     }
+  }
+
+  private synchronized @Nullable DenseBitmap bitsOfThisThread() {
+    if (firstValues == null && size >= FIRST_VALUES) {
+      firstValues = Arrays.stream(buffer, 0, size).summaryStatistics();
+    }
+    if (firstValues != null && inRange.size() < Parallel.cores()) {
+      long min = firstValues.getMin();
+      long max = firstValues.getMax();
+      if (BitRange.fits(min, max) && BitRange.wordsFor(min, max) <= bufferLimit) {
+        inRange.computeIfAbsent(
+            Thread.currentThread(), thread -> DenseBitmap.create(min, max, workspace));
+      }
+    }
+    return inRange.get(Thread.currentThread());
   }
 
   @Override
@@ -127,6 +153,13 @@ final class BitmapBuilder implements Bitmap.Builder {
   public synchronized Bitmap finish() throws IOException {
     use.finish();
     levels.forEach(given::addAll);
+    inRange.values().stream()
+        .reduce(
+            (all, next) -> {
+              all.or(next);
+              return all;
+            })
+        .ifPresent(given::add);
     Packed all =
         Packed.of(Bucket.combine(WordOp.OR, union(given), sorted(buffer, size)), workspace);
     close();
@@ -150,6 +183,7 @@ final class BitmapBuilder implements Bitmap.Builder {
     use.close();
     levels.clear();
     given.clear();
+    inRange.clear();
     buffer = new long[0];
     size = 0;
   }

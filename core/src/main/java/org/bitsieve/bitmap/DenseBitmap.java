@@ -153,6 +153,13 @@ public final class DenseBitmap extends Bitmap {
         });
   }
 
+  /**
+   * Adds the values that lie in the range, and returns the others. No other thread may use the set.
+   */
+  long[] addCovered(long[] values) {
+    return range.addCovered(values);
+  }
+
   /** Takes buckets that are known to lie in the range. */
   void fill(Packed members) {
     exclusively(() -> range.combine(WordOp.OR, members::buckets));

@@ -46,7 +46,7 @@ final class KeyTable {
   private int size;
 
   /** Page 0 is never used, so that no address is {@link #ABSENT}. */
-  private byte[][] pages = {{}};
+  private byte[][] pages = {{0}};
 
   private int[] pageEnds = {0};
   private int lastPage;
@@ -113,7 +113,7 @@ final class KeyTable {
     fetched = sum;
   }
 
-  /** Brings some entries into the cache. */
+  /** Brings some entries into the cache. They may be {@link #ABSENT}. */
   void prefetchEntries(int[] entries, int from, int to) {
     long sum = 0;
     for (int i = from; i < to; i++) {
@@ -258,7 +258,7 @@ final class KeyTable {
       pages = Arrays.copyOf(pages, 2 * lastPage);
       pageEnds = Arrays.copyOf(pageEnds, 2 * lastPage);
     }
-    pages[lastPage] = source.take(bytes);
+    pages[lastPage] = source.take(bytes, pageBytes);
     pageBytes += pages[lastPage].length;
     return true;
   }

@@ -18,6 +18,9 @@ final class Pages {
   /** Leaves room for the array's header, so that a page fills a region of the heap exactly. */
   private static final int HEADER = 32;
 
+  /** To clear a large page would take a tenth of a small job's time. */
+  private static final int FIRST_BYTES = 1 << 18;
+
   private final int pageBytes;
   private final Deque<byte[]> free = new ArrayDeque<>();
   private final Queue<long[]> freeSlots = new ConcurrentLinkedQueue<>();
@@ -36,7 +39,11 @@ final class Pages {
     return pageBytes;
   }
 
-  byte[] take(int bytes) {
+  /** Returns a page for a table that has so many bytes of them already. */
+  byte[] take(int bytes, long has) {
+    if (has == 0 && pageBytes > FIRST_BYTES && bytes <= FIRST_BYTES) {
+      return new byte[FIRST_BYTES];
+    }
     byte[] page;
     synchronized (this) {
       page = bytes <= pageBytes ? free.poll() : null;

@@ -113,6 +113,9 @@ final class Pass {
       if (table.size() != records.keysSeen) {
         table.prefetch(records.hashes, records.entries, from, to);
       }
+      if (rule.words + inputWords > 0) {
+        table.prefetchEntries(records.entries, from, to);
+      }
       if (stores) {
         store(records, from, to);
       } else {

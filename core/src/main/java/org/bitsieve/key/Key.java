@@ -1,8 +1,11 @@
 package org.bitsieve.key;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,6 +34,9 @@ public final class Key {
    */
   static final byte SEPARATOR = (byte) 0xFF;
   private static final byte ESCAPE = (byte) 0xFE;
+  private static final long TOP_BITS = 0x8080808080808080L;
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
   /** The rarer types whose {@code toString} is fixed by their specification. */
   private static final List<Class<?>> PRINTED =
@@ -128,15 +134,12 @@ public final class Key {
   public static void append(ByteSlices keys, ByteSlices fields, int[] chosen) {
     byte[] from = fields.data();
     int length = chosen.length - 1;
-    int all = 0;
+    boolean needsEscape = false;
     for (int field : chosen) {
       length += fields.length(field);
-      for (int i = fields.offset(field), end = i + fields.length(field); i < end; i++) {
-        // Negative just for the two bytes that need an escape.
-        all |= (ESCAPE & 0xFF) - 1 - (from[i] & 0xFF);
-      }
+      needsEscape |= needsEscape(from, fields.offset(field), fields.length(field));
     }
-    if (all < 0) {
+    if (needsEscape) {
       byte[] key = of(Arrays.stream(chosen).mapToObj(fields::copy).toArray());
       keys.append(key, 0, key.length);
       return;
@@ -149,6 +152,20 @@ public final class Key {
       System.arraycopy(from, fields.offset(chosen[i]), keys.data(), at, fields.length(chosen[i]));
       at += fields.length(chosen[i]);
     }
+  }
+
+  private static boolean needsEscape(byte[] field, int offset, int length) {
+    long found = 0;
+    int i = offset;
+    for (; i <= offset + length - Long.BYTES; i += Long.BYTES) {
+      // Adding 2 to a byte's low seven bits carries into its top bit just for 7E and 7F.
+      long word = (long) WORD.get(field, i);
+      found |= ((word & ~TOP_BITS) + (TOP_BITS >>> 6)) & word;
+    }
+    for (; i < offset + length; i++) {
+      found |= ((field[i] & 0x7F) + 2) & field[i];
+    }
+    return (found & TOP_BITS) != 0;
   }
 
   /**

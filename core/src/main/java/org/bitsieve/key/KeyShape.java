@@ -13,6 +13,11 @@ public record KeyShape(int parts, List<String> columns) {
     columns = List.copyOf(columns);
   }
 
+  /** Makes the shape of keys whose parts have no names. */
+  public KeyShape(int parts) {
+    this(parts, List.of());
+  }
+
   /** Tells whether keys of the two can be compared. */
   public boolean fits(KeyShape other) {
     return parts == other.parts

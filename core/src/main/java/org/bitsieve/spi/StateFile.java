@@ -1,6 +1,7 @@
 package org.bitsieve.spi;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -30,9 +31,15 @@ public final class StateFile {
     seen = stored;
   }
 
-  /** Opens a file as {@link ExactIndex#read} does. To save it later, lock it first. */
+  /**
+   * Maps a file if it fits the workspace, and else reads it on demand. To save it later, lock it
+   * first.
+   */
   public static StateFile read(Path path, Workspace workspace) throws IOException {
-    Container file = Container.readOnDemandOrLoad(path, Segments.TYPE, workspace);
+    Container file =
+        Files.size(path) <= workspace.memory()
+            ? Container.map(path, workspace)
+            : Container.readOnDemandOrLoad(path, Segments.TYPE, workspace);
     return new StateFile(
         file.parts(), file.decode(root -> Segments.restore(root, file.hasher(), workspace)));
   }

@@ -88,6 +88,7 @@ public final class InputFormat {
     private boolean forWorkbook;
     private @Nullable ParquetCopy copy;
     private boolean anyOrder;
+    private boolean mayDropRepeats;
     private Path tempDir = Workspace.defaults().tempDir();
 
     private Builder() {}
@@ -299,6 +300,17 @@ public final class InputFormat {
     }
 
     /**
+     * Lets a reader leave out repeats of a key where it knows of them for free, as in a Parquet
+     * dictionary.
+     *
+     * @hidden
+     */
+    public Builder mayDropRepeats() {
+      mayDropRepeats = true;
+      return this;
+    }
+
+    /**
      * Sets the folder for a workbook's rows, and for a copy of a Parquet or zip file from a pipe.
      */
     public Builder tempDir(Path tempDir) {
@@ -338,6 +350,7 @@ public final class InputFormat {
                 optionNames,
                 orList,
                 isLaterInput,
+                mayDropRepeats && !skipBad,
                 tempDir);
         return new InputFormat(this, options);
       } catch (IllegalArgumentException e) {

@@ -55,8 +55,18 @@ final class ParquetBatch extends RowBatch {
   }
 
   private void takeValues(KeyColumn.Cells values, int first) {
-    keys = new ByteSlices(values.values().data, count);
+    int[] indexes =
+        options.mayDropRepeats() && values.values().count < count ? values.indexes() : null;
+    keys = new ByteSlices(values.values().data, indexes == null ? count : values.values().count);
+    // A null has the index -1.
+    boolean[] isTaken = new boolean[indexes == null ? 0 : 1 + values.values().count];
     for (int row = 0; row < count; row++) {
+      if (indexes != null) {
+        if (isTaken[1 + indexes[first + row]]) {
+          continue;
+        }
+        isTaken[1 + indexes[first + row]] = true;
+      }
       int offset = values.offset(first + row);
       int length = values.length(first + row);
       boolean empty = options.isEmpty(values.values().data, offset, length);

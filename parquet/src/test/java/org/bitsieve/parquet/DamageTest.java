@@ -95,6 +95,7 @@ class DamageTest {
             option -> option,
             false,
             false,
+            false,
             dir);
     List<String> keys = new ArrayList<>();
     try (Format.Reader reader =

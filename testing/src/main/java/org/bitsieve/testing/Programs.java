@@ -5,18 +5,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.opentest4j.TestAbortedException;
 
 /** Finds, runs and waits for other programs. */
 public final class Programs {
   private static final long PATIENCE_NANOS = 60_000_000_000L;
+
+  private static final AtomicInteger NEXT_PORT = new AtomicInteger(new Random().nextInt(10_000));
 
   /** Something that will come true. */
   public interface Condition {
@@ -67,9 +72,18 @@ public final class Programs {
     output(List.of("sh", "-c", "kill -" + name + " " + process.pid()));
   }
 
+  /**
+   * Returns a port that is below those which the system gives to clients, as one of them could take
+   * it before the server does. So is the port of a Redis cluster's bus, which is 10,000 higher.
+   */
   public static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
+    while (true) {
+      int port = 12_000 + Math.floorMod(NEXT_PORT.getAndIncrement(), 10_000);
+      try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+        return socket.getLocalPort();
+      } catch (BindException taken) {
+        // Another test has it.
+      }
     }
   }
 

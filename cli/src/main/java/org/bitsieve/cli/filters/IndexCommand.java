@@ -72,7 +72,7 @@ public final class IndexCommand extends Subcommand {
       keyOptions.inherit(older.hasher());
     }
     KeyHasher hasher = keyOptions.hasher().withOwnNotes();
-    hasher.notes().setShape(new KeyShape(input.keyParts(), List.of()));
+    hasher.notes().setShape(new KeyShape(input.keyParts()));
     KeyShape before = older == null ? null : older.hasher().shape();
     if (before != null && before.parts() != input.keyParts()) {
       throw new IllegalArgumentException(

@@ -22,11 +22,7 @@ public final class Shapes {
     if (shape != null) {
       source.checkEachFile(
           layout ->
-              require(
-                  file,
-                  new KeyShape(shape.parts(), List.of()),
-                  layout.source,
-                  input.shapeOf(layout)));
+              require(file, new KeyShape(shape.parts()), layout.source, input.shapeOf(layout)));
     }
   }
 
@@ -56,7 +52,7 @@ public final class Shapes {
     String[] first = {""};
     if (!input.takesWholeRows()) {
       // In case that there is no row.
-      hasher.notes().setShape(new KeyShape(input.keyParts(), List.of()));
+      hasher.notes().setShape(new KeyShape(input.keyParts()));
     }
     source.checkEachFile(
         layout -> {
@@ -65,8 +61,7 @@ public final class Shapes {
             first[0] = layout.source;
             hasher
                 .notes()
-                .setShape(
-                    shape == null || withNames ? shape : new KeyShape(shape.parts(), List.of()));
+                .setShape(shape == null || withNames ? shape : new KeyShape(shape.parts()));
           }
           require(first[0], hasher.shape(), layout.source, shape);
         });

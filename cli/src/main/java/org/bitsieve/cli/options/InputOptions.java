@@ -179,7 +179,7 @@ public final class InputOptions {
     if (file.stored != null) {
       return file.stored.shape();
     } else if (any || takesCells() || !takesFields()) {
-      return new KeyShape(1, List.of());
+      return new KeyShape(1);
     }
     List<String> names =
         file.header != null

@@ -19,6 +19,7 @@ import org.bitsieve.input.InputFormat;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.Disk;
 import org.bitsieve.spi.OutputFile;
+import org.bitsieve.spi.Shares;
 import org.bitsieve.store.Workspace;
 
 /** A set command on integers. */
@@ -32,16 +33,15 @@ record BitmapSets(SetCommand command) {
     // A line of spaces is no integer, but a blank line.
     KeyHasher options = command.keyOptions.hasher().withTrim(true);
     try (OutputFile file = output != null && toFile ? claim(console, output) : null) {
-      Bitmap result = CompressedBitmap.create(workspace);
       Bitmap first =
           bitmap(console, command.inputs.get(0), command.input.format(options), workspace);
-      result.or(first);
+      Bitmap result = copyOf(first, command.printsAll(), workspace);
       long before = result.count();
       for (String name : command.inputs.subList(1, command.inputs.size())) {
         Bitmap next =
             bitmap(console, name, command.other.format(command.input, options), workspace);
         if (!command.printsAll()) {
-          describe(name, first, next, workspace);
+          describe(name, copyOf(first, /* mayGrow= */ false, workspace), next);
         }
         command.combine(result, next);
       }
@@ -70,10 +70,22 @@ record BitmapSets(SetCommand command) {
     }
   }
 
-  private void describe(String name, Bitmap first, Bitmap later, Workspace workspace) {
-    Bitmap both = CompressedBitmap.create(workspace);
-    both.or(later);
-    both.and(first);
+  /**
+   * A dense copy is the fastest, but it cannot grow, and it takes a bit for each value of its
+   * range.
+   */
+  private static Bitmap copyOf(Bitmap set, boolean mayGrow, Workspace workspace) {
+    if (!mayGrow && set.health().bytes() <= Shares.stage(Shares.stage(workspace)).memory()) {
+      return set.copy();
+    }
+    Bitmap copy = CompressedBitmap.create(workspace);
+    copy.or(set);
+    return copy;
+  }
+
+  /** It overwrites the first set. */
+  private void describe(String name, Bitmap both, Bitmap later) {
+    both.and(later);
     if (both.count() > 0) {
       command.summary.remark(Text.format("%,d matched in %s", both.count(), name));
     } else {

@@ -38,7 +38,7 @@ public final class CountCommand extends Subcommand {
   @Override
   public int run(Console console) throws IOException {
     keyOptions.inheritFrom(inputs);
-    InputFormat.Builder format = input.format(keyOptions.hasher()).anyBytes(true);
+    InputFormat.Builder format = input.format(keyOptions.hasher()).anyBytes(true).mayDropRepeats();
     Inputs source = Inputs.ofKeys(console, inputs, format, memory.whole());
     if (approximate) {
       DistinctEstimator estimator = new DistinctEstimator(keyOptions.hasher());

@@ -133,7 +133,7 @@ public final class DedupeCommand extends Subcommand {
     boolean rowsAreKeys =
         stored != null
             && input.takesWholeRows()
-            && (shape == null || shape.equals(new KeyShape(1, List.of())));
+            && (shape == null || shape.equals(new KeyShape(1)));
     InputFormat.Builder format =
         input.format(options).anyBytes(true).keepRowsWithoutKey(true).rowsAreKeys(rowsAreKeys);
     List<String> others = state == null ? List.of() : List.of(state.toString());

@@ -165,7 +165,7 @@ public abstract class SetCommand extends Subcommand {
     KeyHasher options = keyOptions.hasher();
     InputFormat.Builder firstFormat =
         input.format(options).keepRowsWithoutKey(keepsEveryRow()).keepRowsWhole();
-    InputFormat.Builder otherFormat = other.format(input, options);
+    InputFormat.Builder otherFormat = other.format(input, options).mayDropRepeats();
     var job = new RowOutput.Job(console, rows, input, printed, others, "", workspace.tempDir());
     boolean looksUp = !printsAll() && looksUp(others, options);
     NearMisses nearMisses = looksUp ? null : NearMisses.of(options, summary);
@@ -253,7 +253,7 @@ public abstract class SetCommand extends Subcommand {
       KeyShape shape = later.stored.shape();
       Shapes.require(
           later.source,
-          shape == null ? null : new KeyShape(shape.parts(), List.of()),
+          shape == null ? null : new KeyShape(shape.parts()),
           first.source,
           input.shapeOf(first));
     } else if (first.header != null) {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param terminator the byte that ends a line
  * @param orList whether a source may be a plain list instead
  * @param isLaterInput whether its rows are never printed, so that nobody would see a part missing
+ * @param mayDropRepeats whether a reader may leave out a row whose key it has given before
  */
 public record Options(
     List<Column> columns,
@@ -34,6 +35,7 @@ public record Options(
     UnaryOperator<String> optionNames,
     boolean orList,
     boolean isLaterInput,
+    boolean mayDropRepeats,
     Path tempDir) {
 
   public boolean readsCells() {

@@ -24,6 +24,7 @@ final class CsvCells extends Cells {
   private final int firstKept;
   private final int lastKept;
   private final int start;
+  private final String bytes;
   private final char[] text;
   private final boolean hasCr;
   private int end;
@@ -37,7 +38,7 @@ final class CsvCells extends Cells {
     this.firstKept = firstKept;
     this.lastKept = lastKept;
     text = block.chars(limit - start);
-    new String(block.data, start, limit - start, ISO_8859_1).getChars(0, limit - start, text, 0);
+    bytes = new String(block.data, start, limit - start, ISO_8859_1);
     hasCr = Bytes.contains(block.data, start, limit, '\r');
   }
 
@@ -46,6 +47,8 @@ final class CsvCells extends Cells {
   void take(RowScanner row) {
     Arrays.fill(text, end, row.from - start, '\n');
     end = row.to - start;
+    // Only in a call as frequent as this one does the JIT widen the bytes with vector instructions.
+    bytes.getChars(row.from - start, end, text, row.from - start);
     for (int i = 0; i < row.innerQuotes.size(); i++) {
       text[row.innerQuotes.get(i) - start] |= TEXT;
     }

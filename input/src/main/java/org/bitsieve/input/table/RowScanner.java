@@ -29,6 +29,11 @@ final class RowScanner {
   /** The lines of all the rows so far. */
   int lines;
 
+  // The last search for a quote, which serves many rows if they have none. It looks further the
+  // more rows there were.
+  private int noQuoteFrom = Integer.MAX_VALUE;
+  private int noQuoteTo;
+
   private final Block block;
   private final TableDialect dialect;
 
@@ -103,7 +108,14 @@ final class RowScanner {
   }
 
   private int quote(int start, int end) {
-    return Bytes.indexOf(block.data, start, end, (byte) '"');
+    if (start < noQuoteFrom
+        || start > noQuoteTo
+        || (end > noQuoteTo && block.data[noQuoteTo] != '"')) {
+      noQuoteFrom = start;
+      int ahead = Math.min(block.end - end, Math.min(lines, 1 << 10) << 6);
+      noQuoteTo = Bytes.indexOf(block.data, start, end + ahead, (byte) '"');
+    }
+    return Math.min(end, noQuoteTo);
   }
 
   private boolean startsCell(int quote) {
