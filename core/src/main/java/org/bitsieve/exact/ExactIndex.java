@@ -36,9 +36,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * An immutable, exact set of keys: {@code mightContain} has no false positives.
  *
- * <p>The keys are compressed, in tables on disk that each have a Bloom filter in front. About 0.1%
- * of absent keys reach a table, and a key that does costs a read of 256 bytes, or sometimes two.
- * The filters take about 2 bytes of memory per key.
+ * <p>The keys are compressed, in tables on disk that each have a Bloom filter in front. About 1% of
+ * absent keys reach a table, and a key that does costs a read of 256 bytes, or sometimes two. The
+ * filters take about 1.3 bytes of memory per key.
  *
  * <p>A change returns a new index that shares most of this one, so on average it costs what its own
  * keys do. To change a file, return the new index from {@code Bitsieve.update}, which appends to

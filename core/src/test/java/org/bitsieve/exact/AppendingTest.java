@@ -167,7 +167,7 @@ class AppendingTest {
       assertThat(Container.map(file, workspace).root().children())
           .hasSize(2 * Integer.bitCount(step + 1));
       assertThat((double) Files.size(file))
-          .isLessThanOrEqualTo(1.25 * Bitsieve.open(file).health().bytes());
+          .isLessThanOrEqualTo(1.125 * Bitsieve.open(file).health().bytes());
     }
     long full = Files.size(file);
     for (int step = 0; step < 9; step++) {
@@ -232,7 +232,7 @@ class AppendingTest {
     Map<Long, Long> dayOfKey = new HashMap<>();
     ExactIndex.of(List.of()).save(file);
     for (long day = 1; day <= 60; day++) {
-      long forgotten = day - 10;
+      long forgotten = day - 15;
       int known = dayOfKey.size();
       dayOfKey.values().removeIf(printed -> printed <= forgotten);
       try (OutputFile out = OutputFile.begin(file)) {
@@ -241,7 +241,7 @@ class AppendingTest {
             .isEqualTo(known - dayOfKey.size());
         List<Long> fresh =
             random
-                .longs(random.nextInt(day < 45 ? 3000 : 5), 0, 40_000)
+                .longs(random.nextInt(day < 40 ? 3000 : 5), 0, 40_000)
                 .distinct()
                 .boxed()
                 .filter(key -> !state.index().mightContain(key))
@@ -257,6 +257,7 @@ class AppendingTest {
       unwanted.forEach(dayOfKey::remove);
 
       ExactIndex index = ExactIndex.read(file, workspace);
+      assertThat(Container.map(file, workspace).root().children()).hasSizeLessThanOrEqualTo(2 * 12);
       assertThat(index).isEqualTo(ExactIndex.of(dayOfKey.keySet()));
       assertThat(present(index, range(0, 40_000))).isEqualTo(dayOfKey.size());
       assertThat(
@@ -267,7 +268,7 @@ class AppendingTest {
               dayOfKey.values().stream()
                   .collect(Collectors.groupingBy(printed -> printed, Collectors.counting())));
     }
-    assertThat(Files.size(file)).isLessThan(10_000);
+    assertThat(Files.size(file)).isLessThan(20_000);
   }
 
   @Test

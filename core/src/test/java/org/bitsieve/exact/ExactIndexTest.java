@@ -68,8 +68,8 @@ class ExactIndexTest extends FilterContract {
     Filter filter = BloomKinds.bloom().reader().read(front, index.hasher(), Workspace.defaults());
 
     assertThat(falsePositives(index, 3_000_000)).isZero();
-    assertThat(falsePositives(filter, 3_000_000)).isBetween(1, binomialCeiling(3_000_000, 0.001));
-    assertThat(8.0 * residentWords / keys).isLessThanOrEqualTo(2.1);
+    assertThat(falsePositives(filter, 3_000_000)).isBetween(1, binomialCeiling(3_000_000, 0.01));
+    assertThat(8.0 * residentWords / keys).isLessThanOrEqualTo(1.4);
     assertThat(index.health().keys()).isEqualTo(keys);
   }
 

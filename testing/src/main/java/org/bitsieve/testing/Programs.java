@@ -74,7 +74,7 @@ public final class Programs {
 
   /**
    * Returns a port that is below those which the system gives to clients, as one of them could take
-   * it before the server does. So is the port of a Redis cluster's bus, which is 10,000 higher.
+   * it before the server does.
    */
   public static int freePort() throws IOException {
     while (true) {

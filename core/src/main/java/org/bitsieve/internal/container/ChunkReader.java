@@ -6,6 +6,7 @@ import static org.bitsieve.internal.container.Chunks.CHUNK_BYTES;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 
@@ -17,6 +18,9 @@ import java.util.function.BooleanSupplier;
 final class ChunkReader {
   /** A small read that takes longer did not come from the system's cache. */
   private static final long CACHED_NANOS = 30_000;
+
+  /** To time every read would make them a twentieth slower. */
+  private static final int READS_PER_TIMED = 8;
 
   private static final ThreadLocal<ByteBuffer> COPY =
       ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(CHUNK_BYTES).order(LITTLE_ENDIAN));
@@ -99,13 +103,14 @@ final class ChunkReader {
   }
 
   private void peek(long word, ByteBuffer out) throws IOException {
-    long began = System.nanoTime();
+    boolean isTimed = ThreadLocalRandom.current().nextInt(READS_PER_TIMED) == 0;
+    long began = isTimed ? System.nanoTime() : 0;
     for (long first = word * Long.BYTES - out.position(); out.hasRemaining(); ) {
       out.put(fetch(first + out.position(), out.remaining()));
     }
-    long nanos = System.nanoTime() - began;
+    long nanos = isTimed ? System.nanoTime() - began : 0;
     if (nanos > CACHED_NANOS) {
-      waitedForDisk(nanos);
+      waitedForDisk(READS_PER_TIMED * nanos);
     }
   }
 

@@ -20,8 +20,8 @@ public record Parts(Map<Section, Long> gaps, long end) {
   static final String TYPE = "part";
   static final Parts NONE = new Parts(Map.of(), 0);
 
-  /** A file is written anew before its unused bytes pass a quarter of the others. */
-  private static final int USED_PER_UNUSED = 4;
+  /** A file is written anew before its unused bytes pass an eighth of the others. */
+  private static final int USED_PER_UNUSED = 8;
 
   /** Returns a section that stands for another, which is to be stored as a part. */
   public static Section of(Section root) {

@@ -12,7 +12,7 @@ import org.bitsieve.store.Workspace;
 
 /** Writes a Bloom table from start to end, in constant memory, given hashes in unsigned order. */
 final class FilterWriter implements Closeable {
-  private static final double FPP = 0.001;
+  private static final double FPP = 0.01;
 
   /** No two words of a key, or of a key and a later one, lie further apart than 4 KiB. */
   private static final int REACH = 512;

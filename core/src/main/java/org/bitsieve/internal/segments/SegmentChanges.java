@@ -14,6 +14,9 @@ public final class SegmentChanges {
   /** A merge takes about this much memory for each of its sources. */
   private static final int BYTES_PER_SOURCE = 1 << 19;
 
+  /** Each costs a lookup one probe of a filter, which is far less than a merge costs. */
+  private static final int UNMERGED_SEGMENTS = 12;
+
   private SegmentChanges() {}
 
   /** Returns the keys of all. A key that the first set has keeps its time. */
@@ -31,9 +34,11 @@ public final class SegmentChanges {
       throws IOException {
     List<IndexSegment> own = set.list();
     int kept = own.size();
+    // Keys that may be known take a pass in any case, and so may as well take a merge.
+    boolean mayMerge = !areNew || own.size() + Math.min(1, incoming.size()) > UNMERGED_SEGMENTS;
     long smaller = Segments.keysOf(incoming);
     for (int i = own.size() - 1; i >= 0; smaller += own.get(i--).keys()) {
-      kept = own.get(i).keys() <= smaller || own.get(i).needsRewriting() ? i : kept;
+      kept = (mayMerge && own.get(i).keys() <= smaller) || own.get(i).needsRewriting() ? i : kept;
     }
     List<IndexSegment> result = new ArrayList<>(own.subList(0, kept));
     List<IndexSegment> sources = new ArrayList<>(own.subList(kept, own.size()));

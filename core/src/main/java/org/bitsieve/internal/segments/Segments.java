@@ -25,9 +25,8 @@ import org.bitsieve.store.Workspace;
 /** An exact set of keys, as segments that have no key in common. Immutable and thread-safe. */
 public final class Segments {
   /*
-   * New keys become a new segment, so a change costs what its own keys do. Segments are merged
-   * whenever one has no more keys than all the smaller ones together. So there are at most log2(keys)
-   * of them, and a merge at least doubles the segment that a key is in.
+   * New keys become a new segment, so a change costs what its own keys do. Once there are a dozen, each that has no more
+   * keys than all the smaller ones together is merged with them. That leaves at most log2(keys), and at least doubles the segment that a key is in.
    */
   public static final String TYPE = "exact";
 
@@ -130,10 +129,17 @@ public final class Segments {
     return segments;
   }
 
+  /**
+   * Returns the segment to ask in this turn: the likeliest first, but those without a filter last.
+   */
+  private Search searchInTurn(int turn) {
+    return search((firstLoadable + turn) % segments.size());
+  }
+
   /** Looks up one key, whose number is 0. */
   public boolean contains(long hash, Wanted wanted) {
-    for (int i = segments.size() - 1; i >= 0; i--) {
-      Search search = search(i);
+    for (int turn = 0; turn < segments.size(); turn++) {
+      Search search = searchInTurn(turn);
       boolean isFound = search.find(hash, wanted, 0) != null;
       search.finish();
       if (isFound) {
@@ -143,13 +149,13 @@ public final class Segments {
     return false;
   }
 
-  /** Looks up a batch. The small segments go first, as they have their filters in memory. */
+  /** Looks up a batch. */
   public void contains(Hashes hashes, Wanted wanted, boolean[] answers) {
     Objects.checkFromIndexSize(0, hashes.size(), answers.length);
     Arrays.fill(answers, 0, hashes.size(), false);
     List<Search> searches = new ArrayList<>();
-    for (int i = segments.size() - 1; i >= 0; i--) {
-      searches.add(search(i));
+    for (int turn = 0; turn < segments.size(); turn++) {
+      searches.add(searchInTurn(turn));
     }
     hashes.forEach(
         (batch, from) -> {

@@ -17,7 +17,7 @@ import org.bitsieve.store.Workspace;
 /** Writes the slots and the overflow of a {@link SlotTable}, given keys in its order. */
 final class SlotWriter implements Closeable {
   /** Fuller slots waste less space, but send more lookups to the overflow. */
-  private static final double LOAD = 1.02;
+  private static final double LOAD = 1.1;
 
   private static final int MIN_SLOT_BYTES = 128;
   private static final int USUAL_SLOT_BYTES = 256;
