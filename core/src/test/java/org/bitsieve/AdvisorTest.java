@@ -45,7 +45,7 @@ class AdvisorTest {
 
   @Test
   void findsTheBestRateThatFits() {
-    List<Plan> plans = ADVISOR.plansWithin(16 << 20);
+    List<Plan> plans = ADVISOR.plansWithin(10 << 20);
 
     assertThat(plans)
         .extracting(Plan::kind)
@@ -53,8 +53,8 @@ class AdvisorTest {
         .doesNotContain("exact");
     for (Plan plan : plans) {
       FilterSpec kind = FilterSpec.of(Kind.named(plan.kind()).orElseThrow()).withKeys(KEYS);
-      assertThat(kind.withFpp(plan.fpp()).plan().bytes()).isLessThanOrEqualTo(16 << 20);
-      assertThat(kind.withFpp(0.97 * plan.fpp()).plan().bytes()).isGreaterThan(16 << 20);
+      assertThat(kind.withFpp(plan.fpp()).plan().bytes()).isLessThanOrEqualTo(10 << 20);
+      assertThat(kind.withFpp(0.97 * plan.fpp()).plan().bytes()).isGreaterThan(10 << 20);
     }
   }
 

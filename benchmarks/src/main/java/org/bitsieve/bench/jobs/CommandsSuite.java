@@ -12,7 +12,6 @@ import org.bitsieve.bench.harness.Table;
 
 /** Each command on each format beside DuckDB, as whole processes, with the worst ratios first. */
 public final class CommandsSuite {
-  private static final int RUNS = 3;
   private static final int FEW = 1000;
 
   /** How the two outputs are compared. */
@@ -31,20 +30,41 @@ public final class CommandsSuite {
 
   private final List<Row> rows = new ArrayList<>();
   private long lines;
+  private int runs = 3;
 
   private CommandsSuite() {}
 
-  public static void run(long... sizes) throws Exception {
+  public static void run() throws Exception {
     CommandsSuite suite = new CommandsSuite();
-    for (long size : sizes) {
-      suite.lines = size;
-      suite.lists();
-      suite.tables();
-    }
+    suite.all(FEW);
+    suite.all(6_000_000);
+    suite.lines = 20_000_000;
+    suite.dedupe();
+    suite.integers();
+    suite.print();
+  }
+
+  /** It needs about 20 GB of disk. */
+  public static void large() throws Exception {
+    CommandsSuite suite = new CommandsSuite();
+    suite.runs = 1;
+    suite.all(60_000_000);
+    suite.print();
+  }
+
+  private void all(long size) throws Exception {
+    lines = size;
+    dedupe();
+    lists();
+    integers();
+    tables();
+  }
+
+  private void print() {
     Table table =
         new Table("", "lines", "seconds", "peak MB", "DuckDB, seconds", "times DuckDB's speed");
-    suite.rows.sort(Comparator.comparingDouble(Row::ratio));
-    for (Row row : suite.rows) {
+    rows.sort(Comparator.comparingDouble(Row::ratio));
+    for (Row row : rows) {
       table.row(
           row.label,
           row.lines,
@@ -55,17 +75,25 @@ public final class CommandsSuite {
     }
   }
 
+  private void dedupe() throws Exception {
+    Path urls = Keys.urlFile(lines);
+    new Job("sync").output();
+    time(
+        "`dedupe`",
+        Check.SAME_LINES,
+        "SELECT DISTINCT line FROM " + DuckDb.table(urls),
+        "dedupe",
+        urls);
+  }
+
   private void lists() throws Exception {
     Path urls = Keys.urlFile(lines);
     Path other = Keys.file("other-" + lines + ".txt", lines / 2, line -> 3 * line);
-    Path ids = Keys.lines("ids-" + lines + ".txt", lines, this::integer);
-    Path otherIds =
-        Keys.lines("other-ids-" + lines + ".txt", lines / 2, line -> integer(-1 - line));
     new Job("sync").output();
     String a = DuckDb.table(urls);
     String b = DuckDb.table(other);
     String distinct = "SELECT DISTINCT line FROM " + a;
-    time("`dedupe`", Check.SAME_LINES, distinct, "dedupe", urls);
+
     time(
         "`dedupe --approximate`",
         Check.NEARLY_AS_MANY_LINES,
@@ -96,8 +124,16 @@ public final class CommandsSuite {
         "subtract",
         urls,
         other);
+  }
+
+  private void integers() throws Exception {
+    Path ids = Keys.lines("ids-" + lines + ".txt", lines, this::integer);
+    Path otherIds =
+        Keys.lines("other-ids-" + lines + ".txt", lines / 2, line -> integer(-1 - line));
+    new Job("sync").output();
     String common =
-        distinct.replace(a, integers(ids))
+        "SELECT DISTINCT line FROM "
+            + integers(ids)
             + " a SEMI JOIN "
             + integers(otherIds)
             + " b USING (line)";
@@ -184,10 +220,10 @@ public final class CommandsSuite {
   }
 
   private void time(String label, Check check, String query, Object... arguments) throws Exception {
-    Job.Cost ours = Job.bitsieve(arguments).time(RUNS);
+    Job.Cost ours = Job.bitsieve(arguments).time(runs);
     String digest = Job.digestOfOutput();
     long printed = Job.linesOfOutput();
-    Job.Cost duck = DuckDb.job(query).time(RUNS);
+    Job.Cost duck = DuckDb.job(query).time(runs);
     long missing = Job.linesOfOutput() - printed;
     Harness.check(
         switch (check) {
