@@ -4,7 +4,7 @@
 
   <groupId>org.bitsieve</groupId>
   <artifactId>bitsieve-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>Bitsieve</name>

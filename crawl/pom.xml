@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.bitsieve</groupId>
     <artifactId>bitsieve-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>bitsieve-crawl</artifactId>
   <description>A crawler's seen-set and queue, on RocksDB.</description>

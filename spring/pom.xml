@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.bitsieve</groupId>
     <artifactId>bitsieve-parent</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>bitsieve-spring-boot-starter</artifactId>
   <description>Sets up cache guards in Spring Boot 3.5 and 4.</description>

@@ -1,8 +1,6 @@
 package org.bitsieve.cli;
 
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.List;
 import java.util.Objects;
 import org.bitsieve.cli.console.Console;
@@ -127,9 +125,7 @@ public final class Main {
         String version = Main.class.getPackage().getImplementationVersion();
         console.println("bitsieve " + Objects.requireNonNullElse(version, "(not packaged)"));
       } else if (parsed.isUsageHelpRequested() || invoked.isUsageHelpRequested()) {
-        StringWriter usage = new StringWriter();
-        invoked.commandSpec().commandLine().usage(new PrintWriter(usage));
-        console.println(usage.toString().stripTrailing());
+        console.println(Usage.of(invoked.commandSpec().commandLine(), console.outIsTerminal()));
       } else if (invoked.commandSpec().userObject() instanceof Subcommand command) {
         status = command.run(console);
       } else {
@@ -158,7 +154,6 @@ public final class Main {
         .setAllowOptionsAsOptionParameters(true)
         .setAllowSubcommandsAsOptionParameters(true)
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .setUsageHelpWidth(100)
         .setUsageHelpLongOptionsMaxWidth(24);
   }
 

@@ -202,6 +202,23 @@ class FilterCommandsTest extends CommandTest {
   }
 
   @Test
+  void helpFitsEightyColumnsAndGroupsItsFlags() {
+    for (String name : Main.commandLine("").getSubcommands().keySet()) {
+      assertThat(run(name, "--help").ok().lines()).allMatch(line -> line.length() <= 80);
+    }
+    assertThat(run("subtract", "--help").ok())
+        .containsSubsequence(
+            "Options:",
+            "--rejects",
+            "Memory and disk:",
+            "--temp-dir",
+            "Input:",
+            "--column",
+            "Later inputs:",
+            "--other-column");
+  }
+
+  @Test
   void everyCommandHasHelpWithAnExample() {
     for (String name : Main.commandLine("").getSubcommands().keySet()) {
       assertThat(run("--help").ok()).contains("  " + name + " ");

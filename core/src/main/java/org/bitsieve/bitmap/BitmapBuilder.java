@@ -27,7 +27,7 @@ final class BitmapBuilder implements Bitmap.Builder {
    * Values gather in a buffer, which the thread that fills it sorts and packs while others fill the
    * next. Sixteen runs of one level are joined into one of the next, so few are ever open.
    *
-   * If the first values span a range whose bits take no more than a buffer, later values in that range
+   * If the first values span a range whose bits take no more than a buffer, or than the values so far would, later values in that range
    * only set a bit, and need no sorting. Each core has bits of its own. */
   private static final int FAN_IN = 16;
   private static final int FIRST_VALUES = 1 << 17;
@@ -35,11 +35,16 @@ final class BitmapBuilder implements Bitmap.Builder {
   private final Workspace workspace;
   private final UnaryOperator<Bitmap> result;
   private final int bufferLimit;
+
+  /** The words that each buffer, and each core's bits, may take. */
+  private final long share;
+
   private final List<List<Bitmap>> levels = new ArrayList<>();
   private final List<Bitmap> given = new ArrayList<>();
   private final OneUse use = new OneUse();
   private long[] buffer = {};
   private int size;
+  private long added;
   private @Nullable LongSummaryStatistics firstValues;
   private final Map<Thread, DenseBitmap> inRange = new HashMap<>();
 
@@ -47,8 +52,7 @@ final class BitmapBuilder implements Bitmap.Builder {
   BitmapBuilder(Workspace workspace, UnaryOperator<Bitmap> result) {
     this.result = result;
     this.workspace = workspace;
-    long share =
-        Share.SORT_BUFFERS.of(workspace.memory()) / Long.BYTES / (2L * Parallel.cores() + 2);
+    share = Share.SORT_BUFFERS.of(workspace.memory()) / Long.BYTES / (2L * Parallel.cores() + 2);
     bufferLimit = (int) Math.max(1 << 10, Math.min(share, 1 << 22));
   }
 
@@ -60,7 +64,7 @@ final class BitmapBuilder implements Bitmap.Builder {
   @Override
   public void add(long[] values) throws IOException {
     use.check();
-    DenseBitmap bits = bitsOfThisThread();
+    DenseBitmap bits = bitsOfThisThread(values.length);
     long[] keys = bits == null ? values : bits.addCovered(values);
     for (int from = 0; from < keys.length; ) {
       long[] full;
@@ -83,14 +87,16 @@ final class BitmapBuilder implements Bitmap.Builder {
     }
   }
 
-  private synchronized @Nullable DenseBitmap bitsOfThisThread() {
+  private synchronized @Nullable DenseBitmap bitsOfThisThread(int values) {
+    added += values;
     if (firstValues == null && size >= FIRST_VALUES) {
       firstValues = Arrays.stream(buffer, 0, size).summaryStatistics();
     }
     if (firstValues != null && inRange.size() < Parallel.cores()) {
       long min = firstValues.getMin();
       long max = firstValues.getMax();
-      if (BitRange.fits(min, max) && BitRange.wordsFor(min, max) <= bufferLimit) {
+      if (BitRange.fits(min, max)
+          && BitRange.wordsFor(min, max) <= Math.max(bufferLimit, Math.min(share, added))) {
         inRange.computeIfAbsent(
             Thread.currentThread(), thread -> DenseBitmap.create(min, max, workspace));
       }

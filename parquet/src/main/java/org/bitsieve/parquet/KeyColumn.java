@@ -37,6 +37,11 @@ interface KeyColumn {
   /** Returns how many rows it can give at once, which is at least one. */
   int rowsAtHand() throws IOException;
 
+  /** Returns the most distinct values that those rows can have. */
+  default int valuesAtHand() {
+    return Integer.MAX_VALUE;
+  }
+
   Rows take(int count);
 
   /** Returns a column that has one value in every row. */

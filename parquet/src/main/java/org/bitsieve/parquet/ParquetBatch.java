@@ -26,7 +26,7 @@ final class ParquetBatch extends RowBatch {
   private final List<KeyColumn.Cells> columns = new ArrayList<>();
 
   /** The row of each key. */
-  private final int[] origins;
+  private int[] origins = {};
 
   private @Nullable ByteSlices rows;
 
@@ -35,7 +35,6 @@ final class ParquetBatch extends RowBatch {
     this.parts = new ArrayList<>(parts);
     this.count = count;
     this.options = options;
-    origins = new int[count];
   }
 
   @Override
@@ -55,28 +54,38 @@ final class ParquetBatch extends RowBatch {
   }
 
   private void takeValues(KeyColumn.Cells values, int first) {
-    int[] indexes =
-        options.mayDropRepeats() && values.values().count < count ? values.indexes() : null;
-    keys = new ByteSlices(values.values().data, indexes == null ? count : values.values().count);
-    // A null has the index -1.
-    boolean[] isTaken = new boolean[indexes == null ? 0 : 1 + values.values().count];
-    for (int row = 0; row < count; row++) {
-      if (indexes != null) {
-        if (isTaken[1 + indexes[first + row]]) {
-          continue;
-        }
-        isTaken[1 + indexes[first + row]] = true;
+    int words = values.values().count;
+    int[] indexes = options.mayDropRepeats() && words < count ? values.indexes() : null;
+    origins = new int[indexes == null ? count : words];
+    keys = new ByteSlices(values.values().data, origins.length);
+    if (indexes == null) {
+      for (int row = 0; row < count; row++) {
+        takeValue(values, first, row);
       }
-      int offset = values.offset(first + row);
-      int length = values.length(first + row);
-      boolean empty = options.isEmpty(values.values().data, offset, length);
-      if (keeps(row, empty)) {
-        keys.add(offset, empty ? 0 : length);
+      return;
+    }
+    boolean[] isTaken = new boolean[words];
+    for (int row = 0, left = words; row < count && left > 0; row++) {
+      int word = indexes[first + row];
+      if (word >= 0 && !isTaken[word]) {
+        isTaken[word] = true;
+        left--;
+        takeValue(values, first, row);
       }
     }
   }
 
+  private void takeValue(KeyColumn.Cells values, int first, int row) {
+    int offset = values.offset(first + row);
+    int length = values.length(first + row);
+    boolean empty = options.isEmpty(values.values().data, offset, length);
+    if (keeps(row, empty)) {
+      keys.add(offset, empty ? 0 : length);
+    }
+  }
+
   private void takeCompoundKeys() {
+    origins = new int[count];
     int[] all = IntStream.range(0, columns.size()).toArray();
     ByteSlices cells = new ByteSlices();
     for (int row = 0; row < count; row++) {

@@ -140,10 +140,15 @@ final class ParquetReader implements ParquetSupport.Reader {
   }
 
   private RowBatch take() throws IOException {
-    int rows = (int) Math.min(rowsLeft, 1 + MAX_BATCH_ROWS / columns.size());
+    int rows = (int) Math.min(rowsLeft, Integer.MAX_VALUE);
     for (KeyColumn column : columns) {
       rows = Math.min(rows, column.rowsAtHand());
     }
+    boolean hasFewKeys =
+        options.mayDropRepeats()
+            && columns.size() == 1
+            && columns.get(0).valuesAtHand() < MAX_BATCH_ROWS;
+    rows = hasFewKeys ? rows : Math.min(rows, 1 + MAX_BATCH_ROWS / columns.size());
     List<KeyColumn.Rows> parts = new ArrayList<>();
     for (KeyColumn column : columns) {
       parts.add(column.take(rows));

@@ -44,6 +44,13 @@ final class StoredColumn implements KeyColumn {
   }
 
   @Override
+  public int valuesAtHand() {
+    return dictionary != null && page != null && page.page.usesDictionary()
+        ? dictionary.count
+        : left;
+  }
+
+  @Override
   public Rows take(int count) {
     PageKeys keys = Objects.requireNonNull(page);
     left -= count;

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -44,10 +43,6 @@ public final class EverydaySuite {
       return guava.nanos() / ours.nanos();
     }
   }
-
-  /** Selects the filters whose label, such as "fuse, 1,000,000, 0.01", has a match. */
-  private static final Pattern ONLY =
-      Pattern.compile(System.getenv().getOrDefault("BENCH_ONLY", ""));
 
   private static final Path FILE = Harness.DIR.resolve("everyday.filter");
 
@@ -83,7 +78,7 @@ public final class EverydaySuite {
                       subject.name,
                       keys,
                       BigDecimal.valueOf(fpp).stripTrailingZeros().toPlainString());
-          if (!ONLY.matcher(label).find() || (subject.isExact() && fpp != rates.get(0))) {
+          if (!Harness.isSelected(label) || (subject.isExact() && fpp != rates.get(0))) {
             continue;
           }
           guava = guava != null ? guava : timeGuava(keys, fpp);

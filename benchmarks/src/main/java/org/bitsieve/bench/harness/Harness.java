@@ -1,6 +1,7 @@
 package org.bitsieve.bench.harness;
 
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 
 /** What all suites of a run share. */
 public final class Harness {
@@ -15,5 +16,13 @@ public final class Harness {
     if (!right) {
       throw new AssertionError("wrong answer: " + what);
     }
+  }
+
+  /**
+   * Tells whether a row's label, such as "fuse, 1,000,000, 0.01", matches {@code BENCH_ONLY}, if
+   * that is set.
+   */
+  public static boolean isSelected(String label) {
+    return Pattern.compile(System.getenv().getOrDefault("BENCH_ONLY", "")).matcher(label).find();
   }
 }

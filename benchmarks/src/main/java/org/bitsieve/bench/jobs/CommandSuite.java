@@ -35,10 +35,6 @@ public final class CommandSuite {
     }
   }
 
-  static final class Empty {
-    public static void main(String[] args) {}
-  }
-
   public static void run() throws Exception {
     Path urls = Keys.urlFile(LINES);
     Path sieve = Harness.DIR.resolve("urls.sieve");
@@ -60,9 +56,6 @@ public final class CommandSuite {
     Path few = Keys.file("few.txt", 1000, line -> line);
     Job.bitsieve("build", few, "--keys", capacity, "-o", large).time(1);
     Job.bitsieve("add", sieve, few).time(1);
-    String classes =
-        Empty.class.getProtectionDomain().getCodeSource().getLocation().toURI().getPath();
-    table.cost("An empty JVM", Job.java(classes, Empty.class).time(21), "-");
     table.cost("`query -k`", queryOneKey(sieve), "-");
     table.cost("`query -k`, file 100 times larger", queryOneKey(large), "-");
     Files.delete(large);

@@ -39,7 +39,6 @@ public final class CommandsSuite {
     suite.all(FEW);
     suite.all(6_000_000);
     suite.lines = 20_000_000;
-    suite.dedupe();
     suite.integers();
     suite.print();
   }
@@ -54,7 +53,6 @@ public final class CommandsSuite {
 
   private void all(long size) throws Exception {
     lines = size;
-    dedupe();
     lists();
     integers();
     tables();
@@ -75,17 +73,6 @@ public final class CommandsSuite {
     }
   }
 
-  private void dedupe() throws Exception {
-    Path urls = Keys.urlFile(lines);
-    new Job("sync").output();
-    time(
-        "`dedupe`",
-        Check.SAME_LINES,
-        "SELECT DISTINCT line FROM " + DuckDb.table(urls),
-        "dedupe",
-        urls);
-  }
-
   private void lists() throws Exception {
     Path urls = Keys.urlFile(lines);
     Path other = Keys.file("other-" + lines + ".txt", lines / 2, line -> 3 * line);
@@ -93,6 +80,7 @@ public final class CommandsSuite {
     String a = DuckDb.table(urls);
     String b = DuckDb.table(other);
     String distinct = "SELECT DISTINCT line FROM " + a;
+    time("`dedupe`", Check.SAME_LINES, distinct, "dedupe", urls);
 
     time(
         "`dedupe --approximate`",
@@ -220,6 +208,9 @@ public final class CommandsSuite {
   }
 
   private void time(String label, Check check, String query, Object... arguments) throws Exception {
+    if (!Harness.isSelected(label)) {
+      return;
+    }
     Job.Cost ours = Job.bitsieve(arguments).time(runs);
     String digest = Job.digestOfOutput();
     long printed = Job.linesOfOutput();

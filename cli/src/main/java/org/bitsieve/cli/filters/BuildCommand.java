@@ -43,9 +43,9 @@ import picocli.CommandLine.Parameters;
     description = "Build a filter from files of keys.",
     footer = {
       "  bitsieve build urls.txt -o urls.sieve",
-      "  bitsieve build users.csv.gz --column email --ignore-case --fpp 0.1%% -o users.sieve",
+      "  bitsieve build users.csv.gz --column email --fpp 0.1%% -o users.sieve",
       "  bitsieve build blocks.txt --as ip -o blocked.sieve",
-      "  bitsieve build hosts --delimiter whitespace --column 2- --comment '#' -o ads.sieve"
+      "  bitsieve build blocked.txt --as ip --comment '#' -o blocked.sieve"
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the required fields.
 public final class BuildCommand extends Subcommand {

@@ -24,10 +24,10 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  bitsieve publish users.sieve --redis redis://cache --name users",
       "  bitsieve publish --create --keys 10M --redis redis://cache --name seen",
-      "To replace a filter that takes adds, and lose none, begin before reading the source:",
-      "  id=$(bitsieve publish --begin --keys 20M --redis redis://cache --name users)",
+      "To replace a filter and lose no add, begin before reading the source:",
+      "  id=$(bitsieve publish --begin --keys 20M --redis redis://db --name users)",
       "  dump-users | bitsieve build --keys 20M -o users.sieve",
-      "  bitsieve publish users.sieve --begun $id --redis redis://cache --name users"
+      "  bitsieve publish users.sieve --begun $id --redis redis://db --name users"
     })
 public final class PublishCommand extends Subcommand {
   @Parameters(arity = "0..1", paramLabel = "FILE", description = "A filter of kind bloom.")

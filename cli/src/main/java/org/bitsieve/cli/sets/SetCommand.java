@@ -328,7 +328,7 @@ public abstract class SetCommand extends Subcommand {
           "Print the rows, or the distinct lines, of A that are in no other input, in A's order.",
       footer = {
         "  bitsieve subtract queue.txt done.txt -o queue.txt",
-        "  bitsieve subtract users.csv optouts.csv --column email --other-column address"
+        "  bitsieve subtract users.csv optouts.csv --column email --other-column mail"
       })
   public static final class Subtract extends SetCommand {
     @Override

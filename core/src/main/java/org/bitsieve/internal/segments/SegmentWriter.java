@@ -25,7 +25,7 @@ public final class SegmentWriter implements Closeable {
   private static final int BATCH_KEYS = 4096;
   private static final int BATCH_BYTES = 1 << 18;
 
-  private static final class Keys {
+  private static final class Pending {
     final ByteSlices bytes = new ByteSlices();
     final long[] hashes = new long[BATCH_KEYS];
     final int[] runs = new int[BATCH_KEYS];
@@ -38,10 +38,10 @@ public final class SegmentWriter implements Closeable {
   private final Workspace workspace;
   private final FilterWriter filter;
   private final ExecutorService coder = Daemon.named("bitsieve-index");
-  private Keys filling = new Keys();
+  private Pending filling = new Pending();
 
   /** Gives back the batch before that one, once it is written. */
-  private CompletableFuture<Keys> written = CompletableFuture.completedFuture(new Keys());
+  private CompletableFuture<Pending> written = CompletableFuture.completedFuture(new Pending());
 
   private @Nullable SlotWriter slots;
   private long lastHash;
@@ -65,7 +65,7 @@ public final class SegmentWriter implements Closeable {
     lastHash = hash;
     filter.add(hash);
     counts[run]++;
-    Keys batch = filling;
+    Pending batch = filling;
     batch.hashes[batch.bytes.size()] = hash;
     batch.runs[batch.bytes.size()] = run;
     batch.bytes.append(key, offset, length);
@@ -74,7 +74,7 @@ public final class SegmentWriter implements Closeable {
     }
   }
 
-  private void handOver(Keys batch) throws IOException {
+  private void handOver(Pending batch) throws IOException {
     filling = awaitWritten();
     written =
         CompletableFuture.supplyAsync(
@@ -89,7 +89,7 @@ public final class SegmentWriter implements Closeable {
             Parallel.cores() > 1 ? coder : Runnable::run);
   }
 
-  private Keys awaitWritten() throws IOException {
+  private Pending awaitWritten() throws IOException {
     try {
       return written.join();
     } catch (CompletionException e) {
@@ -97,7 +97,7 @@ public final class SegmentWriter implements Closeable {
     }
   }
 
-  private SlotWriter write(Keys batch) throws IOException {
+  private SlotWriter write(Pending batch) throws IOException {
     ByteSlices keys = batch.bytes;
     SlotWriter out =
         slots != null ? slots : new SlotWriter(keys, capacity, times.length > 1, workspace);

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param terminator the byte that ends a line
  * @param orList whether a source may be a plain list instead
  * @param isLaterInput whether its rows are never printed, so that nobody would see a part missing
- * @param mayDropRepeats whether a reader may leave out a row whose key it has given before
+ * @param mayDropRepeats whether a reader may leave out a row that has no key, or one that it has
+ *     given before
  */
 public record Options(
     List<Column> columns,
