@@ -10,7 +10,7 @@ public final class RowOptions {
       names = {"-o", "--output"},
       paramLabel = "FILE",
       description =
-          "Write to this file, which may be the input. .parquet and .xlsx give those formats; .gz, .zst, .bz2 and .xz are compressed.")
+          "Write to this file, which may be the input. Its ending may name a format (parquet, xlsx) or a compression (gz, zst, bz2, xz).")
   public @Nullable Path output;
 
   @Option(
