@@ -39,7 +39,7 @@ public final class ExportCommand extends Subcommand {
   @Option(
       names = {"-o", "--output"},
       paramLabel = "OUT",
-      description = "Write to this file; .gz, .zst, .bz2 and .xz are compressed.")
+      description = "Write to this file. Its ending may name a compression (gz, zst, bz2, xz).")
   @Nullable Path output;
 
   @Option(

@@ -53,9 +53,9 @@ public final class Parallel {
     }
   }
 
-  /** Throws what a task threw on another thread, as it is. */
+  /** Throws what a task threw on another thread, as it is. It never returns. */
   @SuppressWarnings("unchecked") // The task throws no other checked exception.
-  public static <E extends Exception> E rethrow(Throwable thrown) throws E {
+  public static <E extends Exception> AssertionError rethrow(Throwable thrown) throws E {
     if (thrown instanceof Error e) {
       throw e;
     }

@@ -35,7 +35,7 @@ final class ContainerReader {
 
   private final String source;
   private final Head head;
-  private final Map<Section, Long> gaps = new IdentityHashMap<>();
+  private final IdentityHashMap<Section, Long> gaps = new IdentityHashMap<>();
   private final List<SavedFile> mapped = new ArrayList<>();
 
   /** The parts that are in use cannot take more than this, unless they overlap. */

@@ -3,8 +3,8 @@ package org.bitsieve.internal.container;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.bitsieve.internal.disk.AtomicFile;
 import org.bitsieve.key.KeyHasher;
 
@@ -16,9 +16,9 @@ import org.bitsieve.key.KeyHasher;
  * @param gaps where each part's gap begins, by the identity of the part's root
  * @param end the file's length as of its last complete change
  */
-public record Parts(Map<Section, Long> gaps, long end) {
+public record Parts(IdentityHashMap<Section, Long> gaps, long end) {
   static final String TYPE = "part";
-  static final Parts NONE = new Parts(Map.of(), 0);
+  static final Parts NONE = new Parts(new IdentityHashMap<>(), 0);
 
   /** A file is written anew before its unused bytes pass an eighth of the others. */
   private static final int USED_PER_UNUSED = 8;

@@ -64,7 +64,7 @@ final class KeyEncoder {
   }
 
   private static int slotOfTriple(long word) {
-    return ((int) word << Byte.SIZE) * 0x9E3779B1 >>> (Integer.SIZE - TRIPLE_BITS);
+    return (((int) word << Byte.SIZE) * 0x9E3779B1) >>> (Integer.SIZE - TRIPLE_BITS);
   }
 
   /** Each round codes the sample, and then joins the symbols that often follow each other. */
