@@ -7,12 +7,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.bitsieve.exact.ExactIndex;
 import org.bitsieve.spi.OutputFile;
 import org.bitsieve.spi.StateFile;
 import org.bitsieve.store.Workspace;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code dedupe --state} over time, in a dry run, and when it is stopped. */
@@ -149,5 +151,38 @@ class StateTest extends CommandTest {
     pipe("x1@example.org, y@example.org\n", "dedupe", "--state", state()).ok();
 
     assertThat(run("info", state()).ok()).containsPattern("keys +10\n");
+  }
+
+  @Test
+  void aMergeKeepsTheLaterTimeOfAKeyInEitherOrder() throws IOException {
+    printedEarlier(lines("key", 0, 100), 91);
+    Path old = Files.move(state(), dir.resolve("old"));
+    printedEarlier("key7\n", 1);
+    Path merged = dir.resolve("merged");
+    for (List<Path> order : List.of(List.of(old, state()), List.of(state(), old))) {
+      run("merge", order.get(0), order.get(1), "-o", merged).ok();
+      assertThat(pipe("key6\nkey7\n", "dedupe", "--state", merged, "--repeat-after", "90d").ok())
+          .isEqualTo("key6\n");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "--column=email|id,Email;1,a",
+        "--column=2|1,a",
+        "--json-field=/to/email|{\"to\":{\"email\":\"a\"}}"
+      })
+  void aStateOfAColumnTakesAListButNotTheLinesOfItsTable(String flag, String rows) {
+    String table = rows.replace(';', '\n') + "\n";
+    pipe(table, "dedupe", flag, "--state", state()).ok();
+
+    pipe(table, "dedupe", "--state", state()).failsWith("whole lines", "--column");
+    for (String command : List.of("add", "remove", "query")) {
+      pipe(table, command, state()).failsWith("whole lines");
+    }
+    assertThat(pipe("a\nb\n", "dedupe", "--state", state()).ok()).isEqualTo("b\n");
   }
 }

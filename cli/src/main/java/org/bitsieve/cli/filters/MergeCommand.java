@@ -72,7 +72,8 @@ public final class MergeCommand extends Subcommand {
         Keys.requireAlike(first.hasher(), others.get(others.size() - 1).hasher());
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException(
-            cannotMerge(other, e.getMessage(), "add one to the other instead"), e);
+            cannotMerge(other, e.getMessage(), "if their keys mean the same, add one to the other"),
+            e);
       }
     }
     return first.union(others, workspace);

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.bitsieve.cli.console.Console;
@@ -54,10 +55,10 @@ public final class Inputs implements KeyFeed {
   private Consumer<Layout> fileCheck = file -> {};
   private @Nullable Layout firstFile;
   private boolean hasBlocks;
-  private Predicate<byte[]> mayBeSharedHeader = row -> false;
+  private BiConsumer<Layout, byte[]> firstKeyCheck = (file, key) -> {};
 
-  /** Set until the first row of a file that may have a header has been checked. */
-  private @Nullable String unchecked;
+  /** Set until the first key of a file has been checked. */
+  private @Nullable Layout unchecked;
 
   public Inputs(
       Console console, List<String> names, InputFormat.Builder format, Workspace workspace) {
@@ -113,7 +114,7 @@ public final class Inputs implements KeyFeed {
   private final class Observer implements KeyReader.Observer {
     @Override
     public void begin(Layout file) throws IOException {
-      unchecked = file.mayHaveHeader ? file.source : null;
+      unchecked = file;
       firstFile = firstFile == null ? file : firstFile;
       fileCheck.accept(file);
       if (rows != null) {
@@ -151,10 +152,8 @@ public final class Inputs implements KeyFeed {
       firstKey = Text.key(keys, index);
       firstKeyBytes = keys.copy(index);
     }
-    if (unchecked != null && mayBeSharedHeader.test(keys.copy(index))) {
-      throw new IllegalArgumentException(
-          "%s: its first row, %s, would be dropped; give --header if it is a header, or --no-header if not"
-              .formatted(unchecked, Text.key(keys, index)));
+    if (unchecked != null) {
+      firstKeyCheck.accept(unchecked, keys.copy(index));
     }
     unchecked = null;
   }
@@ -163,7 +162,19 @@ public final class Inputs implements KeyFeed {
    * Refuses a table that is read as lines, if its first is one that would be dropped as a match.
    */
   public void refuseHeaderIn(Predicate<byte[]> known) {
-    mayBeSharedHeader = known;
+    checkFirstKeys(
+        (file, key) -> {
+          if (file.mayHaveHeader && known.test(key)) {
+            throw new IllegalArgumentException(
+                "%s: its first row, %s, would be dropped; give --header if it is a header, or --no-header if not"
+                    .formatted(file.source, Text.key(key)));
+          }
+        });
+  }
+
+  /** Adds a check of each file's first key, which comes before any of its rows is printed. */
+  public void checkFirstKeys(BiConsumer<Layout, byte[]> check) {
+    firstKeyCheck = firstKeyCheck.andThen(check);
   }
 
   /** Adds a check that comes before any row of a file is printed. */

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import de.siegmar.fastcsv.reader.CsvReader;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.bitsieve.cli.console.Text;
 import org.bitsieve.cli.options.InputOptions;
 import org.bitsieve.key.ByteSlices;
 import org.bitsieve.key.Key;
@@ -23,7 +25,34 @@ public final class Shapes {
       source.checkEachFile(
           layout ->
               require(file, new KeyShape(shape.parts()), layout.source, input.shapeOf(layout)));
+      refuseWholeLines(file, shape, source, input);
     }
+  }
+
+  /**
+   * A plain list may be compared with a state of one column, but the lines of a table or of JSON
+   * may not.
+   */
+  public static void refuseWholeLines(
+      String file, KeyShape stored, Inputs source, InputOptions input) {
+    if (stored.columns().size() != 1 || input.takesFields()) {
+      return;
+    }
+    String name = stored.columns().get(0);
+    source.checkFirstKeys(
+        (layout, line) -> {
+          String[] words = new String(line, UTF_8).split("[,;|\\t\"]", -1);
+          boolean hasColumn =
+              name.matches("column \\d+")
+                  ? words.length > 1
+                  : Stream.of(words)
+                      .anyMatch(word -> word.strip().equalsIgnoreCase(name.replaceAll(".*/", "")));
+          if (hasColumn && layout.stored == null) {
+            throw new IllegalArgumentException(
+                "the keys of %s have %s, but %s would be read as whole lines, such as %s; give --column or --json-field"
+                    .formatted(file, stored, layout.source, Text.key(line)));
+          }
+        });
   }
 
   public static void require(

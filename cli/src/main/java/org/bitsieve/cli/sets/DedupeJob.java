@@ -11,6 +11,7 @@ import org.bitsieve.cli.options.InputOptions;
 import org.bitsieve.cli.rows.RowOutput;
 import org.bitsieve.filter.Filter;
 import org.bitsieve.key.KeyHasher;
+import org.bitsieve.key.KeyShape;
 import org.bitsieve.spi.OutputFile;
 import org.bitsieve.store.Workspace;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,10 @@ record DedupeJob(
           file ->
               Shapes.require(
                   path.toString(), state.hasher().shape(), file.source, input.shapeOf(file)));
+    }
+    KeyShape shape = state.hasher().shape();
+    if (shape != null) {
+      Shapes.refuseWholeLines(path.toString(), shape, source, input);
     }
     // A header that an earlier run took for a row would be missing from every later one.
     if (!input.noHeader && state.hasher().type() == null) {

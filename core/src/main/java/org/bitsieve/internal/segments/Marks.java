@@ -74,6 +74,10 @@ final class Marks {
     return keepsRun(key.run) && (removed.length() == 0 || !isRemoved(key.place, workspace));
   }
 
+  boolean hasTimes() {
+    return Arrays.stream(times).anyMatch(time -> time != NO_TIME);
+  }
+
   boolean keepsRun(int run) {
     SortedTable.check(run < counts.length);
     return counts[run] > 0;

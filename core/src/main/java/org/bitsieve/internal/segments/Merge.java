@@ -49,7 +49,13 @@ final class Merge {
         return Long.compareUnsigned(hash, other.hash) < 0;
       }
       int order = compareKeys(other);
-      return order != 0 ? order < 0 : number < other.number;
+      return order != 0
+          ? order < 0
+          : time() != other.time() ? time() > other.time() : number < other.number;
+    }
+
+    private long time() {
+      return marks.times[key.run];
     }
 
     private int compareKeys(Source other) {
@@ -83,7 +89,7 @@ final class Merge {
     }
   }
 
-  /** Returns the first of the sources that have the next key, or null at the end. */
+  /** Returns the source that has the next key with its latest time, or null at the end. */
   @Nullable Source next() {
     Source least = current;
     if (least == null || !least.advance()) {

@@ -19,7 +19,7 @@ public final class SegmentChanges {
 
   private SegmentChanges() {}
 
-  /** Returns the keys of all. A key that the first set has keeps its time. */
+  /** Returns the keys of all. A key that several have keeps its latest time. */
   public static Segments union(Segments set, List<Segments> others) throws IOException {
     return add(
         set, others.stream().flatMap(other -> other.list().stream()).toList(), /* areNew= */ false);
@@ -39,6 +39,10 @@ public final class SegmentChanges {
     long smaller = Segments.keysOf(incoming);
     for (int i = own.size() - 1; i >= 0; smaller += own.get(i--).keys()) {
       kept = (mayMerge && own.get(i).keys() <= smaller) || own.get(i).needsRewriting() ? i : kept;
+    }
+    // Only a merge can give a key a later time.
+    if (!areNew && incoming.stream().anyMatch(segment -> segment.marks().hasTimes())) {
+      kept = 0;
     }
     List<IndexSegment> result = new ArrayList<>(own.subList(0, kept));
     List<IndexSegment> sources = new ArrayList<>(own.subList(kept, own.size()));

@@ -63,9 +63,11 @@ public final class JsonLines extends TextFormat implements TextFormat.Parser {
           block.add(from, to, fields, allFields);
         } catch (JsonFields.BadLine e) {
           String remedy =
-              firstCharacter(block, from) == '['
-                  ? "if the file is one JSON array, turn it into lines with jq -c '.[]'"
-                  : "check {jsonFields} and {comment}";
+              firstCharacter(block, from) == '{' && to - from == 1
+                  ? "if each value takes several lines, join them with jq -c ."
+                  : firstCharacter(block, from) == '['
+                      ? "if the file is one JSON array, turn it into lines with jq -c '.[]'"
+                      : "check {jsonFields} and {comment}";
           block.reject(from, to, "%s; " + remedy, String.valueOf(e.getMessage()));
         }
       }
