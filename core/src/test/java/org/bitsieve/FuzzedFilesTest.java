@@ -8,12 +8,15 @@ import java.nio.file.Path;
 import org.bitsieve.filter.MutableFilter;
 import org.bitsieve.store.FilterUnavailableException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files from scripts/fuzz, whose checksums hold but whose content no writer would make. */
 class FuzzedFilesTest {
-  @Test
-  void aSlotOutsideItsWindowIsAnErrorThatTheContractNames() throws IOException {
-    MutableFilter filter = load("slot-outside-its-window");
+  @ParameterizedTest
+  @ValueSource(strings = {"slot-outside-its-window", "slot-without-a-tag"})
+  void anImpossibleSlotIsAnErrorThatTheContractNames(String name) throws IOException {
+    MutableFilter filter = load(name);
 
     assertThatThrownBy(() -> filter.addAll(Fixtures.range(-20, 280)))
         .isInstanceOf(FilterUnavailableException.class)

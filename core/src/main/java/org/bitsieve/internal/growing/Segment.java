@@ -5,7 +5,6 @@ import java.util.stream.LongStream;
 import org.bitsieve.internal.base.Mix;
 import org.bitsieve.internal.container.Section;
 import org.bitsieve.internal.container.Words;
-import org.bitsieve.store.FilterUnavailableException;
 import org.bitsieve.store.Workspace;
 
 /**
@@ -253,8 +252,7 @@ final class Segment extends Slots {
     int length = SegmentShape.lengthOf(entry);
     if (length < low.shape.minLength()) {
       if (length < low.shape.minLength() - 1) {
-        throw new FilterUnavailableException(
-            "the filter's file is malformed; build it again", null);
+        throw SegmentShape.malformed();
       }
       // It has no bit left to choose a half, so it goes to both. That leaves the rate as it is.
       move(entry + (1L << length), more, low, high);

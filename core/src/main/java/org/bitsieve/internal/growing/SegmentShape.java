@@ -1,6 +1,7 @@
 package org.bitsieve.internal.growing;
 
 import org.bitsieve.internal.base.Mix;
+import org.bitsieve.store.FilterUnavailableException;
 
 /**
  * The size of a {@link Segment}, and where its entries lie.
@@ -151,7 +152,15 @@ record SegmentShape(int depth, int cellBits, int stretch, int width) implements 
 
   @Override
   public long otherWindow(long window, long item) {
+    // Without a whole tag below its marker, an item would match keys that its move leaves behind.
+    if (item >>> (2 + TAG_BITS) == 0) {
+      throw malformed();
+    }
     return windowOf(cellOf(window) + distance(item >>> 2) * (1 - (item & 2)));
+  }
+
+  static FilterUnavailableException malformed() {
+    return new FilterUnavailableException("the filter's file is malformed; build it again", null);
   }
 
   /** Returns the entry that an item in a slot of a segment stands for. */
