@@ -162,7 +162,7 @@ public final class Bitsieve {
    * Loads a file, changes the filter and saves it. Threads and processes that update one file take
    * a lock, so none loses another's keys. If the change throws, the file stays as it was. The
    * change itself must not save to this file. An exact index is not loaded, but opened by {@link
-   * ExactIndex#read}, and its change is appended to the file.
+   * ExactIndex#read}, and its change is usually appended to the file.
    *
    * @return the filter as it was saved
    */

@@ -125,13 +125,13 @@ public enum Kind {
   }
 
   private boolean can(Need need) {
-    // With all its keys at hand, it can be rewritten with any change.
-    boolean rewrites = has(Definition.Trait.KEYS_ON_DISK);
+    // With all its keys at hand, it can take any change.
+    boolean hasKeys = has(Definition.Trait.KEYS_ON_DISK);
     return switch (need) {
-      case ADDS -> rewrites || is(MutableFilter.class);
-      case REMOVAL -> rewrites || is(RemovableFilter.class);
-      case MERGING -> rewrites || is(MergeableFilter.class);
-      case GROWTH -> rewrites || has(Definition.Trait.GROWS);
+      case ADDS -> hasKeys || is(MutableFilter.class);
+      case REMOVAL -> hasKeys || is(RemovableFilter.class);
+      case MERGING -> hasKeys || is(MergeableFilter.class);
+      case GROWTH -> hasKeys || has(Definition.Trait.GROWS);
       case EXPIRY -> has(Option.TTL);
       case EXACTNESS -> has(Definition.Trait.EXACT);
       case FIXED_LIST, ONLY_COUNT -> false;

@@ -3,7 +3,8 @@ package org.bitsieve;
 /** What a job may need from a filter. {@link Kind#abilities} uses the same constants. */
 public enum Need {
   /**
-   * Keys are added after the filter is built. This is assumed unless {@link #FIXED_LIST} is given.
+   * Keys are added after the filter is built. This is assumed unless {@link #FIXED_LIST} or {@link
+   * #EXACTNESS} is given.
    */
   ADDS,
   /** Keys are removed. */

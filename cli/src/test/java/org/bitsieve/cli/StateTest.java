@@ -185,4 +185,13 @@ class StateTest extends CommandTest {
     }
     assertThat(pipe("a\nb\n", "dedupe", "--state", state()).ok()).isEqualTo("b\n");
   }
+
+  @Test
+  void aBuildDoesNotReplaceAStateByItsKeysAlone() throws IOException {
+    printedEarlier("a\n", 1);
+    byte[] before = Files.readAllBytes(state());
+
+    run("build", state(), "--kind", "exact", "-o", state()).failsWith("seen.sieve");
+    assertThat(state()).hasBinaryContent(before);
+  }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.bitsieve.cli.console.Progress;
+import org.bitsieve.input.FileContent;
 import org.bitsieve.testing.Programs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -313,5 +314,16 @@ class UsersFilesTest extends CommandTest {
     assertThat(pipe("café\nben\n", "subtract", "-", latin, "--other-encoding", "windows-1252").ok())
         .isEqualTo("ben\n");
     run("count", latin, "--threads", 0).failsWith("at least 1");
+  }
+
+  @Test
+  void aUnionRefusesACharsetThatItWouldIgnore() throws IOException {
+    run("union", file("a", "a\n"), file("b", "b\n"), "--other-encoding", "GBK")
+        .failsWith("--other");
+  }
+
+  @Test
+  void anEmptyFileIsText() throws IOException {
+    assertThat(FileContent.of(file("empty", ""))).isEqualTo(FileContent.TEXT);
   }
 }

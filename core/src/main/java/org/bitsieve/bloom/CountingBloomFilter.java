@@ -18,8 +18,8 @@ import org.bitsieve.store.Workspace;
  * times or more can no longer be removed. Remove only keys that were added: removing any other key
  * can make an added one look absent.
  *
- * <p>Thread-safe; lookups take no lock, and on the heap allocate nothing. Writers wait while it is
- * saved.
+ * <p>Thread-safe; lookups take no lock, and on the heap allocate nothing. The first write during a
+ * save copies the table, or waits if the workspace has no room for that.
  */
 public interface CountingBloomFilter extends RemovableHashFilter, MergeableFilter, Serializable {
 

@@ -176,7 +176,8 @@ public final class ExactIndex extends HasSegments implements Filter, Serializabl
   /**
    * Returns an index of the keys of both, with this one's seed.
    *
-   * @throws IllegalArgumentException if the two differ in trimming, case or numbers
+   * @throws IllegalArgumentException if the two differ in their key options or the shape of their
+   *     keys
    */
   public ExactIndex union(ExactIndex other, Workspace workspace) throws IOException {
     return union(List.of(other), workspace);

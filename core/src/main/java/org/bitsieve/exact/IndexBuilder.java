@@ -20,7 +20,7 @@ import org.bitsieve.store.Workspace;
 /** Builds an {@link ExactIndex}: partitions the keys by hash, then dedupes and sorts each part. */
 final class IndexBuilder implements FilterBuilder<ExactIndex> {
   /*
-   * Half the budget is the filter's. A part whose distinct keys do not fit the other half is
+   * It uses half the budget. A part whose distinct keys do not fit its table is
    * partitioned again by further bits of the hash.
    */
   private static final int MAX_PARTITION_BITS = 56;

@@ -6,7 +6,7 @@ package org.bitsieve.filter;
  * @param keys the number of distinct keys; for Bloom filters, an estimate from the bits that are
  *     set
  * @param capacity how many keys it holds before it grows or refuses keys
- * @param bytes the size of its file, which is also very nearly its size in memory
+ * @param bytes about the size of its file and, except for an exact index, its size in memory
  * @param fpp the highest false-positive rate allowed
  * @param currentFpp the false-positive rate with the keys that it holds now
  */

@@ -47,7 +47,7 @@ public final class CacheGuard implements AutoCloseable {
   private static final int AUDITS_PER_SECOND = 50;
 
   /**
-   * No writer can bypass a change log, so the audit finds only lookups that are wrongly guarded.
+   * Writers rarely bypass a change log, so the audit mostly finds lookups that are wrongly guarded.
    */
   private static final int AUDITS_PER_SECOND_IF_FOLLOWING = 5;
 

@@ -20,7 +20,7 @@ abstract class Syntax {
   /** Returns a key's one form, or null if it has that already. */
   abstract byte @Nullable [] rewrite(byte[] key, int from, int to);
 
-  /** Returns the hash of a key that is not blank, and notes its depth. */
+  /** Returns the hash of a key, and notes its depth. */
   abstract long hash(KeyHasher hasher, byte[] key, int from, int to);
 
   /** Adds what a lookup of a key asks for. */

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.bitsieve.internal.disk.AtomicFile;
 
-/** A file that is replaced all at once and durably, or not at all, by one writer at a time. */
+/** A file that is changed all at once and durably, or not at all, by one writer at a time. */
 public final class OutputFile implements Closeable {
   final AtomicFile file;
 
@@ -15,7 +15,7 @@ public final class OutputFile implements Closeable {
     this.file = file;
   }
 
-  /** Waits for the file's other writers, and starts its replacement. */
+  /** Waits for the file's other writers, and starts a change. */
   public static OutputFile begin(Path path) throws IOException {
     return new OutputFile(AtomicFile.begin(path));
   }
@@ -25,7 +25,7 @@ public final class OutputFile implements Closeable {
     AtomicFile.onLongWait(listener);
   }
 
-  /** Deletes all replacements that are not committed, as a program must before it is stopped. */
+  /** Drops all changes that are not committed, as a program must before it is stopped. */
   public static void abandonAll() throws IOException {
     AtomicFile.abandonAll();
   }

@@ -43,7 +43,7 @@ public enum FileContent {
   /** Returns what a regular file holds. */
   public static FileContent of(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      Signature.Found found = Signature.of(in, "");
+      Signature.Found found = Signature.of(in, "-");
       return switch (found.signature()) {
         case BITSIEVE -> FILTER;
         case PARQUET -> PARQUET;

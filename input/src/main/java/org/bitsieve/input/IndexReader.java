@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class IndexReader implements Format.Reader {
   private static final int BATCH_BYTES = 1 << 18;
 
-  /** For the filter of a file from a pipe, and for shuffling. */
+  /** For the index's filters, and for shuffling. */
   private static final long MEMORY = 32 << 20;
 
   private final Iterator<byte[]> unread;

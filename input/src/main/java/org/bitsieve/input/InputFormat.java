@@ -311,7 +311,8 @@ public final class InputFormat {
     }
 
     /**
-     * Sets the folder for a workbook's rows, and for a copy of a Parquet or zip file from a pipe.
+     * Sets the folder for a workbook's rows, for shuffling an exact index's keys, and for a copy of
+     * a Parquet or zip file from a pipe.
      */
     public Builder tempDir(Path tempDir) {
       this.tempDir = tempDir;

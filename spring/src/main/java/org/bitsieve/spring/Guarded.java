@@ -12,8 +12,8 @@ import java.lang.annotation.Target;
  *
  * <p>For a missing key the method gives an empty {@code Optional}, collection, {@code Stream},
  * {@code Mono} or {@code Flux}; a {@code ResponseEntity} of 404; null, if it is {@code Nullable} or
- * Kotlin's type is; or a completed {@code CompletableFuture} of one of those. Any other method
- * needs {@link #whenMissing} or {@link #throwing}.
+ * Kotlin's type is; or a completed {@code CompletableFuture} of one of those. docs/guard.md lists a
+ * few more. Any other method needs {@link #whenMissing} or {@link #throwing}.
  */
 @Documented
 @Target(ElementType.METHOD)

@@ -33,6 +33,7 @@ import org.bitsieve.key.KeyHasher;
 import org.bitsieve.spi.Disk;
 import org.bitsieve.spi.OutputFile;
 import org.bitsieve.spi.Shares;
+import org.bitsieve.spi.StateFile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -158,13 +159,15 @@ public final class BuildCommand extends Subcommand {
   }
 
   /**
-   * An exact index that is rebuilt with the same key options is the only input that stays whole.
+   * An exact index that is rebuilt with the same key options is the only input that stays whole,
+   * unless it has times.
    */
   private boolean keepsKeysOfOutput() throws IOException {
     KeyHasher options = keyOptions.hasher();
     return kind() == Kind.EXACT
         && Disk.isFilter(output)
         && Bitsieve.open(output) instanceof ExactIndex index
+        && StateFile.runsOf(index).stream().allMatch(run -> run.time() == null)
         && index.hasher().including(options).equals(index.hasher());
   }
 

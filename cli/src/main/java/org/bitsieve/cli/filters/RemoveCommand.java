@@ -18,7 +18,8 @@ import picocli.CommandLine.Option;
 @Command(
     description = {
       "Remove keys from a counting, cuckoo, bitmap or exact filter; a repeated line counts once.",
-      "From a counting or cuckoo filter, remove only keys that were added: any other can make an added one look absent."
+      "From a counting or cuckoo filter, remove only keys that were added: any other can make an added one look absent.",
+      "An exact index may keep a removed key's bytes; merge FILE -o FILE erases them."
     },
     footer = {
       "  bitsieve remove sessions.sieve logged-out.txt",
@@ -40,7 +41,7 @@ public final class RemoveCommand extends ChangeCommand {
     Filter filter =
         Bitsieve.update(Path.of(file), workspace, loaded -> remove(console, loaded, workspace));
     console.note(Text.summary(file, filter) + Text.format("; removed %,d", removed));
-    if (absent > 0 && !(filter instanceof Bitmap)) {
+    if (absent > 0) {
       console.note(
           Text.format(
               "%s not in %s. If keys that were never added are removed, some that were can look absent",

@@ -122,4 +122,9 @@ public final class OtherInputOptions {
         .replaceAll(
             "--(column|delimiter|encoding|header-line|json-field|member|sheet)", "--other-$1");
   }
+
+  /** The same, with the flags that choose no key: a charset, a sheet or the files of a zip. */
+  public boolean isAnyGiven() {
+    return areGiven() || encoding != null || sheet != null || !members.isEmpty();
+  }
 }

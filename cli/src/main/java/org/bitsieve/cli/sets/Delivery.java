@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * repeat rows in the next run, but never lose them.
  *
  * <p>A {@linkplain Destination#isDirect direct} destination has each row once it is written, so the
- * state is saved however the run ends. Any other has all the rows at the end, or none.
+ * state is also saved after bad input or a signal. Any other has all the rows at the end, or none.
  */
 final class Delivery {
   /** Less than the writer's buffer, so that only {@link #deliver} writes short rows. */
@@ -29,7 +29,7 @@ final class Delivery {
   interface State {
     void add(ByteSlices keys) throws IOException;
 
-    /** Writes the file, unless nothing has changed, and does not commit it. */
+    /** Writes the file, or appends any change to it, and does not commit it. */
     void write(OutputFile file) throws IOException;
   }
 

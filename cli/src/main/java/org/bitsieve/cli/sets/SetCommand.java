@@ -155,7 +155,7 @@ public abstract class SetCommand extends Subcommand {
   }
 
   private void onLines(Console console, Workspace workspace) throws IOException {
-    if (printsAll() && other.areGiven()) {
+    if (printsAll() && other.isAnyGiven()) {
       throw new IllegalArgumentException(
           "the inputs of union must all have one format, so it takes the --other flags only with --integers");
     }

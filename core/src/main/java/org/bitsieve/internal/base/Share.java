@@ -2,7 +2,7 @@ package org.bitsieve.internal.base;
 
 /** How a memory budget is shared out. Each share is of the budget that its owner was given. */
 public enum Share {
-  /** Each of two jobs that run together, such as an index's keys and its filter. */
+  /** Each of two jobs that run together. */
   STAGE(2),
   /** A loaded file that is watched: in a swap the old filter, the new one and a copy coexist. */
   WATCHED_FILE(3),

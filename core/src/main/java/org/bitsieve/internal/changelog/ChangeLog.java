@@ -24,7 +24,7 @@ public interface ChangeLog {
     void gap(String why);
   }
 
-  /** Keeps one guard's place in the log. Only one thread calls it. */
+  /** Keeps one guard's place in the log. Only one thread reads. */
   interface Reader {
     /**
      * When it returns, the sink has every key that was committed before the call, or a gap. It

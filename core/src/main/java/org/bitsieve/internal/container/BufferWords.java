@@ -259,12 +259,14 @@ public final class BufferWords extends Words {
     }
   }
 
-  /** Hands over a view of some bytes, which may be read only one value at a time. */
+  /**
+   * Hands over a view of the bytes of some whole words, which may be read only one value at a time.
+   */
   private void view(long position, int count, Consumer<ByteBuffer> reader) {
     Objects.checkFromIndexSize(position, count, length() * Long.BYTES);
     long first = position / Long.BYTES;
-    long words = (position + count + 7) / Long.BYTES - first;
-    int offset = offset(first) + (int) (position % Long.BYTES);
+    long words = count / Long.BYTES;
+    int offset = offset(first);
     guard(
         () -> {
           if (count > 0) {

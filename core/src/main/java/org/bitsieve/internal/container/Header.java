@@ -9,7 +9,7 @@ import org.bitsieve.key.AddressType;
 import org.bitsieve.key.KeyHasher;
 import org.bitsieve.store.InvalidFileException;
 
-/** The fixed start of every file; docs/format.md gives the layout. */
+/** The fixed start of every container; docs/format.md gives the layout. */
 record Header(
     KeyHasher hasher,
     long bodyBytes,

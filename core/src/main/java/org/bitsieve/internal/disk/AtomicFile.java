@@ -75,7 +75,7 @@ public final class AtomicFile implements Closeable {
     waiting = listener;
   }
 
-  /** Waits for the file's write lock, and starts a replacement. */
+  /** Waits for the file's write lock, and starts a change. */
   public static AtomicFile begin(Path path) throws IOException {
     AtomicFile file;
     try {
@@ -104,7 +104,7 @@ public final class AtomicFile implements Closeable {
     throw failure(path, new IOException("the program is stopping"));
   }
 
-  /** Gives up every replacement under way, and refuses new ones. For a program's shutdown hook. */
+  /** Gives up every change under way, and refuses new ones. For a program's shutdown hook. */
   public static void abandonAll() throws IOException {
     ArrayList<AtomicFile> open;
     synchronized (OPEN) {

@@ -188,8 +188,8 @@ public final class Segments {
   }
 
   /**
-   * Returns the set without the runs of this time or earlier. Their space is freed by the next
-   * change.
+   * Returns the set without the runs of this time or earlier. Their space is freed when their table
+   * is next written.
    */
   public Segments forget(long upTo) {
     return withMarks(marks -> marks.forget(upTo));

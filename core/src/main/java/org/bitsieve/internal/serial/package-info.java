@@ -1,4 +1,4 @@
-/** Internal: what lets a filter be serialized and compared, by way of its file. */
+/** Internal: what lets a filter be serialized, by way of its file. */
 @NullMarked
 package org.bitsieve.internal.serial;
 

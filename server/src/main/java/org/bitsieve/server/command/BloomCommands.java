@@ -16,7 +16,10 @@ import org.bitsieve.server.resp.RespException;
 import org.bitsieve.server.resp.RespRequest;
 import org.jspecify.annotations.Nullable;
 
-/** The BF.* commands that write. The errors are RedisBloom's, word for word. */
+/**
+ * The BF.* commands that write. The errors are RedisBloom's, word for word, except for TTL, SEED
+ * and MERGE.
+ */
 final class BloomCommands {
 
   private static final long MAX_TTL_SECONDS = Duration.ofDays(365_000).toSeconds();

@@ -1,6 +1,6 @@
 package org.bitsieve.server.resp;
 
-/** What one client may make the server hold. docs/server.md states these. */
+/** What one client may make the server hold. */
 public final class Limits {
   /** For a request, for a transaction, and for the replies that a client has not read. */
   public static final int BYTES = 64 << 20;
